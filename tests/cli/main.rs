@@ -24,6 +24,8 @@ mod look;
 mod named_keys;
 mod patterns;
 mod pictures;
+#[cfg(unix)]
+mod recorded;
 mod released;
 mod shapes;
 #[cfg(unix)]
