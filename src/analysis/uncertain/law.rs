@@ -69,6 +69,16 @@ impl Law {
         Self::TwoPiece { median, bounds: range.bounds, scale, stops_at_bounds: range.source == RangeSource::Teaching }
     }
 
+    /// The numbers that tell this distribution from another of the same key.
+    pub fn parameters(self) -> [f64; 3] {
+        match self {
+            Self::Count { passed, total } => [passed.into(), total.into(), -1.0],
+            Self::TwoPiece { median, bounds: [low, high], .. } => [low, high, median],
+            Self::Even([low, high]) => [low, high, -2.0],
+            Self::Factor { value, factor, .. } => [value, factor, -3.0],
+        }
+    }
+
     /// The value at a position: −1 and 1 are the ends of the range, and 0 is its middle.
     pub fn at(self, position: f64) -> f64 {
         match self {

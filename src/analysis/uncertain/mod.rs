@@ -7,6 +7,7 @@ mod inputs;
 pub mod law;
 mod next;
 mod standings;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod trust;

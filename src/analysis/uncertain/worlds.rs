@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::doubt::Doubt;
 use super::inputs::{Input, Origin, acting, store};
+use super::stream::StreamKey;
 use super::{EFFORT_OF_INPUT, anchor};
 use crate::analysis::{evaluate_metered, evaluation_effort};
 use crate::engine::Figures;
 use crate::engine::work::{Meter, SHORT_STEP, Work};
-use crate::scenario::{Key, KeyScope, Scenario, Section};
+use crate::scenario::{Key, KeyScope, Scenario};
 
 /// A value for each input. One that has none stays as it is.
 pub type World = Vec<Option<f64>>;
@@ -52,7 +53,7 @@ impl Subject {
 #[derive(Default)]
 pub struct Worlds {
     pub inputs: Vec<SharedInput>,
-    places: HashMap<String, usize>,
+    places: HashMap<StreamKey, usize>,
     /// Each design, with the place of the measured design that its accuracies come from.
     designs: Vec<(Subject, Option<usize>)>,
     /// Each measured design, with the first design that came from it.
@@ -88,15 +89,15 @@ impl Worlds {
         meter: &mut Meter,
     ) -> Vec<(usize, Key)> {
         let own_run = doubt.measured_apart.contains(&owner).then_some(owner);
-        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        let mut namesakes: HashMap<StreamKey, usize> = HashMap::new();
         let mut slots = Vec::new();
         for input in inputs {
-            let mut identity = identity(&input, scenario, own_run);
+            let mut identity = StreamKey::of(&input, scenario, own_run);
             let count = namesakes.entry(identity.clone()).or_default();
+            identity.occurrence = *count;
             *count += 1;
-            identity += &format!(" {count}");
             let key = input.key;
-            let stream = hash(&identity);
+            let stream = identity.stream();
             let place = *self.places.entry(identity).or_insert(self.inputs.len());
             if place == self.inputs.len() {
                 self.inputs.push(SharedInput { input, owner, stream });
@@ -221,25 +222,6 @@ impl Worlds {
         let observed = evaluate_metered(as_measured, meter).await.success;
         anchor::power_for(&measured.with(|place| world[place]), observed, meter).await
     }
-}
-
-/// What two designs' inputs must have in common to be one. A step goes by its name, since its place may differ.
-fn identity(input: &Input, scenario: &Scenario, own_run: Option<usize>) -> String {
-    let key = input.key;
-    let owner = match (key.scope, key.entry()) {
-        (KeyScope::StepOn(_, model), Some(entry)) => format!("{} on {model}", scenario.task.steps.label(entry)),
-        (_, Some(entry)) => scenario.task.steps.label(entry),
-        (KeyScope::Model(name) | KeyScope::Branch(name) | KeyScope::StepOn(_, name), None) => name.to_string(),
-        _ => String::new(),
-    };
-    let run = input.is_measurement().then_some((own_run, scenario.measured_with));
-    let run = run.filter(|_| key.field.section == Section::Task || key.entry().is_some());
-    format!("{} {owner} {:?} {run:?}", key.field.key, input.law)
-}
-
-/// FNV-1a, which is the same on every platform.
-fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
 fn have_same_results(one: &Scenario, other: &Scenario) -> bool {
