@@ -145,11 +145,9 @@ fn runs_that_pass_or_fail_everything_still_give_a_file() {
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn public_results_give_their_known_answers() {
     let data = Path::new(ROOT).join("../shared/data");
-    if !data.is_dir() {
-        return eprintln!("skipped: there is no {}", data.display());
-    }
     let found = json_in(&data, "ab evidence/swebench_runs.csv --split model=gpt-5-mini,gpt-5");
     assert_eq!((&found["wins"], &found["losses"], &found["too_close"]), (&json!(54), &json!(28), &json!(false)));
     assert!((found["p_value"].as_f64().unwrap() - 0.005).abs() < 0.0005);

@@ -188,8 +188,9 @@ fn the_file_is_short_and_says_what_is_known() {
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn each_real_agent_gets_its_success_and_dollars_back() {
-    let Some(data) = shared_data() else { return };
+    let data = shared_data();
     let path = data.join("evidence/swebench_runs.csv");
     let text = std::fs::read_to_string(&path).unwrap();
     let (header, rows) = text.split_once('\n').unwrap();

@@ -37,13 +37,8 @@ fn text_of(name: &str) -> String {
 }
 
 /// Other projects' real results, which are not part of this repository.
-fn shared_data() -> Option<PathBuf> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    let folder = std::env::var_os("AGENTBOARD_DATA").map_or_else(beside, PathBuf::from);
-    if !folder.is_dir() {
-        eprintln!("skipped: there are no real results in {}", folder.display());
-    }
-    folder.is_dir().then_some(folder)
+fn shared_data() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data")
 }
 
 struct Run {

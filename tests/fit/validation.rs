@@ -3,8 +3,9 @@
 use super::*;
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn real_files_give_their_known_figures() {
-    let Some(data) = shared_data() else { return };
+    let data = shared_data();
     let expected: Json = serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
     for (name, wanted) in expected.as_object().unwrap() {
         let fit = json(&["fit", data.join(name).to_str().unwrap()], "");

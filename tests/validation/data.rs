@@ -11,14 +11,8 @@ use crate::ROOT;
 /// One line of a CSV file, by the names of its columns.
 pub type Row = BTreeMap<String, String>;
 
-pub fn folder() -> Option<PathBuf> {
-    let beside = || Path::new(ROOT).join("../shared/data");
-    let folder = std::env::var_os("AGENTBOARD_DATA").map_or_else(beside, PathBuf::from);
-    let is_present = folder.join("evidence").is_dir();
-    if !is_present {
-        eprintln!("skipped: there are no real results in {}", folder.display());
-    }
-    is_present.then_some(folder)
+pub fn folder() -> PathBuf {
+    Path::new(ROOT).join("../shared/data")
 }
 
 pub fn rows(data: &Path, file: &str) -> Vec<Row> {

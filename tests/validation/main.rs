@@ -26,8 +26,9 @@ use std::path::Path;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn the_page_and_its_plots_are_current() {
-    let Some(data) = data::folder() else { return };
+    let data = data::folder();
     for (name, text) in page::files(&data) {
         let path = Path::new(ROOT).join(&name);
         if std::env::var_os("UPDATE_DOCS").is_some() {
@@ -35,6 +36,6 @@ fn the_page_and_its_plots_are_current() {
             fs::write(&path, &text).unwrap();
         }
         let stored = fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-        assert!(stored == text, "{name} is out of date: run UPDATE_DOCS=1 cargo test --test validation");
+        assert!(stored == text, "{name} is out of date: run UPDATE_DOCS=1 cargo test --test validation -- --ignored");
     }
 }

@@ -16,8 +16,9 @@ pub fn studies(data: &Path) -> [(&'static str, Study); 3] {
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn the_lesson_shows_the_typical_cases_with_their_measured_figures() {
-    let Some(data) = data::folder() else { return };
+    let data = data::folder();
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_agentboard"));
     let printed = command.args(["learn", "reality", "--handout", "--answers"]).assert().success();
     let handout = String::from_utf8_lossy(&printed.get_output().stdout);

@@ -1,29 +1,25 @@
 //! Other projects' traces, which are not part of this repository.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::import_scored;
 use crate::analysis::traces::{Imported, SpreadBasis};
 use crate::formats::traces::{TraceOptions, TraceReader};
 use crate::terminal::files::read::Disk;
 
-fn import_sample(name: &str, task: Option<&str>) -> Option<Imported> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    let path = std::env::var_os("AGENTBOARD_DATA").map_or_else(beside, PathBuf::from).join("traces").join(name);
-    if !path.is_file() {
-        eprintln!("skipped: there is no {}", path.display());
-        return None;
-    }
+fn import_sample(name: &str, task: Option<&str>) -> Imported {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/traces").join(name);
     let options = TraceOptions { task: task.map(String::from), ..TraceOptions::default() };
     let mut reader = TraceReader::new(&options, &Disk);
     reader.add(path.to_str().unwrap()).unwrap();
-    Some(import_scored(&reader.finish().unwrap()))
+    import_scored(&reader.finish().unwrap())
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn the_made_files_give_their_truth() {
     for name in ["made-langgraph.jsonl", "made-pydantic-ai.jsonl"] {
-        let Some(found) = import_sample(name, Some("app.task_id")) else { return };
+        let found = import_sample(name, Some("app.task_id"));
         assert_eq!(found.branch_runs(), [("billing", 120), ("tech", 80)]);
         assert_eq!(found.step_names(), ["router", "billing", "tech"]);
         assert_eq!((found.fit.success.observed, found.totals.failed_runs), (Some(0.81), 0));
@@ -39,6 +35,7 @@ fn the_made_files_give_their_truth() {
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn real_traces_give_their_steps_and_their_means() {
     let samples: [(&str, &[&str]); 5] = [
         ("langfuse-research-agent-5.jsonl", &["planner", "classifier", "analyst + reviewer", "writer"]),
@@ -48,7 +45,7 @@ fn real_traces_give_their_steps_and_their_means() {
         ("spans-openinference-smolagents.json", &["CodeAgent"]),
     ];
     for (name, steps) in samples {
-        let Some(found) = import_sample(name, None) else { return };
+        let found = import_sample(name, None);
         assert_eq!(found.step_names(), steps);
         found.assert_means_fit();
     }

@@ -1,20 +1,20 @@
-//! Real traces with known totals. They are other people's, so these tests skip where they are absent.
+//! Real traces with known totals. They are other people's, and are not part of this repository.
 
 use super::super::is_traces;
 use super::*;
 
-fn sample_text(name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(format!("{}/../shared/data/traces/{name}", env!("CARGO_MANIFEST_DIR")));
-    text.inspect_err(|_| eprintln!("skipped: there is no ../shared/data/traces/{name}")).ok()
+fn sample_text(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../shared/data/traces/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn sample(name: &str) -> Option<Traces> {
-    let text = sample_text(name)?;
+fn sample(name: &str) -> Traces {
+    let text = sample_text(name);
     assert!(is_traces(&text[..text.floor_char_boundary(256 << 10)]), "{name}");
-    Some(read_with(text, &options(name.starts_with("made").then_some("app.task_id"), &[])).unwrap())
+    read_with(text, &options(name.starts_with("made").then_some("app.task_id"), &[])).unwrap()
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn single_traces_have_their_known_calls() {
     let executor = "AgentExecutor tavily_search AgentExecutor tavily_extract AgentExecutor";
     let team = "coordinator research_specialist lookup_stock_price research_specialist coordinator math_specialist \
@@ -27,44 +27,47 @@ fn single_traces_have_their_known_calls() {
         ("spans-openinference-smolagents.json", "CodeAgent web_search CodeAgent final_answer", 6256),
         ("spans-genai-openai-agents.json", team, 1870),
     ] {
-        let Some(traces) = sample(name) else { return };
+        let traces = sample(name);
         assert_eq!(names(&traces, &traces.runs[0]).join(" "), steps, "{name}");
         assert_eq!((traces.runs.len(), totals(&traces)[1]), (1, input_tokens), "{name}");
     }
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn their_other_known_figures_hold() {
-    let Some(tempo) = sample("otlp-genai-tempo-adk.json") else { return };
+    let tempo = sample("otlp-genai-tempo-adk.json");
     assert_eq!([tempo.tally.read, tempo.tally.orphaned, tempo.tally.merged], [86, 9, 4]);
-    assert_eq!(totals(&sample("otlp-openinference-rag.json").unwrap()), [1, 629, 19, 0]);
-    let langfuse = sample("langfuse-langgraph.json").unwrap();
+    assert_eq!(totals(&sample("otlp-openinference-rag.json")), [1, 629, 19, 0]);
+    let langfuse = sample("langfuse-langgraph.json");
     assert_eq!(scores(&langfuse), [("hallucination", 0.1, None), ("toxicity", 0.0, None)]);
     for (name, spans) in [("openinference-smolagents", 7), ("genai-openai-agents", 17), ("genai-any-agent", 6)] {
-        assert_eq!(sample(&format!("spans-{name}.json")).unwrap().tally.read, spans);
+        assert_eq!(sample(&format!("spans-{name}.json")).tally.read, spans);
     }
-    let priced = sample("spans-genai-any-agent.json").unwrap();
+    let priced = sample("spans-genai-any-agent.json");
     assert_eq!(calls(&priced, CallKind::Model).filter_map(|call| call.usage.dollars).count(), 3);
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn five_runs_are_of_one_agent() {
-    let Some(research) = sample("langfuse-research-agent-5.jsonl") else { return };
+    let research = sample("langfuse-research-agent-5.jsonl");
     assert_eq!(agents(&research), ["research-agent"; 5]);
     let steps = ["planner", "classifier", "analyst", "reviewer", "writer"];
     assert!(calls(&research, CallKind::Model).all(|call| steps.contains(&research.labels.text(call.name))));
     assert_eq!(totals(&research), [67, 48300, 4889, 7808]);
-    let sql = sample("langsmith-sql-agent-5.jsonl").unwrap();
+    let sql = sample("langsmith-sql-agent-5.jsonl");
     assert_eq!(agents(&sql), ["LangGraph"; 5]);
     assert_eq!(totals(&sql), [19, 22005, 2005, 11520]);
 }
 
 #[test]
+#[ignore = "reads ../shared/data"]
 fn the_made_files_give_their_truth() {
-    let Some(truth) = sample_text("made.truth.json") else { return };
+    let truth = sample_text("made.truth.json");
     let truth: std::collections::BTreeMap<String, u32> = serde_json::from_str(&truth).unwrap();
     for name in ["made-pydantic-ai.jsonl", "made-langgraph.jsonl"] {
-        let traces = sample(name).unwrap();
+        let traces = sample(name);
         let mut found = std::collections::BTreeMap::new();
         let mut add = |key: String, count: u32| *found.entry(key).or_default() += count;
         for run in &traces.runs {
