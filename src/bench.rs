@@ -7,15 +7,15 @@ use ratatui::widgets::Paragraph;
 
 use crate::Scenario;
 use crate::analysis::search::{Search, Space};
-use crate::app::input::{KeyPress, UserInput};
-use crate::app::jobs::Lane;
-use crate::app::{App, keys};
+use crate::base::work::{Work, finish};
 use crate::engine::Figure;
-use crate::engine::work::{Work, finish};
 use crate::scenario::{PresetKind, preset};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::threads;
-use crate::view::{self, Theme};
+use crate::ui::app::input::{KeyPress, UserInput};
+use crate::ui::app::jobs::Lane;
+use crate::ui::app::{App, keys};
+use crate::ui::view::{self, Theme};
 
 const SCREEN: Rect = Rect::new(0, 0, 120, 36);
 

@@ -26,21 +26,19 @@
 )]
 
 // The core. Each module uses only those before it.
+mod base;
+
 mod scenario;
 
 mod engine;
 
 mod analysis;
 
-mod formats;
-
-mod report;
+mod measure;
 
 mod lesson;
 
-mod app;
-
-mod view;
+mod ui;
 
 // The hosts, which alone touch files, clocks, threads and the terminal.
 #[cfg(not(target_family = "wasm"))]
@@ -53,12 +51,12 @@ mod terminal;
 #[cfg(any(test, target_family = "wasm"))]
 mod web;
 
+pub use base::Error;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run;
 pub use engine::Figures;
 pub use engine::simulation::Estimate;
-pub use scenario::Error;
 
 /// A task and a design for it. It is always valid: every way of making or changing one checks its input.
 #[derive(Clone, Debug, Default)]
@@ -89,7 +87,7 @@ impl Scenario {
     /// If the text is not TOML, or holds an unknown key or a value that is not allowed.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         let mut built = Self::default();
-        scenario::Layer::parse(scenario::Source::new("scenario", text))?.apply(&mut built.0)?;
+        scenario::Layer::parse(base::SourceText::new("scenario", text))?.apply(&mut built.0)?;
         Ok(built)
     }
 
@@ -143,7 +141,7 @@ pub struct Simulation {
 pub fn simulate(scenario: &Scenario, runs: u64, seed: u64) -> Simulation {
     let model = engine::Model::new(scenario.0.clone());
     let simulator = engine::simulation::Simulator::new(&model, seed);
-    let tally = engine::work::finish(simulator.run(runs, &terminal::threads::in_long_steps()));
+    let tally = base::work::finish(simulator.run(runs, &terminal::threads::in_long_steps()));
     let [success, silent, stopped, tokens, dollars, seconds, messages, escalations] =
         tally.estimates().map(|(_, estimate)| estimate);
     Simulation { success, silent, stopped, tokens, dollars, seconds, messages, escalations }

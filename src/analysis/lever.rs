@@ -1,7 +1,8 @@
 //! Something on the board that can be moved, and the settings that it has.
 
-use crate::scenario::text::{normal, one_of};
-use crate::scenario::{Error, Key, Preset, PresetKind, Result, Scenario, Value, ValueKind, fields, preset};
+use crate::base::text::{normal, one_of};
+use crate::base::{Error, Result};
+use crate::scenario::{Key, Preset, PresetKind, Scenario, Value, ValueKind, fields, preset};
 
 /// How many settings of a number are previewed at once.
 const WINDOW: usize = 5;

@@ -1,32 +1,24 @@
 //! Questions about scenarios, answered with the engine. No I/O.
 
-pub mod ab;
 pub mod advise;
-pub mod axis;
+pub mod calibration;
 pub mod compare;
-pub mod defaults;
-pub mod fit;
+pub mod evaluate;
+pub mod explain;
 pub mod lever;
-pub mod means;
-pub mod outlooks;
-pub mod percentiles;
-pub mod requirement;
-pub mod scope;
 pub mod search;
-mod shape_moves;
+pub mod simulate;
 pub mod solve;
-pub mod spending;
 pub mod sweep;
-pub mod switch;
+pub mod takeaway;
 #[cfg(test)]
 mod tests;
-pub mod traces;
-pub mod trials;
-pub mod uncertain;
+pub mod uncertainty;
+pub mod wording;
 
 use std::cmp::Ordering;
 
-use crate::engine::work::Meter;
+use crate::base::work::Meter;
 use crate::engine::{Figures, effort, evaluate_in_steps};
 use crate::scenario::Scenario;
 

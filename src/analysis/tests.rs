@@ -1,13 +1,13 @@
-use super::axis::{Axis, parse_values};
 use super::compare::{Design, rank, strategies};
-use super::requirement::Requirement;
+use super::evaluate::requirement::Requirement;
 use super::search::{Findings, Search, Space};
 use super::solve::{Goal, Solution, solve};
 use super::sweep::Sweep;
-use super::uncertain::{Doubt, intervals, weigh};
+use super::sweep::axis::{Axis, parse_values};
+use super::uncertainty::{Doubt, intervals, weigh};
 use super::*;
+use crate::base::work::{SHORT_STEP, Stepper, Work, finish};
 use crate::engine::tests::scenario;
-use crate::engine::work::{SHORT_STEP, Stepper, Work, finish};
 use crate::engine::{Figure, evaluate};
 use crate::scenario::{Key, Scenario, Step, Steps, fields};
 

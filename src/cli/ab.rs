@@ -4,12 +4,13 @@ use super::board;
 use super::common::{Destination, FormatFlag, Offering, ReadingFlags, Status, warn, while_reading};
 use super::fit::{design, strategy_names};
 use super::look::Look;
-use crate::analysis::ab::{AbTest, Measurement, starting_point};
-use crate::formats::Recipe;
-use crate::formats::ab::{RunsLayer, Split, TwoRuns, USUAL_SEED, scenario_text};
-use crate::formats::extension::FileKind;
-use crate::report::ab::{measurement_notes, partial_cost_notes, report, unpaired_notes, with_measurement};
-use crate::scenario::{Error, Given, MAX_STEPS, Result, Scenario, Steps};
+use crate::base::{Error, Result};
+use crate::measure::ab::layer::{RunsLayer, Split, TwoRuns, USUAL_SEED, scenario_text};
+use crate::measure::ab::report::{measurement_notes, partial_cost_notes, report, unpaired_notes, with_measurement};
+use crate::measure::ab::{AbTest, Measurement, starting_point};
+use crate::measure::input::extension::FileKind;
+use crate::measure::layers::Recipe;
+use crate::scenario::{Given, MAX_STEPS, Scenario, Steps};
 use crate::terminal::files::read::{Disk, Piped};
 
 /// Compare two runs of one evaluation, task by task

@@ -1,7 +1,9 @@
 use super::common::{FormatFlag, Layers, RankingFlag, Status, Watch, tell};
+use crate::analysis::advise;
 use crate::analysis::advise::advise;
-use crate::report::{OutputFormat, answers, unmeasured};
-use crate::scenario::Result;
+use crate::analysis::wording::unmeasured;
+use crate::base::Result;
+use crate::base::document::OutputFormat;
 
 /// Rank every single move, and every step, by what it would gain
 #[derive(clap::Args)]
@@ -34,6 +36,6 @@ impl AdviseArgs {
         if self.output.format == OutputFormat::Csv {
             unmeasured::why_unranked(&model.scenario).into_iter().for_each(tell);
         }
-        self.output.print(&answers::advice(&model.scenario, &advice, by))
+        self.output.print(&advise::report::advice(&model.scenario, &advice, by))
     }
 }

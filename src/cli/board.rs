@@ -8,13 +8,14 @@ use clap::CommandFactory;
 use super::common::{FormatFlag, Layers, Status, hold_off_during, preset_names, print, while_reading};
 use super::look::Look;
 use super::{Cli, eval};
-use crate::app::{Action, App};
-use crate::engine::work::finish;
-use crate::formats::Recipe;
-use crate::scenario::text::nearest;
-use crate::scenario::{Error, Result, preset};
+use crate::base::text::nearest;
+use crate::base::work::finish;
+use crate::base::{Error, Result};
+use crate::measure::layers::Recipe;
+use crate::scenario::preset;
 use crate::terminal;
 use crate::terminal::files::read::Disk;
+use crate::ui::app::{Action, App};
 
 /// What a bare `agentboard` opens.
 pub const OPENING: [&str; 2] = ["support-desk", "react"];

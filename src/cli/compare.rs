@@ -2,14 +2,15 @@ use super::common::bounds::tell_true_wait;
 use super::common::{
     Budget, FormatFlag, Layers, Offering, RankingFlag, Status, Watch, design, designs, preset_names, warn,
 };
-use crate::analysis::compare::{Design, rank, within_reach};
-use crate::analysis::uncertain::{Doubt, affordable_draws, weigh};
+use crate::analysis::compare::{self, Design, rank, within_reach};
+use crate::analysis::uncertainty::{Doubt, affordable_draws, weigh};
+use crate::base::Result;
+use crate::base::document::OutputFormat;
+use crate::base::text::clean;
 use crate::engine::{Model, warnings};
-use crate::formats::replaced::ab_command;
-use crate::formats::{Input, Recipe};
-use crate::report::{OutputFormat, ranking};
-use crate::scenario::text::clean;
-use crate::scenario::{PresetKind, Result, Scenario, preset};
+use crate::measure::layers::replaced::ab_command;
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::{PresetKind, Scenario, preset};
 use crate::terminal::files::layers::open_layer;
 
 /// Rank designs on one task
@@ -84,7 +85,8 @@ impl Contest {
             let scenario = recipe.build()?;
             recipe.notes(true).into_iter().for_each(warn);
             let designs = within_reach(rivals(&recipe, &[])?, &scenario);
-            let remarks = ranking::left_out(&scenario).into_iter().chain(ranking::caveats(&scenario)).collect();
+            let remarks =
+                compare::report::left_out(&scenario).into_iter().chain(compare::report::caveats(&scenario)).collect();
             return Ok(Self { title: scenario.task_title().into(), scenario, designs, runs: Vec::new(), remarks });
         }
 
@@ -110,8 +112,8 @@ impl Contest {
         let is_one_task = files.is_empty() && runs.is_empty();
         let mut remarks = Vec::new();
         if is_one_task {
-            remarks.extend(designs.iter().filter_map(|design| ranking::borrowed(design, &scenario)));
-            remarks.extend(ranking::caveats(&scenario));
+            remarks.extend(designs.iter().filter_map(|design| compare::report::borrowed(design, &scenario)));
+            remarks.extend(compare::report::caveats(&scenario));
         }
         let title = if is_one_task { scenario.task_title() } else { "Each file's own task" };
         Ok(Self { title: title.into(), scenario, designs, runs, remarks })
@@ -161,9 +163,9 @@ impl CompareArgs {
                 return Ok(Status::INTERRUPTED);
             }
         }
-        let mut report = ranking::report(&title, &ranked, by, self.budget.per_month, uncertainty.as_ref());
+        let mut report = compare::report::report(&title, &ranked, by, self.budget.per_month, uncertainty.as_ref());
         if let [(_, a), (_, b), ..] = &runs[..] {
-            remarks.push(ranking::pointer_to_ab(&ab_command(a, b)));
+            remarks.push(compare::report::pointer_to_ab(&ab_command(a, b)));
         }
         for remark in remarks {
             match self.output.format {

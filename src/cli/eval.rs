@@ -1,12 +1,12 @@
 use super::common::{Budget, FormatFlag, Layers, LimitFlags, Status, Watch, model, tell};
-use crate::analysis::defaults::acting_defaults;
-use crate::analysis::percentiles::{SimulatedPercentile, simulate_percentiles};
-use crate::analysis::uncertain::intervals;
+use crate::analysis::evaluate::defaults::acting_defaults;
+use crate::analysis::evaluate::percentiles::{SimulatedPercentile, simulate_percentiles};
+use crate::analysis::evaluate::report::Evaluation;
+use crate::analysis::uncertainty::intervals;
+use crate::base::Result;
+use crate::base::work::finish;
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::work::finish;
-use crate::formats::Recipe;
-use crate::report::evaluation::Evaluation;
-use crate::scenario::Result;
+use crate::measure::layers::Recipe;
 use crate::terminal::threads::in_long_steps;
 
 /// Solve a scenario exactly

@@ -1,9 +1,9 @@
 use super::common::{FormatFlag, Layers, Status};
+use crate::analysis::explain::inputs::Inputs;
+use crate::analysis::explain::report::Explanation;
+use crate::base::Result;
+use crate::base::work::finish;
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::work::finish;
-use crate::report::explanation::Explanation;
-use crate::report::inputs::Inputs;
-use crate::scenario::Result;
 use crate::terminal::threads::in_long_steps;
 
 /// Show each link with its factors and cost, and the equation with its numbers

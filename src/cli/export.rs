@@ -5,14 +5,14 @@ use clap::builder::PossibleValue;
 
 use super::common::{Destination, Layers, RankingFlag, Status, print};
 use super::look::Look;
-use crate::app::picture::{PANES, Pane};
-use crate::app::{App, EXPORTS};
-use crate::engine::work::finish;
-use crate::formats::extension::FileKind;
-use crate::scenario::{Error, Result};
+use crate::base::work::finish;
+use crate::base::{Error, Result};
+use crate::measure::input::extension::FileKind;
 use crate::terminal::files::lessons::open_lesson;
 use crate::terminal::threads;
-use crate::view::{Theme, export};
+use crate::ui::app::picture::{PANES, Pane};
+use crate::ui::app::{App, EXPORTS};
+use crate::ui::view::{Theme, export};
 
 impl ValueEnum for FileKind {
     fn value_variants<'a>() -> &'a [Self] {

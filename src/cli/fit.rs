@@ -2,15 +2,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::common::{Destination, FormatFlag, Layers, Offering, ReadingFlags, Status, tell, warn, while_reading};
-use crate::analysis::fit::{FitTarget, Measurements, fit, fit_textbook, parse_pass_k};
+use crate::base::document::OutputFormat;
+use crate::base::{Error, Result};
 use crate::engine::{Model, warnings};
-use crate::formats::extension::FileKind;
-use crate::formats::read::add_or_load;
-use crate::formats::results::ResultsReader;
-use crate::formats::{Input, Loaded};
-use crate::report::OutputFormat;
-use crate::report::fit::{Observed, fit_file, report};
-use crate::scenario::{Error, Field, Layer, MAX_STEPS, PresetKind, Result, Scenario, Steps, preset};
+use crate::measure::fit::report::{Observed, fit_file, report};
+use crate::measure::fit::{FitTarget, Measurements, fit, fit_textbook, parse_pass_k};
+use crate::measure::input::extension::FileKind;
+use crate::measure::layers::read::add_or_load;
+use crate::measure::layers::{Input, Loaded};
+use crate::measure::results::ResultsReader;
+use crate::scenario::{Field, Layer, MAX_STEPS, PresetKind, Scenario, Steps, preset};
 use crate::terminal::files::layers::{open_layer, open_recipe, preset_named};
 use crate::terminal::files::read::Disk;
 

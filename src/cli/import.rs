@@ -1,15 +1,15 @@
 use std::path::Path;
 
 use super::common::{Destination, FormatFlag, Status, score, warn, while_reading};
-use crate::analysis::traces::{ImportOptions, ScoreRule};
+use crate::base::{Error, Result};
 use crate::engine::{Model, warnings};
-use crate::formats::extension::FileKind;
-use crate::formats::import::{JudgedRuns, ResultsFile, Scoring};
-use crate::formats::open::FileStore;
-use crate::formats::results::RowCondition;
-use crate::formats::traces::{TraceOptions, TraceReader};
-use crate::report::import::{NextCommand, remarks, report};
-use crate::scenario::{Error, Result};
+use crate::measure::import::infer::{ImportOptions, ScoreRule};
+use crate::measure::import::report::{NextCommand, remarks, report};
+use crate::measure::import::{JudgedRuns, ResultsFile, Scoring};
+use crate::measure::input::extension::FileKind;
+use crate::measure::input::open::FileStore;
+use crate::measure::results::RowCondition;
+use crate::measure::traces::{TraceOptions, TraceReader};
 use crate::terminal::files::read::{Disk, Piped};
 
 /// Find your agent's pipeline, costs and accuracy in its traces

@@ -5,18 +5,18 @@ use serde_json::json;
 use super::board::{OPENING, has_terminal, open};
 use super::common::{FormatFlag, Offering, Status, print, tell, warn};
 use super::look::Look;
-use crate::app::Action;
-use crate::app::action::CourseAction;
-use crate::engine::work::finish;
+use crate::base::document::{OutputFormat, Printout, TextTable};
+use crate::base::text::plural;
+use crate::base::work::finish;
+use crate::base::{Error, Result};
 use crate::lesson::{Agenda, Heading, Material, Progress, catalog, handout};
-use crate::report::{OutputFormat, Printout, TextTable};
-use crate::scenario::text::plural;
-use crate::scenario::{Error, Result};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
 use crate::terminal::threads;
-use crate::view::handout::html;
+use crate::ui::app::Action;
+use crate::ui::app::action::CourseAction;
+use crate::ui::view::handout::html;
 
 /// Play lessons and challenges on the board
 #[derive(clap::Args)]

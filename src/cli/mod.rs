@@ -32,7 +32,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::scenario::Result;
+use crate::base::Result;
 use common::Status;
 
 /// Explore the trade-offs between AI agent designs on a live board.

@@ -4,9 +4,10 @@ use clap::CommandFactory;
 
 use super::Cli;
 use super::common::{Offering, Status, check_extension, existing, print, tell};
-use crate::formats::extension::FileKind;
-use crate::scenario::text::{clean, one_of};
-use crate::scenario::{Error, PresetKind, Result, preset};
+use crate::base::text::{clean, one_of};
+use crate::base::{Error, Result};
+use crate::measure::input::extension::FileKind;
+use crate::scenario::{PresetKind, preset};
 use crate::terminal::files::save::write_file;
 
 const STARTER: &str = include_str!("../../presets/starter.toml");

@@ -1,13 +1,17 @@
 use super::common::bounds::tell_true_wait;
 use super::common::{Budget, Destination, FormatFlag, Layers, LimitFlags, RankingFlag, Status, Threads, tell, warn};
-use crate::analysis::percentiles::hold_to_percentiles;
+use crate::analysis::advise;
+use crate::analysis::evaluate::percentiles::hold_to_percentiles;
+use crate::analysis::evaluate::percentiles_report;
+use crate::analysis::search;
 use crate::analysis::search::{Search, Space, chooses_steps_blindly};
-use crate::engine::work::{Work, finish};
+use crate::analysis::wording::unmeasured;
+use crate::base::Result;
+use crate::base::document::OutputFormat;
+use crate::base::work::{Work, finish};
 use crate::engine::{Model, warnings};
-use crate::formats::extension::FileKind;
-use crate::report::OutputFormat;
-use crate::report::{answers, percentiles, unmeasured};
-use crate::scenario::{Result, write};
+use crate::measure::input::extension::FileKind;
+use crate::scenario::write;
 
 /// A command line that is longer than this is not worth printing.
 const LONGEST_COMMAND: usize = 2000;
@@ -54,7 +58,7 @@ impl OptimizeArgs {
         let (recipe, scenario) = self.layers.open_task()?;
         let by = self.ranking.by()?;
         let space = Space::within(&scenario, &self.free, self.max_checks, self.max_changes)?;
-        space.borrowed.iter().copied().map(answers::borrowed).for_each(warn);
+        space.borrowed.iter().copied().map(advise::unavailable::borrowed).for_each(warn);
         if chooses_steps_blindly(&scenario, &self.free) {
             warn(unmeasured::CHOICE_OF_STEPS);
         }
@@ -86,11 +90,11 @@ impl OptimizeArgs {
             warnings(&Model::new(best.scenario.clone())).into_iter().for_each(warn);
             command = Some(recipe.command(&best.scenario)).filter(|line| line.len() <= LONGEST_COMMAND);
         }
-        let mut report = answers::findings(&scenario, &findings, by, self.budget.per_month, command);
+        let mut report = search::report::findings(&scenario, &findings, by, self.budget.per_month, command);
         if let Some(walk) = &walk {
-            report = percentiles::with_walk(report, walk);
+            report = percentiles_report::with_walk(report, walk);
             if self.output.is_data() {
-                tell(percentiles::how_far(walk));
+                tell(percentiles_report::how_far(walk));
             }
         }
         self.output.print(&report.marking_placeholders(&scenario))?;
@@ -98,7 +102,7 @@ impl OptimizeArgs {
             tell_true_wait("The best design", &best.scenario, &best.figures);
         }
         if !(findings.exact && findings.finished) && self.output.is_data() {
-            tell(answers::coverage(&findings));
+            tell(search::report::coverage(&findings));
         }
         if !findings.finished {
             return Ok(Status::INTERRUPTED);

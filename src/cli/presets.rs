@@ -1,9 +1,10 @@
 use serde_json::{Value as Json, json};
 
 use super::common::{FormatFlag, Offering, Status, preset_names, print};
-use crate::report::{OutputFormat, Printout, TextTable, object};
-use crate::scenario::text::one_of;
-use crate::scenario::{Error, Preset, Result, preset};
+use crate::base::document::{OutputFormat, Printout, TextTable, object};
+use crate::base::text::one_of;
+use crate::base::{Error, Result};
+use crate::scenario::{Preset, preset};
 
 /// List the built-in tasks, strategies, patterns and calibrations, or print one
 #[derive(clap::Args)]

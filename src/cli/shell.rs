@@ -4,7 +4,7 @@ use clap_mangen::Man as Page;
 
 use super::Cli;
 use super::common::{Status, preset_names, print};
-use crate::scenario::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

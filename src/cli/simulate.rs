@@ -1,8 +1,8 @@
 use super::common::{Budget, FormatFlag, Layers, Status, Threads, count};
+use crate::analysis::simulate::report::{SimulationSummary, story};
+use crate::base::Result;
+use crate::base::work::finish;
 use crate::engine::simulation::Simulator;
-use crate::engine::work::finish;
-use crate::report::runs::{SimulationSummary, story};
-use crate::scenario::Result;
 
 /// Draw runs event by event, beside the exact figures
 #[derive(clap::Args)]

@@ -1,9 +1,10 @@
 use super::common::{FormatFlag, Layers, Offering, RankingFlag, Status, Watch, designs, preset_names, tell};
-use crate::analysis::requirement::Requirement;
+use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::solve;
 use crate::analysis::solve::{Goal, solve};
-use crate::report::answers;
-use crate::scenario::text::clean;
-use crate::scenario::{Error, Key, Result};
+use crate::base::text::clean;
+use crate::base::{Error, Result};
+use crate::scenario::Key;
 
 /// Find the value of a key that reaches a target, or at which two designs tie
 #[derive(clap::Args)]
@@ -55,9 +56,9 @@ impl SolveArgs {
         let Some(solution) = solution.transpose()? else { return Ok(Status::INTERRUPTED) };
         let name = clean(self.key.trim());
         self.output
-            .print(&answers::solution(scenario, &name, &goal, &solution, names).marking_placeholders(scenario))?;
+            .print(&solve::report::solution(scenario, &name, &goal, &solution, names).marking_placeholders(scenario))?;
         if solution.answers.len() != 1 && self.output.is_data() {
-            tell(answers::solution_sentences(&name, &goal, &solution, names).join(" "));
+            tell(solve::report::solution_sentences(&name, &goal, &solution, names).join(" "));
         }
         Ok(Status::done_if(!solution.answers.is_empty()))
     }

@@ -4,17 +4,19 @@ use super::board::has_terminal;
 use super::common::{FormatFlag, Layers, Offering, RankingFlag, Status, Watch, preset_names, print_part, warn};
 use super::compare::rivals;
 use super::look::Look;
-use crate::analysis::axis::Axis;
 use crate::analysis::compare::Design;
 use crate::analysis::sweep::Sweep;
+use crate::analysis::sweep::axis::Axis;
+use crate::analysis::sweep::report::{piece_of_list, row, table};
+use crate::analysis::wording::words;
+use crate::base::document::{OutputFormat, Printout};
+use crate::base::text::clean;
+use crate::base::work::{finish, pause};
+use crate::base::{Error, Result};
 use crate::engine::Figure;
-use crate::engine::work::{finish, pause};
-use crate::report::answers::sweep::{piece_of_list, row, table};
-use crate::report::{OutputFormat, Printout, words};
-use crate::scenario::text::clean;
-use crate::scenario::{Error, Result, Scenario};
+use crate::scenario::Scenario;
 use crate::terminal::basic_colors::with_short_codes;
-use crate::view::{explore, picture};
+use crate::ui::view::{explore, picture};
 
 /// Tables for people have at most this many rows.
 const MOST_ROWS: usize = 60;

@@ -11,7 +11,7 @@ use super::figures::Figures;
 use super::model::{Model, RunPath};
 use super::risk::Risk;
 use super::solver::{Solver, attempts_differ};
-use super::work::SHORT_STEP;
+use crate::base::work::SHORT_STEP;
 use crate::scenario::{Safeguards, Scenario};
 
 /// The share of each weight that is counted. The rest allows for the bound's rule being coarser than the solver's,

@@ -6,7 +6,7 @@ use super::link::Role;
 use super::model::{Model, RunPath};
 use super::solver::{Difficulty, Solver};
 use super::tree::{Node, Shape, Stage};
-use super::work::Meter;
+use crate::base::work::Meter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {

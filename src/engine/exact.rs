@@ -5,7 +5,7 @@ use super::difficulty::LEAST_SPREAD;
 use super::figures::{Figures, MAX_K};
 use super::model::{Model, RunPath};
 use super::solver::Solver;
-use super::work::{Meter, finish};
+use crate::base::work::{Meter, finish};
 use crate::scenario::Scenario;
 
 /// The step of the trapezoid rule is halved until no figure moves by more than this, relative above 1.

@@ -2,8 +2,9 @@
 
 use super::chance::StretchResult;
 use super::usage::Usage;
-use crate::scenario::text::{normal, one_of};
-use crate::scenario::{Error, Result, Scenario};
+use crate::base::text::{normal, one_of};
+use crate::base::{Error, Result};
+use crate::scenario::Scenario;
 
 /// pass^k and pass@k are given for k from 1 to this.
 pub const MAX_K: usize = 8;

@@ -32,7 +32,6 @@ mod usage;
 mod verdict;
 mod warnings;
 mod weakest;
-pub mod work;
 
 pub use bound::Bounder;
 pub use chain::{Block, Chain, StepDetail};

@@ -2,7 +2,7 @@
 
 use super::chain::Chain;
 use super::tree::Tree;
-use super::work::Meter;
+use crate::base::work::Meter;
 use crate::scenario::{Name, Scenario};
 
 #[derive(Clone, Debug)]

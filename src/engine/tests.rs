@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::simulation::{RunEvent, RunTotals, SimulatedWait, Simulator};
-use super::work::{Stepper, finish};
 use super::*;
-use crate::scenario::{Layer, Source};
+use crate::base::SourceText;
+use crate::base::work::{Stepper, finish};
+use crate::scenario::Layer;
 use crate::terminal::threads::in_long_steps;
 
 /// A scenario from presets' names and `KEY=VALUE` words.
@@ -33,7 +34,7 @@ pub fn cases_in(folder: &str) -> Vec<(String, Scenario, serde_json::Value)> {
     let expected: serde_json::Map<_, _> = serde_json::from_str(&read("expected.json")).unwrap();
     let load = |(name, figures): (String, _)| {
         let mut scenario = Scenario::default();
-        Layer::parse(Source::new(&name, read(&format!("{name}.toml")))).unwrap().apply(&mut scenario).unwrap();
+        Layer::parse(SourceText::new(&name, read(&format!("{name}.toml")))).unwrap().apply(&mut scenario).unwrap();
         (name, scenario, figures)
     };
     expected.into_iter().map(load).collect()

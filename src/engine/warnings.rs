@@ -1,8 +1,8 @@
 //! Things in a scenario that are allowed, and are probably not what was meant.
 
 use super::Model;
+use crate::base::text::grouped;
 use crate::scenario::calibration::{LLM_JUDGE, TEST_SUITE, values_of};
-use crate::scenario::text::grouped;
 use crate::scenario::{
     Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
 };

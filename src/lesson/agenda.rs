@@ -9,11 +9,11 @@ use serde::de::IgnoredAny;
 use super::file::Written;
 use super::scene::OpenFile;
 use super::{Heading, Lesson, catalog, tolerant};
-use crate::engine::work::Work;
-use crate::formats::open::{FileStore, LARGEST_TEXT};
+use crate::base::text::{clean, did_you_mean, normal};
+use crate::base::work::Work;
+use crate::base::{Error, Result, SourceText};
+use crate::measure::input::open::{FileStore, LARGEST_TEXT};
 use crate::scenario::layer::check_version;
-use crate::scenario::text::{clean, did_you_mean, normal};
-use crate::scenario::{Error, Result, Source};
 
 const DEFAULT_TITLE: &str = "agentboard workshop";
 
@@ -97,16 +97,16 @@ impl Shelf<'_> {
         self.lesson(path, source).await.map(Material::Lesson)
     }
 
-    fn read(&self, path: &Path) -> Result<Source> {
+    fn read(&self, path: &Path) -> Result<SourceText> {
         self.files.open(path, LARGEST_TEXT)?.source()
     }
 
-    async fn lesson(&self, path: &Path, source: Source) -> Result<Arc<Lesson>> {
+    async fn lesson(&self, path: &Path, source: SourceText) -> Result<Arc<Lesson>> {
         let open_beside = |file: &str| (self.open_layer)(&beside(path, file).to_string_lossy());
         Lesson::parse(&clean(&path.to_string_lossy()), source, &open_beside, self.work).await.map(Arc::new)
     }
 
-    async fn agenda(&self, path: &Path, source: &Source) -> Result<Agenda> {
+    async fn agenda(&self, path: &Path, source: &SourceText) -> Result<Agenda> {
         let document = source.toml()?;
         check_version(source, document.as_table())?;
         let file: AgendaFile = tolerant::read(source, document.as_table())?;
@@ -183,11 +183,11 @@ impl Shelf<'_> {
     }
 }
 
-fn has_any_key(source: &Source, keys: &[&str]) -> Result<bool> {
+fn has_any_key(source: &SourceText, keys: &[&str]) -> Result<bool> {
     Ok(source.toml()?.as_table().iter().any(|(key, _)| keys.contains(&normal(key).as_str())))
 }
 
-fn is_agenda(source: &Source) -> Result<bool> {
+fn is_agenda(source: &SourceText) -> Result<bool> {
     has_any_key(source, &["lessons"])
 }
 

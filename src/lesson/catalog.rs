@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Agenda, Heading, Lesson};
-use crate::engine::work::Work;
-use crate::scenario::text::normal;
-use crate::scenario::{Error, Result, Source};
+use crate::base::text::normal;
+use crate::base::work::Work;
+use crate::base::{Error, Result, SourceText};
 
 macro_rules! files {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../presets/lessons/", $name, ".toml")))),*] };
@@ -25,7 +25,7 @@ pub fn names() -> Vec<&'static str> {
 }
 
 pub fn headings() -> Vec<Heading> {
-    FILES.iter().filter_map(|(name, text)| Heading::parse(name, &Source::new(*name, *text)).ok()).collect()
+    FILES.iter().filter_map(|(name, text)| Heading::parse(name, &SourceText::new(*name, *text)).ok()).collect()
 }
 
 /// The built-in lesson that a user means by this name.
@@ -46,5 +46,5 @@ pub async fn open_path(work: &Work) -> Result<Agenda> {
 pub async fn open(name: &str, work: &Work) -> Result<Lesson> {
     let missing = |name: &str| Error::new(format!("`{name}` is not built in"));
     let (name, text) = FILES.iter().find(|(own, _)| *own == name).ok_or_else(|| missing(name))?;
-    Lesson::parse(name, Source::new(*name, *text), &|file| Err(missing(file)), work).await
+    Lesson::parse(name, SourceText::new(*name, *text), &|file| Err(missing(file)), work).await
 }

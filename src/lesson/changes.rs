@@ -1,9 +1,10 @@
 //! What a question says that it changes, against what its answer does change.
 
 use super::file::Written;
+use crate::base::text::normal;
+use crate::base::{Result, SourceText};
 use crate::scenario::fields::{STEP_ACCURACY, TASK_ACCURACY, TASK_MEAN_ACCURACY};
-use crate::scenario::text::normal;
-use crate::scenario::{Change, Key, Result, Scenario, Source, changes};
+use crate::scenario::{Change, Key, Scenario, changes};
 
 /// Keys that only label a scenario.
 const LABELS: [&str; 2] = ["name", "description"];
@@ -12,7 +13,7 @@ const LABELS: [&str; 2] = ["name", "description"];
 const GROUPS: [&str; 6] = ["checks", "strategy", "task.step", "task.branches", "measured_with", "models"];
 
 /// The ways in which `answer` differs from `shown` that no entry of `listed` covers.
-pub fn unlisted(listed: &[Written], source: &Source, shown: &Scenario, answer: &Scenario) -> Result<Vec<Change>> {
+pub fn unlisted(listed: &[Written], source: &SourceText, shown: &Scenario, answer: &Scenario) -> Result<Vec<Change>> {
     let mut differences = changes(shown, answer);
     differences.retain(|change| !LABELS.contains(&change.key.as_str()));
     for entry in listed {

@@ -1,6 +1,6 @@
 //! A meeting's chat, as it is pasted from Zoom, Teams, Meet or Slack: who said what, without the times.
 
-use crate::scenario::text::clean;
+use crate::base::text::clean;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChatMessage {

@@ -3,8 +3,9 @@
 use super::scene::{Evaluated, LessonScene, START};
 use super::{Claim, Lesson, Page};
 use crate::analysis::lever::Lever;
+use crate::base::Error;
 use crate::scenario::fields::{STEP_ACCURACY, TASK_ACCURACY, TASK_MEAN_ACCURACY};
-use crate::scenario::{Error, Key, Scenario, changes};
+use crate::scenario::{Key, Scenario, changes};
 
 impl Lesson {
     pub fn claims(&self) -> usize {

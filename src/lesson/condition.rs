@@ -1,11 +1,12 @@
 //! What a lesson can quote and test: quantities, and conditions on them.
 
 use super::scene::{Evaluated, START, Scenes};
-use crate::analysis::requirement::{Relation, Requirement, parse_amount};
+use crate::analysis::evaluate::requirement::{Relation, Requirement, parse_amount};
+use crate::analysis::wording::words;
+use crate::base::text::normal;
+use crate::base::{Error, Result};
 use crate::engine::Figure;
-use crate::report::words;
-use crate::scenario::text::normal;
-use crate::scenario::{Error, Key, Result, Value, ValueKind, preset};
+use crate::scenario::{Key, Value, ValueKind, preset};
 
 /// What a quantity measures.
 #[derive(Clone, Copy, Debug, PartialEq)]

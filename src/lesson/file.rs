@@ -8,9 +8,9 @@ use serde::{Deserialize, Deserializer};
 use serde_spanned::Spanned;
 
 use super::tolerant;
+use crate::base::text::clean;
+use crate::base::{Result, SourceText};
 use crate::scenario::layer::check_version;
-use crate::scenario::text::clean;
-use crate::scenario::{Result, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,20 +66,20 @@ impl From<Spanned<String>> for Written {
 
 impl Written {
     /// Interprets the text, and points any error at it.
-    pub fn parse<T>(&self, source: &Source, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    pub fn parse<T>(&self, source: &SourceText, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(&self.text).map_err(|error| source.blame(error, Some(self.span.clone())))
     }
 }
 
 pub fn parse_optional<T>(
     written: &Option<Written>,
-    source: &Source,
+    source: &SourceText,
     parse: impl FnOnce(&str) -> Result<T>,
 ) -> Result<Option<T>> {
     written.as_ref().map(|written| written.parse(source, parse)).transpose()
 }
 
-pub fn parse_each<T>(list: &[Written], source: &Source, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+pub fn parse_each<T>(list: &[Written], source: &SourceText, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     list.iter().map(|written| written.parse(source, &parse)).collect()
 }
 
@@ -125,7 +125,7 @@ pub struct LessonFile {
 }
 
 impl LessonFile {
-    pub fn read(source: &Source) -> Result<Spanned<Self>> {
+    pub fn read(source: &SourceText) -> Result<Spanned<Self>> {
         let document = source.toml()?;
         check_version(source, document.as_table())?;
         tolerant::read(source, document.as_table())

@@ -2,10 +2,11 @@
 
 use super::condition::{Quantity, Subject};
 use super::scene::{Evaluated, Scenes};
+use crate::analysis::wording::words;
+use crate::base::number::{parse_number, round_significant};
+use crate::base::text::grouped;
+use crate::base::{Error, Result};
 use crate::engine::Figure;
-use crate::report::words;
-use crate::scenario::text::grouped;
-use crate::scenario::{Error, Result, parse_number, round_significant};
 
 /// The prefix that reads a quantity from the learner's board, unless the lesson has a scene of this name.
 const BOARD: &str = "board";

@@ -3,10 +3,10 @@
 use std::iter::repeat_n;
 
 use super::chat::{self, ChatMessage};
-use crate::analysis::requirement::parse_amount;
+use crate::analysis::evaluate::requirement::parse_amount;
+use crate::analysis::wording::words;
+use crate::base::{Error, Result};
 use crate::engine::Figure;
-use crate::report::words;
-use crate::scenario::{Error, Result};
 
 /// The most people that one tally, such as `3x14`, can stand for.
 const LARGEST_TALLY: usize = 10_000;

@@ -2,10 +2,10 @@
 
 use super::secrets::Secrets;
 use super::{Agenda, Lesson, LessonKind, Page, Phase};
-use crate::report::markdown::{escape, fenced};
-use crate::report::words;
+use crate::analysis::wording::words;
+use crate::base::markdown::{escape, fenced};
+use crate::base::text::plural;
 use crate::scenario::Scenario;
-use crate::scenario::text::plural;
 
 pub const INSTRUCTION: &str = "For each lesson, write your prediction down before you play it.";
 

@@ -1,8 +1,8 @@
 //! What was measured in a real case, beside the two scenes that predict it.
 
 use super::scene::Scenes;
+use crate::analysis::wording::words;
 use crate::engine::Figure;
-use crate::report::words;
 
 #[derive(Clone, Debug)]
 pub struct Measurement {

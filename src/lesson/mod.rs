@@ -36,9 +36,9 @@ pub use play::Play;
 pub use progress::{BestScore, Progress, Unreadable};
 pub use recap::Recap;
 
+use crate::base::work::Work;
+use crate::base::{Result, SourceText};
 use crate::engine::Figure;
-use crate::engine::work::Work;
-use crate::scenario::{Result, Source};
 use file::{LessonFile, Written, parse_optional};
 use scene::{OpenFile, START, Scenes};
 
@@ -64,7 +64,7 @@ pub struct Lesson {
     /// Where its facts come from, for the handout.
     pub sources: Vec<String>,
     claims: Vec<Claim>,
-    source: Source,
+    source: SourceText,
 }
 
 /// Something that the lesson's text takes to be true, and that `learn --check` verifies.
@@ -75,7 +75,7 @@ struct Claim {
 }
 
 impl Heading {
-    pub fn parse(name: &str, source: &Source) -> Result<Self> {
+    pub fn parse(name: &str, source: &SourceText) -> Result<Self> {
         Ok(Self::of(name, LessonFile::read(source)?.get_ref()))
     }
 
@@ -88,7 +88,7 @@ impl Heading {
 
 impl Lesson {
     /// Reads a lesson and solves its scenes. `open_file` gives the files that it names as layers.
-    pub async fn parse(name: &str, source: Source, open_file: OpenFile<'_>, work: &Work) -> Result<Self> {
+    pub async fn parse(name: &str, source: SourceText, open_file: OpenFile<'_>, work: &Work) -> Result<Self> {
         let file = LessonFile::read(&source)?;
         let top = file.span();
         // An error that belongs to no one line, such as a missing page, is shown at the top of the file.

@@ -10,10 +10,11 @@ use super::measurement::Measurement;
 use super::scene::{Evaluated, START, Scenes};
 use super::secrets::has_whole;
 use super::template::Template;
+use crate::analysis::evaluate::requirement::parse_amount;
 use crate::analysis::lever::Lever;
-use crate::analysis::requirement::parse_amount;
+use crate::base::{Error, Result, SourceText};
 use crate::engine::Figure;
-use crate::scenario::{Change, Error, Result, Source};
+use crate::scenario::Change;
 
 /// A choice is picked with one digit.
 const MOST_CHOICES: usize = 9;
@@ -114,7 +115,7 @@ impl Page {
     }
 }
 
-pub(super) fn read_all(file: &LessonFile, source: &Source, figure: Figure, scenes: &Scenes) -> Result<Vec<Page>> {
+pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, scenes: &Scenes) -> Result<Vec<Page>> {
     let reader =
         PageReader { source, scenes, focus: file.pane, levers: read_levers(&file.levers, source, scenes, START)? };
     let mut pages: Vec<Page> = Vec::new();
@@ -169,13 +170,13 @@ fn check_complete(kind: LessonKind, pages: &[Page]) -> Result<()> {
 }
 
 /// A step or a branch is looked up in the scene `shown`, or else in the start.
-fn read_levers(names: &[Written], source: &Source, scenes: &Scenes, shown: usize) -> Result<Vec<Lever>> {
+fn read_levers(names: &[Written], source: &SourceText, scenes: &Scenes, shown: usize) -> Result<Vec<Lever>> {
     let lever_in = |scene: usize, name: &str| Lever::parse(name, &scenes[scene].scenario);
     parse_each(names, source, |name| lever_in(shown, name).or_else(|_| lever_in(START, name)))
 }
 
 struct PageReader<'a> {
-    source: &'a Source,
+    source: &'a SourceText,
     scenes: &'a Scenes,
     /// For a page that names no pane.
     focus: LessonPane,

@@ -3,11 +3,13 @@
 use super::scene::{Evaluated, LessonScene, START, SceneOrigin};
 use super::{BestScore, Lesson, LessonKind, Page};
 use crate::analysis::lever::Lever;
+use crate::analysis::search;
 use crate::analysis::search::{Search, Space};
-use crate::engine::work::Work;
+use crate::analysis::wording::words;
+use crate::base::Error;
+use crate::base::work::Work;
 use crate::engine::{Figure, evaluate_in_steps};
-use crate::report::{answers, words};
-use crate::scenario::{Error, Key, Scenario, changes};
+use crate::scenario::{Key, Scenario, changes};
 
 /// The most designs that are searched for one that beats par.
 const MOST_DESIGNS: u64 = 500_000;
@@ -140,7 +142,7 @@ impl Challenge<'_> {
     }
 
     fn recipe_of(&self, design: &Scenario) -> String {
-        answers::changes(&changes(&self.start.scenario, design), design)
+        search::report::changes(&changes(&self.start.scenario, design), design)
     }
 
     pub fn score_to_keep(&self, board: Evaluated) -> BestScore {
@@ -226,9 +228,9 @@ impl Challenge<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::engine::work::{Work, finish};
+    use crate::base::SourceText;
+    use crate::base::work::{Work, finish};
     use crate::lesson::tests::parse;
-    use crate::scenario::Source;
     use crate::terminal::files::lessons::open_lesson;
 
     #[test]
@@ -244,7 +246,7 @@ mod tests {
     #[test]
     fn a_par_that_leaves_out_two_voters_is_warned_of() {
         let text = include_str!("../../presets/lessons/on-a-budget.toml").replace("voters=1:5:1", "voters");
-        let lesson = parse("narrow", Source::new("narrow.toml", text)).unwrap();
+        let lesson = parse("narrow", SourceText::new("narrow.toml", text)).unwrap();
         let warnings = finish(lesson.par_warnings(&Work::on_this_thread()));
         assert!(warnings[0].to_string().contains("par is cost $0.85, but the learner can win with cost $0.60"));
     }

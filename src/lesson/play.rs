@@ -8,9 +8,11 @@ use super::leaderboard::Leaderboard;
 use super::scene::START;
 use super::{Challenge, Lesson, Page, Phase};
 use crate::analysis::lever::Lever;
+use crate::analysis::search;
+use crate::analysis::wording::words;
+use crate::base::Result;
 use crate::engine::Figure;
-use crate::report::{answers, words};
-use crate::scenario::{Key, Result, Scenario, ValueKind, changes};
+use crate::scenario::{Key, Scenario, ValueKind, changes};
 
 #[derive(Clone, Debug)]
 pub struct Play {
@@ -184,7 +186,7 @@ impl Play {
             }
         }
         if !of_steps.is_empty() {
-            described.push(answers::changes(&of_steps, answered));
+            described.push(search::report::changes(&of_steps, answered));
         }
         described
     }

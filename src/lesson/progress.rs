@@ -6,11 +6,11 @@ use serde::{Deserialize, Deserializer};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 
 use super::tolerant;
+use crate::analysis::wording::words;
+use crate::base::SourceText;
+use crate::base::text::clean;
 use crate::engine::Figure;
-use crate::report::words;
-use crate::scenario::Source;
 use crate::scenario::layer::check_version_up_to;
-use crate::scenario::text::clean;
 
 /// The version of the format of the progress file.
 const VERSION: i64 = 1;
@@ -45,7 +45,7 @@ fn false_unless_true<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool,
 
 impl Progress {
     pub fn parse(text: &str) -> Result<Self, Unreadable> {
-        let source = Source::new("progress", text);
+        let source = SourceText::new("progress", text);
         let document = source.toml().map_err(|_| Unreadable::Damaged)?;
         check_version_up_to(VERSION, &source, document.as_table()).map_err(|_| Unreadable::LaterVersion)?;
         let read: Self = tolerant::read(&source, document.as_table()).map_err(|_| Unreadable::Damaged)?;

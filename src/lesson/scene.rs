@@ -6,14 +6,15 @@ use serde::de::Error as _;
 use serde_spanned::Spanned;
 
 use super::file::{OptimizeTable, SceneTable, SolveTable, Written, parse_each, parse_optional};
-use crate::analysis::requirement::Requirement;
+use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::search::{Search, Space};
 use crate::analysis::solve::{Goal, solve};
-use crate::engine::work::{Work, pause};
+use crate::base::text::{normal, one_of};
+use crate::base::work::{Work, pause};
+use crate::base::{Error, Result, SourceText};
 use crate::engine::{Figure, Figures, evaluate};
-use crate::formats::Input;
-use crate::scenario::text::{normal, one_of};
-use crate::scenario::{Error, Given, Key, PresetKind, Result, Scenario, Section, Source, preset};
+use crate::measure::layers::Input;
+use crate::scenario::{Given, Key, PresetKind, Scenario, Section, preset};
 
 /// How a host opens a file that a lesson names as a layer.
 pub type OpenFile<'a> = &'a dyn Fn(&str) -> Result<Input>;
@@ -79,7 +80,7 @@ impl Scenes {
 
 pub(super) async fn build_all(
     tables: &[(String, Spanned<SceneTable>)],
-    source: &Source,
+    source: &SourceText,
     open_file: OpenFile<'_>,
     work: &Work,
 ) -> Result<Scenes> {
@@ -117,7 +118,7 @@ fn is_reserved(name: &str) -> bool {
 
 struct SceneBuilder<'a> {
     earlier: Scenes,
-    source: &'a Source,
+    source: &'a SourceText,
     open_file: OpenFile<'a>,
     work: &'a Work,
 }

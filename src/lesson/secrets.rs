@@ -4,8 +4,8 @@ use super::condition::{Quantity, Subject};
 use super::scene::LessonScene;
 use super::template::Template;
 use super::{Agenda, Lesson, Page};
+use crate::analysis::wording::words;
 use crate::engine::Figure;
-use crate::report::words;
 
 /// What is printed in place of a figure that answers another question.
 const STAND_IN: &str = "[shown in the lesson]";

@@ -6,8 +6,9 @@ use super::condition::Quantity;
 use super::file::Written;
 use super::formula::Formula;
 use super::scene::{Evaluated, Scenes};
-use crate::report::answers;
-use crate::scenario::{Error, Result, Source, changes};
+use crate::analysis::search;
+use crate::base::{Error, Result, SourceText};
+use crate::scenario::changes;
 
 /// What stands for a formula that has no value on the learner's board.
 const NO_VALUE: &str = "(no value)";
@@ -25,7 +26,7 @@ enum TemplatePart {
 
 impl Template {
     /// Reads each `{…}`, and makes sure that it has a value on `board`.
-    pub fn parse(written: &Written, scenes: &Scenes, board: Evaluated, source: &Source) -> Result<Self> {
+    pub fn parse(written: &Written, scenes: &Scenes, board: Evaluated, source: &SourceText) -> Result<Self> {
         let blame = |error, part: &str| source.blame(error, Some(span_of(part, written, source)));
         let mut parts = Vec::new();
         let mut rest = written.text.as_str();
@@ -76,7 +77,7 @@ impl Template {
             }
             TemplatePart::Changes(scene) => {
                 let (scenario, _) = scene.map_or(board, |scene| scenes[scene].evaluated());
-                answers::changes(&changes(&scenes.start().scenario, scenario), scenario)
+                search::report::changes(&changes(&scenes.start().scenario, scenario), scenario)
             }
         };
         self.0.iter().map(fill_part).collect()
@@ -84,7 +85,7 @@ impl Template {
 }
 
 /// Finds a part of a text in the file, so that an error in a text of several lines points at the right one.
-fn span_of(part: &str, written: &Written, source: &Source) -> Range<usize> {
+fn span_of(part: &str, written: &Written, source: &SourceText) -> Range<usize> {
     let whole = written.span.clone();
     match source.text.get(whole.clone()).and_then(|text| text.find(part)) {
         Some(offset) => whole.start + offset..whole.start + offset + part.len(),

@@ -2,15 +2,15 @@ use std::sync::Arc;
 
 use super::*;
 use crate::analysis::lever::Lever;
+use crate::analysis::wording::words;
+use crate::base::Error;
+use crate::base::work::finish;
 use crate::engine::evaluate;
-use crate::engine::work::finish;
-use crate::report::words;
-use crate::scenario::Error;
 use crate::terminal::files::layers::open_layer;
 use crate::terminal::files::lessons::open_lesson;
 
 /// A lesson whose files are found from the working folder.
-pub fn parse(name: &str, source: Source) -> Result<Lesson> {
+pub fn parse(name: &str, source: SourceText) -> Result<Lesson> {
     finish(Lesson::parse(name, source, &open_layer, &Work::on_this_thread()))
 }
 
@@ -92,7 +92,7 @@ const SMALL: &str = include_str!("../../tests/lessons/small.toml");
 /// What `learn --check` reports about the small lesson once `old` is replaced in it.
 fn report_on(old: &str, new: &str) -> String {
     assert!(SMALL.contains(old), "{old}");
-    let errors = match parse("small", Source::new("small.toml", SMALL.replacen(old, new, 1))) {
+    let errors = match parse("small", SourceText::new("small.toml", SMALL.replacen(old, new, 1))) {
         Ok(lesson) => lesson.faults(),
         Err(error) => vec![error],
     };
@@ -101,7 +101,7 @@ fn report_on(old: &str, new: &str) -> String {
 
 #[test]
 fn a_teachers_lesson_is_filled_in_and_played() {
-    let mut play = Play::new(Arc::new(parse("small", Source::new("small.toml", SMALL)).unwrap()));
+    let mut play = Play::new(Arc::new(parse("small", SourceText::new("small.toml", SMALL)).unwrap()));
     assert_eq!(play.page().text, "From 59.9%, {braces}, to what?");
     assert_eq!(play.lesson.pages[1].text, "30.6 points.");
     assert!(play.guess().is_err() && !play.hides_figures());
@@ -127,7 +127,7 @@ fn odd_lesson_files_are_accepted_and_bad_ones_are_explained() {
 
 #[test]
 fn a_lesson_sets_offers_and_quotes_branches_loops_and_models() {
-    let source = Source::new("shapes.toml", include_str!("../../tests/lessons/shapes.toml"));
+    let source = SourceText::new("shapes.toml", include_str!("../../tests/lessons/shapes.toml"));
     let lesson = parse("shapes", source).unwrap_or_else(|error| panic!("{error}"));
     let faults: Vec<_> = lesson.faults().iter().map(Error::to_string).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -211,7 +211,7 @@ fn no_built_in_question_needs_another_answer() {
 fn a_handout_hides_an_answer_that_another_question_quotes() {
     let quoting = SMALL.replace("[scenes.start]", "[scenes.start]\nset = 'task.accuracy=0.9'");
     let quoting = quoting.replace("to what?", "{silent * 1000}, 34.9%, 134.9% and {task.steps}?");
-    let own = Arc::new(parse("small", Source::new("small.toml", quoting)).unwrap());
+    let own = Arc::new(parse("small", SourceText::new("small.toml", quoting)).unwrap());
     assert!(handout::markdown(&Agenda::of(vec![Arc::clone(&own)]), false).contains("651, 34.9%"));
     let both = Agenda::of(vec![own, Arc::new(open_lesson("compounding").unwrap())]);
     let blank = handout::markdown(&both, false);
@@ -221,7 +221,7 @@ fn a_handout_hides_an_answer_that_another_question_quotes() {
 
 #[test]
 fn a_text_multiplies_and_quotes_the_learners_board() {
-    let saying = |text: &str| parse("small", Source::new("small.toml", SMALL.replace("Go.", text)));
+    let saying = |text: &str| parse("small", SourceText::new("small.toml", SMALL.replace("Go.", text)));
     // The start is right 0.95¹⁰ = 0.598737 of the time, and `better` 0.99¹⁰ = 0.904382.
     let cases = [
         ("{silent * 40000}", "16,051"),
@@ -247,7 +247,7 @@ const MEASURED: &str = include_str!("../../tests/lessons/measured.toml");
 
 #[test]
 fn each_real_case_keeps_its_own_figure_and_guesses() {
-    let mut play = Play::new(Arc::new(parse("measured", Source::new("measured.toml", MEASURED)).unwrap()));
+    let mut play = Play::new(Arc::new(parse("measured", SourceText::new("measured.toml", MEASURED)).unwrap()));
     for (place, typed) in [(0, "70"), (2, "0.02")] {
         play.turn_to(place);
         assert!(!play.has_answer() && play.is_predicting());
@@ -267,7 +267,7 @@ fn each_real_case_keeps_its_own_figure_and_guesses() {
 #[test]
 fn a_handout_credits_real_cases_and_hides_one_from_the_next() {
     let quoting = MEASURED.replace("What does it cost?", "It was right 66.0% of the time.");
-    let agenda = Agenda::of(vec![Arc::new(parse("measured", Source::new("measured.toml", quoting)).unwrap())]);
+    let agenda = Agenda::of(vec![Arc::new(parse("measured", SourceText::new("measured.toml", quoting)).unwrap())]);
     let blank = handout::markdown(&agenda, false);
     assert!(blank.contains("right \\[shown in the lesson") && blank.contains("- our 50 runs"), "{blank}");
     let answer = "right 66.0%, as measured. The textbook says 64.0%, and calibrated 68.6%.";
@@ -285,7 +285,7 @@ fn a_bad_real_case_is_explained() {
         ("[[case]]", "[predict]\ntext = 'What?'\n[[case]]", "never answered"),
     ];
     for (old, new, says) in cases {
-        let source = Source::new("measured.toml", MEASURED.replacen(old, new, 1));
+        let source = SourceText::new("measured.toml", MEASURED.replacen(old, new, 1));
         let error = parse("measured", source).unwrap_err().to_string();
         assert!(error.contains(says) && error.contains("measured.toml:"), "{error}");
     }

@@ -12,14 +12,15 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeser
 use serde_spanned::de::{SpannedDeserializer, is_spanned};
 use toml_edit::{Item, TableLike, Value};
 
+use crate::base::number::parse_number;
+use crate::base::text::{normal, one_of};
+use crate::base::{Error, Result, SourceText};
 use crate::scenario::layer::{normal_keys, scalar};
-use crate::scenario::text::{normal, one_of};
-use crate::scenario::{Error, Result, Source, parse_number};
 
 const LARGEST_COUNT: f64 = 10_000.0;
 
 /// Reads `table`, which is the whole of the document that was parsed from `source`.
-pub fn read<T: DeserializeOwned>(source: &Source, table: &dyn TableLike) -> Result<T> {
+pub fn read<T: DeserializeOwned>(source: &SourceText, table: &dyn TableLike) -> Result<T> {
     T::deserialize(TomlValue { source, key: String::new(), key_span: 0..0, shape: Shape::Table(table), in_list: false })
 }
 
@@ -82,7 +83,7 @@ impl<'a> Shape<'a> {
 /// A value, with what an error about it needs.
 #[derive(Clone)]
 struct TomlValue<'a> {
-    source: &'a Source,
+    source: &'a SourceText,
     key: String,
     key_span: Range<usize>,
     shape: Shape<'a>,

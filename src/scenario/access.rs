@@ -1,18 +1,18 @@
 //! Reading and storing the value of a key.
 
-use super::error::{Error, Result};
 use super::field::{Field, WhenUnset};
 use super::fields;
 use super::key::{Key, KeyScope};
 use super::kind::ValueKind;
 use super::models::ModelProfile;
 use super::name::{NONE, Name};
-use super::number::round_significant;
 use super::section::Section;
 use super::steps::Step;
-use super::text::normal;
 use super::types::{Inference, Scenario, Strategy};
 use super::value::{Probability, Stored, Value};
+use crate::base::error::{Error, Result};
+use crate::base::number::round_significant;
+use crate::base::text::normal;
 
 impl Key {
     /// Reads and checks a value for this key. Where a key can be left out, nothing or "none" leaves it out.

@@ -1,16 +1,16 @@
 //! The names of keys, as users type them.
 
 use super::branches::BRANCHES;
-use super::error::{Error, Result};
 use super::field::Field;
 use super::fields;
 use super::key::{Key, KeyScope, StepChoice};
 use super::name::Name;
 use super::section::{MEASURED_WITH, Section};
 use super::steps::Steps;
-use super::text::{normal, one_of};
 use super::types::Scenario;
 use super::unknown::{unknown, unknown_in_section, unknown_in_step};
+use crate::base::error::{Error, Result};
+use crate::base::text::{normal, one_of};
 
 impl Key {
     /// Finds a key that is not a step's and holds no name. `key` is in its normal form.

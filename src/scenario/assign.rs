@@ -2,15 +2,15 @@
 
 use super::address::inside_table;
 use super::branches::BRANCHES;
-use super::error::{Error, Result, Source};
 use super::fields;
 use super::key::{Key, KeyScope, StepChoice};
 use super::layer::{Layer, scalar};
 use super::name::{NONE, Name};
 use super::ranges::RANGES;
 use super::section::{MEASURED_WITH, Section};
-use super::text::normal;
 use super::types::Scenario;
+use crate::base::error::{Error, Result, SourceText};
+use crate::base::text::normal;
 
 impl Scenario {
     /// Applies one `KEY=VALUE`, and returns the key if it was a single one. A value in `{}` or `[]` is TOML.
@@ -70,12 +70,12 @@ impl Scenario {
 
     /// Applies TOML that was built from an assignment. Errors name no line, since the user wrote no such text.
     fn apply_toml(&mut self, toml: String) -> Result<()> {
-        Layer::parse(Source::new("", toml)).and_then(|layer| layer.apply(self)).map_err(Error::placeless)
+        Layer::parse(SourceText::new("", toml)).and_then(|layer| layer.apply(self)).map_err(Error::placeless)
     }
 
     /// Sets each key of an inline table inside a step, such as its `instead`.
     fn assign_each(&mut self, table_name: &str, inline_table: &str) -> Result<()> {
-        let source = Source::new("", format!("table = {inline_table}"));
+        let source = SourceText::new("", format!("table = {inline_table}"));
         let document = source.toml().map_err(Error::placeless)?;
         let mut changed = self.clone();
         for (key, item) in document["table"].as_table_like().into_iter().flat_map(|table| table.iter()) {

@@ -8,6 +8,7 @@ use super::models::{ModelProfile, Models};
 use super::section::Section;
 use super::types::Scenario;
 use super::value::Value;
+use crate::base::number::round_significant;
 
 /// What public results say of one key.
 #[derive(Debug, PartialEq)]
@@ -232,7 +233,7 @@ impl Key {
             NoEffect::Unbounded if value == 0.0 => return None,
             NoEffect::Unbounded => [value / 2.0, allowed.max],
         };
-        let allow = |bound: f64| super::round_significant(bound, 3).clamp(allowed.min, allowed.max);
+        let allow = |bound: f64| round_significant(bound, 3).clamp(allowed.min, allowed.max);
         (low < high).then(|| [allow(low), allow(high)])
     }
 }

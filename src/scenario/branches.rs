@@ -1,11 +1,11 @@
 //! A task's branches: the kinds of request, each with a weight and a path through the steps.
 
-use super::error::{Error, Result};
 use super::name::Name;
-use super::number::round_significant;
 use super::steps::Step;
-use super::text::one_of;
 use super::types::{Scenario, Task};
+use crate::base::error::{Error, Result};
+use crate::base::number::round_significant;
+use crate::base::text::one_of;
 
 pub const MAX_BRANCHES: usize = 100;
 

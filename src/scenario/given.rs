@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use super::basis::Finding;
 use super::calibration::{CALIBRATED, switched_values};
 use super::field::Field;
+use super::fields;
 use super::key::{Key, KeyScope, StepChoice};
 use super::layer::Layer;
 use super::preset::{Preset, PresetKind};
@@ -15,7 +16,7 @@ use super::section::Section;
 use super::steps::{Step, Steps};
 use super::types::Scenario;
 use super::value::Value;
-use super::{Result, fields};
+use crate::base::Result;
 
 /// A file with this many calibrated values took them from the calibration. One alone, such as a spread of 2, is chance.
 const LEAST_COPIED: usize = 2;

@@ -1,6 +1,5 @@
 //! A key as users address it: a row of the table, and where it applies.
 
-use super::error::{Error, Result};
 use super::field::Field;
 use super::fields;
 use super::kind::ValueKind;
@@ -10,6 +9,7 @@ use super::section::Section;
 use super::steps::{Step, Steps};
 use super::types::Scenario;
 use super::value::Value;
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Key {

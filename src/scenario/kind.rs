@@ -1,11 +1,11 @@
 //! What a key may hold: how its values are read, checked, described and stepped through.
 
-use super::error::{Error, Result};
 use super::models::Models;
 use super::name::{NONE, Name};
-use super::number::{parse_flag, parse_number, round_significant};
-use super::text::{clean, grouped, normal, one_of};
 use super::value::{Probability, Value};
+use crate::base::error::{Error, Result};
+use crate::base::number::{parse_flag, parse_number, round_significant};
+use crate::base::text::{clean, grouped, normal, one_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueKind {

@@ -6,20 +6,19 @@ use std::ops::Range;
 use toml_edit::{Item, TableLike};
 
 use super::branches::MAX_BRANCHES;
-use super::error::{Error, Result, Source};
 use super::field::Field;
-use super::fields;
 use super::key::{Key, KeyScope};
 use super::models::{MOST_MODELS, Models};
 use super::name::Name;
 use super::ranges::WrittenRange;
-use super::reader;
 use super::section::Section;
 use super::steps::{Step, Steps};
-use super::text::normal;
 use super::types::{Scenario, Task};
 use super::validate::Violation;
 use super::value::Value;
+use super::{fields, reader};
+use crate::base::error::{Error, Result, SourceText};
+use crate::base::text::normal;
 
 /// The version of the scenario format that this program writes. It reads every earlier one too.
 pub const VERSION: i64 = 2;
@@ -28,7 +27,7 @@ pub(super) type Span = Option<Range<usize>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
-    pub source: Source,
+    pub source: SourceText,
     pub(super) entries: Vec<(Key, Value, Span)>,
     pub(super) steps: Option<Steps>,
     /// Whether the layer has a `[measured_with]`, even an empty one.
@@ -44,7 +43,7 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub fn parse(source: Source) -> Result<Self> {
+    pub fn parse(source: SourceText) -> Result<Self> {
         let document = source.toml()?;
         // A later format may have keys that this one lacks, so its version is the fault to report.
         check_version(&source, document.as_table())?;
@@ -63,7 +62,7 @@ impl Layer {
     /// A layer that was not read from TOML.
     pub fn of(name: &str, steps: Steps, values: Vec<(Key, Value)>) -> Self {
         let entries = values.into_iter().map(|(key, value)| (key, value, None)).collect();
-        Self { source: Source::new(name, ""), entries, steps: Some(steps), is_table: true, ..Self::default() }
+        Self { source: SourceText::new(name, ""), entries, steps: Some(steps), is_table: true, ..Self::default() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Key, &Value)> {
@@ -187,12 +186,12 @@ fn distinct(names: impl Iterator<Item = Name>, most: usize) -> Vec<Name> {
 }
 
 /// Refuses a scenario or lesson whose `version` this program does not read.
-pub fn check_version(source: &Source, top: &dyn TableLike) -> Result<()> {
+pub fn check_version(source: &SourceText, top: &dyn TableLike) -> Result<()> {
     check_version_up_to(VERSION, source, top)
 }
 
 /// Refuses a file whose `version` is not from 1 to `latest`.
-pub fn check_version_up_to(latest: i64, source: &Source, top: &dyn TableLike) -> Result<()> {
+pub fn check_version_up_to(latest: i64, source: &SourceText, top: &dyn TableLike) -> Result<()> {
     let Some((_, item)) = top.iter().find(|(key, _)| normal(key) == "version") else { return Ok(()) };
     let error = match scalar(item).and_then(|text| text.trim().parse::<f64>().ok()) {
         Some(version) if (1..=latest).any(|known| version == known as f64) => return Ok(()),
@@ -225,7 +224,7 @@ pub fn tables(item: &Item) -> Option<Vec<&dyn TableLike>> {
 }
 
 /// A table's keys in their normal form, each with its item and the key's place.
-pub fn normal_keys<'a>(source: &Source, table: &'a dyn TableLike) -> Result<Vec<(String, &'a Item, Span)>> {
+pub fn normal_keys<'a>(source: &SourceText, table: &'a dyn TableLike) -> Result<Vec<(String, &'a Item, Span)>> {
     let mut found: Vec<(String, &Item, Span)> = Vec::new();
     let mut seen = HashSet::new();
     for (name, item) in table.iter() {

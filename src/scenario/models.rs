@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::error::{Error, Result};
 use super::fields;
 use super::name::{NONE, Name};
-use super::text::{grouped, normal, one_of};
 use super::types::Scenario;
 use super::value::Stored;
+use crate::base::error::{Error, Result};
+use crate::base::text::{grouped, normal, one_of};
 
 pub(super) const MOST_MODELS: usize = 1000;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use super::error::{Error, Result};
-use super::text::{clean, normal};
 use super::value::{Stored, Value};
+use crate::base::error::{Error, Result};
+use crate::base::text::{clean, normal};
 
 const LONGEST_NAME: usize = 200;
 

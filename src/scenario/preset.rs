@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::error::{Result, Source};
 use super::layer::Layer;
 use super::section::Section;
 use super::steps::Step;
-use super::text::normal;
 use super::types::{Lineage, Scenario, Strategy};
+use crate::base::error::{Result, SourceText};
+use crate::base::text::normal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PresetKind {
@@ -57,7 +57,7 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         "judge-panel");
     let calibrations = files!(Calibration, "calibrations": "calibrated" "llm-judge" "test-suite");
     let load = |(kind, name, text): (PresetKind, &'static str, &str)| -> Result<Preset> {
-        let layer = Layer::parse(Source::new(name, text))?;
+        let layer = Layer::parse(SourceText::new(name, text))?;
         let mut alone = Scenario::default();
         layer.apply(&mut alone)?;
         Ok(Preset { name, kind, title: alone.name, description: alone.description, layer })

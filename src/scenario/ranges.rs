@@ -2,10 +2,10 @@
 
 use toml_edit::{Item, TableLike};
 
-use super::error::{Error, Result, Source};
 use super::key::{Key, KeyScope, StepChoice};
 use super::layer::{Span, normal_keys, scalar};
 use super::types::Scenario;
+use crate::base::error::{Error, Result, SourceText};
 
 pub const RANGES: &str = "ranges";
 
@@ -34,7 +34,7 @@ pub struct WrittenRange {
 }
 
 impl WrittenRange {
-    pub(super) fn read_all(source: &Source, table: &dyn TableLike, parent: &[String]) -> Result<Vec<Self>> {
+    pub(super) fn read_all(source: &SourceText, table: &dyn TableLike, parent: &[String]) -> Result<Vec<Self>> {
         let mut ranges = Vec::new();
         for ((written, _), (_, item, span)) in table.iter().zip(normal_keys(source, table)?) {
             let path = [parent, &[written.to_owned()]].concat();

@@ -3,7 +3,6 @@
 use toml_edit::{Item, TableLike};
 
 use super::branches::BRANCHES;
-use super::error::{Error, Result, Source};
 use super::field::Field;
 use super::fields;
 use super::key::Key;
@@ -16,9 +15,10 @@ use super::steps::{Check, Step, Steps};
 use super::unknown::{known_paths, unknown, unknown_in_section, unknown_in_step};
 use super::validate::check_steps;
 use super::value::Value;
+use crate::base::error::{Error, Result, SourceText};
 
 /// Reads a TOML document's keys. The layer that it gives has no source yet.
-pub(super) fn read(source: &Source, top: &dyn TableLike) -> Result<Layer> {
+pub(super) fn read(source: &SourceText, top: &dyn TableLike) -> Result<Layer> {
     let mut reader = LayerReader { source, tables: known_paths(), layer: Layer::default() };
     reader.table("", top)?;
     Ok(reader.layer)
@@ -30,7 +30,7 @@ fn is_share(weight: &Item) -> bool {
 }
 
 struct LayerReader<'a> {
-    source: &'a Source,
+    source: &'a SourceText,
     tables: Vec<String>,
     layer: Layer,
 }

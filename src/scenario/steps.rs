@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::error::{Error, Result};
 use super::field::Field;
 use super::fields;
 use super::name::Name;
-use super::number::round_significant;
 use super::ranges::StatedRange;
 use super::types::{Inference, Safeguards, Scenario, StepKind, Task};
 use super::validate::check_steps;
 use super::value::{Probability, Stored, Value};
+use crate::base::error::{Error, Result};
+use crate::base::number::round_significant;
 
 pub const MAX_STEPS: u32 = 10_000;
 

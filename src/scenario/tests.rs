@@ -9,9 +9,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::lock::LockRule;
 use super::*;
-use crate::analysis::axis::Axis;
-use crate::analysis::requirement::Requirement;
-use crate::analysis::uncertain::Doubt;
+use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::sweep::axis::Axis;
+use crate::analysis::uncertainty::Doubt;
+use crate::base::{Result, SourceText};
 use crate::engine::tests::scenario;
 use crate::engine::{Figure, evaluate};
 use crate::lesson::{Lesson, parse_guesses};
@@ -34,7 +35,7 @@ pub fn assert_page(path: &str, wanted: &str) {
 
 pub fn layered(scenario: &Scenario, toml: &str) -> Result<Scenario> {
     let mut scenario = scenario.clone();
-    Layer::parse(Source::new("test.toml", toml))?.apply(&mut scenario).map(|()| scenario)
+    Layer::parse(SourceText::new("test.toml", toml))?.apply(&mut scenario).map(|()| scenario)
 }
 
 #[test]
@@ -232,7 +233,7 @@ proptest! {
             format!("{}{text}{}", &whole[..from], &whole[whole.floor_char_boundary(from + cut)..])
         };
         assert_harmless(layered(&Scenario::default(), &damaged(include_str!("../../presets/starter.toml"))));
-        let lesson = Source::new("lesson.toml", damaged(include_str!("../../presets/lessons/where-to-check.toml")));
+        let lesson = SourceText::new("lesson.toml", damaged(include_str!("../../presets/lessons/where-to-check.toml")));
         for fault in assert_harmless(crate::lesson::tests::parse("lesson", lesson)).iter().flat_map(Lesson::faults) {
             assert_harmless::<()>(Err(fault));
         }

@@ -1,10 +1,10 @@
 //! The errors for keys that do not exist, with the nearest that do.
 
-use super::error::Error;
 use super::field::Field;
 use super::ranges::RANGES;
 use super::section::{MEASURED_WITH, Section};
-use super::text::{did_you_mean, one_of};
+use crate::base::error::Error;
+use crate::base::text::{did_you_mean, one_of};
 
 pub(super) fn unknown_in_step(key: &str) -> Error {
     if key == "instead" {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::branches::{BRANCHES, MAX_BRANCHES};
-use super::error::{Error, Result};
 use super::field::Field;
 use super::fields;
 use super::key::Key;
 use super::name::Name;
 use super::steps::{MAX_STEPS, Step, Steps};
-use super::text::grouped;
 use super::types::{Scenario, Task};
 use super::value::Value;
+use crate::base::error::{Error, Result};
+use crate::base::text::grouped;
 
 /// The most steps that the paths of all branches may hold together. A loop counts as one.
 pub const MAX_STEPS_OF_ALL_PATHS: u32 = 30_000;

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::files::save::{Existing, write_file};
-use crate::app::App;
-use crate::formats::{Input, quote};
+use crate::base::text::quote;
+use crate::measure::layers::Input;
 use crate::scenario::write;
+use crate::ui::app::App;
 
 /// `rescue_folder` is where to keep changes that no command line can hold. It is given where the user had no chance
 /// to save them.

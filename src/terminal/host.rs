@@ -14,13 +14,13 @@ use super::files::save::{Existing, occupant_of, save, write_file};
 use super::files::watch::FileWatch;
 use super::threads;
 use super::worker::{self, Worker};
-use crate::app::action::{CourseAction, HostAnswer};
-use crate::app::effect::{Occupant, WriteKind, WriteRequest};
-use crate::app::{Action, App, Effect};
-use crate::engine::work::finish;
+use crate::base::work::finish;
+use crate::base::{Error, Result};
 use crate::lesson::Progress;
-use crate::scenario::{Error, Result};
-use crate::view::{Theme, export};
+use crate::ui::app::action::{CourseAction, HostAnswer};
+use crate::ui::app::effect::{Occupant, WriteKind, WriteRequest};
+use crate::ui::app::{Action, App, Effect};
+use crate::ui::view::{Theme, export};
 
 /// Something to write, which answers with news for the app if there is any.
 type Errand = Box<dyn FnOnce() -> Option<HostAnswer> + Send>;

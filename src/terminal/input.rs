@@ -2,8 +2,8 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
-use crate::app::input::{KeyPress, UserInput};
-use crate::view::ClickMap;
+use crate::ui::app::input::{KeyPress, UserInput};
+use crate::ui::view::ClickMap;
 
 /// `clicks` is the screen that the user was looking at.
 pub fn user_input(event: Event, clicks: &ClickMap) -> Option<UserInput> {

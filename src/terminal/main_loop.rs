@@ -10,9 +10,9 @@ use super::files::progress;
 use super::host::{Host, ScreenRequest};
 use super::screen::{self, Screen};
 use super::{farewell, input};
-use crate::app::jobs::Lane;
-use crate::app::{Action, App, keys};
-use crate::view::{ClickMap, Theme};
+use crate::ui::app::jobs::Lane;
+use crate::ui::app::{Action, App, keys};
+use crate::ui::view::{ClickMap, Theme};
 
 /// After a key, the screen waits this long for its figures before it shows the old ones, marked.
 const GRACE: Duration = Duration::from_millis(12);

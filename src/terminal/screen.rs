@@ -18,9 +18,9 @@ use ratatui::backend::CrosstermBackend;
 use super::background;
 use super::basic_colors::BasicColorWriter;
 use super::event::HostEvent;
-use crate::app::App;
-use crate::view::widgets::theme::ColorDepth;
-use crate::view::{self, ClickMap, Theme};
+use crate::ui::app::App;
+use crate::ui::view::widgets::theme::ColorDepth;
+use crate::ui::view::{self, ClickMap, Theme};
 
 /// The exit status after the terminal has closed, as for SIGHUP.
 pub const HUNG_UP: u8 = 129;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::engine::work::{SHORT_STEP, Work};
+use crate::base::work::{SHORT_STEP, Work};
 
 /// Threads wait for each other at the end of every step, so steps are longer where no screen is waiting.
 const LONG_STEP: u64 = 50 * SHORT_STEP;

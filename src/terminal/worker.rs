@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::event::{HostEvent, PANICKED};
 use super::threads;
-use crate::app::Action;
-use crate::app::jobs::{JobOrder, Lane, RunningJob};
+use crate::ui::app::Action;
+use crate::ui::app::jobs::{JobOrder, Lane, RunningJob};
 
 /// What a lane is to do next: a job, or nothing.
 type Assignment = Option<JobOrder>;

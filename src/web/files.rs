@@ -5,14 +5,15 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::app::effect::WriteRequest;
-use crate::engine::work::Work;
-use crate::formats::edit::edited;
-use crate::formats::open::{FileStore, LARGEST_TEXT, Opened};
-use crate::formats::{Input, Recipe, read};
+use crate::base::text::{did_you_mean, normal};
+use crate::base::work::Work;
+use crate::base::{Error, Result};
 use crate::lesson::{Material, Shelf, catalog};
-use crate::scenario::text::{did_you_mean, normal};
-use crate::scenario::{Error, Result, preset, write};
+use crate::measure::input::open::{FileStore, LARGEST_TEXT, Opened};
+use crate::measure::layers::{Input, Recipe, read};
+use crate::scenario::edit::edited;
+use crate::scenario::{preset, write};
+use crate::ui::app::effect::WriteRequest;
 
 /// The one folder, which holds all the files.
 const FOLDER: &str = ".";

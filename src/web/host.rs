@@ -11,17 +11,17 @@ use super::lanes::Lanes;
 use super::link;
 use super::messages::{Answer, Link, Notice, Request};
 use super::screen::Screen;
-use crate::app::action::{CourseAction, DialogAction, HostAnswer};
-use crate::app::dialog::Dialog;
-use crate::app::effect::{Occupant, WriteKind, WriteRequest};
-use crate::app::input::{KeyPress, UserInput};
-use crate::app::jobs::Lane;
-use crate::app::{Action, App, Effect, keys};
-use crate::engine::work::{Stepper, Work};
-use crate::formats::Recipe;
+use crate::base::work::{Stepper, Work};
+use crate::base::{Error, Result};
 use crate::lesson::{Agenda, Material, Progress, Unreadable};
-use crate::scenario::{Error, Result};
-use crate::view::{Palette, Theme, export};
+use crate::measure::layers::Recipe;
+use crate::ui::app::action::{CourseAction, DialogAction, HostAnswer};
+use crate::ui::app::dialog::Dialog;
+use crate::ui::app::effect::{Occupant, WriteKind, WriteRequest};
+use crate::ui::app::input::{KeyPress, UserInput};
+use crate::ui::app::jobs::Lane;
+use crate::ui::app::{Action, App, Effect, keys};
+use crate::ui::view::{Palette, Theme, export};
 
 /// The milliseconds between two ticks of something that moves.
 const TICK: f64 = 33.0;

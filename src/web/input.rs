@@ -1,9 +1,9 @@
 //! Keys by their names, so that a keyboard and a button on the page send the same thing.
 
 use super::messages::KeyRow;
-use crate::app::bindings::BINDINGS;
-use crate::app::input::KeyPress;
-use crate::app::{App, keys};
+use crate::ui::app::bindings::BINDINGS;
+use crate::ui::app::input::KeyPress;
+use crate::ui::app::{App, keys};
 
 /// The key that the help page calls by this name. Those with Ctrl belong to the browser.
 pub fn key_named(name: &str) -> Option<KeyPress> {

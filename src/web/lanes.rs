@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::app::jobs::{JobOrder, JobReport, Lane, RunningJob};
-use crate::engine::work::Work;
+use crate::base::work::Work;
+use crate::ui::app::jobs::{JobOrder, JobReport, Lane, RunningJob};
 
 /// The milliseconds between two reports of a job that someone watches.
 const FRAME: f64 = 40.0;

@@ -5,10 +5,11 @@
 
 use super::files::Files;
 use super::messages::Link;
-use crate::app::App;
-use crate::formats::{Input, Recipe};
-use crate::scenario::text::did_you_mean;
-use crate::scenario::{Error, Result, Scenario, preset, write};
+use crate::base::text::did_you_mean;
+use crate::base::{Error, Result};
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::{Scenario, preset, write};
+use crate::ui::app::App;
 
 /// What an address with no board opens.
 const OPENING: [&str; 2] = ["support-desk", "react"];

@@ -15,10 +15,9 @@ mod tests;
 
 use std::cell::RefCell;
 
+use crate::base::work::finish;
 use host::Host;
 use messages::{Answer, Notice, Request};
-
-use crate::engine::work::finish;
 
 thread_local! {
     static HOST: RefCell<Host> = RefCell::new(finish(Host::new()));

@@ -4,9 +4,9 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
-use crate::app::App;
-use crate::scenario::text::width;
-use crate::view::{self, ClickMap, Theme};
+use crate::base::text::width;
+use crate::ui::app::App;
+use crate::ui::view::{self, ClickMap, Theme};
 
 const MODIFIER_CODES: [(Modifier, &str); 6] = [
     (Modifier::BOLD, ";1"),

@@ -3,9 +3,9 @@
 use super::host::Host;
 use super::input::key_named;
 use super::messages::{Link, Notice, Request};
-use crate::app::bindings::BINDINGS;
-use crate::app::input::KeyPress;
-use crate::engine::work::finish;
+use crate::base::work::finish;
+use crate::ui::app::bindings::BINDINGS;
+use crate::ui::app::input::KeyPress;
 
 /// Does the request and all the work that follows from it.
 fn settle(host: &mut Host, request: Request) -> Vec<Notice> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::analysis::axis::Axis;
-use crate::analysis::scope::{is_made_up, is_untried, may_propose};
-use crate::scenario::{Error, Key, KeyScope, Name, Result, Scenario, Step, Value, fields};
+use crate::analysis::advise::scope::{is_made_up, is_untried, may_propose};
+use crate::analysis::sweep::axis::Axis;
+use crate::base::{Error, Result};
+use crate::scenario::{Key, KeyScope, Name, Scenario, Step, Value, fields};
 
 /// For each slot, the place of the setting that is chosen. `None` leaves every slot as it is.
 pub type Assignment = Option<Arc<[u16]>>;

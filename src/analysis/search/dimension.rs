@@ -1,6 +1,6 @@
 //! One key of a search's grid, and how a design's number picks a setting for each key.
 
-use crate::analysis::axis::Axis;
+use crate::analysis::sweep::axis::Axis;
 use crate::scenario::{Key, KeyScope, Scenario, Section, Value};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,10 +1,11 @@
 //! The keys that a search may vary, read from the words of `--free`.
 
-use crate::analysis::axis::Axis;
-use crate::analysis::means::Means;
-use crate::analysis::scope::{has_nothing_to_split, lacks_step_shares, may_propose};
-use crate::scenario::text::normal;
-use crate::scenario::{Error, Field, Key, Result, Scenario, Section, Value, fields};
+use crate::analysis::advise::capability::Means;
+use crate::analysis::advise::scope::{has_nothing_to_split, lacks_step_shares, may_propose};
+use crate::analysis::sweep::axis::Axis;
+use crate::base::text::normal;
+use crate::base::{Error, Result};
+use crate::scenario::{Field, Key, Scenario, Section, Value, fields};
 
 /// The keys of the group `safeguards`. The slowest to vary comes first, since moving it moves the checkpoints.
 static SAFEGUARDS_GROUP: [&Field; 5] = [

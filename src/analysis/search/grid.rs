@@ -8,9 +8,9 @@ use super::leaders::{Candidate, Leaders};
 use super::nearby::Nearby;
 use super::space::Choice;
 use super::{Search, wants_better};
+use crate::analysis::evaluate::requirement::{Relation, Requirement};
 use crate::analysis::evaluation_effort;
-use crate::analysis::requirement::{Relation, Requirement};
-use crate::engine::work::{Meter, SHORT_STEP, Work};
+use crate::base::work::{Meter, SHORT_STEP, Work};
 use crate::engine::{Bounder, Figures, Model, solving_effort};
 use crate::scenario::{Safeguards, WholeRun};
 

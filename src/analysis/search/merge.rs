@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::assignment::Assignments;
-use crate::analysis::requirement::Requirement;
+use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::{coarse, evaluation_effort};
-use crate::engine::work::Meter;
+use crate::base::work::Meter;
 use crate::engine::{Figure, InSeries, Model, StretchResult};
 use crate::scenario::Scenario;
 

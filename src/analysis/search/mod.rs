@@ -13,6 +13,7 @@ mod models;
 mod nearby;
 mod placement;
 mod ranked;
+pub mod report;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -20,19 +21,18 @@ mod tests;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::advise::capability::Means;
+use super::advise::forecasts::Weighed;
+use super::evaluate::requirement::{Relation, Requirement};
+use crate::base::work::{Meter, Work, finish, pause};
+use crate::engine::{Figure, Figures, Model, effort};
+use crate::scenario::{Change, Scenario, changes};
 pub use free::chooses_steps_blindly;
 use grid::Scope;
 use leaders::{Candidate, Leaders};
 use ranked::RunnersUp;
 use space::Choice;
 pub use space::Space;
-
-use super::means::Means;
-use super::outlooks::Weighed;
-use super::requirement::{Relation, Requirement};
-use crate::engine::work::{Meter, Work, finish, pause};
-use crate::engine::{Figure, Figures, Model, effort};
-use crate::scenario::{Change, Scenario, changes};
 
 #[derive(Clone, Debug)]
 pub struct FoundDesign {

@@ -10,7 +10,7 @@ use super::merge::{deciding_figures, unbeaten};
 use super::space::Choice;
 use super::{Method, Search};
 use crate::analysis::evaluation_effort;
-use crate::engine::work::{SHORT_STEP, Work, pause};
+use crate::base::work::{SHORT_STEP, Work, pause};
 use crate::engine::{Figure, evaluate_in_steps, solving_effort};
 
 /// The most effort that goes into an exact answer: some tens of seconds.

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::leaders::Candidate;
 use super::{FoundDesign, Search, lock};
-use crate::engine::work::Meter;
+use crate::base::work::Meter;
 use crate::scenario::{Scenario, changes};
 
 /// At most this many of the best designs are kept.

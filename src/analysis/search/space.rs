@@ -8,13 +8,14 @@ use super::free::{borrowed_means, free_axes, names_group, usual_groups};
 use super::grid::Scope;
 use super::nearby::Nearby;
 use super::placement::Placements;
-use crate::analysis::axis::Axis;
-use crate::analysis::means::Means;
+use crate::analysis::advise::capability::Means;
+use crate::analysis::sweep::axis::Axis;
 use crate::analysis::{MOST_EFFORT, evaluation_effort};
-use crate::engine::work::Meter;
+use crate::base::text::grouped;
+use crate::base::work::Meter;
+use crate::base::{Error, Result};
 use crate::engine::{Bounder, Figure, Figures, effort, evaluate_in_steps, solving_effort};
-use crate::scenario::text::grouped;
-use crate::scenario::{Error, Key, KeyScope, Result, Scenario, Section, Value, fields};
+use crate::scenario::{Key, KeyScope, Scenario, Section, Value, fields};
 
 /// Placements of checks are all tried up to this much effort, and always up to this many.
 const EXACT_EFFORT: f64 = 1.2e8;
@@ -367,9 +368,9 @@ fn too_large(size: f64, affordable: f64) -> Error {
 mod tests {
     use super::*;
     use crate::analysis::search::{Findings, Search};
+    use crate::base::work::{Work, finish};
     use crate::engine::evaluate;
     use crate::engine::tests::scenario;
-    use crate::engine::work::{Work, finish};
 
     fn search(start: &Scenario, free: &str) -> Findings {
         let free: Vec<_> = free.split(' ').map(String::from).collect();

@@ -1,8 +1,8 @@
 //! Each shortcut of the search against a plain loop that solves every design from nothing.
 
 use super::*;
+use crate::base::work::Stepper;
 use crate::engine::tests::{cases, scenario};
-use crate::engine::work::Stepper;
 use crate::engine::{Bounder, evaluate};
 
 const SMALL_GRID: &str = "strategy.partition strategy.topology strategy.inference=react,thinking safeguards.gate \
@@ -161,7 +161,7 @@ fn a_search_at_the_limits_pauses_within_each_design() {
         "[task]\nsteps = 200\nadded_tokens = 5\n[task.branches]\n{branches}\
          [safeguards]\ngate = true\ncheck_every = 1\nvoters = 100\npick = 'filtered'"
     );
-    let layer = crate::scenario::Layer::parse(crate::scenario::Source::new("limits", text)).unwrap();
+    let layer = crate::scenario::Layer::parse(crate::base::SourceText::new("limits", text)).unwrap();
     layer.apply(&mut base).unwrap();
     let search = search(&base, "safeguards.retries=0,1", "", Figure::Score);
     let work = Work::on_this_thread();

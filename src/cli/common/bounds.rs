@@ -1,10 +1,10 @@
 //! The simulated mean that goes with a wait that is only a lower bound.
 
 use super::tell;
+use crate::analysis::wording::wait;
+use crate::base::work::finish;
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::work::finish;
 use crate::engine::{Figures, Model};
-use crate::report::wait;
 use crate::scenario::Scenario;
 
 /// Says on standard error what runs of this design really take, if its exact wait is only a bound.

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::tell;
-use crate::formats::extension::FileKind;
-use crate::scenario::Result;
-use crate::scenario::text::clean;
+use crate::base::Result;
+use crate::base::text::clean;
+use crate::measure::input::extension::FileKind;
 use crate::terminal::files::save::{Existing, check_free, write_file};
 
 #[derive(clap::Args, Clone, Default)]

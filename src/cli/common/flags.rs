@@ -4,10 +4,12 @@ use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
-use crate::analysis::percentiles::PercentileLimit;
-use crate::analysis::requirement::Requirement;
+use crate::analysis::evaluate::percentiles::PercentileLimit;
+use crate::analysis::evaluate::requirement::Requirement;
+use crate::base::Result;
+use crate::base::number::parse_number;
 use crate::engine::Figure;
-use crate::scenario::{Result, parse_number, preset};
+use crate::scenario::preset;
 
 /// Takes any word, and offers these to shell completion.
 #[derive(Clone)]

@@ -2,10 +2,11 @@
 
 use super::{Offering, preset_names, warn, while_reading};
 use crate::analysis::compare::Design;
+use crate::base::Result;
+use crate::base::text::clean;
 use crate::engine::{Model, warnings};
-use crate::formats::{Input, Recipe};
-use crate::scenario::text::clean;
-use crate::scenario::{Result, Scenario};
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::Scenario;
 use crate::terminal::files::layers::{open_layer, open_recipe};
 
 #[derive(clap::Args, Clone, Default)]

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use super::{Status, interrupt};
-use crate::report::{OutputFormat, Printout};
-use crate::scenario::{Error, Result};
+use crate::base::document::{OutputFormat, Printout};
+use crate::base::{Error, Result};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct FormatFlag {

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{Status, interrupt};
-use crate::engine::work::{Stepper, Work};
-use crate::scenario::text::{clean, shorten};
-use crate::scenario::{Error, Result};
+use crate::base::text::{clean, shorten};
+use crate::base::work::{Stepper, Work};
+use crate::base::{Error, Result};
 use crate::terminal::files::meter::Reading;
 use crate::terminal::threads;
 

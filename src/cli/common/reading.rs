@@ -1,6 +1,6 @@
 //! The flags that say how files of results are read.
 
-use crate::formats::results::{NoVerdictRule, ReadingOptions, RowCondition, parse_score};
+use crate::measure::results::{NoVerdictRule, ReadingOptions, RowCondition, parse_score};
 
 const READING: &str = "Reading the results";
 

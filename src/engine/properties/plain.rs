@@ -5,8 +5,8 @@ use proptest::sample::Index;
 
 use super::samples::{scenarios, settings};
 use super::{CLOSE, assert_same, everywhere, with};
+use crate::base::work::finish;
 use crate::engine::tests::assert_agreement;
-use crate::engine::work::finish;
 use crate::engine::{Figure, Model, Role, curve, evaluate};
 use crate::scenario::tests::seeded;
 use crate::scenario::{Fallback, Field, Inference, Key, Partition, Scenario, Value, fields};

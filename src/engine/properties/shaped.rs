@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::samples::{scenarios, shaped_scenarios};
 use super::{CLOSE, assert_same, everywhere, with};
+use crate::base::work::finish;
 use crate::engine::tests::assert_agreement;
-use crate::engine::work::finish;
 use crate::engine::{Figure, Model, curve, evaluate};
 use crate::scenario::tests::seeded;
 use crate::scenario::{Scenario, Value, fields};

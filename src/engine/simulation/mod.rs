@@ -15,15 +15,14 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use super::Model;
+use crate::base::work::{SHORT_STEP, Work, pause};
 pub use event::{Ending, RunEvent, SimulatedRun, StopCause, Verdict};
 use run::Runner;
 use script::Script;
 use totals::Moments;
 pub use totals::{Estimate, Histogram, RunTotals};
 pub use wait::SimulatedWait;
-
-use super::Model;
-use super::work::{SHORT_STEP, Work, pause};
 
 /// Batches are summed in order, this many at a time, so that memory stays flat and threads change no digit.
 const BATCHES_AT_ONCE: u64 = 2048;

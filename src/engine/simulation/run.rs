@@ -9,9 +9,9 @@ use rand_distr::Open01;
 use super::coins::{Coin, Coins};
 use super::event::{Ending, RunEvent, SimulatedRun, StopCause, Verdict};
 use super::script::{Script, ScriptedPath, ScriptedStage};
+use crate::base::work::pause;
 use crate::engine::Usage;
 use crate::engine::risk::ByAttempt;
-use crate::engine::work::pause;
 use crate::scenario::Fallback;
 
 /// A long run pauses after it has executed this many links.

@@ -2,9 +2,9 @@
 
 use super::evidence;
 use super::kinds::{ACCURACY, DOLLARS, FACTOR, FINE_SHARE, SECONDS, SHARE, TOKENS, count, real};
+use crate::base::number::round_significant;
 use crate::scenario::field::{Accessor, Field, Storage, UsualSettings};
 use crate::scenario::lock::LockRule;
-use crate::scenario::number::round_significant;
 use crate::scenario::section::Section;
 use crate::scenario::steps::MAX_STEPS;
 use crate::scenario::types::Scenario;

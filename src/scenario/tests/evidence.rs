@@ -1,11 +1,12 @@
 //! Ranges, calibration, and what a value rests on.
 
+use crate::base::SourceText;
 use crate::engine::tests::scenario;
 use crate::engine::{Model, evaluate, warnings};
-use crate::formats::edit::edited;
 use crate::scenario::basis::{Basis, FINDINGS, Finding, RangeSource};
 use crate::scenario::calibration::values_of;
-use crate::scenario::{Key, Layer, Scenario, Section, Source, changes, write};
+use crate::scenario::edit::edited;
+use crate::scenario::{Key, Layer, Scenario, Section, changes, write};
 
 const FILE: &str = "version = 2
 [[task.step]]
@@ -19,9 +20,9 @@ task.spread = [1, 7]  # from last year's runs
 'task.step.write.accuracy' = ['70%', 0.85]
 ";
 
-fn read(text: &str) -> crate::scenario::Result<Scenario> {
+fn read(text: &str) -> crate::base::Result<Scenario> {
     let mut scenario = Scenario::default();
-    Layer::parse(Source::new("mine.toml", text))?.apply(&mut scenario)?;
+    Layer::parse(SourceText::new("mine.toml", text))?.apply(&mut scenario)?;
     Ok(scenario)
 }
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::layered;
-use crate::analysis::axis::Axis;
+use crate::analysis::sweep::axis::Axis;
 use crate::engine::tests::scenario;
-use crate::formats::edit::edited;
+use crate::scenario::edit::edited;
 use crate::scenario::*;
 
 const ROUTER: &str = r#"

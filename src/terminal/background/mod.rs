@@ -11,10 +11,9 @@ mod question;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::ui::view::Palette;
 use crossterm::event::{self, Event};
 use filter::AnswerFilter;
-
-use crate::view::Palette;
 
 /// A process has one terminal, and crossterm keeps its own state for it in a static too.
 static FILTER: Mutex<AnswerFilter> = Mutex::new(AnswerFilter::new());

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::read::load;
-use crate::formats::{Input, Recipe};
-use crate::scenario::text::did_you_mean;
-use crate::scenario::{Error, Preset, PresetKind, Result, preset};
+use crate::base::text::did_you_mean;
+use crate::base::{Error, Result};
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::{Preset, PresetKind, preset};
 
 /// The preset that a layer's name means. A file wins over a pattern, since it opened before there were patterns.
 pub fn preset_named(name: &str) -> Option<&'static Preset> {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::layers::open_layer;
 use super::read::Disk;
-use crate::engine::work::finish;
+use crate::base::text::did_you_mean;
+use crate::base::work::finish;
+use crate::base::{Error, Result};
 use crate::lesson::{Lesson, Material, Shelf, catalog};
-use crate::scenario::text::did_you_mean;
-use crate::scenario::{Error, Result};
 use crate::terminal::threads;
 
 /// A built-in lesson by its name, or else a lesson file, an agenda file or a folder.

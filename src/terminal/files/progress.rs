@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::read::read_text;
 use super::save::{Existing, write_file};
+use crate::base::{Error, Result};
 use crate::lesson::{Progress, Unreadable};
-use crate::scenario::{Error, Result};
 
 /// An instance that was suspended while it held the lock must not freeze the others for good.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);

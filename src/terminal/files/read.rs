@@ -1,25 +1,26 @@
-//! Opening files, folders and standard input ("-") for the readers in `formats`.
+//! Opening files, folders and standard input ("-") for the readers in `measure`.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::meter::Metered;
-use crate::formats::open::{
+use crate::base::{Error, Result, SourceText};
+use crate::measure::input::open::{
     FileStore, HEAD, LARGEST_RESULTS, LARGEST_TEXT, Opened, head_of, may_be_results, too_large, unreadable,
 };
-use crate::formats::{self, Loaded};
-use crate::scenario::{Error, Result, Source};
+use crate::measure::layers;
+use crate::measure::layers::Loaded;
 
 const STANDARD_INPUT: &str = "-";
 
 /// Reads a file, a folder of results, or standard input as a layer.
 pub fn load(name: &str) -> Result<Loaded> {
-    formats::read::load(name, &Disk)
+    layers::read::load(name, &Disk)
 }
 
 /// Reads a small text file, or standard input.
-pub fn read_text(name: &str) -> Result<Source> {
+pub fn read_text(name: &str) -> Result<SourceText> {
     Disk.open(Path::new(name), LARGEST_TEXT)?.source()
 }
 

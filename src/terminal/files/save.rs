@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use super::layers::open_layer;
 use super::read::read_text;
-use crate::app::effect::Occupant;
-use crate::formats::edit::edited;
-use crate::formats::{Input, Recipe};
-use crate::scenario::{Error, Layer, Result, Scenario, Source, write};
-use crate::terminal::files::layers::open_layer;
+use crate::base::{Error, Result, SourceText};
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::edit::edited;
+use crate::scenario::{Layer, Scenario, write};
+use crate::ui::app::effect::Occupant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
@@ -98,7 +99,7 @@ pub fn save(recipe: &Recipe, scenario: &Scenario, path: &Path, existing: Existin
             let earlier = Recipe::of(recipe.inputs[..at].to_vec()).with_textbook(recipe.textbook);
             let text = edited(text, &earlier.with(recipe.inputs[at].clone()).build()?, scenario)?;
             let mut reopened = earlier.build()?;
-            if Layer::parse(Source::new("", &text)).and_then(|layer| layer.apply(&mut reopened)).is_err()
+            if Layer::parse(SourceText::new("", &text)).and_then(|layer| layer.apply(&mut reopened)).is_err()
                 || !reopened.has_settings_of(scenario)
             {
                 let error = Error::new("this file cannot hold these changes over the layers before it");

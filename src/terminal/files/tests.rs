@@ -3,10 +3,10 @@ use std::io::Write;
 
 use super::layers::open_recipe;
 use super::save::{Existing, occupant_of, replace, save, write_file};
-use crate::app::effect::Occupant;
 use crate::engine::tests::{cases, scenario};
-use crate::formats::Recipe;
+use crate::measure::layers::Recipe;
 use crate::scenario::{Scenario, Step};
+use crate::ui::app::effect::Occupant;
 
 const MINE: &str = "\
 # My pipeline

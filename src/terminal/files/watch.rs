@@ -12,12 +12,12 @@ use std::time::Duration;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::layers::reread;
-use crate::app::Action;
-use crate::app::action::HostAnswer;
-use crate::formats::{Input, Recipe};
-use crate::scenario::{Error, Result};
+use crate::base::{Error, Result};
+use crate::measure::layers::{Input, Recipe};
 use crate::terminal::event::HostEvent;
 use crate::terminal::worker::spawn;
+use crate::ui::app::Action;
+use crate::ui::app::action::HostAnswer;
 
 /// An editor's save is several events. The file is read once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(60);

@@ -1,0 +1,137 @@
+//! What advice had to do without: the things that the user lacks, and the design that nobody described.
+
+use serde_json::{Value as Json, json};
+
+use super::capability::{Means, Worth};
+use super::report::{price, terms};
+use super::scope::{has_nothing_to_split, has_traced_parts, is_from_results};
+use super::{Advice, assumptions};
+use crate::analysis::uncertainty;
+use crate::analysis::wording::figures::{self, set_json};
+use crate::analysis::wording::ticket::ticket;
+use crate::analysis::wording::words;
+use crate::base::document::{Printout, TextTable, object};
+use crate::engine::Figure;
+use crate::scenario::{Change, Scenario, Task};
+
+pub fn name(means: Means) -> &'static str {
+    match means {
+        Means::Gate => "a gate",
+        Means::Voting => "voting",
+        Means::Human => "a human",
+        Means::FineTuning => "fine-tuning",
+    }
+}
+
+/// "a gate, voting or a human". Nothing for none.
+fn any_of(means: &[Means]) -> Option<String> {
+    let names: Vec<_> = means.iter().copied().map(name).collect();
+    let (last, others) = names.split_last()?;
+    Some(if others.is_empty() { last.to_string() } else { format!("{} or {last}", others.join(", ")) })
+}
+
+pub fn unknown_design(scenario: &Scenario) -> Option<String> {
+    if scenario.traced_strategy().is_some() {
+        let request = "The steps are known, but not which levers the agent uses, and it would gain nothing from one \
+            that it has. Set those under both [strategy] and [measured_with], and then known.design = true.";
+        return Some(request.into());
+    }
+    let question = "Nobody said which design these results came from, so the agent may use any lever already, and \
+        would then gain nothing from it. Which design was it? Say so with `fit --measured-with STRATEGY`.";
+    scenario.is_design_unknown().then(|| question.into())
+}
+
+/// Why no move splits the work, where none does.
+pub fn unsplit(scenario: &Scenario) -> Option<String> {
+    let reason = "Nodes and agents were not tried, since the results show each run as one step.";
+    let of_traces = "Other nodes and agents were not tried, since traces do not show what a handoff costs.";
+    let reason = has_nothing_to_split(scenario).then_some(reason);
+    reason.or(has_traced_parts(scenario).then_some(of_traces)).map(String::from)
+}
+
+/// Results often hold no times, and the default would then pass for a measurement.
+pub fn untimed(scenario: &Scenario) -> Option<String> {
+    let task = &scenario.task;
+    let is_default =
+        task.seconds == Task::default().seconds && task.steps.list().iter().all(|step| step.seconds.is_none());
+    (is_from_results(scenario) && is_default).then(|| "The times rest on a default, not on your results.".into())
+}
+
+/// The note for something that `--free` asks for by name.
+pub fn borrowed(means: Means) -> String {
+    format!("{} is false, but --free asks for {}, so the search uses it", means.field().key, name(means))
+}
+
+/// What a search did without.
+pub fn left_out(scenario: &Scenario, borrowed: &[Means]) -> Option<String> {
+    let is_left_out = |means: &Means| means.is_missing(scenario) && !borrowed.contains(means);
+    let missing: Vec<_> = Means::ALL.into_iter().filter(is_left_out).collect();
+    Some(format!("No design adds {}, as [available] says. `advise` tells what each would be worth.", any_of(&missing)?))
+}
+
+/// "a gate", or "a human and a gate".
+fn needs(worth: &Worth, scenario: &Scenario) -> String {
+    worth.needs(scenario).into_iter().map(name).collect::<Vec<_>>().join(" and ")
+}
+
+/// The best use of a missing thing. Nothing if no use of it gains.
+fn best_use(worth: &Worth, scenario: &Scenario) -> Option<String> {
+    let mut tickets = worth.settings.iter().map(|(key, value)| ticket(*key, value, scenario));
+    let first = tickets.next()?;
+    Some(tickets.fold(first, |so_far, ticket| format!("{so_far}, and {}", ticket.to_lowercase())))
+}
+
+fn sentence(worth: &Worth, scenario: &Scenario, advice: &Advice) -> String {
+    match best_use(worth, scenario) {
+        Some(best_use) => format!("{best_use}: {}.", price(&advice.now, &worth.figures)),
+        None => "By itself it would gain nothing.".into(),
+    }
+}
+
+/// "Not available: a gate +0.412 · voting +0.030". Nothing if no missing thing would gain.
+pub fn worth_in_brief(scenario: &Scenario, advice: &Advice, by: Figure) -> Option<String> {
+    let useful = advice.unavailable.iter().filter(|worth| !worth.settings.is_empty());
+    let parts: Vec<_> =
+        useful.map(|worth| format!("{} {}", needs(worth, scenario), words::signed(by, worth.gain))).collect();
+    (!parts.is_empty()).then(|| format!("Not available: {}", parts.join(" · ")))
+}
+
+pub fn worth_table(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout {
+    let Some(first) = advice.unavailable.first() else { return Printout::default() };
+    let mut table = TextTable::new([">gain", "95% interval", "best use"]);
+    for worth in &advice.unavailable {
+        let gain = words::signed(by, worth.gain);
+        let Some(best_use) = best_use(worth, scenario) else {
+            table.row([gain, String::new(), format!("With {}, nothing would be gained", name(worth.means))]);
+            continue;
+        };
+        let outlook = worth.outlook.as_ref();
+        let interval = outlook.map(|outlook| uncertainty::report::gain_range(outlook, by)).unwrap_or_default();
+        table.row([gain, interval, format!("With {}: {best_use}", needs(worth, scenario))]);
+        table.row([String::new(), String::new(), terms(&advice.now, &worth.figures, outlook, scenario)]);
+    }
+    let mut how = format!("If you have one, say so, as in --set {}=true.", first.means.field().key);
+    if advice.unavailable.iter().any(|worth| worth.means == Means::Gate) {
+        how += " The layers test-suite and llm-judge each say that you have a gate, and give it rates from public results.";
+    }
+    Printout::default().heading("Not available, and what each might be worth").table(table).text(how)
+}
+
+pub fn worth_json(scenario: &Scenario, advice: &Advice) -> Json {
+    let of_worth = |worth: &Worth| {
+        let set: Vec<_> = worth
+            .settings
+            .iter()
+            .map(|(key, value)| Change { key: key.name(scenario), value: value.clone() })
+            .collect();
+        let described = json!({
+            "name": worth.means.field().leaf(),
+            "key": worth.means.field().key,
+            "set": set_json(&set),
+            "gain": worth.gain,
+            "sentence": sentence(worth, scenario, advice),
+        });
+        object([described, figures::json(&worth.figures), assumptions::json(worth.outlook.as_ref(), scenario)])
+    };
+    advice.unavailable.iter().map(of_worth).collect()
+}

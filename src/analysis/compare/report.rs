@@ -1,0 +1,222 @@
+//! Designs side by side: a comparison, and how sure it is.
+
+use serde_json::{Value as Json, json};
+
+use super::{Design, out_of_reach, shows_as_measured};
+use crate::analysis::advise::capability::Means;
+use crate::analysis::advise::unavailable;
+use crate::analysis::uncertainty::{self, COVERAGE, FURTHEST_FLIP, Origin, Uncertainty};
+use crate::analysis::wording::figures::{self, FigureColumns};
+use crate::analysis::wording::{unmeasured, words};
+use crate::base::document::{Printout, TextTable, object};
+use crate::base::text::grouped;
+use crate::engine::{Figure, Figures};
+use crate::scenario::{Field, KeyScope, Scenario};
+
+fn share_of_draws(share: f64) -> String {
+    match share {
+        0.0 | 1.0 | 0.01..=0.99 => format!("{:.0}%", 100.0 * share),
+        ..0.01 => "<1%".into(),
+        _ => ">99%".into(),
+    }
+}
+
+pub fn wins(uncertainty: &Uncertainty, design: usize) -> String {
+    share_of_draws(uncertainty.spreads[design].win_share)
+}
+
+/// Whether the first design's lead is clear, and what would end it. `name` says what to call an assumption.
+pub fn verdict(designs: &[&Design], uncertainty: &Uncertainty, name: fn(&Field) -> &str) -> [String; 2] {
+    let leader = &designs[0].title;
+    let lead = match uncertainty.too_close() {
+        Some(rival) => {
+            let ahead = share_of_draws(uncertainty.spreads[rival].behind_leader);
+            format!("It is too close to call: {leader} beats {} in only {ahead} of draws.", designs[rival].title)
+        }
+        None if uncertainty.drawn.is_empty() && designs.len() > 1 => {
+            format!("{leader} leads if every input is exact: none that acts has a count or a range.")
+        }
+        None => format!("{leader} wins {} of draws: a clear lead.", wins(uncertainty, 0)),
+    };
+    let deciding = match uncertainty.too_close() {
+        Some(rival) => &uncertainty.spreads[rival..=rival],
+        None => &uncertainty.spreads[..],
+    };
+    let lead = match deciding.iter().find(|standing| standing.is_measured_apart) {
+        Some(apart) => format!("{lead} Between separate measurements, a clear lead needs {}%.", 100.0 * apart.bar()),
+        None => lead,
+    };
+    let flip = match &uncertainty.flip {
+        None => format!("No one assumption flips the winner, even moved {FURTHEST_FLIP} times either way."),
+        Some(flip) => {
+            let from = words::value(&flip.from);
+            let to = words::value(&flip.to);
+            let remark = if uncertainty.is_out_of_range(flip) { " (out of range)" } else { "" };
+            let winner = &designs[flip.winner].title;
+            let moved = match flip.key.scope {
+                KeyScope::Model(model) => format!("{model}'s {}", flip.key.field.label.to_lowercase()),
+                _ => name(flip.key.field).into(),
+            };
+            format!("Easiest flip: {moved} from {from} to {to}{remark}, and {winner} wins.")
+        }
+    };
+    [lead, flip]
+}
+
+/// What to know before believing a ranking of strategies on this scenario.
+pub fn caveats(scenario: &Scenario) -> Vec<String> {
+    if !shows_as_measured(scenario) {
+        return Vec::new();
+    }
+    let assumed = "The gains over the agent as measured rest on assumptions, not on your results.";
+    unavailable::unknown_design(scenario).into_iter().chain([assumed.into()]).collect()
+}
+
+/// The same, for where there is room for one line.
+pub fn caveat_in_brief(scenario: &Scenario) -> Option<&'static str> {
+    let caveat = if scenario.is_design_unknown() {
+        "Gains are assumed; the agent may use any lever already."
+    } else {
+        "Gains rest on assumptions, not on your results."
+    };
+    shows_as_measured(scenario).then_some(caveat)
+}
+
+/// "a gate, voting and a human".
+fn all_of(means: &[Means]) -> String {
+    let names: Vec<_> = means.iter().copied().map(unavailable::name).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The built-in strategies that need what the user lacks, or that have nothing to split. Nothing if there are none.
+pub fn left_out(scenario: &Scenario) -> Option<String> {
+    let with_needs = |(design, needs): &(Design, Vec<Means>)| format!("{} ({})", design.name, all_of(needs));
+    let parts: Vec<_> = out_of_reach(scenario).iter().map(with_needs).collect();
+    let lacking = (!parts.is_empty()).then(|| format!("Left out, as not available: {}.", parts.join(", ")));
+    let unsplit = unavailable::unsplit(scenario).filter(|_| shows_as_measured(scenario));
+    lacking.into_iter().chain(unsplit).reduce(|first, second| format!("{first} {second}"))
+}
+
+/// The note for a design that was asked for by name, and needs what the user lacks.
+pub fn borrowed(design: &Design, scenario: &Scenario) -> Option<String> {
+    let needs = Means::lacked_by(&design.scenario, scenario);
+    (!needs.is_empty()).then(|| format!("{} needs {}, which [available] says you lack.", design.name, all_of(&needs)))
+}
+
+/// Where two files of results are better compared.
+pub fn pointer_to_ab(command: &str) -> String {
+    format!("These runs are ranked as separate samples. If they share their tasks, pairing them tells more: {command}")
+}
+
+pub fn table(ranked: &[(Design, Figures)], per_month: Option<u64>) -> TextTable {
+    let columns = FigureColumns::of(ranked.iter().map(|(_, solved)| solved));
+    let mut headings = vec!["design".to_owned()];
+    headings.extend(columns.headings());
+    headings.push(">per success".into());
+    if per_month.is_some() {
+        headings.extend([">$/month", ">silent/month", ">escalations/month"].map(String::from));
+    }
+    let mut table = TextTable::new(headings);
+    for (design, solved) in ranked {
+        let mut cells = vec![design.name.clone()];
+        cells.extend(columns.cells(solved));
+        cells.push(words::figure_of(Figure::CostPerSuccess, solved));
+        if let Some(runs) = per_month {
+            cells.extend(figures::monthly_cells(runs, |figure| figure.of(solved)));
+        }
+        table.row(cells);
+    }
+    table
+}
+
+/// What `compare` prints.
+pub fn report(
+    task: &str,
+    ranked: &[(Design, Figures)],
+    by: Figure,
+    per_month: Option<u64>,
+    uncertainty: Option<&Uncertainty>,
+) -> Printout {
+    let designs: Vec<_> = ranked.iter().map(|(design, _)| design).collect();
+    let row = |(place, (design, solved)): (usize, &(Design, Figures))| {
+        let names = json!({"name": design.name, "title": design.title});
+        let monthly = figures::monthly_json(per_month, |figure| figure.of(solved));
+        let standing = uncertainty.map_or(Json::Null, |uncertainty| standing_json(&designs, uncertainty, place, by));
+        object([names, figures::json(solved), monthly, standing, unmeasured::json(&design.scenario)])
+    };
+    let report = Printout::new(ranked.iter().enumerate().map(row).collect())
+        .heading(format!("{task}: designs by {}, best first", by.name()))
+        .texts(placeholders_among(&designs))
+        .table(table(ranked, per_month));
+    let Some(uncertainty) = uncertainty else { return report };
+    report
+        .heading("How sure is that?")
+        .table(standings_table(&designs, uncertainty, by))
+        .texts(verdict(&designs, uncertainty, |field| field.key))
+        .text(method(uncertainty, &designs))
+}
+
+/// The warning of placeholder accuracies. It names the designs that have them, unless all do.
+fn placeholders_among(designs: &[&Design]) -> Option<String> {
+    let marked = designs.iter().filter(|design| design.scenario.has_placeholders());
+    match marked.map(|design| design.name.as_str()).collect::<Vec<_>>() {
+        names if names.is_empty() => None,
+        names if names.len() == designs.len() => Some(unmeasured::PLACEHOLDERS.into()),
+        names => Some(format!("{}: {}", names.join(", "), unmeasured::PLACEHOLDERS)),
+    }
+}
+
+/// How the design at this place fared in the draws. The leader's also says how safe its lead is.
+fn standing_json(designs: &[&Design], uncertainty: &Uncertainty, place: usize, by: Figure) -> Json {
+    let standing = &uncertainty.spreads[place];
+    let intervals = object([json!({"success": standing.success}), json!({by.name(): standing.ranked})]);
+    let own = json!({"win_share": standing.win_share, "intervals": intervals});
+    if place > 0 {
+        return own;
+    }
+    let drawn: Vec<Json> =
+        uncertainty.drawn.iter().map(|input| uncertainty::report::input_json(input, &designs[0].scenario)).collect();
+    let flip = uncertainty.flip.as_ref().map(|flip| {
+        json!({"key": flip.key.name(&designs[0].scenario), "value": figures::value_json(&flip.to), "winner": designs[flip.winner].name})
+    });
+    object([own, json!({"too_close": uncertainty.too_close().is_some(), "flip": flip, "drawn": drawn})])
+}
+
+fn standings_table(designs: &[&Design], uncertainty: &Uncertainty, by: Figure) -> TextTable {
+    let interval = |figure: Figure| format!("{}, {}% interval", figure.name(), 100.0 * COVERAGE);
+    let mut table = TextTable::new(["design".into(), ">wins".into(), interval(by), interval(Figure::Success)]);
+    for (design, standing) in designs.iter().zip(&uncertainty.spreads) {
+        table.row([
+            design.name.clone(),
+            share_of_draws(standing.win_share),
+            figures::between(by, standing.ranked),
+            figures::between(Figure::Success, standing.success),
+        ]);
+    }
+    table
+}
+
+/// How the draws were made.
+fn method(uncertainty: &Uncertainty, designs: &[&Design]) -> String {
+    let draws = grouped(uncertainty.draws.into());
+    if uncertainty.drawn.is_empty() {
+        return "Nothing was drawn. Write an accuracy as a count, such as \"47/50\", or give it a range under [ranges].".into();
+    }
+    let mut text = format!("{draws} draws of {}.", uncertainty::report::drawn(&uncertainty.drawn));
+    if uncertainty.drawn.iter().any(|input| input.origin == Origin::Count) {
+        text += " Counts are drawn from their Beta posterior.";
+    }
+    if let Some(factor) = uncertainty.doubt.factor {
+        text += &format!(" Each assumption is drawn from its value ÷ {factor} to × {factor}.");
+        if designs.iter().any(|design| design.scenario.uses_models()) {
+            text += " The factors of the models are among those assumptions.";
+        }
+    }
+    for (key, low, high) in &uncertainty.doubt.ranges {
+        text += &format!(" {} is drawn from {low} to {high}.", key.name(&designs[0].scenario));
+    }
+    text + uncertainty::report::held(uncertainty.is_anchored)
+}

@@ -1,0 +1,114 @@
+//! What `eval` prints.
+
+use serde_json::{Value as Json, json};
+
+use super::defaults::ActingDefault;
+use super::percentiles::SimulatedPercentile;
+use super::requirement::Requirement;
+use super::{defaults_report, percentiles_report};
+use crate::analysis::wording::{figures, wait, words};
+use crate::base::document::{Printout, object};
+use crate::base::number::round_significant;
+use crate::engine::simulation::SimulatedWait;
+use crate::engine::{Figure, Figures, Precision};
+use crate::scenario::{Given, Scenario};
+
+pub struct Evaluation<'a> {
+    pub scenario: &'a Scenario,
+    pub given: &'a Given,
+    pub figures: &'a Figures,
+    pub intervals: &'a [(Figure, [f64; 2])],
+    pub wait: Option<&'a SimulatedWait>,
+    pub defaults: &'a [ActingDefault],
+    pub requirements: &'a [Requirement],
+    pub percentiles: &'a [SimulatedPercentile],
+    pub per_month: Option<u64>,
+}
+
+impl Evaluation<'_> {
+    pub fn printout(&self) -> Printout {
+        let data = self.json();
+        let leans_on = json!({"leans_on": defaults_report::json(self.defaults, self.scenario, self.given)});
+        let keys: Vec<&str> = self.defaults.iter().map(|default| default.key.as_str()).collect();
+        let csv_row = object([data.clone(), json!({"leans_on": keys.join(" ")})]);
+        let about_intervals = "The intervals come from the counts alone; the assumptions are held fixed.";
+        Printout::new(object([data, leans_on]))
+            .csv_rows(csv_row)
+            .heading(words::title(self.scenario))
+            .table(figures::design_table(self.scenario))
+            .table(figures::figures_table(self.figures, self.intervals, self.wait))
+            .table(figures::repeats_table(self.figures))
+            .texts((!self.intervals.is_empty()).then(|| about_intervals.into()))
+            .texts(wait::note(self.figures, self.wait))
+            .passages_of(defaults_report::passages(self.defaults, self.figures, self.scenario, self.given))
+            .texts(figures::monthly_text(self.per_month, |figure| figure.of(self.figures)))
+            .texts(self.requirements.iter().filter_map(|limit| self.met_text(limit)))
+            .texts(self.percentiles.iter().filter(|found| found.is_met()).map(percentiles_report::sentence))
+            .marking_placeholders(self.scenario)
+    }
+
+    fn json(&self) -> Json {
+        let mut parts = vec![figures::json(self.figures)];
+        if !self.intervals.is_empty() {
+            let intervals = object(self.intervals.iter().map(|(figure, bounds)| json!({figure.name(): bounds})));
+            parts.push(json!({"intervals": intervals}));
+        }
+        parts.push(figures::monthly_json(self.per_month, |figure| figure.of(self.figures)));
+        let mut verdicts: Vec<Json> = self.requirements.iter().map(|limit| self.verdict_json(limit)).collect();
+        verdicts.extend(self.percentiles.iter().map(percentiles_report::json));
+        if !verdicts.is_empty() {
+            parts.push(json!({"requirements": verdicts}));
+        }
+        parts.push(wait::json(self.wait));
+        object(parts)
+    }
+
+    fn verdict_json(&self, limit: &Requirement) -> Json {
+        let mut verdict = json!({"requirement": figures::requirement(limit), "met": limit.is_met(self.figures)});
+        if let Some(wait) = self.wait.filter(|_| self.is_on_a_bound(limit)) {
+            verdict["met_in_simulation"] = limit.is_met(&wait.figures).into();
+        }
+        verdict
+    }
+
+    fn is_on_a_bound(&self, limit: &Requirement) -> bool {
+        self.figures.precision(limit.figure) != Precision::Exact
+    }
+
+    fn met_text(&self, limit: &Requirement) -> Option<String> {
+        if !limit.is_met(self.figures) {
+            return None;
+        }
+        let requirement = figures::requirement(limit);
+        if !self.is_on_a_bound(limit) {
+            return Some(format!("Met: {requirement}."));
+        }
+        let bound = words::figure_of(limit.figure, self.figures);
+        let Some(wait) = self.wait else { return Some(format!("Met by the bound ({bound}): {requirement}.")) };
+        let simulated = words::figure_of(limit.figure, &wait.figures);
+        let also = if limit.is_met(&wait.figures) { "and" } else { "but not" };
+        Some(format!("Met by the bound ({bound}) {also} by the simulated mean ({simulated}): {requirement}."))
+    }
+
+    /// A line for each requirement that is not met, and for each that only a bound meets.
+    pub fn complaints(&self) -> Vec<String> {
+        let of_means = self.requirements.iter().filter_map(|limit| self.complaint(limit));
+        of_means.chain(self.percentiles.iter().filter_map(percentiles_report::complaint)).collect()
+    }
+
+    fn complaint(&self, limit: &Requirement) -> Option<String> {
+        let requirement = figures::requirement(limit);
+        if !limit.is_met(self.figures) {
+            let qualifier = match self.figures.precision(limit.figure) {
+                Precision::Exact => "",
+                Precision::LowerBound => "at least ",
+                Precision::UpperBound => "at most ",
+            };
+            let value = round_significant(limit.figure.of(self.figures), 6);
+            return Some(format!("not met: {requirement}; it is {qualifier}{value}"));
+        }
+        let wait = self.wait.filter(|wait| !limit.is_met(&wait.figures))?;
+        let simulated = words::figure_of(limit.figure, &wait.figures);
+        Some(format!("warning: {requirement} is met only by a bound; the simulated mean is {simulated}"))
+    }
+}

@@ -1,0 +1,268 @@
+//! Why a link has its accuracy: each factor, the assumption behind it, and the evidence for that.
+
+mod shapes;
+
+use crate::analysis::wording::words::{self, amount};
+use crate::base::text::plural;
+use crate::engine::{Cause, Role, RunPath, StepDetail};
+use crate::scenario::{Field, Inference, Key, Probability, Prompt, Update, Value, fields};
+
+/// One thing that bears on a link.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub label: &'static str,
+    /// Its size: a factor on the odds of an error, or a chance.
+    pub size: String,
+    /// Above 1 it hurts, below 1 it helps.
+    pub factor: f64,
+    pub because: String,
+    /// The keys that it rests on.
+    pub keys: Vec<Key>,
+    pub evidence: &'static str,
+}
+
+impl Reason {
+    /// A reason that is a number of the scenario, and no factor on the odds. Its evidence is its key's.
+    fn given(label: &'static str, size: String, because: &str, key: impl Into<Key>) -> Self {
+        let key = key.into();
+        Self { label, size, factor: 1.0, because: because.into(), keys: vec![key], evidence: key.field.evidence }
+    }
+}
+
+const MEASURED_EVIDENCE: &str = "[measured_with] names the design that gave your accuracies. Its factors are in them \
+    already, so they are divided out.";
+
+/// A cause's key in JSON and tables.
+pub fn key(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Prompt => "prompt",
+        Cause::Inference => "inference",
+        Cause::Tools => "tools",
+        Cause::History => "history",
+        Cause::LostDetail => "lost_detail",
+        Cause::FineTuning => "fine_tuning",
+        Cause::Review => "review",
+        Cause::Measured => "measured",
+        Cause::Model => "model",
+    }
+}
+
+pub fn label(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Prompt => "prompt",
+        Cause::Inference => "inference",
+        Cause::Tools => "choice of tool",
+        Cause::History => "long history",
+        Cause::LostDetail => "lost detail",
+        Cause::FineTuning => "fine-tuning",
+        Cause::Review => "lead's review",
+        Cause::Measured => "as measured",
+        Cause::Model => "model",
+    }
+}
+
+pub fn factor(factor: f64) -> String {
+    if (0.01..100.0).contains(&factor) { format!("×{factor:.2}") } else { format!("×{}", amount(factor)) }
+}
+
+fn share(share: Probability) -> String {
+    words::value(&Value::Share(share))
+}
+
+/// The assumptions that set the size of a cause at one step. A baseline, such as a plain prompt, has none.
+fn assumptions_behind(cause: Cause, path: RunPath, detail: &StepDetail) -> Vec<&'static Field> {
+    let strategy = &path.chain.strategy;
+    match cause {
+        Cause::Prompt => match strategy.prompt {
+            Prompt::Plain => Vec::new(),
+            Prompt::Tuned => vec![&fields::ASSUMPTIONS_PROMPT_TUNED_ERROR_FACTOR],
+            Prompt::Dynamic => vec![&fields::ASSUMPTIONS_PROMPT_DYNAMIC_ERROR_FACTOR],
+        },
+        Cause::Inference => match detail.inference {
+            Inference::Direct => Vec::new(),
+            Inference::React | Inference::Mixed => vec![&fields::ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR],
+            Inference::Composed => vec![&fields::ASSUMPTIONS_INFERENCE_COMPOSED_ERROR_FACTOR],
+            Inference::Thinking => vec![&fields::ASSUMPTIONS_INFERENCE_THINKING_ERROR_FACTOR],
+        },
+        Cause::LostDetail => match strategy.update {
+            Update::Append => vec![
+                &fields::ASSUMPTIONS_UPDATE_APPEND_LOSS,
+                &fields::ASSUMPTIONS_UPDATE_APPEND_LOSS_PER_COUPLING,
+                &fields::ASSUMPTIONS_UPDATE_APPEND_KEEP,
+            ],
+            Update::Summarize => vec![
+                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS,
+                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS_PER_COUPLING,
+                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP,
+            ],
+            Update::Select => vec![
+                &fields::ASSUMPTIONS_UPDATE_SELECT_LOSS,
+                &fields::ASSUMPTIONS_UPDATE_SELECT_LOSS_PER_COUPLING,
+                &fields::ASSUMPTIONS_UPDATE_SELECT_KEEP,
+            ],
+            Update::Isolate => vec![
+                &fields::ASSUMPTIONS_UPDATE_ISOLATE_LOSS,
+                &fields::ASSUMPTIONS_UPDATE_ISOLATE_LOSS_PER_COUPLING,
+                &fields::ASSUMPTIONS_UPDATE_ISOLATE_KEEP,
+            ],
+        },
+        Cause::Tools => vec![&fields::ASSUMPTIONS_TOOLS_TO_DOUBLE],
+        Cause::History => vec![&fields::ASSUMPTIONS_HISTORY_TO_DOUBLE],
+        Cause::FineTuning => vec![&fields::ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR],
+        Cause::Review => vec![&fields::ASSUMPTIONS_HANDOFF_REVIEW_FACTOR],
+        Cause::Measured | Cause::Model => Vec::new(),
+    }
+}
+
+/// One cause at one step. Some are left out where they do not apply, and the model is in `shapes`.
+fn of_cause(path: RunPath, detail: &StepDetail, cause: Cause) -> Option<Reason> {
+    let strategy = &path.chain.strategy;
+    let size = detail.factor(cause);
+    let history = path.scenario.assumptions.update(strategy.update).history(detail.held);
+    let because = match cause {
+        Cause::Prompt => format!("θ is {}", strategy.prompt.word()),
+        Cause::Inference => format!("F is {}", detail.inference.word()),
+        Cause::Tools => format!("it sees {}", plural(detail.tools.into(), "tool")),
+        Cause::History => format!("it reads {} tokens", amount(history)),
+        Cause::LostDetail => {
+            format!("{} drops {} of {}", strategy.update.word(), amount(detail.held - history), amount(detail.held))
+        }
+        Cause::Model => return None,
+        Cause::FineTuning | Cause::Review | Cause::Measured if size == 1.0 => return None,
+        Cause::FineTuning => "the model is fine-tuned".into(),
+        Cause::Review => "a lead reviews the work".into(),
+        Cause::Measured => "undoes the design that was measured".into(),
+    };
+    let assumptions = assumptions_behind(cause, path, detail);
+    let evidence = match (assumptions.first(), cause) {
+        (Some(field), _) => field.evidence,
+        (None, Cause::Prompt) => "A plain prompt is the baseline.",
+        (None, Cause::Inference) => "Direct inference is the baseline.",
+        (None, _) => MEASURED_EVIDENCE,
+    };
+    let keys = assumptions.into_iter().map(Key::from).collect();
+    Some(Reason { label: label(cause), size: factor(size), factor: size, because, keys, evidence })
+}
+
+/// All that bears on one link, from its starting accuracy on.
+pub fn of_link(path: RunPath, link: usize) -> Vec<Reason> {
+    let mut reasons = of_one_execution(path, link);
+    // What is special about a link comes before the factors that every step has.
+    let special = shapes::of_repetition(path, link).into_iter().chain(shapes::of_checkpoint(path, link));
+    reasons.splice(1..1, special);
+    reasons
+}
+
+fn of_one_execution(path: RunPath, link: usize) -> Vec<Reason> {
+    let handoff = &path.scenario.assumptions.handoff;
+    match (path.chain.links[link].role, path.chain.block_of(link).detail) {
+        (Role::Step, Some(detail)) => of_step(path, &detail),
+        (Role::Route, _) => {
+            let novelty = share(path.scenario.task.novelty);
+            vec![Reason::given("novelty", novelty, "of requests need a path nobody drew", &fields::TASK_NOVELTY)]
+        }
+        (Role::Merge, _) => {
+            let field = &fields::ASSUMPTIONS_HANDOFF_MERGE_CONFLICT;
+            let because = "for each further lane, times coupling";
+            of_message(path, Reason::given("conflict", share(handoff.merge_conflict), because, field))
+        }
+        _ => {
+            let field = &fields::ASSUMPTIONS_HANDOFF_ERROR;
+            let mut drafts = Reason::given("bad drafts", share(handoff.error), "and more with coupling", field);
+            drafts.keys.push(Key::from(&fields::ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING));
+            of_message(path, drafts)
+        }
+    }
+}
+
+fn of_step(path: RunPath, detail: &StepDetail) -> Vec<Reason> {
+    let scenario = path.scenario;
+    let own = Key::of_entry(detail.entry as usize, &fields::STEP_ACCURACY);
+    let step = scenario.task.steps.list().get(detail.entry as usize);
+    let accuracy = share(detail.base_accuracy);
+    let mut key = if own.get(scenario) == Value::Unset { Key::from(&fields::TASK_ACCURACY) } else { own };
+    let mut because = String::from("before any lever");
+    if step.is_some_and(|step| step.turns.is_some()) {
+        because = "of one turn".into();
+    }
+    if step.and_then(|step| step.measured_on(detail.model)?.accuracy).is_some() {
+        key = Key::of_entry_on(detail.entry as usize, detail.model, &fields::STEP_ON_ACCURACY);
+        because = format!("as measured on {}", detail.model);
+    }
+    if step.is_some_and(|step| step.is_tool()) {
+        return vec![Reason::given("tool accuracy", accuracy, "no lever acts on a tool", key)];
+    }
+    let mut reasons = vec![Reason::given("base accuracy", accuracy, &because, key)];
+    reasons.extend(shapes::of_model(path, detail));
+    reasons.extend(Cause::ALL.into_iter().filter_map(|cause| of_cause(path, detail, cause)));
+    let recovery = scenario.task.recovery;
+    if recovery.get() > 0.0 {
+        reasons.push(Reason::given("recovery", share(recovery), "of slips are undone", &fields::TASK_RECOVERY));
+    }
+    if scenario.task.spread > 0.0 {
+        let spread = amount(scenario.task.spread);
+        reasons.push(Reason::given("spread", spread, "some requests are harder", &fields::TASK_SPREAD));
+    }
+    reasons
+}
+
+/// What bears on a handoff or a merge: its first draft, the coupling, and the rounds of negotiation.
+fn of_message(path: RunPath, first_draft: Reason) -> Vec<Reason> {
+    let coupling = share(path.scenario.task.coupling);
+    let rounds = plural(path.chain.strategy.rounds.into(), "round");
+    let probe = &fields::ASSUMPTIONS_HANDOFF_PROBE_ACCURACY;
+    vec![
+        first_draft,
+        Reason::given("coupling", coupling, "steps lean on each other's details", &fields::TASK_COUPLING),
+        Reason::given("negotiation", rounds, "each probes the draft, and may redo it", probe),
+    ]
+}
+
+/// The main cause of the difference between two models, in a few words.
+pub fn of_change(before: RunPath, after: RunPath) -> Option<String> {
+    let phrases: Vec<_> =
+        [change_in_steps(before, after), change_between_parts(before, after)].into_iter().flatten().collect();
+    (!phrases.is_empty()).then(|| phrases.join("; "))
+}
+
+/// The geometric mean of a cause's factor over the steps of a run.
+fn mean_factor(path: RunPath, cause: Cause) -> f64 {
+    let logs =
+        path.chain.blocks.iter().filter_map(|block| Some(block.detail?.factor(cause).ln() * f64::from(block.count)));
+    (logs.sum::<f64>() / f64::from(path.chain.steps)).exp()
+}
+
+/// The two causes whose factors moved the most.
+fn change_in_steps(before: RunPath, after: RunPath) -> Option<String> {
+    let mut moved = Vec::new();
+    for cause in Cause::ALL.into_iter().filter(|cause| *cause != Cause::Measured) {
+        let from = mean_factor(before, cause);
+        let to = mean_factor(after, cause);
+        if factor(from) != factor(to) {
+            let distance = (to / from).ln().abs();
+            moved.push((distance, format!("{} {} → {}", label(cause), factor(from), factor(to))));
+        }
+    }
+    moved.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    let largest: Vec<_> = moved.into_iter().take(2).map(|(_, phrase)| phrase).collect();
+    (!largest.is_empty()).then(|| format!("error odds from {}", largest.join(", ")))
+}
+
+/// How the routes, handoffs and merges changed.
+fn change_between_parts(before: RunPath, after: RunPath) -> Option<String> {
+    let count_and_accuracy = |path: RunPath| {
+        let joints = path.chain.links.iter().filter(|link| link.role != Role::Step);
+        (joints.clone().count(), words::fine_percent(joints.map(|link| link.accuracy).product()))
+    };
+    let (old_count, old_accuracy) = count_and_accuracy(before);
+    let (new_count, new_accuracy) = count_and_accuracy(after);
+    match (old_count, new_count) {
+        (0, 0) => None,
+        (0, _) => {
+            Some(format!("{} between parts, holding {new_accuracy} together", plural(new_count as u64, "new link")))
+        }
+        (_, 0) => Some("no links between parts".into()),
+        _ if old_accuracy == new_accuracy => None,
+        _ => Some(format!("links between parts hold {old_accuracy} → {new_accuracy}")),
+    }
+}

@@ -1,0 +1,4 @@
+//! Simulated runs: what they add up to, and the story of one.
+
+pub mod report;
+pub mod story;

@@ -1,0 +1,83 @@
+//! The report to take home: a design, its figures, its rivals, its chain and what it assumes.
+
+use super::compare::{self, contenders, rank};
+use super::evaluate::defaults::{acting_defaults, model_factors};
+use super::evaluate::defaults_report;
+use super::explain::inputs::{InputBasis, Inputs};
+use super::explain::mermaid;
+use super::explain::report::{Explanation, Room};
+use super::uncertainty::intervals;
+use super::wording::{figures, wait, words};
+use crate::base::document::{OutputFormat, Printout, TextTable};
+use crate::base::work::Work;
+use crate::engine::simulation::SimulatedWait;
+use crate::engine::{Figure, Model, warnings};
+use crate::scenario::{Field, Given, Key, Origin, Scenario, Section};
+
+/// The report as Markdown. `command` opens the same board.
+pub async fn markdown(model: &Model, given: &Given, by: Figure, command: &str, work: &Work) -> String {
+    let scenario = &model.scenario;
+
+    let solved = model.solve_in_steps().await;
+    let intervals = intervals(scenario, 1, work).await;
+    let wait = SimulatedWait::of(model, &solved).await;
+    let leaned_on = acting_defaults(model, &solved, &stated_fields(scenario, given), work).await;
+    let ranked = rank(contenders(scenario), by, work).await;
+    let explanation = Explanation::new(model, &solved).await;
+    let inputs = Inputs::of(model, &solved, given, work).await;
+    Printout::default()
+        .heading(words::title(scenario))
+        .texts(Some(scenario.description.clone()).filter(|text| !text.is_empty()))
+        .heading("Design")
+        .table(figures::design_table(scenario))
+        .heading("Figures")
+        .table(figures::figures_table(&solved, &intervals, wait.as_ref()))
+        .table(figures::repeats_table(&solved))
+        .texts(wait::note(&solved, wait.as_ref()))
+        .passages_of(defaults_report::passages(&leaned_on, &solved, scenario, given))
+        .texts(warnings(model).into_iter().map(|warning| format!("Warning: {warning}.")))
+        .heading(format!("Comparison, by {}", by.name()))
+        .table(compare::report::table(&ranked, None))
+        .texts(compare::report::left_out(scenario))
+        .texts(compare::report::caveats(scenario))
+        .heading("Chain")
+        .code("mermaid", mermaid::flowchart(model, solved.success))
+        .passages_of(explanation.branches())
+        .passages_of(explanation.paths(Room { factors: 12, links: 60 }))
+        .heading("Inputs")
+        .passages_of(inputs.passages())
+        .heading("Assumptions")
+        .text("The figures follow from these values. They are calculated, and only as good as the values are.")
+        .table(assumptions_table(scenario, given))
+        .heading("Reproduce")
+        .code("sh", command)
+        .marking_placeholders(scenario)
+        .render(OutputFormat::Markdown)
+}
+
+/// The keys that are no defaults: the user's, and those that a preset has changed.
+fn stated_fields(scenario: &Scenario, given: &Given) -> Vec<&'static Field> {
+    let defaults = Scenario::default();
+    let is_stated = |field: &&'static Field| match given.origin(Key::from(*field), scenario) {
+        Origin::User | Origin::Placeholder | Origin::SharedOut => true,
+        Origin::Calibrated(_) => false,
+        Origin::Teaching => field.get(scenario) != field.get(&defaults),
+    };
+    Field::top_level().filter(is_stated).collect()
+}
+
+fn assumptions_table(scenario: &Scenario, given: &Given) -> TextTable {
+    let defaults = Scenario::default();
+    let mut table = TextTable::new(["key", ">value", "kind and range", "meaning"]);
+    let basis = |key: Key| InputBasis::of(key, scenario, given).map_or(String::new(), |basis| basis.brief());
+    for field in Section::Assumptions.fields().chain(Section::Prices.fields()) {
+        let value = field.get(scenario);
+        let default = field.get(&defaults);
+        let changed = if value == default { String::new() } else { format!(" Changed from {default}.") };
+        table.row([field.key.into(), value.to_string(), basis(field.into()), format!("{}{changed}", field.help)]);
+    }
+    for key in model_factors(scenario) {
+        table.row([key.name(scenario), key.get(scenario).to_string(), basis(key), key.field.help.into()]);
+    }
+    table
+}

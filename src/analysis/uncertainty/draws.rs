@@ -1,0 +1,235 @@
+//! Several designs in one world: a value for each input, which all the designs that share the input meet alike.
+
+use std::collections::{HashMap, HashSet};
+
+use super::inputs::{Input, Origin, acting, store};
+use super::overrides::Doubt;
+use super::stream::StreamKey;
+use super::{EFFORT_OF_INPUT, anchor};
+use crate::analysis::{evaluate_metered, evaluation_effort};
+use crate::base::work::{Meter, SHORT_STEP, Work};
+use crate::engine::Figures;
+use crate::scenario::{Key, KeyScope, Scenario};
+
+/// A value for each input. One that has none stays as it is.
+pub type World = Vec<Option<f64>>;
+
+/// An input of one design or of several.
+pub struct SharedInput {
+    pub input: Input,
+    /// The first design that has it, in which its key is to be read.
+    pub owner: usize,
+    stream: u64,
+}
+
+/// A scenario, and where the inputs go in it.
+struct Subject {
+    scenario: Scenario,
+    figures: Figures,
+    /// The place of each of its inputs, with its key in this scenario.
+    slots: Vec<(usize, Key)>,
+}
+
+impl Subject {
+    fn is_moved_by(&self, value_of: impl Fn(usize) -> Option<f64>) -> bool {
+        self.slots.iter().any(|(place, _)| value_of(*place).is_some())
+    }
+
+    fn with(&self, value_of: impl Fn(usize) -> Option<f64>) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        for (place, key) in &self.slots {
+            if let Some(number) = value_of(*place) {
+                store(*key, &mut scenario, number);
+            }
+        }
+        scenario
+    }
+
+    fn effort(&self) -> u64 {
+        evaluation_effort(&self.scenario) + EFFORT_OF_INPUT * self.slots.len() as u64
+    }
+}
+
+#[derive(Default)]
+pub struct Worlds {
+    pub inputs: Vec<SharedInput>,
+    places: HashMap<StreamKey, usize>,
+    /// Each design, with the place of the measured design that its accuracies come from.
+    designs: Vec<(Subject, Option<usize>)>,
+    /// Each measured design, with the first design that came from it.
+    measured: Vec<(Subject, usize)>,
+}
+
+impl Worlds {
+    pub async fn of(scenarios: &[&Scenario], doubt: &Doubt, work: &Work) -> Self {
+        let survey = async |place: usize| {
+            let mut meter = Meter::default();
+            let inputs = acting(scenarios[place], doubt, &mut meter).await;
+            (inputs, evaluate_metered(scenarios[place].clone(), &mut meter).await)
+        };
+        let surveys = work.map(scenarios.len(), SHORT_STEP, &survey).await;
+        let mut worlds = Self::default();
+        let mut meter = Meter::default();
+        for (place, (inputs, figures)) in surveys.into_iter().enumerate() {
+            let scenario = scenarios[place].clone();
+            let slots = worlds.enrol(inputs, &scenario, place, doubt, &mut meter).await;
+            let measured = worlds.find_measured(&scenario, place, doubt, &mut meter).await;
+            worlds.designs.push((Subject { scenario, figures, slots }, measured));
+        }
+        worlds
+    }
+
+    /// Gives each input a place: that of the same input of an earlier design, or else a new one.
+    async fn enrol(
+        &mut self,
+        inputs: Vec<Input>,
+        scenario: &Scenario,
+        owner: usize,
+        doubt: &Doubt,
+        meter: &mut Meter,
+    ) -> Vec<(usize, Key)> {
+        let own_run = doubt.measured_apart.contains(&owner).then_some(owner);
+        let mut namesakes: HashMap<StreamKey, usize> = HashMap::new();
+        let mut slots = Vec::new();
+        for input in inputs {
+            let mut identity = StreamKey::of(&input, scenario, own_run);
+            let count = namesakes.entry(identity.clone()).or_default();
+            identity.occurrence = *count;
+            *count += 1;
+            let key = input.key;
+            let stream = identity.stream();
+            let place = *self.places.entry(identity).or_insert(self.inputs.len());
+            if place == self.inputs.len() {
+                self.inputs.push(SharedInput { input, owner, stream });
+            }
+            slots.push((place, key));
+            meter.spend(10 * EFFORT_OF_INPUT).await;
+        }
+        slots
+    }
+
+    /// The place of the measured design behind a scenario. Designs with the same accuracies have the same one.
+    async fn find_measured(
+        &mut self,
+        scenario: &Scenario,
+        owner: usize,
+        doubt: &Doubt,
+        meter: &mut Meter,
+    ) -> Option<usize> {
+        let is_apart = |design: usize| doubt.measured_apart.contains(&design);
+        let is_same = |(known, first): &(Subject, usize)| {
+            !is_apart(owner) && !is_apart(*first) && have_same_results(&known.scenario, scenario)
+        };
+        if let Some(known) = self.measured.iter().position(is_same) {
+            return Some(known);
+        }
+        let scenario = anchor::measured_design(scenario)?;
+        let inputs = acting(&scenario, doubt, meter).await;
+        let slots = self.enrol(inputs, &scenario, owner, doubt, meter).await;
+        let figures = evaluate_metered(scenario.clone(), meter).await;
+        self.measured.push((Subject { scenario, figures, slots }, owner));
+        Some(self.measured.len() - 1)
+    }
+
+    /// The figures of each design as it stands.
+    pub fn points(&self) -> Vec<Figures> {
+        self.designs.iter().map(|(design, _)| design.figures).collect()
+    }
+
+    /// Whether some design's success is held to what was observed.
+    pub fn is_anchored(&self) -> bool {
+        !self.measured.is_empty()
+    }
+
+    /// Whether either design rests on a count or a stated range of its own.
+    pub fn differ_in_measurements(&self, one: usize, other: usize) -> bool {
+        let has_own = |design: &Subject, rival: &Subject| {
+            let shared: HashSet<usize> = rival.slots.iter().map(|(place, _)| *place).collect();
+            let (ours, theirs) = (&design.scenario, &rival.scenario);
+            // A measurement that both hold is shared, even if it acts in only one of them.
+            let is_in_both = |key: Key| match key.scope {
+                KeyScope::Top => key.get(ours) == key.get(theirs) && key.stated_range(ours) == key.stated_range(theirs),
+                _ => ours.task.steps == theirs.task.steps && ours.ranges == theirs.ranges,
+            };
+            design.slots.iter().any(|(place, key)| {
+                self.inputs[*place].input.is_measurement() && !shared.contains(place) && !is_in_both(*key)
+            })
+        };
+        let (one, other) = (&self.designs[one].0, &self.designs[other].0);
+        has_own(one, other) || has_own(other, one)
+    }
+
+    /// The inputs that a draw gives a value.
+    pub fn drawn_inputs(&self) -> Vec<Input> {
+        let inputs = self.inputs.iter().map(|shared| &shared.input);
+        inputs.filter(|input| input.origin != Origin::Textbook).cloned().collect()
+    }
+
+    /// The effort of solving one world.
+    pub fn effort(&self) -> u64 {
+        let anchoring: u64 = self.measured.iter().map(|(measured, _)| anchor::USUAL_TRIES * measured.effort()).sum();
+        anchoring + self.designs.iter().map(|(design, _)| design.effort()).sum::<u64>()
+    }
+
+    pub fn drawn(&self, seed: u64, draw: usize) -> World {
+        let value = |SharedInput { input, stream, .. }: &SharedInput| {
+            (input.origin != Origin::Textbook).then(|| input.law.draw(seed, draw, *stream))
+        };
+        self.inputs.iter().map(value).collect()
+    }
+
+    /// The world in which one input is at a position in its range, and all else is as it stands.
+    pub fn with_one_moved(&self, place: usize, position: f64) -> World {
+        let mut world = vec![None; self.inputs.len()];
+        world[place] = Some(self.inputs[place].input.law.at(position));
+        world
+    }
+
+    pub async fn solve(&self, world: World) -> Vec<Figures> {
+        self.solve_only(world, &Vec::from_iter(0..self.designs.len())).await
+    }
+
+    /// The figures of the designs at these places.
+    pub async fn solve_only(&self, world: World, designs: &[usize]) -> Vec<Figures> {
+        let mut meter = Meter::default();
+        let mut powers = Vec::new();
+        for (measured, _) in &self.measured {
+            powers.push(self.power_that_holds(measured, &world, &mut meter).await);
+        }
+        let mut solved = Vec::with_capacity(designs.len());
+        for &place in designs {
+            let (design, measured) = &self.designs[place];
+            let power = measured.map_or(1.0, |measured| powers[measured]);
+            if power == 1.0 && !design.is_moved_by(|input| world[input]) {
+                solved.push(design.figures);
+                continue;
+            }
+            let mut scenario = design.with(|input| world[input]);
+            anchor::raise_accuracies(&mut scenario, power);
+            meter.spend(EFFORT_OF_INPUT * design.slots.len() as u64).await;
+            solved.push(evaluate_metered(scenario, &mut meter).await);
+        }
+        solved
+    }
+
+    /// The power of the accuracies at which this world's assumptions leave the measured design's success as it was.
+    async fn power_that_holds(&self, measured: &Subject, world: &World, meter: &mut Meter) -> f64 {
+        let is_held = |place: usize| anchor::is_held(&self.inputs[place].input);
+        if !measured.is_moved_by(|place| world[place].filter(|_| is_held(place))) {
+            return 1.0;
+        }
+        let as_measured = measured.with(|place| world[place].filter(|_| !is_held(place)));
+        let observed = evaluate_metered(as_measured, meter).await.success;
+        anchor::power_for(&measured.with(|place| world[place]), observed, meter).await
+    }
+}
+
+fn have_same_results(one: &Scenario, other: &Scenario) -> bool {
+    let accuracies = |scenario: &Scenario| -> Vec<_> {
+        scenario.task.steps.list().iter().filter_map(|step| step.accuracy).chain([scenario.task.accuracy]).collect()
+    };
+    one.measured_with == other.measured_with
+        && one.task.spread == other.task.spread
+        && one.ranges == other.ranges
+        && accuracies(one) == accuracies(other)
+}

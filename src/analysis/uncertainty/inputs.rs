@@ -1,0 +1,190 @@
+//! The numbers of one scenario that are not known exactly.
+
+use super::distribution::Law;
+use super::overrides::Doubt;
+use crate::analysis::evaluate::defaults::{model_factors, moved_figures};
+use crate::analysis::evaluate_metered;
+use crate::base::work::Meter;
+use crate::engine::Figures;
+use crate::scenario::basis::{Basis, Range, RangeSource};
+use crate::scenario::{Field, Key, KeyScope, Scenario, Section, fields};
+
+/// A spread of 0 is tried against this one, which is typical of public results.
+const TYPICAL_SPREAD: f64 = 2.0;
+
+/// Where an input's range comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Count,
+    Stated,
+    Evidence,
+    Teaching,
+    /// The factor of a [`Doubt`].
+    Factor,
+    /// The bounds of a [`Doubt`].
+    Bounds,
+    /// A spread of 0. It is no estimate, so it is never drawn, but a gain can rest on it.
+    Textbook,
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub key: Key,
+    pub value: f64,
+    pub origin: Origin,
+    /// Whether the value is a teaching or a calibrated one, and not the user's.
+    pub is_assumed: bool,
+    pub(super) law: Law,
+}
+
+impl Input {
+    pub fn bounds(&self) -> [f64; 2] {
+        let [one, other] = [-1.0, 1.0].map(|end| self.law.at(end));
+        [one.min(other), one.max(other)]
+    }
+
+    pub(super) fn is_measurement(&self) -> bool {
+        matches!(self.origin, Origin::Count | Origin::Stated)
+    }
+
+    fn new(key: Key, scenario: &Scenario, origin: Origin, law: impl FnOnce(f64) -> Law) -> Option<Self> {
+        let value = key.effective(scenario).number().filter(|_| key.field.kind.range().is_some())?;
+        let is_assumed = origin != Origin::Count && key.entry().is_none() && key.basis(scenario) != Basis::Given;
+        Some(Self { key, value, origin, is_assumed, law: law(value) })
+    }
+
+    fn of_range(key: Key, scenario: &Scenario, range: Range) -> Option<Self> {
+        let origin = match range.source {
+            RangeSource::Stated => Origin::Stated,
+            RangeSource::Evidence(_) => Origin::Evidence,
+            RangeSource::Teaching => Origin::Teaching,
+        };
+        Self::new(key, scenario, origin, |value| Law::of_range(key.field, value, range))
+    }
+}
+
+/// Stores the nearest allowed value. A design that cannot take it, such as one that lacks the step, stays as it is.
+pub fn store(key: Key, scenario: &mut Scenario, number: f64) {
+    if let Some(range) = key.field.kind.range() {
+        key.set(scenario, range.nearest(number)).ok();
+    }
+}
+
+/// Every key that holds a count, such as 47/50.
+pub async fn counts(scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
+    let counted = |key: Key| {
+        let (passed, total) = key.get(scenario).count()?;
+        Input::new(key, scenario, Origin::Count, |_| Law::Count { passed, total })
+    };
+    let mut counts: Vec<Input> = Field::top_level().map(Key::from).filter_map(counted).collect();
+    let step_fields: Vec<_> = Field::of_steps().collect();
+    for (entry, step) in scenario.task.steps.list().iter().enumerate() {
+        counts.extend(step_fields.iter().map(|field| Key::of_entry(entry, field)).filter_map(counted));
+        let on_models = step.on.iter().map(|(model, _)| Key::of_entry_on(entry, *model, &fields::STEP_ON_ACCURACY));
+        counts.extend(on_models.filter_map(counted));
+        meter.spend(step_fields.len() as u64).await;
+    }
+    counts
+}
+
+/// The factors of every model that any of the scenarios names.
+pub fn factors_of_models<'a>(scenarios: impl Iterator<Item = &'a Scenario>) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for key in scenarios.flat_map(model_factors) {
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+/// The inputs that nobody measured: each from its own range, or else the assumptions by a factor.
+fn assumed(scenario: &Scenario, factor: Option<f64>) -> Vec<Input> {
+    if let Some(factor) = factor {
+        let keys = Section::Assumptions.fields().map(Key::from).chain(model_factors(scenario));
+        let by_factor = |key: Key| {
+            Input::new(key, scenario, Origin::Factor, |value| Law::Factor { field: key.field, value, factor })
+        };
+        return keys.filter_map(by_factor).collect();
+    }
+    let keys = Field::top_level().map(Key::from).chain(model_factors(scenario));
+    let by_range = |key: Key| {
+        let range = key.range(scenario).filter(|range| range.source != RangeSource::Stated)?;
+        Input::of_range(key, scenario, range)
+    };
+    keys.filter_map(by_range).collect()
+}
+
+fn textbook_spread(scenario: &Scenario) -> Option<Input> {
+    let range = Range { bounds: [0.0, TYPICAL_SPREAD], source: RangeSource::Teaching };
+    let law = |value| Law::of_range(&fields::TASK_SPREAD, value, range);
+    Input::new(Key::from(&fields::TASK_SPREAD), scenario, Origin::Textbook, law).filter(|input| input.value == 0.0)
+}
+
+/// Every input that acts on a figure. A [`Doubt`] overrules a stated range, and that overrules a count.
+pub async fn acting(scenario: &Scenario, doubt: &Doubt, meter: &mut Meter) -> Vec<Input> {
+    let mut inputs = counts(scenario, meter).await;
+    inputs.retain(|count| count.key.stated_range(scenario).is_none());
+    for stated in scenario.stated_ranges() {
+        inputs.extend(
+            stated.key.stated_range(scenario).and_then(|bounds| {
+                Input::of_range(stated.key, scenario, Range { bounds, source: RangeSource::Stated })
+            }),
+        );
+    }
+    let bounded = |&(key, low, high): &(Key, f64, f64)| {
+        let is_open = key.scope != KeyScope::Top || !key.is_locked(scenario);
+        let law = Law::Even([low, high]);
+        let unset = Input { key, value: law.at(0.0), origin: Origin::Bounds, is_assumed: false, law };
+        is_open.then(|| Input::new(key, scenario, Origin::Bounds, |_| law).unwrap_or(unset))
+    };
+    let overruling = |input: &Input| matches!(input.origin, Origin::Factor | Origin::Bounds);
+    let others = assumed(scenario, doubt.factor).into_iter().chain(textbook_spread(scenario));
+    for input in others.chain(doubt.ranges.iter().filter_map(bounded)) {
+        if overruling(&input) {
+            inputs.retain(|earlier| earlier.key != input.key);
+        }
+        if inputs.iter().all(|earlier| earlier.key != input.key) {
+            inputs.push(input);
+        }
+    }
+    without_idle(inputs, scenario, meter).await
+}
+
+/// Drops the inputs that move no figure. Most move none, so they are tried in groups, which are halved if they act.
+async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
+    let is_spread = |input: &Input| input.key.is(&fields::TASK_SPREAD);
+    let is_kept = |input: &Input| input.key.entry().is_some() || input.origin == Origin::Bounds || is_spread(input);
+    // Spread makes a scenario slow, and wakes no other input. An input that is 0 may wake others once it is drawn.
+    let mut probe = scenario.clone();
+    for input in inputs.iter().filter(|input| input.value == 0.0 || input.origin == Origin::Bounds) {
+        store(input.key, &mut probe, input.law.at(1.0));
+    }
+    probe.task.spread = 0.0;
+    let unmoved = evaluate_metered(probe.clone(), meter).await;
+
+    let mut acts: Vec<bool> = inputs.iter().map(is_kept).collect();
+    let doubtful: Vec<usize> = (0..inputs.len()).filter(|&place| !acts[place]).collect();
+    let mut groups = vec![doubtful.as_slice()];
+    while let Some(group) = groups.pop() {
+        for end in [-1.0, 1.0] {
+            let mut moved = probe.clone();
+            for &place in group {
+                store(inputs[place].key, &mut moved, inputs[place].law.at(end));
+            }
+            if differ(&unmoved, &evaluate_metered(moved, meter).await) {
+                match group {
+                    [only] => acts[*only] = true,
+                    _ => groups.extend(group.chunks(group.len().div_ceil(2).max(1))),
+                }
+                break;
+            }
+        }
+    }
+    inputs.into_iter().zip(acts).filter_map(|(input, acts)| acts.then_some(input)).collect()
+}
+
+fn differ(one: &Figures, other: &Figures) -> bool {
+    let scores_apart = (one.score - other.score).abs() + (one.paper_score - other.paper_score).abs();
+    scores_apart > 1e-9 || moved_figures(one, other).next().is_some()
+}

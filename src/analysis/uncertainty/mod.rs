@@ -1,0 +1,78 @@
+//! How sure a result is: counts are small samples, and the assumptions are known only within a range.
+
+mod anchor;
+pub mod distribution;
+pub mod draws;
+mod flip;
+mod inputs;
+mod next;
+pub mod overrides;
+pub mod report;
+mod standings;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod trust;
+
+pub use anchor::as_measured;
+pub use flip::FURTHEST_FLIP;
+pub use inputs::{Input, Origin};
+pub use next::{Measurement, Trial};
+pub use overrides::Doubt;
+pub use standings::{Uncertainty, weigh};
+pub use trust::{Outlook, Trust, trust};
+
+use super::evaluation_effort;
+use crate::base::work::{Meter, Work};
+use crate::engine::{Figure, Figures, effort, evaluate_in_steps};
+use crate::scenario::Scenario;
+
+/// The share of draws that an interval holds.
+pub const COVERAGE: f64 = 0.95;
+/// So many standard deviations either side hold [`COVERAGE`] of a normal distribution.
+pub const Z_OF_COVERAGE: f64 = 1.959_963_984_540_054;
+/// An interval from fewer draws than this would be mostly luck.
+const FEWEST_DRAWS: u64 = 40;
+/// The effort of drawing one input and storing it.
+const EFFORT_OF_INPUT: u64 = 8;
+
+/// Up to `wanted` draws: fewer for a scenario that is slow to solve.
+pub fn affordable_draws(scenario: &Scenario, wanted: u32) -> u32 {
+    u64::from(wanted).min((10_000_000 / effort(scenario)).max(FEWEST_DRAWS)) as u32
+}
+
+/// The bounds that hold the middle [`COVERAGE`] of what was drawn, widened if need be to hold the point figure.
+async fn interval(mut drawn: Vec<f64>, point: f64, meter: &mut Meter) -> [f64; 2] {
+    let Some(last) = drawn.len().checked_sub(1) else { return [point; 2] };
+    let cut = (drawn.len() as f64 * (1.0 - COVERAGE) / 2.0) as usize;
+    let low = *drawn.select_nth_unstable_by(cut, f64::total_cmp).1;
+    let high = *drawn.select_nth_unstable_by(last - cut, f64::total_cmp).1;
+    meter.spend(drawn.len() as u64).await;
+    [low.min(point), high.max(point)]
+}
+
+/// An interval for each figure that is one number, from the scenario's counts alone; none if it has no count.
+pub async fn intervals(scenario: &Scenario, seed: u64, work: &Work) -> Vec<(Figure, [f64; 2])> {
+    let mut meter = Meter::default();
+    let counts = inputs::counts(scenario, &mut meter).await;
+    if counts.is_empty() {
+        return Vec::new();
+    }
+    let draws = affordable_draws(scenario, 4000) as usize;
+    let draw_effort = evaluation_effort(scenario) + EFFORT_OF_INPUT * counts.len() as u64;
+    let solve_draw = |draw: usize| {
+        let mut drawn = scenario.clone();
+        for (place, count) in (1000..).zip(&counts) {
+            inputs::store(count.key, &mut drawn, count.law.draw(seed, draw, place));
+        }
+        evaluate_in_steps(drawn)
+    };
+    let drawn: Vec<Figures> = work.map(draws, draw_effort, solve_draw).await;
+    let point = evaluate_in_steps(scenario.clone()).await;
+    let mut intervals = Vec::new();
+    for (figure, _) in Figure::SCALARS.into_iter().chain(Figure::DETAILS) {
+        let values = drawn.iter().map(|figures| figure.of(figures)).collect();
+        intervals.push((figure, interval(values, figure.of(&point), &mut meter).await));
+    }
+    intervals
+}

@@ -1,0 +1,36 @@
+//! Two runs of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
+
+mod gaps;
+mod interval;
+pub mod layer;
+mod lever;
+mod matching;
+mod measurement;
+mod models;
+mod pairing;
+pub mod report;
+mod significance;
+#[cfg(test)]
+mod tests;
+
+pub use interval::POWER;
+pub use measurement::{Measurement, starting_point};
+pub use pairing::{AbTest, Run, RunSummary, TaskList, TaskRun, Verdict};
+pub use significance::Method;
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::analysis::uncertainty::COVERAGE;
+
+/// A p-value below this is a result, and any other is too close to call.
+const LEVEL: f64 = 1.0 - COVERAGE;
+
+/// How many standard deviations leave this much of a normal distribution above them.
+fn deviations_below_tail(tail: f64) -> f64 {
+    -Normal::standard().inverse_cdf(tail.clamp(f64::MIN_POSITIVE, 0.5))
+}
+
+/// The half width of a 95% interval, in standard deviations.
+fn critical_deviations() -> f64 {
+    deviations_below_tail(LEVEL / 2.0)
+}

@@ -1,0 +1,126 @@
+//! The accuracy and spread at which a scenario gives two observed figures, such as pass^1 and pass^2.
+
+use super::plain::{find_zero, most_spread, plain_accuracy, plain_pass, plain_spread};
+use super::target::{FitTarget, PassK};
+use crate::base::number::round_significant;
+use crate::engine::{Figures, evaluate};
+use crate::scenario::{Probability, Scenario};
+
+/// A figure is reproduced if it is this near, which is the precision of the exact solver.
+const NEAR: f64 = 1e-6;
+/// The range of ln(−ln accuracy) that holds every accuracy an `f64` can tell from 1 and from 0.
+const LOG_SURPRISE: [f64; 2] = [-38.0, 6.7];
+
+/// Listed steps keep their proportions: their errors are scaled together, to this mean accuracy.
+pub fn with_accuracy(base: &Scenario, accuracy: f64, spread: f64) -> Scenario {
+    let mut scenario = base.clone();
+    scenario.task.spread = round_significant(spread, 10);
+    if base.task.steps.list().iter().all(|step| step.accuracy.is_none() && step.on.is_empty()) {
+        scenario.task.accuracy = Probability::clamped(round_significant(accuracy, 14));
+    } else {
+        scenario.task.scale_errors(accuracy);
+    }
+    scenario
+}
+
+/// The scenario that comes nearest to one figure at this spread.
+pub fn nearest(base: &Scenario, wanted: PassK, spread: f64) -> (Scenario, Figures) {
+    let solved = |accuracy: f64| {
+        let scenario = with_accuracy(base, accuracy, spread);
+        let figures = evaluate(&scenario);
+        (scenario, figures)
+    };
+    let (scenario, figures) = solved(plain_accuracy(plain_pass(1, wanted, spread), spread, base.task.steps.total()));
+    if (wanted.of(&figures) - wanted.share).abs() <= 1e-9 * wanted.share {
+        return (scenario, figures);
+    }
+    let accuracy = |log_surprise: f64| (-log_surprise.exp()).exp();
+    solved(accuracy(find_zero(LOG_SURPRISE, |at| wanted.share - wanted.of(&solved(accuracy(at)).1))))
+}
+
+pub fn spread_for(base: &Scenario, first: PassK, second: PassK) -> f64 {
+    let excess = |spread| second.of(&nearest(base, first, spread).1) - second.share;
+    let plain = plain_spread(first, second);
+    let spread = if excess(plain).abs() <= 1e-9 { plain } else { find_zero([0.0, most_spread()], excess) };
+    // Handoffs cap success, and the cap rises with spread. Where both figures cannot be met, the first comes first.
+    let faultless = |spread| first.of(&evaluate(&with_accuracy(base, 1.0, spread))) - first.share;
+    if faultless(most_spread()) >= 0.0 { find_zero([spread, most_spread()], faultless) } else { spread }
+}
+
+/// Nothing where the target cannot tell the spread.
+pub fn fit_spread(base: &Scenario, target: &FitTarget) -> Option<f64> {
+    target.telling_second().map(|second| spread_for(base, target.first, second))
+}
+
+/// Sets the accuracy and spread of `base`. Everything else in it is held, and takes its share of the failures.
+pub fn fit_chances(base: &Scenario, target: &FitTarget) -> (Scenario, Figures) {
+    nearest(base, target.first, fit_spread(base, target).unwrap_or(base.task.spread))
+}
+
+pub fn is_met(wanted: PassK, figures: &Figures) -> bool {
+    (wanted.of(figures) - wanted.share).abs() <= NEAR
+}
+
+/// What the user should know where the figures were not both met, or spread could not be known.
+pub fn note_on_chances(target: &FitTarget, spread: f64, is_typical: bool, figures: &Figures) -> Option<String> {
+    let shown = |share: f64| format!("{:.1}%", 100.0 * share);
+    let PassK { k, share } = target.first;
+    let (observed, fitted) = (shown(share), shown(target.first.of(figures)));
+    if !is_met(target.first, figures) {
+        return Some(if target.first.of(figures) < share {
+            format!(
+                "No accuracy gives pass^{k} = {observed}: with faultless steps this design reaches {fitted}, as its \
+                 handoffs, routes or gates lose the rest. Lower their errors with --set, such as \
+                 assumptions.handoff.error=0."
+            )
+        } else {
+            format!(
+                "No accuracy gives pass^{k} = {observed}: with steps that always err this design still reaches \
+                 {fitted}. Lower task.recovery or safeguards.human_accuracy with --set."
+            )
+        });
+    }
+    let kept = if is_typical {
+        format!("is taken to be {spread}, which is typical of public results")
+    } else {
+        format!("stays at {spread}")
+    };
+    let Some(second) = target.telling_second() else {
+        return Some(match share {
+            1.0.. => format!(
+                "All trials passed, so accuracy is set to 100%, and spread, which cannot be known, {kept}. The true \
+                 accuracy is probably lower: add harder tasks or more trials."
+            ),
+            ..=0.0 => format!("No trial passed, so accuracy is set to 0%, and spread, which cannot be known, {kept}."),
+            _ if k == 1 => format!("Spread {kept}, so the fitted pass^k for k above 1 is an assumption."),
+            _ => format!("Spread {kept}, so the fitted pass^k for any other k is an assumption."),
+        });
+    };
+    let (later, observed, fitted) = (second.k, shown(second.share), shown(second.of(figures)));
+    let is_too_steady = second.share > second.of(figures);
+    if is_met(second, figures) {
+        return None;
+    }
+    Some(if is_too_steady && figures.stopped_by_failure + figures.stopped_by_turn_limit > 1e-3 {
+        format!(
+            "Errors and limits strike any task alike in the model, so even its largest spread, {spread}, gives \
+             pass^{later} = {fitted}, against {observed} observed."
+        )
+    } else if is_too_steady {
+        format!(
+            "Tasks nearly always pass or always fail, so spread is set to its largest value, {spread}. That gives \
+             pass^{later} = {fitted}, against {observed} observed."
+        )
+    } else if spread == 0.0 {
+        format!(
+            "pass^{later} ({observed}) is below {} ({fitted}), which the model cannot give and few trials can by \
+             chance, so spread is set to 0.",
+            if (k, later) == (1, 2) { "pass^1 squared" } else { "that of equally hard tasks" }
+        )
+    } else {
+        format!(
+            "This design reaches pass^{k} only with faultless steps and a larger spread, so it gives pass^{later} = \
+             {fitted}, against {observed} observed."
+        )
+    })
+}

@@ -1,0 +1,173 @@
+//! From what was measured of an agent to a scenario that gives it back. `fit` does all of it.
+
+mod chances;
+mod costs;
+mod measurements;
+mod plain;
+mod ranges;
+pub mod report;
+mod stops;
+mod target;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use crate::engine::{Figures, evaluate};
+use crate::scenario::{Field, Scenario, Section, Turns, Value, fields};
+pub(super) use chances::fit_spread;
+use chances::{fit_chances, is_met, nearest, note_on_chances};
+use costs::CostFit;
+pub use costs::{Cost, CostBasis};
+pub use measurements::{MeanSpent, Measurements};
+pub(super) use plain::{find_zero, most_spread};
+pub(super) use ranges::{state_range, state_spread_range};
+use stops::Stops;
+pub use stops::{UnderLimit, success_under_limits};
+pub(super) use stops::{cut_off, loop_of};
+pub use target::{FitTarget, PassK, parse_pass_k};
+pub(super) use tuning::Tuning;
+
+/// Costs can move the chances, through the history, and the chances move the costs. So often is each fitted at most.
+const MOST_ROUNDS: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub scenario: Scenario,
+    pub figures: Figures,
+    /// The mean chance that a step goes right, where a whole loop is one step and an error is not going right.
+    pub step_accuracy: f64,
+    /// The loop that was made of the turns. The scenario's accuracy is then that of one turn.
+    pub turns: Option<Turns>,
+    /// Where this is false, the scenario has the spread that a layer gave, or else the typical one.
+    pub spread_known: bool,
+    pub spread_is_typical: bool,
+    /// Whether the trials say so little of spread that its range was widened.
+    pub spread_is_loose: bool,
+    /// Whether errored trials were made loud failures.
+    pub has_fitted_fails: bool,
+    /// Whether the scenario gives back the observed pass^1.
+    pub reached: bool,
+    /// Dollars, tokens and seconds.
+    pub costs: [Cost; 3],
+    pub notes: Vec<String>,
+}
+
+impl Fit {
+    /// Which of dollars, tokens and seconds were not measured, and what stands in for them.
+    pub fn unmeasured_costs(&self) -> Option<String> {
+        let sentence = |(basis, rest): (CostBasis, &str)| {
+            let words: Vec<_> =
+                self.costs.iter().filter(|cost| cost.basis == basis).map(|cost| cost.measure.word()).collect();
+            let (last, others) = words.split_last()?;
+            let and = if others.is_empty() { "" } else { " and " };
+            Some(format!("The {}{and}{last} {rest}.", others.join(", ")))
+        };
+        let has_dollars = self.costs[0].observed.is_some();
+        let sentences = [
+            (
+                CostBasis::Inferred,
+                if has_dollars {
+                    "are inferred from the dollars, at the scenario's prices"
+                } else {
+                    "are inferred, as only a part of them was measured"
+                },
+            ),
+            (CostBasis::Priced, "are those of the tokens, at the scenario's prices"),
+            (CostBasis::Given, "are those of the layers"),
+            (CostBasis::Default, "are still defaults, not measurements"),
+        ];
+        sentences.into_iter().filter_map(sentence).reduce(|all, next| format!("{all} {next}"))
+    }
+}
+
+/// What a scenario that is made from real runs starts from: calibrated values, and nothing that nobody said it has.
+/// `given` are the keys that the user stated, and they stay.
+pub fn with_real_footing(base: &Scenario, given: &[&'static Field], is_design_named: bool) -> Scenario {
+    let mut scenario = base.calibrated(given);
+    for field in Section::Available.fields().filter(|field| !given.contains(field)) {
+        field.set(&mut scenario, Value::Flag(false));
+    }
+    if !given.contains(&&fields::KNOWN_DESIGN) {
+        scenario.known.design = is_design_named;
+    }
+    scenario
+}
+
+/// The scenario that gives back what was measured, with the range of each key that was fitted.
+///
+/// `base` is the rest of the task, under the design that the runs had. If it is one plain step, turns make it a loop.
+/// `given` are the keys that the user stated. What was measured takes their place, and no calibrated value does.
+pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Measurements) -> Fit {
+    let is_design_named = base.measured_with.is_some()
+        || base.lineage.strategy.is_some()
+        || given.iter().any(|field| field.section == Section::Strategy);
+    let start = with_real_footing(base, given, is_design_named);
+    let has_typical_spread = start.task.spread != base.task.spread;
+    let mut fit = fit_as_it_is(&start, given, measured, has_typical_spread);
+    if fit.reached {
+        ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
+        fit.notes.extend(state_spread_range(&mut fit.scenario, measured));
+        fit.spread_is_loose = fit.spread_known && measured.is_spread_loose;
+    }
+    fit
+}
+
+/// Sets only the accuracy and spread of `base`, and leaves every default as the textbook has it.
+pub fn fit_textbook(base: &Scenario, target: &FitTarget) -> Fit {
+    fit_as_it_is(base, &[], &Measurements::of_target(target.clone()), false)
+}
+
+fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measurements, has_typical_spread: bool) -> Fit {
+    let target = &measured.target;
+    let costs = CostFit { base, measured, given };
+    let candidates = Stops::candidates(base, measured, !given.contains(&&fields::TASK_FAILS));
+    let attempt = |stops: &Stops| (*stops, fit_together(stops.laid_over(base), &costs));
+    let (stops, (scenario, figures)) = (candidates.iter().map(attempt))
+        .find(|(stops, (_, figures))| is_met(target.first, figures) || *stops == Stops::default())
+        .unwrap_or_else(|| attempt(&Stops::default()));
+
+    let spread = scenario.task.spread;
+    let step_accuracy = if stops == Stops::default() {
+        scenario.task.mean_accuracy()
+    } else {
+        nearest(base, target.first, spread).0.task.mean_accuracy()
+    };
+    let spread_known = target.telling_second().is_some();
+    let spread_is_typical = has_typical_spread && !spread_known;
+    let fitted_costs = costs.costs(&scenario, &figures);
+    let mut notes: Vec<String> = target.note.iter().cloned().collect();
+    notes.extend(note_on_chances(target, spread, spread_is_typical, &figures));
+    notes.extend(stops.notes(candidates[0], base, measured));
+    notes.extend(costs.notes(&scenario, &fitted_costs));
+    Fit {
+        reached: is_met(target.first, &figures),
+        scenario,
+        figures,
+        step_accuracy,
+        turns: stops.turns,
+        spread_known,
+        spread_is_typical,
+        spread_is_loose: false,
+        has_fitted_fails: stops.errored > 0.0,
+        costs: fitted_costs,
+        notes,
+    }
+}
+
+/// Fits the chances and the costs in turn, until the costs leave the chances where they were.
+fn fit_together(start: Scenario, costs: &CostFit) -> (Scenario, Figures) {
+    let target = &costs.measured.target;
+    let (mut scenario, mut figures) = fit_chances(&start, target);
+    if !costs.measured.has_costs() {
+        return (scenario, figures);
+    }
+    for _ in 0..MOST_ROUNDS {
+        costs.apply(&mut scenario);
+        let with_costs = evaluate(&scenario);
+        if with_costs.pass_all == figures.pass_all {
+            return (scenario, with_costs);
+        }
+        (scenario, figures) = fit_chances(&scenario, target);
+    }
+    (scenario, figures)
+}

@@ -1,0 +1,78 @@
+//! What a fit says beyond the pass rate: its costs, and success under each limit of turns.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::Observed;
+use crate::analysis::wording::words;
+use crate::base::document::{Printout, TextTable};
+use crate::base::text::grouped;
+use crate::measure::fit::{Cost, Fit, UnderLimit, success_under_limits};
+use crate::measure::layers::UNKNOWN_DESIGN;
+
+/// So many limits are listed one by one, in a table and in JSON.
+const MOST_LIMITS_SHOWN: usize = 12;
+const MOST_LIMITS_IN_JSON: usize = 300;
+
+fn limits(observed: &Observed, fit: &Fit, most: usize) -> Vec<UnderLimit> {
+    match (&observed.results, fit.turns) {
+        (Some(results), Some(_)) => success_under_limits(&fit.scenario, &results.turns, most),
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn json(observed: &Observed, fit: &Fit) -> Json {
+    let task = &fit.scenario.task;
+    let of_cost = |cost: &Cost| {
+        let figures = json!({ "observed": cost.observed, "fitted": cost.fitted, "basis": cost.basis.word() });
+        (cost.measure.word().to_owned(), figures)
+    };
+    let of_limit =
+        |under: UnderLimit| json!({ "limit": under.limit, "observed": under.observed, "predicted": under.predicted });
+    json!({
+        "turn_accuracy": fit.turns.map(|_| task.accuracy.get()),
+        "turns": fit.turns.map(|turns| json!({ "median": turns.median, "p95": turns.p95, "limit": turns.most })),
+        "turn_limits": limits(observed, fit, MOST_LIMITS_IN_JSON).into_iter().map(of_limit).collect::<Json>(),
+        "fails": task.fails.get(),
+        "costs": fit.costs.iter().map(of_cost).collect::<Map<_, _>>(),
+        "design_known": fit.scenario.known.design,
+    })
+}
+
+fn costs_table(fit: &Fit) -> TextTable {
+    let mut table = TextTable::new(["a trial's", ">observed", ">fitted", "basis"]);
+    for cost in &fit.costs {
+        let shown = |amount| words::figure(cost.figure, amount);
+        let observed = cost.observed.map_or("–".into(), shown);
+        table.row([cost.measure.word().into(), observed, shown(cost.fitted), cost.basis.word().into()]);
+    }
+    table
+}
+
+fn limits_table(limits: &[UnderLimit]) -> TextTable {
+    let mut table = TextTable::new([">turn limit", ">observed success", ">predicted"]);
+    for under in limits {
+        table.row([grouped(under.limit.into()), words::percent(under.observed), words::percent(under.predicted)]);
+    }
+    table
+}
+
+pub(super) fn add_to(mut report: Printout, observed: &Observed, fit: &Fit) -> Printout {
+    if fit.costs.iter().any(|cost| cost.observed.is_some()) {
+        report = report.table(costs_table(fit));
+    }
+    let columns = observed.results.as_ref().map(|results| &results.cost_columns).filter(|columns| !columns.is_empty());
+    let read = columns.filter(|_| !observed.is_textbook).map(|columns| format!("Read {}.", columns.join(", ")));
+    let loud = fit.has_fitted_fails.then(|| {
+        format!(
+            "Errored trials are loud failures, which stop {} of runs.",
+            words::percent(fit.figures.stopped_by_failure)
+        )
+    });
+    let sentences = read.into_iter().chain(fit.unmeasured_costs()).chain(loud);
+    report = report.texts(sentences.reduce(|all, next| format!("{all} {next}")));
+    let limits = limits(observed, fit, MOST_LIMITS_SHOWN);
+    if !limits.is_empty() {
+        report = report.table(limits_table(&limits));
+    }
+    report.texts((!fit.scenario.known.design).then(|| UNKNOWN_DESIGN.into()))
+}

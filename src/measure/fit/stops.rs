@@ -1,0 +1,166 @@
+//! The runs that end with no answer: a loop that runs out of turns, and errors.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use super::Measurements;
+use super::chances::with_accuracy;
+use super::plain::find_zero;
+use crate::base::number::round_significant;
+use crate::base::text::plural;
+use crate::engine::evaluate;
+use crate::measure::spending::TurnsTaken;
+use crate::scenario::{MAX_STEPS, Probability, Scenario, Step, Steps, Turns};
+
+/// Where the results show no limit, the loop gets one that all but this share of runs stay within, kept to a range.
+const BEYOND_NO_LIMIT: f64 = 1e-7;
+const NO_LIMIT_RANGE: [f64; 2] = [250.0, 1000.0];
+
+/// The ways to stop that a fit gives a scenario.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stops {
+    pub turns: Option<Turns>,
+    /// How many trials failed at the loop's limit; 0 if the results show none.
+    pub at_limit: u64,
+    /// The share of runs that end in an error.
+    pub errored: f64,
+}
+
+fn z(share: f64) -> f64 {
+    Normal::standard().inverse_cdf(share)
+}
+
+/// How many trials were cut off. Several that failed at the most turns taken, where hardly any passed, show a limit.
+pub fn cut_off(taken: &TurnsTaken) -> u64 {
+    let Some((_, last)) = taken.longest() else { return 0 };
+    let failed = last.trials - last.passed;
+    if failed >= 2 && failed >= 4 * last.passed && last.trials < taken.trials() { failed } else { 0 }
+}
+
+/// The median and 95th percentile of the turns that runs need, which is more than those that were cut off took.
+fn needed_turns(taken: &TurnsTaken, longest: u32, cut_off: u64) -> [f64; 2] {
+    let finished = 1.0 - cut_off as f64 / taken.trials() as f64;
+    if finished >= 0.95 {
+        return [0.5, 0.95].map(|share| taken.quantile(share).max(1.0));
+    }
+    // The curve goes through the share that finished, and through a share well inside it.
+    let inner = if finished > 0.6 { 0.5 } else { finished / 2.0 };
+    let inner_turns = taken.quantile(inner).max(1.0);
+    let sigma = ((f64::from(longest) + 0.5) / inner_turns).ln().max(0.0) / (z(finished) - z(inner));
+    [0.5, 0.95].map(|share| inner_turns * (sigma * (z(share) - z(inner))).exp())
+}
+
+/// The loop that these trials ran in, unless nearly all took one turn.
+pub fn loop_of(taken: &TurnsTaken, cut_off: u64) -> Option<Turns> {
+    let (longest, _) = taken.longest().filter(|(longest, _)| *longest <= MAX_STEPS)?;
+    let [median, p95] = needed_turns(taken, longest, cut_off).map(|turns| round_significant(turns, 4));
+    let rarely_needed = median * (p95 / median).powf(z(1.0 - BEYOND_NO_LIMIT) / z(0.95));
+    let no_limit = (rarely_needed.clamp(NO_LIMIT_RANGE[0], NO_LIMIT_RANGE[1]) / 50.0).ceil() as u32 * 50;
+    let most = if cut_off > 0 { longest } else { no_limit.max(2 * longest).min(MAX_STEPS) };
+    (p95 > 1.0).then(|| Turns { median: median.min(MAX_STEPS.into()), p95: p95.min(1e6), most })
+}
+
+/// The turns of a few trials say too little of the rest to make a loop of.
+fn are_mostly_known(measured: &Measurements) -> bool {
+    2 * measured.turns.trials() >= measured.trials
+}
+
+impl Stops {
+    /// What the results show, and then ever less of it, for where that would leave too few runs to succeed.
+    pub fn candidates(base: &Scenario, measured: &Measurements, sets_fails: bool) -> Vec<Self> {
+        let taken = &measured.turns;
+        let cut_off = cut_off(taken);
+        let turns =
+            loop_of(taken, cut_off).filter(|_| base.task.steps == Steps::Count(1) && are_mostly_known(measured));
+        let at_limit = if turns.is_some() { cut_off } else { 0 };
+        let share = |errored: u64| {
+            let share = if sets_fails && errored > 0 { errored as f64 / measured.trials as f64 } else { 0.0 };
+            share.min(1.0 - measured.target.first.share)
+        };
+        let errored_at_limit = taken.longest().filter(|_| at_limit > 0).map_or(0, |(_, last)| last.errored);
+        let unlimited = turns.map(|turns| Turns { most: MAX_STEPS, ..turns });
+        let mut candidates = vec![
+            Self { turns, at_limit, errored: share(measured.errored - errored_at_limit) },
+            Self { turns: unlimited, at_limit: 0, errored: share(measured.errored) },
+            Self { turns: None, at_limit: 0, errored: share(measured.errored) },
+            Self { turns, at_limit, errored: 0.0 },
+            Self::default(),
+        ];
+        candidates.dedup();
+        candidates
+    }
+
+    pub fn laid_over(self, base: &Scenario) -> Scenario {
+        let mut scenario = base.clone();
+        if let Some(Turns { median, p95, most }) = self.turns {
+            scenario.task.steps.list_mut()[0] = Step {
+                name: Some("agent".into()),
+                turns: Some(median),
+                turns_p95: Some(p95),
+                max_turns: Some(most),
+                ..Step::default()
+            };
+        }
+        if self.errored > 0.0 {
+            let faultless = with_accuracy(&scenario, 1.0, 0.0);
+            let excess = |fails: f64| {
+                let mut failing = faultless.clone();
+                failing.task.fails = Probability::clamped(fails);
+                evaluate(&failing).stopped_by_failure - self.errored
+            };
+            scenario.task.fails = Probability::clamped(round_significant(find_zero([0.0, 1.0], excess), 9));
+        }
+        scenario
+    }
+
+    /// `shown` is the first of the candidates.
+    pub fn notes(self, shown: Self, base: &Scenario, measured: &Measurements) -> Vec<String> {
+        let mut notes = Vec::new();
+        match self.turns {
+            Some(turns) if self.at_limit > 0 => notes.push(format!(
+                "{} failed at {} turns, the most that any took, so that is taken for the limit.",
+                plural(self.at_limit, "trial"),
+                turns.most
+            )),
+            _ if self.turns != shown.turns => {
+                let what = if self.turns.is_some() { "has no limit" } else { "is left out" };
+                notes
+                    .push(format!("The loop {what}, since it would run out of turns too often to give the pass rate."));
+            }
+            None if measured.turns.trials() == 0 => {}
+            None if !are_mostly_known(measured) => {
+                notes.push("Fewer than half of the trials give their turns, so these do not make a loop.".into());
+            }
+            None if base.task.steps != Steps::Count(1) => {
+                notes.push("The steps are given, so the turns in the results do not make a loop.".into());
+            }
+            _ => {}
+        }
+        if self.errored == 0.0 && shown.errored > 0.0 {
+            notes.push("Errored trials count as wrong answers, since this design cannot stop that often.".into());
+        }
+        notes
+    }
+}
+
+/// Success if no run may take more than `limit` turns.
+#[derive(Clone, Copy, Debug)]
+pub struct UnderLimit {
+    pub limit: u32,
+    pub observed: f64,
+    pub predicted: f64,
+}
+
+/// Under each number of turns that a trial took. Where there are more than `most` of them, under a few.
+pub fn success_under_limits(looping: &Scenario, taken: &TurnsTaken, most: usize) -> Vec<UnderLimit> {
+    let mut limits: Vec<u32> = taken.numbers().collect();
+    if limits.len() > most {
+        limits = [0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1.0].map(|share| taken.quantile(share).ceil() as u32).into();
+        limits.dedup();
+    }
+    let under = |limit: u32| {
+        let mut limited = looping.clone();
+        limited.task.steps.list_mut()[0].max_turns = Some(limit);
+        UnderLimit { limit, observed: taken.success_within(limit), predicted: evaluate(&limited).success }
+    };
+    limits.into_iter().filter(|limit| *limit > 0).map(under).collect()
+}

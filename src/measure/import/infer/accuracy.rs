@@ -1,0 +1,260 @@
+//! The accuracy of each step, from the verdicts on it or on its branch, and the spread from repeated tasks.
+
+use std::collections::BTreeMap;
+
+use super::check::MOST_MISS_OF_SUCCESS;
+use super::costs::use_by_step;
+use super::design::Design;
+use super::imported::{AccuracyBasis, SpreadBasis};
+use super::outline::count_of;
+use super::tallies::StepTally;
+use super::verdicts::Outcomes;
+use crate::analysis::evaluate::percentiles::SEED;
+use crate::base::number::round_significant;
+use crate::engine::evaluate;
+use crate::measure::fit::{Measurements, find_zero, fit_spread, most_spread, state_range, state_spread_range};
+use crate::measure::traces::runs::{Label, Run};
+use crate::measure::trials::{TaskCount, Trials, wilson};
+use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
+
+const FAULTLESS: Probability = Probability::clamped(1.0);
+
+/// Some steps, which are given one accuracy at which a stretch of the run passes as often as it did.
+struct Carriers {
+    entries: Vec<usize>,
+    /// The steps of the stretch, and its branch.
+    stretch: Vec<usize>,
+    branch: Option<Name>,
+    /// Of the runs that finished it.
+    count: TaskCount,
+    bounds: [f64; 2],
+}
+
+/// Enough digits that the error keeps four.
+fn rounded(accuracy: f64) -> Probability {
+    Probability::clamped(round_significant(1.0 - round_significant(1.0 - accuracy, 4), 15))
+}
+
+impl Carriers {
+    /// The accuracy at which this share of the runs that finish the stretch are right.
+    fn accuracy_for(&self, scenario: &Scenario, share: f64) -> f64 {
+        let mut alone = scenario.clone();
+        alone.task.branches.retain(|(name, _)| Some(*name) == self.branch);
+        let excess = |accuracy: f64| {
+            let step_at = |&entry: &usize| {
+                let step = &scenario.task.steps.list()[entry];
+                let own = self.entries.contains(&entry).then(|| Probability::clamped(accuracy));
+                Step { accuracy: own.or(step.accuracy), branches: Vec::new(), ..step.clone() }
+            };
+            let mut tried = alone.clone();
+            *tried.task.steps.list_mut() = self.stretch.iter().map(step_at).collect();
+            let figures = evaluate(&tried);
+            figures.success - share * (figures.success + figures.silent)
+        };
+        if share >= 1.0 { 1.0 } else { find_zero([0.0, 1.0], excess) }
+    }
+
+    /// Whether the count is the accuracy of one step, as it stands.
+    fn keeps_count(&self, scenario: &Scenario) -> bool {
+        let steps = scenario.task.steps.list();
+        let is_faultless = |entry: &usize| self.entries.contains(entry) || steps[*entry].accuracy == Some(FAULTLESS);
+        let is_own_count = self.bounds != UNKNOWN;
+        let is_one_call = matches!(self.entries[..], [only] if steps[only].turns.is_none());
+        is_own_count && is_one_call && self.stretch.iter().all(is_faultless)
+    }
+
+    fn fit(&self, scenario: &mut Scenario) {
+        let count = count_of(self.count.passed, self.count.trials);
+        let accuracy =
+            if self.keeps_count(scenario) { count } else { rounded(self.accuracy_for(scenario, count.get())) };
+        for &entry in &self.entries {
+            scenario.task.steps.list_mut()[entry].accuracy = Some(accuracy);
+        }
+    }
+
+    /// Each step is drawn from its range by itself, so the ranges of several are wider, to leave the whole as unsure.
+    fn state_ranges(&self, scenario: &mut Scenario) {
+        if self.keeps_count(scenario) {
+            return;
+        }
+        let fitted = scenario.task.steps.list()[self.entries[0]].accuracy.map_or(1.0, Probability::get);
+        let widening = (self.entries.len() as f64).sqrt();
+        let bounds = self.bounds.map(|share| fitted + widening * (self.accuracy_for(scenario, share) - fitted));
+        for &entry in &self.entries {
+            state_range(scenario, Key::of_entry(entry, &fields::STEP_ACCURACY), bounds.map(|end| end.clamp(0.0, 1.0)));
+        }
+    }
+}
+
+/// The range of the pass rate of a branch that has no scored run.
+const UNKNOWN: [f64; 2] = [0.05, 1.0];
+
+/// The verdicts of some runs, by task. A run that names no task is one of its own.
+fn trials_of<'a>(verdicts: impl Iterator<Item = (&'a Run, bool)>) -> Trials {
+    let mut by_task: BTreeMap<Label, TaskCount> = BTreeMap::new();
+    let mut single = Vec::new();
+    for (run, has_passed) in verdicts {
+        let mut own = TaskCount::default();
+        let count = run.task.map_or(&mut own, |task| by_task.entry(task).or_default());
+        count.trials += 1;
+        count.passed += u64::from(has_passed);
+        single.push(own);
+    }
+    by_task.into_values().chain(single).collect()
+}
+
+pub struct AccuracyFit<'a> {
+    pub runs: &'a [Run],
+    pub outcomes: &'a Outcomes,
+    pub design: &'a Design,
+    pub tallies: &'a [StepTally],
+}
+
+pub struct Accuracies {
+    pub bases: Vec<AccuracyBasis>,
+    pub spread: SpreadBasis,
+}
+
+impl AccuracyFit<'_> {
+    /// The scored runs that finished, of one branch or of all.
+    fn verdicts(&self, branch: Option<usize>) -> impl Iterator<Item = (&Run, bool)> {
+        let is_among = move |run: &usize| branch.is_none_or(|branch| self.design.branches.of_runs[*run] == branch);
+        let finished = (0..self.runs.len()).filter(is_among).filter(|&run| !self.outcomes.of_runs[run].has_failed);
+        finished.filter_map(|run| Some((&self.runs[run], self.outcomes.of_runs[run].verdict?)))
+    }
+
+    pub fn count(&self, branch: Option<usize>) -> TaskCount {
+        let passed = self.verdicts(branch).filter(|(_, has_passed)| *has_passed).count() as u64;
+        TaskCount { trials: self.verdicts(branch).count() as u64, passed }
+    }
+
+    /// Nothing unless some task has several verdicts.
+    fn repeated_trials(&self) -> Option<Trials> {
+        let outcomes = &self.outcomes.of_runs;
+        // Where only a sample was scored, all the unscored failures would outweigh it.
+        let are_all_scored = outcomes.iter().all(|outcome| outcome.has_failed || outcome.verdict.is_some());
+        let verdicts = self.runs.iter().zip(outcomes).filter(|(run, _)| run.task.is_some());
+        let trials = trials_of(
+            verdicts.filter_map(|(run, outcome)| Some((run, outcome.verdict.or(are_all_scored.then_some(false))?))),
+        );
+        (trials.most() > 1).then_some(trials)
+    }
+
+    /// A loop's placeholder is for all its turns together, so that a long one does not seem hopeless.
+    fn leave_placeholders(&self, scenario: &mut Scenario) -> Vec<AccuracyBasis> {
+        let usual = scenario.task.accuracy.get();
+        let uses = use_by_step(scenario);
+        for (step, used) in scenario.task.steps.list_mut().iter_mut().zip(uses) {
+            let of_turn = step.turns.map(|_| 1.0 - round_significant(1.0 - usual.powf(used.turns.recip()), 2));
+            step.accuracy = if step.is_tool() { Some(FAULTLESS) } else { of_turn.map(rounded) };
+        }
+        let basis = |step: &Step| if step.is_tool() { AccuracyBasis::Faultless } else { AccuracyBasis::Placeholder };
+        scenario.task.steps.list().iter().map(basis).collect()
+    }
+
+    /// Gives a step with scores its count. A loop that was scored as a whole has to be fitted, and is returned.
+    fn score_step(&self, scenario: &mut Scenario, entry: usize) -> Option<Carriers> {
+        let tally = &self.tallies[entry];
+        let step = &mut scenario.task.steps.list_mut()[entry];
+        let is_by_turn = step.turns.is_some() && tally.scores.trials == tally.scored_turns;
+        let count = if is_by_turn { tally.scores } else { tally.scored_visits };
+        let share = count_of(count.passed, count.trials);
+        step.accuracy = Some(share);
+        let bounds = wilson(share.get(), count.trials as f64);
+        (step.turns.is_some() && !is_by_turn).then(|| Carriers {
+            entries: vec![entry],
+            stretch: vec![entry],
+            branch: None,
+            count,
+            bounds,
+        })
+    }
+
+    /// The unscored steps that only this branch takes carry its wrong answers.
+    fn carriers_of(&self, branch: usize, scenario: &Scenario, notes: &mut Vec<String>) -> Option<Carriers> {
+        let steps = &self.design.steps;
+        let mut entries = self.design.answering_steps(branch);
+        entries.retain(|&entry| steps[entry].branches.len() == 1 && self.tallies[entry].scores.trials == 0);
+        let own = self.count(Some(branch));
+        let count = if own.trials > 0 { own } else { self.count(None) };
+        if entries.is_empty() || count.trials == 0 || (self.outcomes.are_from_steps && own.trials > 0) {
+            return None;
+        }
+        if own.trials == 0 {
+            let name = &self.design.branch_names[branch];
+            notes.push(format!("No finished run of `{name}` has a verdict, so it is given the others' pass rate."));
+        }
+        Some(Carriers {
+            entries,
+            stretch: (0..steps.len()).filter(|&entry| steps[entry].branches.contains(&branch)).collect(),
+            branch: scenario.task.branch_names().nth(branch),
+            count,
+            bounds: if own.trials > 0 { trials_of(self.verdicts(Some(branch))).success_bounds() } else { UNKNOWN },
+        })
+    }
+
+    /// The spread at which the steps' counts come nearest to the observed success, and its range. Nothing where success
+    /// does not depend on it, as with one step that errs, or where no spread explains the scores of whole runs.
+    fn spread_for_success(&self, scenario: &Scenario, fit_all: impl Fn(&mut Scenario)) -> Option<(f64, [f64; 2])> {
+        const LEAST_EFFECT: f64 = 0.002;
+        let observed = self.outcomes.success()?;
+        let success_at = |spread: f64| {
+            let mut tried = scenario.clone();
+            tried.task.spread = spread;
+            fit_all(&mut tried);
+            evaluate(&tried).success
+        };
+        if success_at(most_spread()) - success_at(0.0) < LEAST_EFFECT {
+            return None;
+        }
+        let spread_for = |success: f64| find_zero([0.0, most_spread()], |spread| success_at(spread) - success);
+        let spread = spread_for(observed);
+        let is_explained =
+            self.outcomes.are_from_steps || (success_at(spread) - observed).abs() <= MOST_MISS_OF_SUCCESS;
+        is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
+    }
+
+    pub fn apply(&self, scenario: &mut Scenario, notes: &mut Vec<String>) -> Accuracies {
+        if !self.outcomes.has_verdicts() {
+            scenario.known.accuracy = false;
+            scenario.known.step_accuracy = false;
+            return Accuracies { bases: self.leave_placeholders(scenario), spread: SpreadBasis::Assumed };
+        }
+        scenario.task.steps.list_mut().iter_mut().for_each(|step| step.accuracy = Some(FAULTLESS));
+        let mut bases = vec![AccuracyBasis::Faultless; self.tallies.len()];
+        let mut all_carriers = Vec::new();
+        for entry in (0..bases.len()).filter(|&entry| self.tallies[entry].scores.trials > 0) {
+            bases[entry] = AccuracyBasis::Scored;
+            all_carriers.extend(self.score_step(scenario, entry));
+        }
+        let branches = 0..self.design.branches.list.len();
+        for carriers in branches.clone().filter_map(|branch| self.carriers_of(branch, scenario, notes)) {
+            carriers.entries.iter().for_each(|&entry| bases[entry] = AccuracyBasis::OfBranch);
+            all_carriers.push(carriers);
+        }
+        let mut answering = branches.map(|branch| self.design.answering_steps(branch));
+        // One step that answers alone has its branch's whole share.
+        scenario.known.step_accuracy =
+            answering.all(|steps| steps.len() == 1 || steps.iter().all(|&entry| bases[entry] == AccuracyBasis::Scored));
+
+        let fit_all = |scenario: &mut Scenario| all_carriers.iter().for_each(|carriers| carriers.fit(scenario));
+        fit_all(scenario);
+        let repeats = self.repeated_trials().map(|trials| Measurements::of_trials(&trials, SEED));
+        let spread = repeats.as_ref().and_then(|repeats| fit_spread(scenario, &repeats.target));
+        let is_all_counted = !bases.contains(&AccuracyBasis::OfBranch);
+        let mut spread_basis = SpreadBasis::Assumed;
+        if let Some((spread, repeats)) = spread.zip(repeats) {
+            scenario.task.spread = round_significant(spread, 3);
+            fit_all(scenario);
+            notes.extend(state_spread_range(scenario, &repeats));
+            spread_basis = SpreadBasis::Repeats;
+        } else if is_all_counted && let Some((spread, bounds)) = self.spread_for_success(scenario, fit_all) {
+            scenario.task.spread = round_significant(spread, 3);
+            fit_all(scenario);
+            state_range(scenario, Key::from(&fields::TASK_SPREAD), bounds);
+            spread_basis = SpreadBasis::Success;
+        }
+        all_carriers.iter().for_each(|carriers| carriers.state_ranges(scenario));
+        Accuracies { bases, spread: spread_basis }
+    }
+}

@@ -1,0 +1,81 @@
+//! The turns at which a loop of the model is as long as the runs' loops were.
+
+use super::tallies::StepTally;
+use crate::base::number::round_significant;
+use crate::engine::{Figures, evaluate};
+use crate::measure::fit::{cut_off, find_zero, loop_of};
+use crate::measure::spending::TurnsTaken;
+use crate::scenario::{MAX_STEPS, Scenario, Step, Turns};
+
+/// The mean number of turns is met if it is within this share.
+const NEAR: f64 = 1e-3;
+/// The 95th percentile is at most this many times the median.
+const LONGEST_TAIL: f64 = 100.0;
+
+pub struct FittedLoop {
+    pub turns: Turns,
+    /// How many runs failed at its limit; 0 if the runs show none.
+    pub at_limit: u64,
+}
+
+/// The figures of a lone loop whose turns take a second each, so that its seconds are its turns.
+fn figures_of(turns: Turns) -> Figures {
+    let mut scenario = Scenario::default();
+    *scenario.task.steps.list_mut() = vec![Step { seconds: Some(1.0), ..looping(turns) }];
+    evaluate(&scenario)
+}
+
+pub fn looping(Turns { median, p95, most }: Turns) -> Step {
+    Step { turns: Some(median), turns_p95: Some(p95), max_turns: Some(most), ..Step::default() }
+}
+
+pub fn as_taken(taken: &TurnsTaken) -> Turns {
+    let most = taken.longest().map_or(1, |(longest, _)| longest);
+    Turns { median: taken.quantile(0.5), p95: taken.quantile(0.95), most }
+}
+
+/// Costs follow the mean, so that comes first. The median moves to meet it, or else the 95th percentile.
+fn with_mean(seen: Turns, mean: f64) -> Turns {
+    let excess = |turns: Turns| figures_of(turns).seconds - mean;
+    let lowest = (seen.median / 2.0).max(1.0);
+    let median = find_zero([lowest, seen.p95], |median| excess(Turns { median, ..seen }));
+    let moved = Turns { median, ..seen };
+    if excess(moved).abs() <= NEAR * mean {
+        return moved;
+    }
+    let median = seen.median.min(mean.round());
+    let p95 = find_zero([median, LONGEST_TAIL * median], |p95| excess(Turns { median, p95, ..seen }));
+    Turns { median, p95, ..seen }
+}
+
+/// The same for a loop with a limit, at which this share of the runs must stop.
+fn with_mean_and_stops(seen: Turns, mean: f64, stopping: f64) -> Turns {
+    let stopping_often_enough = |median: f64| {
+        let excess = |p95| figures_of(Turns { median, p95, ..seen }).stopped - stopping;
+        Turns { median, p95: find_zero([median, LONGEST_TAIL * median], excess), ..seen }
+    };
+    let excess = |median| figures_of(stopping_often_enough(median)).seconds - mean;
+    stopping_often_enough(find_zero([1.0, seen.most.into()], excess))
+}
+
+/// Nothing if the runs took more turns than a scenario can hold. `room` is the most that a made-up limit may be.
+pub fn fit_loop(tally: &StepTally, room: u32) -> Option<FittedLoop> {
+    let taken = &tally.taken;
+    let seen = as_taken(taken);
+    if seen.most > room.min(MAX_STEPS) {
+        return None;
+    }
+    let at_limit = cut_off(taken);
+    let usual = loop_of(taken, at_limit);
+    let stopping = tally.per_visit(at_limit as f64);
+    let turns = match usual {
+        Some(turns) if stopping >= 0.5 => turns,
+        _ if at_limit > 0 => with_mean_and_stops(seen, tally.per_visit(tally.turns as f64), stopping),
+        _ => {
+            let most = usual.map_or(Turns::USUAL_MOST, |turns| turns.most).min(room).max(seen.most);
+            with_mean(Turns { most, ..seen }, taken.mean_unless_errored().max(1.0))
+        }
+    };
+    let [median, p95] = [turns.median, turns.p95].map(|turns| round_significant(turns, 4));
+    Some(FittedLoop { turns: Turns { median, p95, ..turns }, at_limit })
+}

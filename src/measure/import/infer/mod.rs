@@ -1,0 +1,124 @@
+//! From the traces of an agent to a scenario that describes it. `import` does all of it.
+//!
+//! First the design is found: calls become `callers`, those become `units` (with `cycles` and a loop's tools folded
+//! in), runs become `paths`, and `design` lists the steps. Then `tallies` adds up what each step did, and `outline`,
+//! `costs`, `prices` and `accuracy` fit the scenario to that.
+
+mod accuracy;
+mod callers;
+mod check;
+mod costs;
+mod cycles;
+mod design;
+mod imported;
+mod loops;
+mod names;
+mod notes;
+mod outline;
+mod overlap;
+mod paths;
+mod prices;
+mod rates;
+mod tallies;
+#[cfg(test)]
+mod tests;
+mod units;
+mod verdicts;
+
+use crate::base::{Error, Result};
+use crate::measure::traces::runs::{Labels, Traces};
+use crate::scenario::{Scenario, StepKind};
+use accuracy::AccuracyFit;
+use check::{Waits, check_fit};
+use design::Design;
+pub use imported::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis};
+use outline::{Owners, outline};
+use tallies::{StepTally, tally_steps};
+use verdicts::Outcomes;
+pub use verdicts::{ScoreRule, ScoreSummary, Verdicts, scores_in};
+
+/// The scenario that gives back what the runs did, with how well it does. It has no name yet.
+pub fn import(traces: &Traces, verdicts: &Verdicts, options: ImportOptions) -> Result<Imported> {
+    let Traces { runs, labels, .. } = traces;
+    if runs.is_empty() || runs.iter().any(|run| run.calls.is_empty()) {
+        return Err(Error::new("there is no run with a model call or a tool call")
+            .help("export traces that hold the agent's own spans, with gen_ai.* or OpenInference attributes"));
+    }
+    let outcomes = Outcomes::of(traces, verdicts);
+    let design = Design::of(traces, &outcomes);
+    let tallies = tally_steps(runs, &outcomes, &design);
+    let totals = tallies::totals(runs, &outcomes);
+    let waits = Waits::of_runs(runs);
+
+    let mut fit_notes = Vec::new();
+    let mut scenario = outline(&design, &tallies, labels, options, &mut fit_notes)?;
+    costs::widen_window(&mut scenario, runs);
+    Owners::named_in(&design).lay_over(&mut scenario, &design, labels);
+    scenario.check()?;
+    if !costs::fit_tokens(&mut scenario, &tallies) {
+        Owners::Steps.lay_over(&mut scenario, &design, labels);
+        costs::fit_tokens(&mut scenario, &tallies);
+    }
+    prices::fit_prices(&mut scenario, runs, &tallies, &totals, &mut fit_notes)?;
+    if let Some(mean) = waits.mean() {
+        fit_notes.extend(notes::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
+    }
+    let accuracy_fit = AccuracyFit { runs, outcomes: &outcomes, design: &design, tallies: &tallies };
+    let accuracies = accuracy_fit.apply(&mut scenario, &mut fit_notes);
+
+    let folded_runs = design.branches.list.iter().filter(|branch| branch.is_folded).map(|branch| branch.runs).sum();
+    let mut imported = Imported {
+        branches: found_branches(&accuracy_fit),
+        steps: found_steps(&scenario, &tallies, &accuracies.bases, labels),
+        totals,
+        described_runs: totals.traces - folded_runs,
+        folded_runs,
+        fit: check_fit(&scenario, &outcomes, &tallies, &waits),
+        spread: accuracies.spread,
+        notes: Vec::new(),
+        scenario,
+    };
+    imported.notes = [
+        notes::on_poor_fit(&imported.fit),
+        notes::on_accuracy(&imported, outcomes.are_from_steps),
+        notes::on_runs(&imported, design.branches.folded_paths),
+        notes::on_costs(&imported, &tallies),
+        fit_notes,
+    ]
+    .concat();
+    Ok(imported)
+}
+
+fn found_branches(fit: &AccuracyFit) -> Vec<FoundBranch> {
+    let found = |(place, branch): (usize, &paths::Branch)| {
+        let count = fit.count(Some(place));
+        FoundBranch {
+            name: fit.design.branch_names[place].clone(),
+            share: branch.runs as f64 / fit.runs.len() as f64,
+            runs: branch.runs,
+            scored: count.trials,
+            passed: count.passed,
+            is_folded: branch.is_folded,
+        }
+    };
+    fit.design.branches.list.iter().enumerate().map(found).collect()
+}
+
+fn found_steps(scenario: &Scenario, tallies: &[StepTally], bases: &[AccuracyBasis], labels: &Labels) -> Vec<FoundStep> {
+    let steps = &scenario.task.steps;
+    let found = |(entry, tally): (usize, &StepTally)| {
+        let step = &steps.list()[entry];
+        let name = steps.label(entry);
+        let tools = tally.tools.iter().map(|&tool| names::plain(labels, tool));
+        FoundStep {
+            kind: step.kind.unwrap_or(StepKind::Model),
+            runs: tally.visits,
+            failures: tally.failures,
+            turns: step.turns.map(|_| loops::as_taken(&tally.taken)),
+            tools: tools.filter(|tool| !step.is_tool() || *tool != name).collect(),
+            accuracy: bases[entry],
+            name,
+        }
+    };
+    tallies.iter().enumerate().map(found).collect()
+}

@@ -1,0 +1,113 @@
+//! The prices and the cache at which each step costs, through the engine, what its calls did.
+
+use std::collections::BTreeMap;
+
+use super::costs::{allowed, use_by_step};
+use super::imported::Totals;
+use super::rates::{Bills, USUAL_CACHE_DISCOUNT};
+use super::tallies::StepTally;
+use crate::base::Result;
+use crate::base::number::round_significant;
+use crate::engine::evaluate;
+use crate::measure::traces::runs::{CallKind, Label, Run};
+use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
+
+/// A step whose dollars are this near needs no price factor.
+const NEAR: f64 = 0.003;
+
+fn bills_by_model(runs: &[Run]) -> BTreeMap<Option<Label>, Bills> {
+    let mut bills: BTreeMap<_, Bills> = BTreeMap::new();
+    for call in runs.iter().flat_map(|run| &run.calls).filter(|call| call.kind == CallKind::Model) {
+        bills.entry(call.model).or_default().add(call);
+    }
+    bills
+}
+
+/// How many tokens a run reads from the cache, with this kind of cache. No model has prices of its own yet.
+fn cached_under(scenario: &Scenario, (cache, cache_warm): (Cache, bool)) -> f64 {
+    let billed = |discount: f64| {
+        let cache_discount = Probability::clamped(discount);
+        let prices = Prices { cache, cache_warm, cache_discount, input_per_million: 1e6, ..scenario.prices };
+        evaluate(&Scenario { prices, ..scenario.clone() }).dollars
+    };
+    billed(0.0) - billed(1.0)
+}
+
+/// The engine's cache never misses. So this takes the smallest kind that holds what a run read from the real one, and
+/// lowers the discount by the share that it holds too much.
+fn fit_cache(scenario: &mut Scenario, cached: f64, discount: f64) {
+    const NEARLY_ALL: f64 = 0.98;
+    let kinds = [(Cache::History, false), (Cache::Prompt, false), (Cache::History, true), (Cache::Prompt, true)];
+    let mut holding = kinds.map(|kind| (kind, cached_under(scenario, kind).round()));
+    holding.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let large_enough = holding.iter().find(|(_, held)| *held >= NEARLY_ALL * cached && *held > 0.0);
+    let &(kind, held) = large_enough.unwrap_or(&holding[kinds.len() - 1]);
+    (scenario.prices.cache, scenario.prices.cache_warm) = kind;
+    scenario.prices.cache_discount = Probability::clamped(round_significant(discount * (cached / held).min(1.0), 3));
+}
+
+/// The discount that the models' dollars show, weighted by their cached tokens.
+fn shown_discount(bills: &BTreeMap<Option<Label>, Bills>) -> Option<f64> {
+    let shown = bills.values().filter_map(|bills| Some((bills.rates()?.cache_discount?, bills.cached_tokens())));
+    let (saved, cached) = shown.fold((0.0, 0.0), |sum, (discount, cached)| (sum.0 + discount * cached, sum.1 + cached));
+    (cached > 0.0).then(|| saved / cached)
+}
+
+fn set_model_prices(
+    scenario: &mut Scenario,
+    tallies: &[StepTally],
+    bills: &BTreeMap<Option<Label>, Bills>,
+) -> Result<()> {
+    for (entry, tally) in tallies.iter().enumerate() {
+        let label = tally.usual_model().map(|(label, _)| label);
+        let model = scenario.task.steps.list()[entry].model;
+        let Some(rates) = bills.get(&label).and_then(Bills::rates).filter(|_| tally.dollars.calls > 0) else {
+            continue;
+        };
+        let of_model = [&fields::MODEL_INPUT_PER_MILLION, &fields::MODEL_OUTPUT_PER_MILLION];
+        let of_all = [&fields::PRICES_INPUT_PER_MILLION, &fields::PRICES_OUTPUT_PER_MILLION];
+        let keys = model.map_or(of_all.map(Key::from), |model| of_model.map(|field| Key::of_model(model, field)));
+        for (key, price) in keys.into_iter().zip([rates.input, rates.output]) {
+            key.set(scenario, Value::Real(allowed(key.field, price)))?;
+        }
+    }
+    Ok(())
+}
+
+/// A price factor makes up what its model's prices leave of a step's dollars. Its tools' dollars are a flat fee.
+fn fit_steps(scenario: &mut Scenario, tallies: &[StepTally]) {
+    let uses = use_by_step(scenario);
+    for ((step, tally), used) in scenario.task.steps.list_mut().iter_mut().zip(tallies).zip(uses) {
+        if let Some(dollars) = tally.dollars.estimate().filter(|_| used.usage.dollars > 0.0) {
+            let factor = tally.per_visit(dollars) / used.usage.dollars;
+            step.price_factor = ((factor - 1.0).abs() > NEAR).then(|| allowed(&fields::STEP_PRICE_FACTOR, factor));
+        }
+        if tally.tool_dollars > 0.0 {
+            step.dollars = Some(allowed(&fields::STEP_DOLLARS, tally.per_visit(tally.tool_dollars) / used.turns));
+        }
+    }
+}
+
+pub fn fit_prices(
+    scenario: &mut Scenario,
+    runs: &[Run],
+    tallies: &[StepTally],
+    totals: &Totals,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let bills = bills_by_model(runs);
+    if let Some(cached) = totals.cached_tokens.filter(|cached| *cached > 0) {
+        let shown = shown_discount(&bills);
+        fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
+        if shown.is_none() {
+            notes.push(format!(
+                "A cached token is assumed to save {:.0}% of the input price. `prices.cache_discount` is that, less \
+                 the cache's misses.",
+                100.0 * USUAL_CACHE_DISCOUNT
+            ));
+        }
+    }
+    set_model_prices(scenario, tallies, &bills)?;
+    fit_steps(scenario, tallies);
+    Ok(())
+}

@@ -1,0 +1,239 @@
+//! What the runs did at each step of the design, and in all.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::callers::is_answered;
+use super::design::Design;
+use super::imported::Totals;
+use super::units::Unit;
+use super::verdicts::{Outcome, Outcomes};
+use crate::measure::spending::{Endings, Tally, TurnsTaken};
+use crate::measure::traces::runs::{Call, CallKind, Label, Run};
+use crate::measure::trials::TaskCount;
+
+/// A sum over model calls, of which only some may state their part.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Amount {
+    pub stated: Tally,
+    pub calls: u64,
+}
+
+impl Amount {
+    /// A failed call that states nothing is taken to have cost nothing.
+    fn add(&mut self, value: Option<f64>, call: &Call) {
+        self.calls += u64::from(value.is_some() || !call.has_failed);
+        self.stated.sum += value.unwrap_or(0.0);
+        self.stated.count += u64::from(value.is_some());
+    }
+
+    /// The sum, where a call that states nothing is like the others.
+    pub fn estimate(self) -> Option<f64> {
+        if self.calls == 0 { Some(0.0) } else { self.stated.mean().map(|mean| mean * self.calls as f64) }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StepTally {
+    /// How many runs took the step, and the turns that they began.
+    pub visits: u64,
+    pub turns: u64,
+    pub taken: TurnsTaken,
+    /// How many runs ended here in an error.
+    pub failures: u64,
+    pub input: Amount,
+    pub output: Amount,
+    pub dollars: Amount,
+    pub tool_dollars: f64,
+    /// With the waits before its calls.
+    pub seconds: f64,
+    /// The history that turns read, and how many earlier turns that was of. So its mean is what a turn adds.
+    pub growth: Tally,
+    models: BTreeMap<Label, u64>,
+    pub tools: BTreeSet<Label>,
+    /// The visits that were scored, each of which passes if all its scores do; the scores; and those visits' turns.
+    pub scored_visits: TaskCount,
+    pub scores: TaskCount,
+    pub scored_turns: u64,
+}
+
+/// A call, with the seconds that it adds to its step.
+struct Timed<'a> {
+    step: usize,
+    call: &'a Call,
+    seconds: f64,
+}
+
+pub fn dollars_of(call: &Call) -> Option<f64> {
+    call.usage.dollars.map(f64::from).filter(|dollars| dollars.is_finite() && *dollars >= 0.0)
+}
+
+pub fn seconds_of(run: &Run) -> Option<f64> {
+    run.seconds.map(f64::from).filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
+}
+
+/// A turn of a cycle is one time round it, and that of any other loop is one model call.
+fn turns_in(visit: &[Timed], unit: &Unit, ends_run: bool) -> u32 {
+    let mut names: Vec<_> = visit.iter().filter(|timed| is_answered(timed.call)).map(|timed| timed.call.name).collect();
+    let last = visit.last().map(|timed| timed.call);
+    names.extend(last.filter(|call| ends_run && call.kind == CallKind::Model && call.has_failed).map(|call| call.name));
+    if !unit.is_loop {
+        return 1;
+    }
+    if !unit.is_cycle() || unit.callers.iter().all(|caller| caller.name == unit.callers[0].name) {
+        return names.len().max(1) as u32;
+    }
+    names.dedup();
+    names.sort_unstable();
+    names.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(1) as u32
+}
+
+/// All that each name read beyond what its first call did. Nothing unless every call states what it read.
+fn growth_in(visit: &[Timed]) -> Option<f64> {
+    let mut first_inputs: BTreeMap<Label, f64> = BTreeMap::new();
+    let beyond_first = |call: &Call| {
+        let input = f64::from(call.usage.input_tokens?);
+        Some(input - *first_inputs.entry(call.name).or_insert(input))
+    };
+    visit.iter().map(|timed| timed.call).filter(|call| is_answered(call)).map(beyond_first).sum()
+}
+
+impl StepTally {
+    fn add_visit(&mut self, visit: &[Timed], unit: &Unit, outcome: &Outcome, ends_run: bool) {
+        let turns = turns_in(visit, unit, ends_run);
+        self.visits += 1;
+        self.turns += u64::from(turns);
+        self.failures += u64::from(ends_run);
+        self.taken.add(turns, Endings { trials: 1, passed: (!ends_run).into(), errored: ends_run.into() });
+        if let Some(growth) = growth_in(visit).filter(|_| turns > 1 && !unit.callers.is_empty()) {
+            self.growth.sum += growth;
+            self.growth.count += u64::from(turns) * u64::from(turns - 1) / 2;
+        }
+        for &Timed { call, seconds, .. } in visit {
+            self.seconds += seconds;
+            if call.kind == CallKind::Tool {
+                self.tool_dollars += dollars_of(call).unwrap_or(0.0);
+                self.tools.insert(call.name);
+                continue;
+            }
+            self.input.add(call.usage.input_tokens.map(f64::from), call);
+            self.output.add(call.usage.output_tokens.map(f64::from), call);
+            self.dollars.add(dollars_of(call), call);
+            if let Some(model) = call.model {
+                *self.models.entry(model).or_default() += 1;
+            }
+        }
+
+        let is_judged = |name: Label| unit.callers.iter().any(|caller| caller.name == name);
+        let scores = || outcome.steps.iter().filter(|(name, _)| is_judged(*name));
+        let all = scores().count() as u64;
+        let passed = scores().filter(|(_, has_passed)| *has_passed).count() as u64;
+        if all > 0 && !ends_run {
+            self.scores.trials += all;
+            self.scores.passed += passed;
+            self.scored_visits.trials += 1;
+            self.scored_visits.passed += u64::from(passed == all);
+            self.scored_turns += u64::from(turns);
+        }
+    }
+
+    /// The model that made most of its calls, with its share of those that name one.
+    pub fn usual_model(&self) -> Option<(Label, f64)> {
+        let (model, calls) = self.models.iter().min_by_key(|(_, calls)| Reverse(**calls))?;
+        Some((*model, *calls as f64 / self.models.values().sum::<u64>() as f64))
+    }
+
+    pub fn per_visit(&self, sum: f64) -> f64 {
+        sum / self.visits.max(1) as f64
+    }
+}
+
+/// A wait goes to the call that ends it, and the time after the last call to that call. Calls of one step that overlap
+/// count once.
+fn timed_calls(run: &Run, steps: impl Iterator<Item = usize>) -> Vec<Timed<'_>> {
+    let mut busy_until = 0.0_f64;
+    let mut step_busy_until: HashMap<usize, f64> = HashMap::new();
+    let mut timed = Vec::with_capacity(run.calls.len());
+    for (call, step) in run.calls.iter().zip(steps) {
+        let [start, end] = [call.start, call.end].map(f64::from);
+        let own = step_busy_until.entry(step).or_default();
+        let seconds = (start - busy_until).max(0.0) + (end - start.max(*own)).max(0.0);
+        timed.push(Timed { step, call, seconds });
+        *own = own.max(end);
+        busy_until = busy_until.max(end);
+    }
+    if let Some((last, seconds)) = timed.last_mut().zip(seconds_of(run)) {
+        last.seconds += (seconds - busy_until).max(0.0);
+    }
+    timed
+}
+
+/// The step of a failed run's last error, or else its last step. A step that began another call after an error got
+/// over it.
+fn step_to_blame(timed: &[Timed]) -> Option<usize> {
+    let last_calls: HashMap<usize, usize> =
+        timed.iter().enumerate().map(|(place, timed)| (timed.step, place)).collect();
+    let is_fatal = |&(place, Timed { step, call, .. }): &(usize, &Timed)| {
+        let is_got_over = last_calls[step] > place && timed[last_calls[step]].call.start >= call.end;
+        (call.has_failed || call.ends_failed_span) && !is_got_over
+    };
+    let fatal = timed.iter().enumerate().rfind(is_fatal).map(|(_, timed)| timed);
+    fatal.or(timed.last()).map(|timed| timed.step)
+}
+
+/// One tally for each step of the design.
+pub fn tally_steps(runs: &[Run], outcomes: &Outcomes, design: &Design) -> Vec<StepTally> {
+    let mut step_of: HashMap<(usize, usize), usize> = HashMap::new();
+    for (place, step) in design.steps.iter().enumerate() {
+        step_of.extend(step.branches.iter().filter_map(|&branch| Some(((branch, step.unit?), place))));
+    }
+    let rest = (0..design.steps.len()).find(|&step| design.unit_of(step).is_some_and(|unit| unit.callers.is_empty()));
+    let mut tallies = vec![StepTally::default(); design.steps.len()];
+    for (place, (run, outcome)) in runs.iter().zip(&outcomes.of_runs).enumerate() {
+        let branch = design.branches.of_runs[place];
+        let mut timed = timed_calls(run, design.units.of_calls[place].iter().map(|&unit| step_of[&(branch, unit)]));
+        let failed_step = if outcome.has_failed { step_to_blame(&timed) } else { None };
+        timed.sort_by_key(|timed| timed.step);
+        let mut visits: Vec<_> = timed.chunk_by(|a, b| a.step == b.step).map(|visit| (visit[0].step, visit)).collect();
+        // Every folded run takes the step for the rest, even with no call to put there.
+        let is_missed =
+            |rest: &usize| design.branches.list[branch].is_folded && visits.iter().all(|(step, _)| step != rest);
+        visits.extend(rest.filter(is_missed).map(|rest| (rest, &[][..])));
+        for (step, visit) in visits {
+            if let Some(unit) = design.unit_of(step) {
+                tallies[step].add_visit(visit, unit, outcome, failed_step == Some(step));
+            }
+        }
+    }
+    tallies
+}
+
+pub fn totals(runs: &[Run], outcomes: &Outcomes) -> Totals {
+    fn add(sum: &mut Option<u64>, tokens: Option<u32>) {
+        if let Some(tokens) = tokens {
+            *sum.get_or_insert(0) += u64::from(tokens);
+        }
+    }
+    let mut totals = Totals { traces: runs.len() as u64, ..Totals::default() };
+    for (run, outcome) in runs.iter().zip(&outcomes.of_runs) {
+        let errors = run.calls.iter().filter(|call| call.has_failed).count() as u64;
+        totals.scored_runs += u64::from(outcome.verdict.is_some());
+        totals.passed_runs += u64::from(outcome.verdict == Some(true));
+        totals.failed_runs += u64::from(outcome.has_failed);
+        totals.recovered_errors += if outcome.has_failed { 0 } else { errors };
+        for call in &run.calls {
+            if let Some(dollars) = dollars_of(call) {
+                *totals.dollars.get_or_insert(0.0) += dollars;
+            }
+            if call.kind == CallKind::Tool {
+                totals.tool_calls += 1;
+                continue;
+            }
+            totals.model_calls += 1;
+            add(&mut totals.input_tokens, call.usage.input_tokens);
+            add(&mut totals.output_tokens, call.usage.output_tokens);
+            add(&mut totals.cached_tokens, call.usage.cache_read_tokens);
+        }
+    }
+    totals
+}

@@ -1,0 +1,105 @@
+//! Calls into units, each of which a run takes at most once: a model call, a tool, or a loop with its tools.
+
+use std::collections::HashMap;
+
+use super::callers::{Caller, Callers, is_answered};
+use super::cycles::{RARE, find_cycles};
+use super::overlap::Grouping;
+use crate::measure::traces::runs::{Call, CallKind, Label, Run};
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// Several for a cycle, and none for the unit that stands for the steps of rare paths.
+    pub callers: Vec<Caller>,
+    pub is_tool: bool,
+    pub is_loop: bool,
+    /// Those around its first call.
+    pub node: Option<Label>,
+    pub agent: Option<Label>,
+}
+
+pub struct Units {
+    pub list: Vec<Unit>,
+    pub of_calls: Grouping,
+}
+
+impl Units {
+    pub fn of(runs: &[Run]) -> Self {
+        let callers = Callers::of(runs);
+        let cycle_of = find_cycles(runs, &callers);
+        let mut list: Vec<Unit> = Vec::new();
+        let mut unit_of: Vec<Option<usize>> = vec![None; callers.list.len()];
+        let mut of_calls = callers.of_calls;
+        for (run, groups) in runs.iter().zip(&mut of_calls) {
+            for (call, group) in run.calls.iter().zip(groups) {
+                let caller = *group;
+                if unit_of[caller].is_none() {
+                    // The first caller of a cycle is met before the others.
+                    let unit = unit_of[cycle_of[caller]].unwrap_or(list.len());
+                    if unit == list.len() {
+                        list.push(Unit::starting_with(call));
+                    }
+                    list[unit].callers.push(callers.list[caller]);
+                    unit_of[caller] = Some(unit);
+                }
+                *group = unit_of[caller].unwrap_or_default();
+            }
+        }
+        let mut units = Self { list, of_calls };
+        units.mark_loops(runs);
+        for (run, groups) in runs.iter().zip(&mut units.of_calls) {
+            fold_tools(run, groups, &units.list);
+        }
+        units
+    }
+
+    fn mark_loops(&mut self, runs: &[Run]) {
+        let mut taking = vec![0_u64; self.list.len()];
+        let mut repeating = taking.clone();
+        for (run, groups) in runs.iter().zip(&self.of_calls) {
+            let answered = run.calls.iter().zip(groups).filter(|(call, _)| is_answered(call));
+            let mut units: Vec<usize> = answered.map(|(_, unit)| *unit).collect();
+            units.sort_unstable();
+            for calls in units.chunk_by(|a, b| a == b) {
+                taking[calls[0]] += 1;
+                repeating[calls[0]] += u64::from(calls.len() > 1);
+            }
+        }
+        for (place, unit) in self.list.iter_mut().enumerate() {
+            unit.is_loop = repeating[place] > 0 && repeating[place] as f64 >= RARE * taking[place] as f64;
+        }
+    }
+}
+
+impl Unit {
+    fn starting_with(call: &Call) -> Self {
+        let is_tool = call.kind == CallKind::Tool;
+        Self { callers: Vec::new(), is_tool, is_loop: false, node: call.node, agent: call.agent }
+    }
+
+    pub fn is_cycle(&self) -> bool {
+        self.callers.len() > 1
+    }
+}
+
+/// Gives each tool call that a loop made to that loop: one inside its node, or between two of its model calls.
+fn fold_tools(run: &Run, groups: &mut [usize], units: &[Unit]) {
+    let model_calls = run.calls.iter().enumerate().filter(|(_, call)| call.kind == CallKind::Model);
+    let last_call: HashMap<usize, usize> = model_calls.map(|(place, _)| (groups[place], place)).collect();
+    let mut latest = None;
+    let mut latest_in_node: HashMap<Label, usize> = HashMap::new();
+    for (place, call) in run.calls.iter().enumerate() {
+        if call.kind == CallKind::Model {
+            latest = Some(groups[place]);
+            latest_in_node.extend(call.node.map(|node| (node, groups[place])));
+            continue;
+        }
+        let around = [call.node, call.agent].into_iter().flatten().find_map(|name| latest_in_node.get(&name));
+        // A run that ends at a tool's error never makes the model call that would have followed.
+        let ends_run = run.has_failed && call.has_failed && place + 1 == run.calls.len();
+        let goes_on = |unit: &usize| last_call[unit] > place || ends_run;
+        if let Some(owner) = around.copied().or(latest.filter(goes_on)).filter(|&unit| units[unit].is_loop) {
+            groups[place] = owner;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! An import as JSON. What the traces do not state is null.
+
+use serde_json::{Value as Json, json};
+
+use super::remarks;
+use crate::analysis::wording::unmeasured;
+use crate::base::document::object;
+use crate::base::text::clean;
+use crate::measure::import::infer::{
+    AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ScoreSummary, SpreadBasis,
+};
+use crate::measure::import::{AgentRuns, Import, Scored};
+use crate::scenario::{Name, Step};
+
+fn by_key(fit: &FitCheck) -> [(&'static str, Comparison); 6] {
+    [
+        ("success", fit.success),
+        ("tokens", fit.tokens),
+        ("dollars", fit.dollars),
+        ("seconds", fit.seconds),
+        ("seconds_p50", fit.median_seconds),
+        ("seconds_p95", fit.p95_seconds),
+    ]
+}
+
+fn branch(branch: &FoundBranch) -> Json {
+    json!({
+        "name": branch.name,
+        "share": branch.share,
+        "runs": branch.runs,
+        "scored": branch.scored,
+        "passed": (branch.scored > 0).then_some(branch.passed),
+        "folded": branch.is_folded,
+    })
+}
+
+fn step((found, step): (&FoundStep, &Step)) -> Json {
+    let basis = match found.accuracy {
+        AccuracyBasis::Scored => "scored",
+        AccuracyBasis::OfBranch => "shared_out",
+        AccuracyBasis::Faultless => "faultless",
+        AccuracyBasis::Placeholder => "placeholder",
+    };
+    json!({
+        "name": found.name,
+        "kind": found.kind.word(),
+        "runs": found.runs,
+        "branches": step.branches.iter().map(|name| name.as_str()).collect::<Json>(),
+        "lane": step.lane,
+        "part": step.part,
+        "model": step.model.map(Name::as_str),
+        "turns": found.turns.map(|turns| json!({"median": turns.median, "p95": turns.p95, "most": turns.most})),
+        "tools": found.tools,
+        "accuracy_basis": basis,
+    })
+}
+
+fn agent(agent: &AgentRuns) -> Json {
+    json!({"name": agent.name, "traces": agent.runs, "where": agent.condition()})
+}
+
+fn score(score: &ScoreSummary) -> Json {
+    json!({"name": clean(&score.name), "count": score.count, "lowest": score.lowest, "highest": score.highest})
+}
+
+fn results(scored: &Scored) -> Json {
+    let Scored::ByResults(join) = scored else { return Json::Null };
+    json!({
+        "joined_by": join.by.word(),
+        "matched": join.runs_with_result,
+        "traces_without_result": join.runs_without_result,
+        "results_without_trace": join.results_without_run,
+    })
+}
+
+pub fn json(import: &Import) -> Json {
+    let Import { found, spans, .. } = import;
+    let (totals, rows) = (found.totals, by_key(&found.fit));
+    let side = |of: fn(Comparison) -> Option<f64>| object(rows.map(|(key, row)| json!({key: of(row)})));
+    let data = json!({
+        "traces": totals.traces,
+        "model_calls": totals.model_calls,
+        "input_tokens": totals.input_tokens,
+        "output_tokens": totals.output_tokens,
+        "cached_tokens": totals.cached_tokens,
+        "tool_calls": totals.tool_calls,
+        "observed": side(|row| row.observed),
+        "modelled": side(|row| row.modelled),
+        "spans": spans.read,
+        "skipped_spans": spans.skipped,
+        "orphaned_spans": spans.orphaned,
+        "merged_spans": spans.merged,
+        "empty_traces": spans.empty_traces,
+        "filtered_traces": spans.filtered_traces,
+        "described_traces": found.described_runs,
+        "folded_traces": found.folded_runs,
+        "failed_traces": totals.failed_runs,
+        "scored_traces": totals.scored_runs,
+        "score": if let Scored::ByScore(rule) = &import.scored { Some(clean(&rule.name)) } else { None },
+        "results": results(&import.scored),
+        "spread": (found.spread != SpreadBasis::Assumed).then_some(found.scenario.task.spread),
+        "step_accuracy_known": found.scenario.knows_step_shares(),
+        "poor_fit": rows.iter().filter(|(_, row)| row.is_poor).map(|(key, _)| *key).collect::<Json>(),
+        "branches": found.branches.iter().map(branch).collect::<Json>(),
+        "steps": found.steps.iter().zip(found.scenario.task.steps.list()).map(step).collect::<Json>(),
+        "agents": import.agents.iter().map(agent).collect::<Json>(),
+        "scores": import.scores.iter().map(score).collect::<Json>(),
+        "formats": import.formats,
+        "notes": remarks(import),
+    });
+    object([data, unmeasured::json(&found.scenario)])
+}

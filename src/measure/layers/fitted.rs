@@ -1,0 +1,116 @@
+//! Results as a layer: a task of one step, or one loop, that gives back what was measured.
+
+use super::read::Loaded;
+use crate::base::number::round_significant;
+use crate::base::text::plural;
+use crate::measure::fit::{CostBasis, Fit, Measurements, fit, fit_textbook, with_real_footing};
+use crate::measure::results::Results;
+use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
+
+/// What is said of results whose design nobody named.
+pub const UNKNOWN_DESIGN: &str = "Nothing says which design these results came from, so any lever may be in use \
+    already. Which was it? Say so with `agentboard fit --measured-with STRATEGY`.";
+
+/// What the layers before the results may say that changes how their costs are accounted for.
+static COST_KEYS: [&Field; 4] =
+    [&fields::TASK_PROMPT_TOKENS, &fields::TASK_OUTPUT_TOKENS, &fields::TASK_PRICE_FACTOR, &fields::TASK_DOLLARS];
+
+#[derive(Debug)]
+pub struct FittedLayer {
+    measured: Measurements,
+    /// The fit where no other layer has a say.
+    alone: Fit,
+    /// What takes the place of the layer's notes under `--textbook`.
+    pub(super) textbook_notes: Vec<String>,
+}
+
+fn one_step() -> Scenario {
+    let mut scenario = Scenario::default();
+    scenario.task.steps = Steps::Count(1);
+    scenario
+}
+
+/// The keys that a fit of `one_step` has set from what was measured.
+fn fitted_fields(fit: &Fit) -> Vec<&'static Field> {
+    let mut fitted = vec![&fields::TASK_ACCURACY];
+    fitted.extend(fit.spread_known.then_some(&fields::TASK_SPREAD));
+    fitted.extend((fit.scenario.task.fails.get() > 0.0).then_some(&fields::TASK_FAILS));
+    let [dollars, tokens, seconds] =
+        fit.costs.map(|cost| matches!(cost.basis, CostBasis::Measured | CostBasis::Inferred));
+    if tokens {
+        fitted.extend([&fields::TASK_PROMPT_TOKENS, &fields::TASK_OUTPUT_TOKENS]);
+    }
+    if dollars {
+        fitted.extend([&fields::TASK_PRICE_FACTOR, &fields::TASK_DOLLARS]);
+    }
+    fitted.extend(seconds.then_some(&fields::TASK_SECONDS));
+    fitted
+}
+
+impl FittedLayer {
+    pub(super) fn fields(&self) -> Vec<&'static Field> {
+        fitted_fields(&self.alone)
+    }
+
+    /// Goes after the textbook's layer. `given` are the keys that the layers before it stated.
+    pub(super) fn apply(&self, scenario: &mut Scenario, given: &[&'static Field]) {
+        let mut priced = Scenario { prices: scenario.prices, ..one_step() };
+        COST_KEYS.iter().for_each(|field| field.set(&mut priced, field.get(scenario)));
+        let is_cost = |field: &&Field| COST_KEYS.contains(field) || field.section == Section::Prices;
+        let given_costs: Vec<_> = given.iter().copied().filter(is_cost).collect();
+        let is_alone = !self.measured.has_costs() || (given_costs.is_empty() && priced == one_step());
+        let found = if is_alone { &self.alone } else { &fit(&priced, &given_costs, &self.measured) };
+
+        let fitted = fitted_fields(found);
+        *scenario = with_real_footing(scenario, &[given, &fitted].concat(), false);
+        scenario.task.steps = found.scenario.task.steps.clone();
+        for field in fitted {
+            field.set(scenario, field.get(&found.scenario));
+            scenario.state_bounds(field.into(), found.scenario.stated_bounds(field.into()));
+        }
+        if self.measured.has_costs() {
+            scenario.prices = found.scenario.prices;
+        }
+    }
+
+    /// Goes after all layers and `--set`s, any of which may have named the design of the runs.
+    pub(super) fn finish(&self, scenario: &mut Scenario, stated: &[&'static Field]) {
+        if scenario.measured_with.is_some() {
+            scenario.known.design |= !stated.contains(&&fields::KNOWN_DESIGN);
+            scenario.measured_usage |= self.measured.has_costs();
+        }
+    }
+}
+
+fn notes(results: &Results, fit: &Fit) -> Vec<String> {
+    let steps = match fit.turns {
+        Some(turns) => format!("a loop of about {} turns", turns.median),
+        None => "1 step".into(),
+    };
+    let spread = round_significant(fit.scenario.task.spread, 3);
+    let summary = format!(
+        "{} of {}, fitted as {steps} at {:.1}%{}. Tools and levers act on top of that; `agentboard fit` has more choices.",
+        plural(results.trials.trials(), "trial"),
+        plural(results.trials.tasks(), "task"),
+        100.0 * fit.step_accuracy,
+        if fit.spread_known { format!(" with spread {spread}") } else { String::new() },
+    );
+    std::iter::once(summary).chain(results.notes.iter().cloned()).chain(fit.notes.iter().cloned()).collect()
+}
+
+pub(super) fn load(results: Results) -> Loaded {
+    let measured = results.measurements(1);
+    let textbook = fit_textbook(&one_step(), &measured.target);
+    let task = &textbook.scenario.task;
+    let mut values = vec![
+        (Key::from(&fields::NAME), Value::Text(results.title.clone())),
+        (Key::from(&fields::TASK_ACCURACY), Value::Share(task.accuracy)),
+    ];
+    values.extend(textbook.spread_known.then(|| (Key::from(&fields::TASK_SPREAD), Value::Real(task.spread))));
+    let alone = fit(&one_step(), &[], &measured);
+    Loaded {
+        notes: notes(&results, &alone).into_iter().chain(alone.unmeasured_costs()).collect(),
+        fitted: Some(Box::new(FittedLayer { measured, alone, textbook_notes: notes(&results, &textbook) })),
+        ..Loaded::of_data(Layer::of(&results.name, Steps::Count(1), values))
+    }
+}

@@ -1,0 +1,418 @@
+//! Counts trials by task as they stream past, and keeps account of each one that is not a plain pass or failure.
+
+use std::borrow::Cow;
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::agents::AgentWatch;
+use super::named::NamedFields;
+use super::outcome::TrialOutcome;
+use super::survey::ColumnSurvey;
+use super::{NoVerdictRule, ReadingOptions, Results, TaskRow, TaskRows, harbor, tau2};
+use crate::base::text::{clean, grouped, plural, shorten};
+use crate::base::{Error, Result};
+use crate::measure::input::bounded::Abridged;
+use crate::measure::input::packed::unpacked_name;
+use crate::measure::spending::{ByMeasure, Endings, Measure, Spending, Spent, TurnsTaken};
+use crate::measure::trials::{LARGEST_K, TaskCount, Trials};
+
+const MOST_TASKS: usize = 10_000_000;
+/// A score this near to the threshold reaches it, as in τ-bench.
+pub const TOLERANCE: f64 = 1e-6;
+
+/// A format, with what its own tool does about trials that have no verdict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Convention {
+    pub format: &'static str,
+    pub errored: NoVerdictRule,
+    pub unscored: NoVerdictRule,
+}
+
+impl Convention {
+    /// Whether the tool writes a folder whose main file accounts for all the rest.
+    pub fn stands_for_folder(self) -> bool {
+        [tau2::CONVENTION, harbor::CONVENTION, harbor::EARLIER_CONVENTION].contains(&self)
+    }
+}
+
+/// What was done with the trials that errored, or with those that have no score.
+#[derive(Default)]
+struct NoVerdicts {
+    failed: u64,
+    left_out: u64,
+}
+
+impl NoVerdicts {
+    /// Returns whether the trial counts.
+    fn add(&mut self, rule: NoVerdictRule) -> bool {
+        match rule {
+            NoVerdictRule::Fail => self.failed += 1,
+            NoVerdictRule::Skip => self.left_out += 1,
+        }
+        rule == NoVerdictRule::Fail
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.failed += other.failed;
+        self.left_out += other.left_out;
+    }
+
+    fn total(&self) -> u64 {
+        self.failed + self.left_out
+    }
+
+    /// `kind` is "errored" or "unscored", which is also the name of the flag.
+    fn notes(&self, kind: &str) -> Vec<String> {
+        let trials = |count| plural(count, &format!("{kind} trial"));
+        let mut notes = Vec::new();
+        if self.failed > 0 {
+            notes.push(format!("{} counted as failed; --{kind} skip leaves such trials out.", trials(self.failed)));
+        }
+        if self.left_out > 0 {
+            notes.push(format!("{} left out; --{kind} fail counts such trials as failed.", trials(self.left_out)));
+        }
+        notes
+    }
+}
+
+pub struct TrialCounter<'a> {
+    pub options: &'a ReadingOptions,
+    pub convention: Convention,
+    /// What was read from the format, such as its columns.
+    pub details: Vec<String>,
+    pub notes: Vec<String>,
+    /// The benchmark that the tasks belong to, where its tool numbers the tasks of each one from the start.
+    pub benchmark: String,
+    pub agents: AgentWatch,
+    pub survey: ColumnSurvey,
+    pub named_fields: NamedFields<'a>,
+    /// The error to give unless another file has a field of results, which no record of this one had.
+    pub no_result: Option<Error>,
+    tasks: TaskRows,
+    spending: Spending,
+    turns: TurnsTaken,
+    /// The first column that each measure was read from.
+    sources: ByMeasure<Option<String>>,
+    /// A bit for each of the first 64 names of trials. They are enough to tell that a file holds two runs.
+    label_bits: HashMap<Box<str>, u64>,
+    errored: NoVerdicts,
+    unscored: NoVerdicts,
+    /// How many trials `--where` left out.
+    passed_over: u64,
+    /// How many trials each remark holds for.
+    remarks: Vec<(&'static str, u64)>,
+}
+
+fn abridged(text: &str) -> Cow<'_, str> {
+    if text.len() <= 256 {
+        return text.into();
+    }
+    let mut short = Abridged::default();
+    short.push(text.as_bytes());
+    short.finish().into()
+}
+
+/// A task's name without what people vary by accident: case, spacing, a full stop, and the form of its letters.
+pub fn folded(name: &str) -> String {
+    let lower =
+        if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() };
+    lower.trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The benchmark in the name of one of lm-eval's logs, which is `samples_BENCHMARK_DATE.jsonl`.
+fn lm_eval_benchmark(file: &str) -> Option<&str> {
+    let stem = unpacked_name(Path::new(file)).file_stem()?.to_str()?;
+    let (benchmark, date) = stem.strip_prefix("samples_")?.rsplit_once('_')?;
+    (date.starts_with("20") && date.contains('T')).then_some(benchmark)
+}
+
+impl<'a> TrialCounter<'a> {
+    pub fn new(convention: Convention, options: &'a ReadingOptions) -> Self {
+        Self {
+            options,
+            convention,
+            details: Vec::new(),
+            notes: Vec::new(),
+            benchmark: String::new(),
+            agents: AgentWatch::default(),
+            survey: ColumnSurvey::default(),
+            named_fields: NamedFields::new(options),
+            no_result: None,
+            tasks: TaskRows::new(),
+            spending: Spending::default(),
+            turns: TurnsTaken::default(),
+            sources: ByMeasure::default(),
+            label_bits: HashMap::new(),
+            errored: NoVerdicts::default(),
+            unscored: NoVerdicts::default(),
+            passed_over: 0,
+            remarks: Vec::new(),
+        }
+    }
+
+    /// Counts one more trial of which this is to be said, after "3 trials".
+    pub fn remark(&mut self, remark: &'static str) {
+        self.remark_on(1, remark);
+    }
+
+    fn remark_on(&mut self, trials: u64, remark: &'static str) {
+        match self.remarks.iter_mut().find(|(own, _)| *own == remark) {
+            Some((_, count)) => *count += trials,
+            None => self.remarks.push((remark, trials)),
+        }
+    }
+
+    /// Counts a trial that `--where` leaves out.
+    pub fn pass_over(&mut self) {
+        self.passed_over += 1;
+    }
+
+    pub fn passes(&self, outcome: TrialOutcome) -> bool {
+        match outcome {
+            TrialOutcome::Score(score) => score >= self.options.threshold.unwrap_or(1.0) - TOLERANCE,
+            other => other == TrialOutcome::Verdict(true),
+        }
+    }
+
+    fn remark_on_scale(&mut self, score: f64) {
+        if score > 1.0 + TOLERANCE {
+            self.remark("scored above 1, and any score from 1 up passes. Set --threshold to suit the scale.");
+        } else if score > 0.0 && score < 1.0 - TOLERANCE {
+            self.remark("scored between 0 and 1, which fails. --threshold sets the lowest score that passes.");
+        }
+    }
+
+    /// `label` tells the trials of a task apart. It is empty where they have no names.
+    pub fn add(&mut self, task: &str, label: &str, outcome: TrialOutcome, spent: Spent) -> Result<()> {
+        if task.is_empty() {
+            return Err(Error::new("this trial has no task")
+                .help("name the task of every trial; if it is not a trial, leave it out with --where"));
+        }
+        let counts = match outcome {
+            TrialOutcome::Errored => self.errored.add(self.options.errored.unwrap_or(self.convention.errored)),
+            TrialOutcome::Unscored => self.unscored.add(self.options.unscored.unwrap_or(self.convention.unscored)),
+            TrialOutcome::Verdict(_) | TrialOutcome::Score(_) => true,
+        };
+        if let (TrialOutcome::Score(score), None) = (outcome, self.options.threshold) {
+            self.remark_on_scale(score);
+        }
+        let trial = TaskRow {
+            spending: None,
+            errored: (counts && outcome == TrialOutcome::Errored).into(),
+            count: TaskCount { trials: counts.into(), passed: self.passes(outcome).into() },
+            labels: self.label_bit(&abridged(label)),
+        };
+        let spending = (counts && spent != Spent::default()).then(|| self.spend(spent, outcome));
+        let task = abridged(task);
+        if self.tasks.len() == MOST_TASKS && !self.tasks.contains_key(&*task) {
+            return Err(Error::new(format!("there are more than {} tasks", grouped(MOST_TASKS as u64)))
+                .help("check that the task column is not an id of each run; --task names another"));
+        }
+        let own = match self.tasks.get_mut(&*task) {
+            Some(own) => own,
+            None => self.tasks.entry(task.into()).or_default(),
+        };
+        let repeats_label = own.labels & trial.labels != 0;
+        own.absorb(&trial);
+        if let Some(spending) = &spending {
+            own.spend(spending);
+        }
+        if repeats_label {
+            self.remark(
+                "had the same task and trial number as an earlier one; all are counted. If the file mixes models or \
+                 domains, pick one with --where COLUMN=VALUE.",
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds a trial that counts to the totals, and returns what it spent.
+    fn spend(&mut self, mut spent: Spent, outcome: TrialOutcome) -> Spending {
+        if let (None, Some(input), Some(output)) =
+            (spent[Measure::Tokens], spent[Measure::InputTokens], spent[Measure::OutputTokens])
+        {
+            spent[Measure::Tokens] = Some(input + output);
+        }
+        if let Some(turns) = spent[Measure::Turns] {
+            let errored = (outcome == TrialOutcome::Errored).into();
+            self.turns.add(turns.round() as u32, Endings { trials: 1, passed: self.passes(outcome).into(), errored });
+        }
+        let spending = Spending::of_trial(&spent);
+        self.spending.absorb(&spending);
+        spending
+    }
+
+    pub fn name_source(&mut self, measure: Measure, column: &str) {
+        self.sources[measure].get_or_insert_with(|| column.into());
+    }
+
+    fn label_bit(&mut self, label: &str) -> u64 {
+        match self.label_bits.get(label) {
+            Some(&bit) => bit,
+            None if label.is_empty() || self.label_bits.len() == 64 => 0,
+            None => {
+                let bit = 1 << self.label_bits.len();
+                self.label_bits.insert(label.into(), bit);
+                bit
+            }
+        }
+    }
+
+    pub fn has_errored(&self) -> bool {
+        self.errored.total() > 0
+    }
+
+    /// How many trials were met, whether or not they count.
+    pub fn met(&self) -> u64 {
+        let counted: u64 = self.tasks.values().map(|task| task.count.trials).sum();
+        counted + self.errored.left_out + self.unscored.left_out + self.passed_over
+    }
+
+    /// The format, and what was read from it: "a table (task `id`, result `passed`)".
+    pub fn description(&self) -> String {
+        match &self.details[..] {
+            [] => self.convention.format.into(),
+            details => format!("{} ({})", self.convention.format, details.join(", ")),
+        }
+    }
+
+    /// Makes one task of `Refund` and `refund`, unless they share a trial's number, which shows them to be two.
+    fn join_spellings(&mut self) {
+        let mut unusual: Vec<_> = self.tasks.extract_if(|name, _| folded(name) != **name).collect();
+        unusual.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut joined = 0;
+        let mut example = None;
+        for (name, task) in unusual {
+            match self.tasks.entry(folded(&name).into()) {
+                Entry::Vacant(free) => {
+                    free.insert(task);
+                }
+                Entry::Occupied(mut same) if same.get().labels & task.labels == 0 => {
+                    same.get_mut().absorb(&task);
+                    joined += 1;
+                    example.get_or_insert(name);
+                }
+                Entry::Occupied(_) => {
+                    self.tasks.insert(name, task);
+                }
+            }
+        }
+        if let Some(example) = example {
+            let names = plural(joined, "task name");
+            let example = shorten(&example, 40);
+            self.notes
+                .push(format!("Joined {names}, such as `{example}`, to another that differs only in case or spacing."));
+        }
+    }
+
+    /// Gives each task the name by which it is matched with the tasks of other files.
+    pub fn close_file(&mut self, file: &str) {
+        self.join_spellings();
+        let benchmark = lm_eval_benchmark(file).unwrap_or(&self.benchmark);
+        if !benchmark.is_empty() {
+            let within_benchmark = |(name, task)| (format!("{benchmark}\u{1f}{name}").into(), task);
+            self.tasks = std::mem::take(&mut self.tasks).into_iter().map(within_benchmark).collect();
+        }
+    }
+
+    /// Takes in the trials of another file, as further trials of the tasks with the same names.
+    pub fn absorb(&mut self, other: Self) {
+        for (name, task) in other.tasks {
+            self.tasks.entry(name).or_default().absorb(&task);
+        }
+        self.spending.absorb(&other.spending);
+        self.turns.absorb(&other.turns);
+        self.sources = ByMeasure::from_fn(|measure| self.sources[measure].take().or(other.sources[measure].clone()));
+        self.errored.absorb(&other.errored);
+        self.unscored.absorb(&other.unscored);
+        self.passed_over += other.passed_over;
+        for (remark, trials) in other.remarks {
+            self.remark_on(trials, remark);
+        }
+        if other.no_result.is_none() {
+            self.no_result = None;
+        }
+        self.agents.absorb(other.agents);
+        self.survey.absorb(other.survey);
+        self.named_fields.absorb(other.named_fields);
+    }
+
+    fn nothing_counts(&self) -> Error {
+        match (self.tasks.len(), self.passed_over) {
+            (0, 0) => Error::new("there are no trials in it").help("check that the evaluation ran, and was saved"),
+            (0, others) => Error::new(format!("--where matches none of its {}", plural(others, "trial")))
+                .help("check the column and the value"),
+            _ => {
+                let errored = self.errored.total();
+                let unscored = self.unscored.total();
+                Error::new(format!("no trial has a result: {errored} errored, {unscored} unscored"))
+                    .help("score the run first, or name the result with --result or --scorer")
+            }
+        }
+    }
+
+    /// What the user should know about how the trials were counted.
+    fn accounts(&self, trials: &Trials, empty_tasks: u64) -> Vec<String> {
+        let mut notes: Vec<String> = self.agents.notes().collect();
+        if trials.most() > 1 {
+            notes.extend(self.survey.notes_on_variants());
+        } else {
+            notes.extend(self.survey.note_on_row_ids());
+        }
+        notes.extend(self.errored.notes("errored"));
+        notes.extend(self.unscored.notes("unscored"));
+        if empty_tasks > 0 {
+            notes.push(format!("{} left out, with no trial that counts.", plural(empty_tasks, "task")));
+        }
+        if trials.short() > 0 {
+            notes.push(format!(
+                "{} had fewer trials than {}, so k stops at {}, the fewest of any task.",
+                plural(trials.short(), "task"),
+                trials.most(),
+                trials.fewest()
+            ));
+        }
+        if trials.fewest() > LARGEST_K as u64 {
+            notes.push(format!("k stops at {}.", grouped(LARGEST_K as u64)));
+        }
+        if !self.options.conditions.is_empty() {
+            notes.push(format!("{} left out by --where.", plural(self.passed_over, "trial")));
+        }
+        notes.extend(self.remarks.iter().map(|(remark, count)| format!("{} {remark}", plural(*count, "trial"))));
+        notes
+    }
+
+    /// `notes` are those of the files, and come first.
+    pub fn finish(mut self, name: String, title: String, format: String, mut notes: Vec<String>) -> Result<Results> {
+        self.named_fields.check()?;
+        if let Some(error) = self.no_result {
+            return Err(error);
+        }
+        let trials: Trials = self.tasks.values().map(|task| task.count).collect();
+        if trials.tasks() == 0 {
+            return Err(self.nothing_counts());
+        }
+        let empty_tasks = self.tasks.len() as u64 - trials.tasks();
+        notes.extend(self.accounts(&trials, empty_tasks));
+        self.tasks.retain(|_, task| task.count.trials > 0);
+        let source =
+            |measure: Measure| Some(clean(&format!("{} from `{}`", measure.word(), self.sources[measure].as_ref()?)));
+        Ok(Results {
+            cost_columns: Measure::ALL.into_iter().filter_map(source).collect(),
+            tasks: self.tasks,
+            spending: self.spending,
+            turns: self.turns,
+            errored_failures: self.errored.failed,
+            name,
+            title,
+            format,
+            errored: self.errored.total(),
+            unscored: self.unscored.total(),
+            empty_tasks,
+            notes: notes.iter().map(|note| clean(note)).collect(),
+            trials,
+        })
+    }
+}

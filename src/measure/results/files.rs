@@ -1,0 +1,199 @@
+//! Reads files and folders of results into one set of trials. Tasks are matched across files by their names.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use super::counter::TrialCounter;
+use super::{Found, ReadingOptions, Results, harbor, read_file, tau2};
+use crate::base::text::{clean, plural};
+use crate::base::{Error, Result};
+use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension, stem};
+use crate::measure::input::table::listed;
+use crate::measure::layers::read::{FileContent, content};
+
+/// In a folder, only files with these extensions are opened.
+const EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "json", "jsonl", "ndjson", "eval"];
+/// Results are looked for this many folders below the one that was named.
+const DEEPEST: usize = 3;
+const MOST_NOTES: usize = 30;
+
+/// A note of one or more files.
+struct FileNote {
+    text: String,
+    first_file: String,
+    files: u64,
+}
+
+pub struct ResultsReader<'a> {
+    pub options: &'a ReadingOptions,
+    pub store: &'a dyn FileStore,
+    /// The files and folders that the user named.
+    names: Vec<String>,
+    /// All trials so far.
+    counter: Option<TrialCounter<'a>>,
+    files: HashSet<PathBuf>,
+    formats: Vec<String>,
+    notes: Vec<FileNote>,
+    /// What was in a folder and might have held results, but was not read.
+    left_out: Vec<String>,
+    /// Why the first file that was left out holds no trials.
+    first_refusal: Option<Error>,
+}
+
+impl<'a> ResultsReader<'a> {
+    pub fn new(options: &'a ReadingOptions, store: &'a dyn FileStore) -> Self {
+        Self {
+            options,
+            store,
+            names: Vec::new(),
+            counter: None,
+            files: HashSet::new(),
+            formats: Vec::new(),
+            notes: Vec::new(),
+            left_out: Vec::new(),
+            first_refusal: None,
+        }
+    }
+
+    /// Adds a file or a folder, which must hold results.
+    pub fn add(&mut self, name: &str) -> Result<()> {
+        let path = Path::new(name);
+        if !self.store.is_folder(path) {
+            let file = self.store.open(path, LARGEST_RESULTS)?;
+            let content = content(&file, self.options).map_err(|error| error.within(&file.name))?;
+            return self.add_file(&file, content);
+        }
+        self.names.push(name.into());
+        self.first_refusal = None;
+        if self.add_folder(path, 0)? {
+            return Ok(());
+        }
+        let reason = self.first_refusal.take().map(|error| format!(" ({})", error.summary())).unwrap_or_default();
+        Err(Error::new(format!("this is a directory with no results in it{reason}"))
+            .help("name a file inside it; results are read from .csv, .tsv, .json, .jsonl and .eval files")
+            .within(name))
+    }
+
+    /// Adds a file that is open already, and must hold results.
+    pub fn add_file(&mut self, file: &Opened, content: FileContent) -> Result<()> {
+        self.names.push(file.name.clone());
+        let found = read_file(file, content, self.options, self.store);
+        match found.map_err(|error| file.damage_or(error).within(&file.name))? {
+            Found::Trials(counter) => self.absorb(&file.name, *counter),
+            Found::NoTrials(error) => Err(error.within(&file.name)),
+        }
+    }
+
+    /// The trials of a file in a folder, if it has any.
+    fn try_file(&mut self, path: &Path) -> Result<Option<TrialCounter<'a>>> {
+        let file = self.store.open(path, LARGEST_RESULTS)?;
+        let found =
+            content(&file, self.options).and_then(|content| read_file(&file, content, self.options, self.store));
+        match found.map_err(|error| file.damage_or(error).within(&file.name))? {
+            Found::Trials(counter) => Ok(Some(*counter)),
+            Found::NoTrials(error) => {
+                self.first_refusal.get_or_insert(error.within(&file.name));
+                self.leave_out(path);
+                Ok(None)
+            }
+        }
+    }
+
+    fn leave_out(&mut self, path: &Path) {
+        let inside = self.names.last().and_then(|folder| path.strip_prefix(folder).ok());
+        self.left_out.push(inside.unwrap_or(path).to_string_lossy().into());
+    }
+
+    /// Returns whether the folder held any results.
+    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<bool> {
+        let (folders, mut files): (Vec<_>, Vec<_>) =
+            self.store.list_visible(folder)?.into_iter().partition(|path| self.store.is_folder(path));
+        files.retain(|path| has_extension(path, &EXTENSIONS) && self.store.is_file(path));
+        let is_head = |path: &PathBuf| path.ends_with(tau2::HEAD_FILE) || path.ends_with(harbor::RESULT_FILE);
+        files.sort_by_key(|path| !is_head(path));
+
+        // The files of a Harbor job only describe and sum up the trials in its folders.
+        let has_result_file = |folder: &Path| self.store.is_file(&folder.join(harbor::RESULT_FILE));
+        let has_job_file = has_result_file(folder) || self.store.is_file(&folder.join(harbor::CONFIG_FILE));
+        let is_job = has_job_file && folders.iter().any(|inner| has_result_file(inner));
+        let unfinished_trials: Vec<_> = folders.iter().filter(|inner| is_job && !has_result_file(inner)).collect();
+        if is_job {
+            files.clear();
+        }
+        let mut has_own_results = false;
+        for path in &files {
+            let Some(counter) = self.try_file(path)? else { continue };
+            let stands_for_folder = is_head(path) && counter.convention.stands_for_folder();
+            self.absorb(&path.to_string_lossy(), counter)?;
+            if stands_for_folder {
+                return Ok(true);
+            }
+            has_own_results = true;
+        }
+        let mut has_results = has_own_results;
+        for inner in &folders {
+            // Folders beside files of results hold something else as a rule, such as transcripts or older runs.
+            let is_searched = !has_own_results && depth < DEEPEST && !unfinished_trials.contains(&inner);
+            if is_searched && self.add_folder(inner, depth + 1)? {
+                has_results = true;
+            } else {
+                self.leave_out(inner);
+            }
+        }
+        Ok(has_results)
+    }
+
+    fn absorb(&mut self, name: &str, mut counter: TrialCounter<'a>) -> Result<()> {
+        if !self.files.insert(Path::new(name).components().filter(|part| *part != Component::CurDir).collect()) {
+            let error = Error::new("this file is given twice, which would count each trial twice");
+            return Err(error.help("give it once").within(name));
+        }
+        counter.close_file(name);
+        let format = counter.description();
+        if !self.formats.contains(&format) {
+            self.formats.push(format);
+        }
+        for text in std::mem::take(&mut counter.notes) {
+            if let Some(note) = self.notes.iter_mut().find(|note| note.text == text) {
+                note.files += 1;
+            } else if self.notes.len() < MOST_NOTES {
+                self.notes.push(FileNote { text, first_file: name.into(), files: 1 });
+            }
+        }
+        match &mut self.counter {
+            Some(all) => all.absorb(counter),
+            None => self.counter = Some(counter),
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Results> {
+        let (Some(counter), Some(first)) = (self.counter, self.names.first()) else {
+            return Err(Error::new("there are no results to read").help("name a file of results"));
+        };
+        let name = match self.names.len() as u64 - 1 {
+            0 => first.clone(),
+            others => format!("{first} and {}", plural(others, "other")),
+        };
+        let files = self.files.len() as u64;
+        let mut format = self.formats.iter().take(3).cloned().collect::<Vec<_>>().join("; ");
+        if self.formats.len() > 3 {
+            format += "; …";
+        }
+        if files > 1 {
+            format += &format!(", in {}", plural(files, "file"));
+        }
+        let placed = |note: FileNote| match note.files {
+            all if all == files => note.text,
+            1 => format!("{}: {}", note.first_file, note.text),
+            some => format!("{} and {}: {}", note.first_file, plural(some - 1, "other"), note.text),
+        };
+        let mut notes: Vec<String> = self.notes.into_iter().map(placed).collect();
+        if !self.left_out.is_empty() {
+            let names = listed(self.left_out.iter().map(String::as_str));
+            notes.push(format!("No trials were read from {names}. To read one, or to learn why not, name it."));
+        }
+        let title = clean(stem(Path::new(first)).trim());
+        counter.finish(clean(&name), title, clean(&format), notes).map_err(|error| error.within(&name))
+    }
+}

@@ -1,0 +1,162 @@
+//! Results of repeated trials, in the formats of several tools. Each is streamed into a count for each task.
+
+mod agents;
+mod archive;
+mod collector;
+mod columns;
+mod condition;
+mod counter;
+mod document;
+mod files;
+#[cfg(test)]
+mod fuzz;
+mod generic;
+mod harbor;
+mod inspect;
+mod lists;
+mod named;
+mod outcome;
+mod promptfoo;
+mod record;
+mod spent;
+mod survey;
+mod swebench;
+mod tasks;
+mod tau;
+mod tau2;
+mod transcript;
+
+use super::fit::{MeanSpent, Measurements};
+use super::input::open::{FileStore, Opened};
+use super::input::table::ColumnName;
+use super::layers::read::FileContent;
+use super::layers::steps;
+use super::spending::{ByMeasure, Spending, TurnsTaken};
+use super::traces::is_traces;
+use super::trials::Trials;
+use crate::base::{Error, Result};
+pub(super) use columns::is_header;
+pub use condition::RowCondition;
+use counter::TrialCounter;
+pub(super) use counter::{TOLERANCE, folded};
+pub use files::ResultsReader;
+pub(super) use outcome::TrialOutcome;
+pub use outcome::parse_score;
+pub use tasks::{TaskRow, TaskRows};
+
+/// What to do with a trial that has no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoVerdictRule {
+    /// Count it as a failure
+    Fail,
+    /// Leave it out
+    Skip,
+}
+
+/// What the user says about a file. What is left unsaid is found out, or follows the tool that wrote it.
+#[derive(Clone, Debug, Default)]
+pub struct ReadingOptions {
+    /// The columns that together name a task.
+    pub task: Vec<String>,
+    pub trial: Option<String>,
+    pub result: Option<String>,
+    pub scorer: Option<String>,
+    /// The columns of what a trial spent.
+    pub dollars: Option<String>,
+    pub tokens: Option<String>,
+    pub seconds: Option<String>,
+    pub turns: Option<String>,
+    /// The lowest score that passes.
+    pub threshold: Option<f64>,
+    /// Only the trials that meet all of these are read.
+    pub conditions: Vec<RowCondition>,
+    pub errored: Option<NoVerdictRule>,
+    pub unscored: Option<NoVerdictRule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Results {
+    /// The file or folder that was read.
+    pub name: String,
+    /// A name for the task that is fitted.
+    pub title: String,
+    /// The format, and what was read from it: "a table (task `id`, result `passed`)".
+    pub format: String,
+    /// Never empty.
+    pub trials: Trials,
+    pub tasks: TaskRows,
+    /// What all the trials that count spent.
+    pub spending: Spending,
+    pub turns: TurnsTaken,
+    pub errored: u64,
+    /// Those of the errored trials that count as failures.
+    pub errored_failures: u64,
+    pub unscored: u64,
+    /// Tasks whose trials were all left out.
+    pub empty_tasks: u64,
+    pub notes: Vec<String>,
+    /// The columns that costs were read from: "dollars from `cost`". Empty for the usual fields of a known tool.
+    pub cost_columns: Vec<String>,
+}
+
+impl Results {
+    /// What a fit is to give back. `seed` is that of the draws for its ranges.
+    pub fn measurements(&self, seed: u64) -> Measurements {
+        let spent =
+            |measure| MeanSpent::of(self.spending[measure], self.tasks.values().map(|task| task.spent(measure)));
+        let mut measured = Measurements::of_trials(&self.trials, seed);
+        measured.errored = self.errored_failures;
+        measured.spent = ByMeasure::from_fn(spent);
+        measured.turns = self.turns.clone();
+        measured
+    }
+}
+
+/// What a sound file turns out to hold.
+enum Found<'a> {
+    Trials(Box<TrialCounter<'a>>),
+    /// It is some other kind of file. That is an error if the user named it, but not if it is only in their folder.
+    NoTrials(Error),
+}
+
+/// A table with an `accuracy` or `total` column lists steps, unless `--result` names one of its columns.
+pub(super) fn is_table_of_steps(names: &[ColumnName], options: &ReadingOptions) -> bool {
+    steps::marks(names) && options.result.as_ref().is_none_or(|typed| columns::find(names, typed).is_none())
+}
+
+fn read_file<'a>(
+    file: &Opened,
+    content: FileContent,
+    options: &'a ReadingOptions,
+    store: &dyn FileStore,
+) -> Result<Found<'a>> {
+    let table = match content {
+        FileContent::Json if is_traces(&file.head) => {
+            let error = Error::new("these are an agent's traces, not the results of an evaluation");
+            return Ok(Found::NoTrials(error.help("`agentboard import` finds the pipeline in them, and fits it")));
+        }
+        FileContent::Json => return document::read(file, options, store),
+        FileContent::Zip => return archive::read(file, options),
+        FileContent::DelimitedTable(table) => table,
+        FileContent::Toml => {
+            return Ok(Found::NoTrials(Error::new("this is not a file of results").help(
+                "give CSV, TSV or JSON Lines with a task and a result, or the output of a tool that `agentboard fit \
+                 --help` names; a scenario goes after it, as a layer",
+            )));
+        }
+    };
+    let refusal = if options.result.is_none() && steps::marks(&table.columns) {
+        Error::new("this is a table of steps, as it has an `accuracy` or `total` column")
+            .help("open it as it is, with `agentboard FILE`; if its rows are trials, name their column with --result")
+    } else if options.result.is_none() && promptfoo::is_table(&table.columns) {
+        Error::new("this is promptfoo's CSV, which has a set of columns for each prompt")
+            .help("give its JSON instead: promptfoo eval --repeat 4 --output results.json")
+    } else if let Err(error) = columns::task_columns(&table.columns, options) {
+        error
+    } else if let Err(error) = columns::result_column(&table.columns, options) {
+        error
+    } else {
+        return generic::read_table(*table, options).map(|counter| Found::Trials(Box::new(counter)));
+    };
+    Ok(Found::NoTrials(refusal.on_line(table.header_line)))
+}

@@ -1,0 +1,104 @@
+//! promptfoo (github.com/promptfoo/promptfoo): a record for each prompt, provider, test and repeat.
+//!
+//! Nothing names a task, and each repeat gets a new `testIdx`. So trials are of one task if all else about them agrees.
+
+use std::collections::HashSet;
+
+use super::NoVerdictRule;
+use super::counter::{Convention, TrialCounter};
+use super::outcome::TrialOutcome;
+use super::record::Record;
+use crate::base::Result;
+use crate::measure::input::table::ColumnName;
+use crate::measure::spending::{Measure, Spent};
+
+/// An error is `success: false`, and lowers promptfoo's pass rate.
+pub const CONVENTION: Convention =
+    Convention { format: "promptfoo output", errored: NoVerdictRule::Fail, unscored: NoVerdictRule::Skip };
+
+/// The fields that together are a test: its variables, and its assertions, threshold, options and all else.
+pub const VARIABLES: &str = "vars";
+const TEST_CASE: &str = "testcase";
+
+/// The `failureReason` of an error; that of a failed assertion is 1.
+const ERROR: &str = "2";
+
+/// Whether a field is one that promptfoo adds as it runs, such as `vars.__repeatIndex`.
+fn changes_between_repeats(path: &str) -> bool {
+    let added =
+        ["_conversation", "sessionId", "sessionIds", "repeatIndex", "traceparent", "testCaseId", "evaluationId"];
+    path.split('.').any(|name| name.starts_with("__") || added.contains(&name))
+}
+
+pub fn knows(record: &Record) -> bool {
+    record.has("success") && (record.has("promptidx") || (record.has("vars") && record.has("prompt")))
+}
+
+/// Whether these are the columns of its CSV output, where a row is not a trial.
+pub fn is_table(columns: &[ColumnName]) -> bool {
+    ["graderreason", "namedscores"].iter().all(|key| columns.iter().any(|name| name.key == *key))
+}
+
+/// A name that is the same for all repeats of a test.
+pub fn test(record: &Record) -> String {
+    let [variables, case] = [VARIABLES, TEST_CASE].map(|key| record.digest_inside(key, changes_between_repeats));
+    format!("{variables:x} {case:x}")
+}
+
+pub fn errored(record: &Record) -> bool {
+    match record.text("failurereason") {
+        // `error` also holds the reason of a failed assertion; but what errored was never graded.
+        "" | "0" => !record.text("error").is_empty() && record.text("gradingresult").is_empty(),
+        reason => reason == ERROR,
+    }
+}
+
+pub fn outcome(record: &Record, counter: &TrialCounter) -> Result<TrialOutcome> {
+    let field = if counter.options.threshold.is_some() { "score" } else { "success" };
+    TrialOutcome::parse(record.text(field)).map_err(|error| error.about(field))
+}
+
+/// The pairs of a prompt and a provider that were met.
+#[derive(Default)]
+pub struct Prompts(HashSet<u64>);
+
+impl Prompts {
+    /// A test is a different task under each pair.
+    pub fn task_under_prompt(&mut self, record: &Record, test: &str) -> String {
+        // Before `promptIdx`, a prompt has only its template, which was `display` before it was `label`.
+        let template = ["prompt.label", "prompt.display", "prompt.raw"].into_iter().find(|key| record.has(key));
+        let prompt = if record.has("promptidx") {
+            record.digest(&["promptidx"])
+        } else {
+            record.digest(&["provider", "provider.id", "provider.label", template.unwrap_or("prompt")])
+        };
+        self.0.insert(prompt);
+        format!("{prompt:x} {test}")
+    }
+
+    pub fn finish(self, counter: &mut TrialCounter) {
+        if self.0.len() > 1 {
+            counter.notes.push(format!(
+                "Each test counts as a task under each of {} pairs of prompt and provider. To fit one, add \
+                 --where promptIdx=0 or --where provider.id=NAME.",
+                self.0.len()
+            ));
+        }
+    }
+}
+
+/// What the provider used, without the graders. An answer from promptfoo's cache took no time that says anything.
+pub fn spent(record: &Record) -> Spent {
+    let tokens = |part: &str| record.amount(&[&format!("response.tokenusage.{part}")]);
+    let is_cached = record.text("response.cached") == "true"
+        || tokens("cached").is_some_and(|cached| cached > 0.0 && tokens("total") == Some(cached));
+    Spent::from_fn(|measure| match measure {
+        // The cost is 0 where the provider has no known price.
+        Measure::Dollars => record.amount(&["cost", "response.cost"]).filter(|dollars| *dollars > 0.0),
+        Measure::Tokens => tokens("total").filter(|total| *total > 0.0),
+        Measure::InputTokens => tokens("prompt").filter(|_| !is_cached),
+        Measure::OutputTokens => tokens("completion").filter(|_| !is_cached),
+        Measure::Seconds => record.amount(&["latencyms"]).filter(|ms| !is_cached && *ms > 0.0).map(|ms| ms / 1000.0),
+        Measure::Turns => None,
+    })
+}

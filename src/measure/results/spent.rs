@@ -1,0 +1,250 @@
+//! Which columns or fields hold a trial's dollars, tokens, seconds and turns, and how their values are read.
+
+use std::borrow::Cow;
+
+use super::counter::TrialCounter;
+use super::record::{LIST, OBJECT, Record};
+use super::{ReadingOptions, columns};
+use crate::base::number::parse_number;
+use crate::base::text::shorten;
+use crate::base::{Error, Result};
+use crate::measure::input::table::{ColumnName, is_missing};
+use crate::measure::spending::{Measure, Spent};
+
+/// The objects of a record in which usual names are looked for too.
+const CONTAINERS: [&str; 8] =
+    ["usage", "tokenusage", "metrics", "stats", "modelstats", "info.modelstats", "metadata", "response.usage"];
+
+/// The usual names of a measure's column, as `name_key` gives them, the likeliest first.
+fn usual_names(measure: Measure) -> impl Iterator<Item = &'static str> {
+    let names = match measure {
+        Measure::Dollars => {
+            "dollars costusd totalcostusd usd totalcost cost agentcost instancecost costdollars usdcost costinusd \
+             llmcost apicost spend costcents"
+        }
+        Measure::Tokens => "totaltokens tokens tokenstotal ntokens numtokens tokencount tokensused",
+        Measure::InputTokens => {
+            "inputtokens prompttokens totalinputtokens ninputtokens tokensin tokensinput intokens tokenssent"
+        }
+        Measure::OutputTokens => {
+            "outputtokens completiontokens totaloutputtokens noutputtokens tokensout tokensoutput outtokens \
+             tokensreceived"
+        }
+        Measure::Seconds => {
+            "seconds secs durationseconds durations durationsec durationsecs durationms duration latencyseconds \
+             latencys latencysec latencyms latency elapsedseconds elapseds elapsedsec elapsedms elapsed elapsedtime \
+             totaltime walltime walltimes wallseconds runtime runtimes runtimeseconds runtimems timeseconds times \
+             timesec timems time milliseconds ms durationminutes durationmin minutes"
+        }
+        Measure::Turns => {
+            "turns numturns nturns turncount totalturns calls apicalls llmcalls modelcalls numcalls ncalls steps \
+             numsteps nsteps stepcount totalsteps iterations"
+        }
+    };
+    names.split(' ')
+}
+
+/// No trial spends more than this. A larger number is something else, such as a date.
+fn most(measure: Measure) -> f64 {
+    match measure {
+        Measure::Dollars | Measure::Turns => 1e6,
+        Measure::Seconds => 1e7,
+        Measure::Tokens | Measure::InputTokens | Measure::OutputTokens => 1e11,
+    }
+}
+
+/// The units that may end a name or a value, each with its size. Of two that end alike, the longer comes first.
+fn units(measure: Measure) -> &'static [(&'static str, f64)] {
+    match measure {
+        Measure::Dollars => &[("cents", 0.01), ("usd", 1.0), ("$", 1.0)],
+        Measure::Seconds => &[
+            ("milliseconds", 0.001),
+            ("millis", 0.001),
+            ("ms", 0.001),
+            ("minutes", 60.0),
+            ("mins", 60.0),
+            ("min", 60.0),
+            ("hours", 3600.0),
+            ("seconds", 1.0),
+            ("sec", 1.0),
+            ("s", 1.0),
+        ],
+        _ => &[],
+    }
+}
+
+/// The flag that names a measure's column, and the name that it was given.
+pub fn flags(options: &ReadingOptions) -> impl Iterator<Item = (Measure, &'static str, &str)> {
+    let flags = [
+        (Measure::Dollars, "--dollars", &options.dollars),
+        (Measure::Tokens, "--tokens", &options.tokens),
+        (Measure::Seconds, "--seconds", &options.seconds),
+        (Measure::Turns, "--turns", &options.turns),
+    ];
+    flags.into_iter().filter_map(|(measure, flag, typed)| Some((measure, flag, typed.as_deref()?)))
+}
+
+/// What a flag is given so that its measure is not read at all.
+pub const NO_COLUMN: &str = "none";
+
+/// The flag's value that decides where a measure is read from. `--tokens` takes the place of input and output too.
+fn typed_for(measure: Measure, options: &ReadingOptions) -> Option<&str> {
+    let is_part = matches!(measure, Measure::InputTokens | Measure::OutputTokens);
+    let decided_by = if is_part { Measure::Tokens } else { measure };
+    flags(options).find(|(own, ..)| *own == decided_by).map(|(.., typed)| typed)
+}
+
+#[derive(Clone, Debug)]
+pub struct SpentColumn {
+    pub measure: Measure,
+    pub name: ColumnName,
+    /// Whether a flag named it. Only then is a value that cannot be read an error.
+    is_named: bool,
+}
+
+impl SpentColumn {
+    fn amount(&self, cell: &str) -> Option<f64> {
+        let units = units(self.measure);
+        let cell: Cow<str> = if cell.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            cell.to_ascii_lowercase().into()
+        } else {
+            cell.into()
+        };
+        let in_value = units.iter().find_map(|(unit, size)| Some((cell.strip_suffix(unit)?, *size)));
+        let in_name = || units.iter().find(|(unit, _)| self.name.key.ends_with(unit)).map_or(1.0, |(_, size)| *size);
+        let (number, size) = in_value.unwrap_or_else(|| (&cell, in_name()));
+        let number = number.trim().trim_start_matches('$');
+        let runs_to_thousands = size < 1.0 || units.is_empty();
+        let amount = size * number.parse().ok().or_else(|| parse_number(number, Some(runs_to_thousands)).ok())?;
+        (0.0..=most(self.measure)).contains(&amount).then_some(amount)
+    }
+
+    /// Reads one trial's value into `spent`.
+    pub fn read(&self, cell: &str, spent: &mut Spent, counter: &mut TrialCounter) -> Result<()> {
+        let amount = self.amount(cell.trim());
+        spent[self.measure] = amount;
+        if amount.is_some() {
+            counter.name_source(self.measure, &self.name.written);
+        } else if is_missing(cell) {
+            return Ok(());
+        } else if self.is_named {
+            let error = Error::new(format!("`{}` is not a number of {}", shorten(cell, 60), self.measure.word()));
+            return Err(error.help("write a number from 0 up, or nothing if it is unknown").about(&self.name.written));
+        } else {
+            counter.remark(match self.measure {
+                Measure::Dollars => "had a cost that is no amount, taken as unknown; --dollars names the column.",
+                Measure::Seconds => "had a time that is no duration, taken as unknown; --seconds names the column.",
+                Measure::Turns => "had turns that are no count, taken as unknown; --turns names the column.",
+                _ => "had tokens that are no count, taken as unknown; --tokens names the column.",
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The columns that flags name, among those that are there.
+fn named_columns<'n>(
+    names: impl Iterator<Item = &'n ColumnName> + Clone,
+    options: &ReadingOptions,
+) -> impl Iterator<Item = SpentColumn> {
+    flags(options).filter_map(move |(measure, _, typed)| {
+        Some(SpentColumn { measure, name: columns::find(names.clone(), typed)?.clone(), is_named: true })
+    })
+}
+
+/// The columns to read: those that flags name, and for the other measures those with a usual name.
+pub fn columns_among(names: &[&ColumnName], options: &ReadingOptions) -> Vec<SpentColumn> {
+    let is_called = |name: &ColumnName, usual: &str| match name.key.strip_suffix(usual) {
+        Some(outer) => outer.is_empty() || outer.strip_suffix('.').is_some_and(|outer| CONTAINERS.contains(&outer)),
+        None => false,
+    };
+    let mut found: Vec<_> = named_columns(names.iter().copied(), options).collect();
+    for measure in Measure::ALL.into_iter().filter(|measure| typed_for(*measure, options).is_none()) {
+        let is_free = |name: &ColumnName| found.iter().all(|column| column.name != *name);
+        let name = usual_names(measure)
+            .find_map(|usual| names.iter().find(|name| is_called(name, usual) && is_free(name)).copied());
+        found.extend(name.map(|name| SpentColumn { measure, name: name.clone(), is_named: false }));
+    }
+    found
+}
+
+/// The fields to read from records of no known tool. They are looked for again when a record has other fields.
+#[derive(Default)]
+pub struct SpentFields {
+    looked_among: Vec<ColumnName>,
+    columns: Vec<SpentColumn>,
+}
+
+impl SpentFields {
+    /// `is_taken` picks the fields that are read as something else.
+    pub fn read(
+        &mut self,
+        record: &Record,
+        is_taken: impl Fn(&ColumnName) -> bool,
+        counter: &mut TrialCounter,
+    ) -> Result<Spent> {
+        let plain = record.fields.iter().filter(|(_, value)| value != OBJECT && value != LIST);
+        let names = plain.map(|(name, _)| name);
+        if !names.clone().eq(&self.looked_among) {
+            self.looked_among = names.clone().cloned().collect();
+            self.columns = columns_among(&names.filter(|name| !is_taken(name)).collect::<Vec<_>>(), counter.options);
+        }
+        let mut spent = Spent::default();
+        for column in &self.columns {
+            column.read(record.text(&column.name.key), &mut spent, counter)?;
+        }
+        Ok(spent)
+    }
+}
+
+/// What a known tool says that a trial spent, with the fields that flags name in place of its own.
+pub fn with_named_fields(by_tool: &Spent, record: &Record, counter: &mut TrialCounter) -> Result<Spent> {
+    let options = counter.options;
+    let is_kept = |measure, amount: &f64| typed_for(measure, options).is_none() && *amount <= most(measure);
+    let mut spent = Spent::from_fn(|measure| by_tool[measure].filter(|amount| is_kept(measure, amount)));
+    for column in named_columns(record.fields.iter().map(|(name, _)| name), options) {
+        column.read(record.text(&column.name.key), &mut spent, counter)?;
+    }
+    Ok(spent)
+}
+
+/// The seconds from one time in ISO 8601 to another, where both are in one time zone.
+pub fn seconds_between(start: &str, end: &str) -> Option<f64> {
+    Some(moment(end)? - moment(start)?).filter(|seconds| *seconds >= 0.0)
+}
+
+/// Seconds since the start of the calendar.
+fn moment(text: &str) -> Option<f64> {
+    let mut parts = text.split(['-', 'T', ' ', ':', '+', 'Z']).map(|part| part.parse::<f64>().ok());
+    let [year, month, day, hour, minute, second] = std::array::from_fn(|_| parts.next().flatten());
+    // With years that start in March, a leap day is the last of its year.
+    let (year, month) = if month? < 3.0 { (year? - 1.0, month? + 9.0) } else { (year?, month? - 3.0) };
+    let leap_days = (year / 4.0).floor() - (year / 100.0).floor() + (year / 400.0).floor();
+    let days = 365.0 * (year - 2000.0) + leap_days + ((153.0 * month + 2.0) / 5.0).floor() + day?;
+    Some(((days * 24.0 + hour?) * 60.0 + minute?) * 60.0 + second?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_unit_is_read_from_the_value_or_else_from_the_name() {
+        let amount =
+            |measure, name, cell| SpentColumn { measure, name: ColumnName::new(name), is_named: true }.amount(cell);
+        assert_eq!(amount(Measure::Seconds, "latency_ms", "1,500"), Some(1.5));
+        assert_eq!(amount(Measure::Seconds, "Duration (min)", "2"), Some(120.0));
+        assert_eq!(amount(Measure::Seconds, "latency", "250 ms"), Some(0.25));
+        assert_eq!(amount(Measure::Dollars, "cost", "$0,125"), Some(0.125));
+        assert_eq!(amount(Measure::Tokens, "tokens", "12,000"), Some(12000.0));
+        for cell in ["-1", "1735000000", "soon", "NaN", "inf", ""] {
+            assert_eq!(amount(Measure::Seconds, "time", cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_duration_may_cross_a_leap_day() {
+        assert_eq!(seconds_between("2024-02-28T23:59:30Z", "2024-03-01T00:00:00.5+00:00"), Some(86430.5));
+        assert_eq!(seconds_between("2024-02-28T23:59:30Z", ""), None);
+    }
+}

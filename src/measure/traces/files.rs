@@ -1,0 +1,126 @@
+//! Reads files and folders of traces into one set of runs. A trace may be spread over several files.
+
+use std::path::Path;
+
+use super::limits::MOST_CONDITIONS;
+use super::recognise::belongs_with_traces;
+use super::runs::Traces;
+use super::selection::Selection;
+use super::store::SpanStore;
+use super::{TraceOptions, document, finish};
+use crate::base::text::{clean, plural};
+use crate::base::{Error, Result};
+use crate::measure::input::json;
+use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
+
+/// In a folder, only files with these extensions are opened.
+const EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "gz", "zst"];
+/// Traces are looked for this many folders below the one that was named. Exports are filed by day and hour.
+const DEEPEST: usize = 6;
+const WHAT_IS_READ: &str = "give OTLP/JSON, or JSON from Phoenix, Langfuse, LangSmith or the OpenAI Agents SDK";
+
+pub struct TraceReader<'a> {
+    options: &'a TraceOptions,
+    selection: Selection<'a>,
+    files: &'a dyn FileStore,
+    spans: SpanStore,
+    /// The files and folders that the user named.
+    names: Vec<String>,
+    /// Files in a folder that hold no traces.
+    left_out: Vec<String>,
+    /// Where a last line was cut off.
+    cut_lines: Vec<String>,
+}
+
+impl<'a> TraceReader<'a> {
+    pub fn new(options: &'a TraceOptions, files: &'a dyn FileStore) -> Self {
+        Self {
+            options,
+            selection: Selection::new(options),
+            files,
+            spans: SpanStore::default(),
+            names: Vec::new(),
+            left_out: Vec::new(),
+            cut_lines: Vec::new(),
+        }
+    }
+
+    /// Adds a file, a folder, or `-` for standard input. It must hold traces, or their scores.
+    pub fn add(&mut self, name: &str) -> Result<()> {
+        let path = Path::new(name);
+        if !self.files.is_folder(path) {
+            return self.add_file(&self.files.open(path, LARGEST_RESULTS)?);
+        }
+        self.names.push(name.into());
+        if self.add_folder(path, 0)? {
+            return Ok(());
+        }
+        Err(Error::new("this is a directory with no traces in it")
+            .help("name a file inside it; traces are read from .json, .jsonl and .ndjson files, and their .gz")
+            .within(name))
+    }
+
+    /// Adds a file that is open already.
+    pub fn add_file(&mut self, file: &Opened) -> Result<()> {
+        self.names.push(file.name.clone());
+        let rows = |store: &SpanStore| store.tally.read + store.scores_read as u64;
+        let before = rows(&self.spans);
+        if json::starts(&file.head) {
+            self.read(file)?;
+        }
+        if rows(&self.spans) == before && !belongs_with_traces(&file.head) {
+            return Err(Error::new("this is not a file of traces").help(WHAT_IS_READ).within(&file.name));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, file: &Opened) -> Result<()> {
+        if self.options.conditions.len() > MOST_CONDITIONS {
+            return Err(Error::new(format!("--where is given more than {MOST_CONDITIONS} times")).help("give fewer"));
+        }
+        let read = file.bytes().and_then(|bytes| document::read(bytes, &mut self.spans, &self.selection));
+        if let Some(line) = read.map_err(|error| file.damage_or(error).within(&file.name))? {
+            self.cut_lines.push(format!("line {line} of {}", clean(&file.name)));
+        }
+        Ok(())
+    }
+
+    /// Returns whether the folder held any traces.
+    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<bool> {
+        let mut has_traces = false;
+        for path in self.files.list_visible(folder)? {
+            if self.files.is_folder(&path) {
+                has_traces |= depth < DEEPEST && self.add_folder(&path, depth + 1)?;
+            } else if has_extension(&path, &EXTENSIONS) && self.files.is_file(&path) {
+                // A collector leaves an empty file when it has just begun a new one.
+                match self.files.open(&path, LARGEST_RESULTS) {
+                    Ok(file) if belongs_with_traces(&file.head) => {
+                        self.read(&file)?;
+                        has_traces = true;
+                    }
+                    Ok(_) => self.left_out.push(clean(&path.to_string_lossy())),
+                    Err(error) => self.left_out.push(error.summary()),
+                }
+            }
+        }
+        Ok(has_traces)
+    }
+
+    pub fn finish(self) -> Result<Traces> {
+        let mut notes = Vec::new();
+        let others = |list: &[String]| match list.len() {
+            0 | 1 => String::new(),
+            count => format!(", and {}", plural(count as u64 - 1, "other")),
+        };
+        if let Some(first) = self.cut_lines.first() {
+            notes.push(format!("left out a last line that is cut off: {first}{}", others(&self.cut_lines)));
+        }
+        if let Some(first) = self.left_out.first() {
+            notes.push(format!("left out a file in which no traces were found: {first}{}", others(&self.left_out)));
+        }
+        finish::finish(self.spans, self.options, notes).map_err(|error| match &self.names[..] {
+            [name] => error.within(name),
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Traces of an agent, in the formats of several tools. Each file is streamed into a small record of each span, and
+//! the records of a trace then become a run.
+//!
+//! Reading: `files` opens, `document` walks the JSON, and `otlp`, `langfuse`, `langsmith` and `openai` know the members
+//! that make a `row`. `store` keeps the records. Building: `tree`, `calls`, `scopes` and `run` make a run of each
+//! trace, and `agents` tells whose runs they are.
+
+mod agents;
+mod attributes;
+mod calls;
+mod document;
+mod files;
+mod finish;
+#[cfg(test)]
+mod fuzz;
+mod langfuse;
+mod langsmith;
+mod limits;
+mod names;
+mod openai;
+mod otlp;
+mod recognise;
+mod row;
+mod run;
+pub mod runs;
+mod scopes;
+mod scores;
+mod selection;
+mod span;
+mod store;
+#[cfg(test)]
+mod tests;
+mod time;
+mod tree;
+mod usage;
+
+pub use files::TraceReader;
+pub use recognise::is_traces;
+
+use super::results::RowCondition;
+
+/// What the user says about the traces.
+#[derive(Clone, Debug, Default)]
+pub struct TraceOptions {
+    /// The attribute or metadata key that names a run's task.
+    pub task: Option<String>,
+    /// Only the traces that meet all of these are read.
+    pub conditions: Vec<RowCondition>,
+}

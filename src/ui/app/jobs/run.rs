@@ -1,0 +1,253 @@
+//! Doing a job, one bounded step at a time.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::job::{Aim, Job, JobOrder, JobReport, Question, StudyQuestion, Varied};
+use super::journeys::journeys;
+use super::solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
+use crate::analysis::advise::{Move, advise, moves};
+use crate::analysis::calibration::Switch;
+use crate::analysis::compare::{Design, contenders, out_of_reach, rank, strategies};
+use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::explain::reasons;
+use crate::analysis::lever::Lever;
+use crate::analysis::search::{Search, Space};
+use crate::analysis::simulate::report::story;
+use crate::analysis::solve::{Goal, solve};
+use crate::analysis::sweep::Sweep;
+use crate::analysis::sweep::axis::Axis;
+use crate::analysis::uncertainty::{Doubt, affordable_draws, weigh};
+use crate::base::Result;
+use crate::base::work::{Meter, Stepper, Work, pause};
+use crate::engine::simulation::{SimulatedRun, SimulatedWait, Simulator};
+use crate::engine::{Figure, Model, curve, effort, evaluate_in_steps};
+use crate::scenario::Scenario;
+
+/// The live simulation ends after this many runs, or this many steps, so that an idle board uses no CPU.
+const MOST_LIVE_RUNS: u64 = 100_000;
+const MOST_LIVE_STEPS: u32 = 2000;
+const KEPT_ENDINGS: usize = 5000;
+/// How many values a sweep tries, and how many a map tries along each axis.
+const SWEEP_POINTS: usize = 41;
+const MAP_POINTS: usize = 21;
+const COMPARISON_DRAWS: u32 = 2000;
+/// A search shows its best so far once in this many steps.
+const STEPS_BETWEEN_FINDINGS: u32 = 24;
+
+/// Where a job puts its result so far.
+type Outbox<'a> = &'a dyn Fn(JobResult);
+
+/// A job that has been started. Dropping it cancels it.
+pub struct RunningJob {
+    job: Arc<Job>,
+    stepper: Stepper<'static, JobResult>,
+    so_far: Rc<Cell<Option<JobResult>>>,
+}
+
+impl RunningJob {
+    pub fn start(order: JobOrder, work: Work) -> Self {
+        let job = Arc::clone(&order.job);
+        let so_far = Rc::new(Cell::new(None));
+        let outbox = Rc::clone(&so_far);
+        let stepper = Stepper::new(async move { order.result(&work, &|result| outbox.set(Some(result))).await });
+        Self { job, stepper, so_far }
+    }
+
+    /// Does one step, and gives what is new, if anything is. After a final report there are no more steps.
+    pub fn step(&mut self) -> Option<JobReport> {
+        let finished = self.stepper.step();
+        let is_final = finished.is_some();
+        let result = finished.or_else(|| self.so_far.take())?;
+        Some(JobReport { job: Arc::clone(&self.job), result, is_final })
+    }
+
+    /// Whether its reports are frames for someone to watch, so that a host should leave time between them.
+    pub fn is_watched(&self) -> bool {
+        matches!(self.job.question, Question::Live { .. })
+    }
+}
+
+impl JobOrder {
+    /// The final report, with none along the way.
+    pub async fn report(self, work: &Work) -> JobReport {
+        let result = self.result(work, &|_| {}).await;
+        JobReport { job: self.job, result, is_final: true }
+    }
+
+    async fn result(&self, work: &Work, outbox: Outbox<'_>) -> JobResult {
+        let scenario = &*self.job.scenario;
+        match &self.job.question {
+            Question::Figures(reference) => {
+                let solved = self.solved(scenario).await;
+                let Some((label, reference)) = reference else { return JobResult::Figures(solved, None) };
+                let before = self.solved(reference).await;
+                let cause = reasons::of_change(before.path(), solved.path());
+                JobResult::Figures(solved, Some(Reference { label, solved: before, cause }))
+            }
+            Question::Previews(lever) => JobResult::Previews(Arc::new(previews(scenario, lever).await)),
+            Question::Live { seed } => JobResult::Live(Arc::new(simulate(scenario, *seed, outbox).await)),
+            Question::Journeys { seed } => {
+                let solved = self.solved(scenario).await;
+                JobResult::Journeys(Arc::new(journeys(&solved, *seed).await))
+            }
+            Question::BestMove(by) => JobResult::BestMove(Arc::new(best_move(scenario, *by, work).await)),
+            Question::Switch(calibrated) => JobResult::Switch(Arc::new(Switch::between(scenario, calibrated).await)),
+            Question::Story { seed, run } => {
+                let model = Model::new(scenario.clone());
+                JobResult::Story(Arc::new(story(&model, &Simulator::new(&model, *seed), *run).await))
+            }
+            Question::Compare(by) => JobResult::Comparison(Arc::new(compare(scenario, *by, work, outbox).await)),
+            Question::Study(question) => {
+                let study = study(scenario, question, work, outbox).await;
+                JobResult::Study(Arc::new(study.unwrap_or_else(Study::Refused)))
+            }
+        }
+    }
+
+    async fn solved(&self, scenario: &Scenario) -> Arc<Solved> {
+        match self.already_solved.iter().find(|solved| solved.model.scenario == *scenario) {
+            Some(solved) => Arc::clone(solved),
+            None => Arc::new(Solved::of(scenario.clone()).await),
+        }
+    }
+}
+
+async fn previews(scenario: &Scenario, lever: &Lever) -> Previews {
+    let mut previews = Vec::new();
+    if lever.lock(scenario).is_some() {
+        return previews;
+    }
+    let mut meter = Meter::default();
+    for value in lever.window(scenario) {
+        let Ok(moved) = lever.moved(scenario, value.clone()) else { continue };
+        meter.spend(effort(&moved)).await;
+        previews.push((value, evaluate_in_steps(moved).await));
+    }
+    previews
+}
+
+async fn best_move(scenario: &Scenario, by: Figure, work: &Work) -> Option<Move> {
+    let now = evaluate_in_steps(scenario.clone()).await;
+    let best = moves(scenario, &now, by, work).await.into_iter().next();
+    best.filter(|best| best.gain > 1e-9)
+}
+
+/// Draws runs in batches that grow by a third, so that the estimate is seen to settle.
+async fn simulate(scenario: &Scenario, seed: u64, outbox: Outbox<'_>) -> LiveRuns {
+    let model = Model::new(scenario.clone());
+    let simulator = Simulator::new(&model, seed);
+    let smallest_batch = simulator.batch().min(20);
+    let mut live = LiveRuns::default();
+    let mut steps = 0;
+    while live.tally.runs() < MOST_LIVE_RUNS && steps < MOST_LIVE_STEPS {
+        let done = live.tally.runs();
+        let batch = (done / 3).clamp(smallest_batch, 100 * simulator.batch()).min(MOST_LIVE_RUNS - done);
+        let keep_ending = |run: &SimulatedRun| {
+            if live.endings.len() < KEPT_ENDINGS {
+                live.endings.push(run.ending);
+            }
+        };
+        let mut drawing = Stepper::new(simulator.draw(done..done + batch, &mut live.tally, keep_ending));
+        while drawing.step().is_none() {
+            steps += 1;
+            pause().await;
+        }
+        drop(drawing);
+        live.history.push((live.tally.runs(), live.tally.success()));
+        outbox(JobResult::Live(Arc::new(live.clone())));
+        pause().await;
+    }
+    live
+}
+
+async fn compare(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_>) -> Comparison {
+    let ranked = rank(contenders(scenario), by, work).await;
+    let mut curves = Vec::new();
+    let mut waits = Vec::new();
+    for (design, figures) in &ranked {
+        let model = Model::new(design.scenario.clone());
+        curves.push(curve(&model, figures).await);
+        waits.push(SimulatedWait::of(&model, figures).await);
+        pause().await;
+    }
+    let designs: Vec<_> = ranked.iter().map(|(design, _)| design.clone()).collect();
+    let left_out = out_of_reach(scenario).into_iter().map(|(design, _)| design.name).collect();
+    let comparison = Comparison { ranked, left_out, curves, waits, uncertainty: None };
+    outbox(JobResult::Comparison(Arc::new(comparison.clone())));
+    let draws = affordable_draws(scenario, COMPARISON_DRAWS);
+    let uncertainty = weigh(&designs, by, &Doubt::default(), draws, 1, work).await;
+    Comparison { uncertainty: Some(uncertainty), ..comparison }
+}
+
+async fn study(scenario: &Scenario, question: &StudyQuestion, work: &Work, outbox: Outbox<'_>) -> Result<Study> {
+    let sweep = async |axes| Sweep::run(axes, Design::own("", scenario), strategies(scenario), work).await;
+    match question {
+        StudyQuestion::Sweep(varied) => sweep(vec![varied.axis(scenario, SWEEP_POINTS)]).await.map(Study::Sweep),
+        StudyQuestion::Map(across, up) => {
+            sweep(vec![across.axis(scenario, MAP_POINTS), up.axis(scenario, MAP_POINTS)]).await.map(Study::Sweep)
+        }
+        StudyQuestion::Solve(varied, aim, by) => solution(scenario, varied, *aim, *by, work).await,
+        StudyQuestion::Advice(by) => Ok(advice(scenario, *by, work, outbox).await),
+        StudyQuestion::Best { limits, by } => {
+            Ok(search(scenario, Space::new(scenario, &[], None)?, limits, *by, work, outbox).await)
+        }
+        StudyQuestion::Gates { limits, by, most_checks } => {
+            let space = Space::new(scenario, &["checks".into()], *most_checks)?;
+            Ok(search(scenario, space, limits, *by, work, outbox).await)
+        }
+    }
+}
+
+/// The moves are on show before their intervals, which take longer.
+async fn advice(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_>) -> Study {
+    let mut advice = advise(scenario, by, work).await;
+    outbox(JobResult::Study(Arc::new(Study::Advice(advice.clone()))));
+    advice.weigh_leading(scenario, by, work).await;
+    outbox(JobResult::Study(Arc::new(Study::Advice(advice.clone()))));
+    advice.weigh_others(scenario, by, work).await;
+    Study::Advice(advice)
+}
+
+async fn search(
+    scenario: &Scenario,
+    space: Space,
+    limits: &[Requirement],
+    by: Figure,
+    work: &Work,
+    outbox: Outbox<'_>,
+) -> Study {
+    let search = Search::new(space, limits.to_vec(), by);
+    let mut searching = Stepper::new(search.run(work));
+    let mut steps = 0;
+    loop {
+        if let Some(mut findings) = searching.step() {
+            outbox(JobResult::Study(Arc::new(Study::Findings(findings.clone()))));
+            findings.weigh(scenario, by, work).await;
+            return Study::Findings(findings);
+        }
+        if steps % STEPS_BETWEEN_FINDINGS == 0 {
+            outbox(JobResult::Study(Arc::new(Study::Findings(search.findings().await))));
+        }
+        steps += 1;
+        pause().await;
+    }
+}
+
+async fn solution(scenario: &Scenario, varied: &Varied, aim: Aim, by: Figure, work: &Work) -> Result<Study> {
+    let (goal, rivals) = match aim {
+        Aim::Target(target) => (Goal::Target(target), Vec::new()),
+        Aim::Tie(preset) => {
+            let rivals = strategies(scenario).into_iter().filter(|design| design.name == preset.name).collect();
+            (Goal::Tie(Box::new(scenario.with_strategy(preset)), by), rivals)
+        }
+    };
+    let solution = solve(scenario, varied.key, &goal, work).await?;
+    // The chart must hold the answer.
+    let usual = varied.axis(scenario, SWEEP_POINTS);
+    let solved = varied.key.with(scenario, solution.chosen.value.clone())?;
+    let axis = if usual.present(&solved).is_some() { usual } else { Axis::around(varied.key, &solved, SWEEP_POINTS) };
+    let sweep = Sweep::run(vec![axis], Design::own("", scenario), rivals, work).await?;
+    Ok(Study::Solution(goal, Box::new(solution), sweep))
+}

@@ -1,0 +1,123 @@
+//! What jobs give.
+
+use std::sync::Arc;
+
+use super::journeys::Journey;
+use super::paths::SolvedPath;
+use crate::analysis::advise::{Advice, Move};
+use crate::analysis::calibration::Switch;
+use crate::analysis::compare::Design;
+use crate::analysis::explain::outline::{Outline, PathSpot};
+use crate::analysis::search::Findings;
+use crate::analysis::simulate::report::Story;
+use crate::analysis::solve::{Goal, Solution};
+use crate::analysis::sweep::Sweep;
+use crate::analysis::uncertainty::Uncertainty;
+use crate::base::Error;
+use crate::base::work::pause;
+use crate::engine::simulation::{Ending, Estimate, RunTotals, SimulatedWait};
+use crate::engine::{Figures, Model, Point, RunPath, curve, warnings};
+use crate::scenario::{Scenario, Value};
+
+#[derive(Clone, Debug)]
+pub enum JobResult {
+    Figures(Arc<Solved>, Option<Reference>),
+    Previews(Arc<Previews>),
+    Live(Arc<LiveRuns>),
+    Journeys(Arc<Vec<Journey>>),
+    BestMove(Arc<Option<Move>>),
+    Switch(Arc<Switch>),
+    Story(Arc<Story>),
+    Comparison(Arc<Comparison>),
+    Study(Arc<Study>),
+}
+
+/// A scenario with all that the board shows of it.
+#[derive(Debug)]
+pub struct Solved {
+    pub model: Model,
+    pub figures: Figures,
+    pub curve: Vec<Point>,
+    /// One for each of the model's paths.
+    pub paths: Vec<SolvedPath>,
+    /// How many steps are the same on every path before the paths part.
+    pub shared_steps: u32,
+    pub weakest: Option<PathSpot>,
+    pub warnings: Vec<String>,
+}
+
+impl Solved {
+    pub async fn of(scenario: Scenario) -> Self {
+        let model = Model::new(scenario);
+        let figures = model.solve_in_steps().await;
+        let curve = curve(&model, &figures).await;
+        let mut paths: Vec<SolvedPath> = Vec::new();
+        let mut shared_steps = model.path(0).chain.steps;
+        for path in model.paths() {
+            let outline = Outline::new(path);
+            if let Some(first) = paths.first() {
+                shared_steps = shared_steps.min(first.outline.steps_shared(model.path(0), &outline, path));
+            }
+            if model.has_branches() {
+                pause().await;
+                let figures = path.solve().await;
+                paths.push(SolvedPath { curve: path.curve(&figures).await, figures, outline });
+            } else {
+                paths.push(SolvedPath { curve: curve.clone(), figures, outline });
+            }
+        }
+        let weakest =
+            model.weakest().map(|(path, place)| PathSpot { path, spot: paths[path].outline.spot_in_run(place) });
+        Self { warnings: warnings(&model), paths, shared_steps, weakest, curve, figures, model }
+    }
+
+    /// The path that most requests take.
+    pub fn path(&self) -> RunPath<'_> {
+        self.model.main_path()
+    }
+}
+
+/// The design that changes are measured from.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub label: &'static str,
+    pub solved: Arc<Solved>,
+    /// The main cause of the difference.
+    pub cause: Option<String>,
+}
+
+/// What each setting of a lever would give.
+pub type Previews = Vec<(Value, Figures)>;
+
+/// The simulation that runs beside the exact figures, so far.
+#[derive(Clone, Debug, Default)]
+pub struct LiveRuns {
+    pub tally: RunTotals,
+    /// How the first runs ended.
+    pub endings: Vec<Ending>,
+    /// The estimate of success after each batch, with the number of runs that it rests on.
+    pub history: Vec<(u64, Estimate)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub ranked: Vec<(Design, Figures)>,
+    /// The names of the built-in strategies that need what the user lacks.
+    pub left_out: Vec<String>,
+    pub curves: Vec<Vec<Point>>,
+    /// The simulated mean wait of each design whose exact one is only a lower bound.
+    pub waits: Vec<Option<SimulatedWait>>,
+    /// It takes longer, and so comes later.
+    pub uncertainty: Option<Uncertainty>,
+}
+
+/// The answer to one of the Explore view's questions.
+#[derive(Clone, Debug)]
+pub enum Study {
+    Sweep(Sweep),
+    /// With a sweep around the answer.
+    Solution(Goal, Box<Solution>, Sweep),
+    Advice(Advice),
+    Findings(Findings),
+    Refused(Error),
+}

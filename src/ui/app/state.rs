@@ -1,0 +1,301 @@
+//! The app's state, and what follows from it. Whatever can be derived is a method here, and is not stored.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::action::View;
+use super::context::{Message, Tone};
+use super::course::Course;
+use super::desk::Desk;
+use super::dialog::Dialog;
+use super::files::Files;
+use super::glide::Glide;
+use super::jobs::{Comparison, Job, JobResults, Lane, LiveRuns, Previews, Question, Reference, Shown, Solved};
+use super::picture::PictureOf;
+use super::views::board::{BoardView, Quiz};
+use super::views::compare::CompareView;
+use super::views::explore::ExploreView;
+use super::views::lesson::{LessonScreen, LessonView};
+use super::views::runs::RunsView;
+use super::views::setup::SetupView;
+use super::views::why::WhyView;
+use crate::analysis::advise::Move;
+use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::lever::Lever;
+use crate::analysis::simulate::report::Story;
+use crate::base::Result;
+use crate::engine::{Figure, RunPath};
+use crate::lesson::{LessonPane, Play, Progress};
+use crate::measure::layers::Recipe;
+use crate::scenario::Scenario;
+
+/// The app. Hosts change it only through [`App::update`], and the drawing code only reads it.
+#[derive(Clone, Debug)]
+pub struct App {
+    /// Whether the app is on a projector, in front of a room.
+    pub is_presenting: bool,
+    /// Whether the user has swapped the colours for a dark and a light terminal.
+    pub is_palette_swapped: bool,
+    /// The figure that ranks designs, and that previews show outside a lesson.
+    pub by: Figure,
+    pub(super) view: View,
+    pub(super) own_desk: Desk,
+    pub(super) own_board: BoardView,
+    pub compare: CompareView,
+    pub why: WhyView,
+    pub runs: RunsView,
+    pub explore: ExploreView,
+    pub setup: SetupView,
+    /// The lesson that is being played, with its own desk.
+    pub(super) lesson: Option<(LessonView, Desk)>,
+    pub(super) course: Course,
+    pub(super) files: Files,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) message: Option<Message>,
+    /// The job that gives the next message, after a switch between textbook and calibrated values.
+    pub(super) switch_to_explain: Option<Job>,
+    pub(super) results: JobResults,
+    pub(super) has_motion: bool,
+    pub(super) glide: Glide,
+    /// The jobs that the host has been told to do, and has not finished.
+    pub(super) running: BTreeMap<Lane, Arc<Job>>,
+}
+
+impl App {
+    /// Builds the scenario and solves it, so that the first screen has figures.
+    pub async fn open(recipe: Recipe) -> Result<Self> {
+        let notes = recipe.notes(false);
+        let message = (!notes.is_empty()).then(|| Message { tone: Tone::Plain, text: notes.join(" ") });
+        let compare = CompareView::with_runs(recipe.runs().cloned());
+        let view = if compare.runs.is_some() { View::Compare } else { View::Board };
+        Ok(Self { message, compare, view, ..Self::on_desk(Desk::open(recipe)?).await })
+    }
+
+    pub(super) async fn on_desk(own_desk: Desk) -> Self {
+        let solved = Solved::of(Scenario::clone(own_desk.scenario())).await;
+        Self {
+            is_presenting: false,
+            is_palette_swapped: false,
+            by: Figure::Score,
+            view: View::Board,
+            own_desk,
+            own_board: BoardView::default(),
+            compare: CompareView::default(),
+            why: WhyView::default(),
+            runs: RunsView::default(),
+            explore: ExploreView::default(),
+            setup: SetupView::default(),
+            lesson: None,
+            course: Course::default(),
+            files: Files::default(),
+            dialog: None,
+            message: None,
+            switch_to_explain: None,
+            results: JobResults::new(solved),
+            has_motion: true,
+            glide: Glide::default(),
+            running: BTreeMap::new(),
+        }
+    }
+
+    /// The same app, for a learner who has come this far.
+    pub fn with_progress(self, progress: Progress) -> Self {
+        Self { course: Course { progress, ..self.course }, ..self }
+    }
+
+    /// The same board with nothing passing on it, to make a picture of.
+    pub fn for_a_picture(&self) -> Self {
+        let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
+        if self.lesson.is_some() {
+            still.own_desk = self.desk().clone();
+            still.own_board = BoardView::default();
+        }
+        still.compare.shows_runs = false;
+        still.own_board.quiz = Quiz::Off;
+        still.own_board.enlarged = None;
+        still.results.best_move = Default::default();
+        let still = still.without_motion();
+        let mut still = match self.picture_of() {
+            PictureOf::Board => still,
+            PictureOf::Pane(pane) => still.showing_pane(pane),
+            PictureOf::LessonPage => Self { lesson: self.lesson.clone(), message: None, ..still },
+        };
+        still.board_mut().flow = None;
+        still
+    }
+
+    pub fn view(&self) -> View {
+        match self.lesson_view().map(|lesson| &lesson.screen) {
+            Some(LessonScreen::Why) => View::Why,
+            Some(_) => View::Board,
+            None => self.view,
+        }
+    }
+
+    /// The desk on show: the lesson's, or else the user's own.
+    pub fn desk(&self) -> &Desk {
+        self.lesson.as_ref().map_or(&self.own_desk, |(_, desk)| desk)
+    }
+
+    pub fn own_desk(&self) -> &Desk {
+        &self.own_desk
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        self.desk().scenario()
+    }
+
+    pub fn board(&self) -> &BoardView {
+        self.lesson_view().map_or(&self.own_board, |lesson| &lesson.board)
+    }
+
+    pub(super) fn board_mut(&mut self) -> &mut BoardView {
+        self.lesson.as_mut().map_or(&mut self.own_board, |(lesson, _)| &mut lesson.board)
+    }
+
+    pub fn lesson_view(&self) -> Option<&LessonView> {
+        self.lesson.as_ref().map(|(lesson, _)| lesson)
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.lesson_view().map(|lesson| &lesson.play)
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.course.progress
+    }
+
+    pub fn dialog(&self) -> Option<&Dialog> {
+        self.dialog.as_ref()
+    }
+
+    pub fn message(&self) -> Option<&Message> {
+        self.message.as_ref()
+    }
+
+    /// Why the board may differ from its files.
+    pub fn file_trouble(&self) -> Option<&str> {
+        self.files.trouble.as_deref()
+    }
+
+    /// Whether the host has yet to answer a write.
+    #[cfg(test)]
+    pub fn is_writing(&self) -> bool {
+        self.files.unanswered_writes > 0
+    }
+
+    pub fn offers_tour(&self) -> bool {
+        !self.course.progress.welcomed && !self.is_presenting && self.compare.runs.is_none()
+    }
+
+    /// The selected lever, if the board is on show and may be moved.
+    pub fn lever(&self) -> Option<Lever> {
+        if self.view() != View::Board || self.is_predicting() {
+            return None;
+        }
+        self.board().selected_lever(self.scenario())
+    }
+
+    /// The figure that previews show.
+    pub fn figure(&self) -> Figure {
+        self.play().map_or(self.by, Play::figure)
+    }
+
+    pub fn is_predicting(&self) -> bool {
+        self.play().is_some_and(Play::is_predicting)
+    }
+
+    /// Whether every figure is hidden until someone has guessed.
+    pub fn is_masked(&self) -> bool {
+        // The figures of an earlier page may be the answer to this one.
+        let shows_an_earlier_page = self.is_predicting() && !self.results.has_finished(&self.figures_job());
+        self.board().quiz == Quiz::Asking || self.play().is_some_and(Play::hides_figures) || shows_an_earlier_page
+    }
+
+    /// The pane that a lesson points at.
+    pub fn focus(&self) -> Option<LessonPane> {
+        self.play().map(|play| play.page().focus)
+    }
+
+    pub fn results(&self) -> &JobResults {
+        &self.results
+    }
+
+    /// The latest figures.
+    pub fn solved(&self) -> &Solved {
+        &self.results.solved
+    }
+
+    /// Whether they are those of an earlier board.
+    pub fn is_stale(&self) -> bool {
+        self.solved().model.scenario != *self.scenario()
+    }
+
+    pub fn reference(&self) -> Option<&Reference> {
+        self.results.reference.as_ref()
+    }
+
+    pub fn selected_link(&self) -> PathSpot {
+        self.results.selected_link(self.desk())
+    }
+
+    /// The branch that the curve and Why show alone, if they do not show all.
+    pub fn singled_out(&self) -> Option<RunPath<'_>> {
+        self.results.singled_out(self.desk())
+    }
+
+    pub fn previews(&self) -> Option<&Previews> {
+        self.results.previews.of(&self.previews_job()?)
+    }
+
+    pub fn live(&self) -> Option<Shown<'_, LiveRuns>> {
+        self.results.live.shown_for(&self.runs.live_job(self.desk()))
+    }
+
+    /// `Some(None)` once it is known that no single move helps.
+    pub fn best_move(&self) -> Option<&Option<Move>> {
+        self.results.best_move.of(&BoardView::best_move_job(self.desk(), self.by))
+    }
+
+    pub fn story(&self) -> Option<&Story> {
+        self.results.story.of(&self.runs.story_job(self.desk()))
+    }
+
+    pub fn comparison(&self) -> Option<Shown<'_, Comparison>> {
+        self.results.comparison.shown_for(&CompareView::job(self.desk(), self.by))
+    }
+
+    fn figures_job(&self) -> Job {
+        let desk = self.desk();
+        let reference = desk.reference().map(|reference| (desk.reference_label(), reference));
+        Job::new(desk.scenario(), Question::Figures(reference))
+    }
+
+    fn previews_job(&self) -> Option<Job> {
+        Some(Job::new(self.desk().scenario(), Question::Previews(self.lever()?)))
+    }
+
+    /// The job that the screen needs of a lane and has no final result for, if there is one.
+    pub(super) fn job_to_do(&self, lane: Lane) -> Option<Job> {
+        let desk = self.desk();
+        let needed = match (lane, self.view()) {
+            (Lane::Figures, _) => self.figures_job(),
+            (Lane::Previews, _) => self.previews_job()?,
+            (Lane::Simulation, View::Board | View::Runs) => self.runs.live_job(desk),
+            (Lane::Aside, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
+            (Lane::Aside, View::Board) if self.lacks_journeys() => self.journeys_job(),
+            (Lane::Aside, View::Board) if self.lesson.is_none() => BoardView::best_move_job(desk, self.by),
+            (Lane::Aside, View::Runs) => self.runs.story_job(desk),
+            (Lane::Study, View::Compare) if self.compare.runs_on_show().is_none() => CompareView::job(desk, self.by),
+            (Lane::Study, View::Explore) => self.explore.job(desk, self.by),
+            _ => return None,
+        };
+        let is_over = self.results.has_finished(&needed) || self.explore.has_stopped(&needed);
+        (!is_over).then_some(needed)
+    }
+
+    /// Whether the screen still lacks a result from one of these lanes.
+    pub fn is_waiting_for(&self, lanes: &[Lane]) -> bool {
+        lanes.iter().any(|lane| self.job_to_do(*lane).is_some())
+    }
+}

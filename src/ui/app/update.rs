@@ -1,0 +1,265 @@
+//! `App::update`: hands each action to the part of the app that it is for, and gathers the effects.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::action::{
+    Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, ExploreAction, FileAction, HostAnswer,
+    LessonAction, RunsAction, SetupAction, View,
+};
+use super::context::{Requests, Tone, ViewContext};
+use super::cursor::cycle;
+use super::dialog::{AskedFor, Dialog, DialogOutcome, Sheet, TextBox};
+use super::effect::Effect;
+use super::jobs::{Job, JobOrder, JobReport, JobResult, Lane};
+use super::state::App;
+use super::views::board::Quiz;
+use super::{files, glossary, keys, views};
+use crate::analysis::wording::words;
+use crate::base::Error;
+use crate::base::work::Work;
+use crate::engine::Figure;
+use crate::scenario::ancestry::ancestors;
+use crate::scenario::{Key, Scenario};
+
+impl App {
+    /// The effects that a host runs before the first action.
+    pub fn start(&mut self) -> Vec<Effect> {
+        self.follow_board();
+        let mut effects = vec![Effect::Follow(self.own_desk.recipe().clone())];
+        effects.extend(self.reassign_lanes());
+        effects
+    }
+
+    /// Does an action, and those that follow from it. Returns what the host is to do.
+    pub fn update(&mut self, action: Action) -> Vec<Effect> {
+        if !matches!(action, Action::Report(_) | Action::Tick(_)) {
+            self.message = None;
+            self.switch_to_explain = None;
+        }
+        let mut effects = Vec::new();
+        let mut actions = VecDeque::from([action]);
+        while let Some(action) = actions.pop_front() {
+            // What the host says never takes a dialog away from under the user's fingers.
+            let keeps_dialog = matches!(action, Action::Host(_)) && self.dialog.is_some();
+            let mut requests = Requests::default();
+            self.dispatch(action, &mut requests);
+            if requests.message.is_some() {
+                self.message = requests.message;
+            }
+            if requests.dialog.is_some() && !keeps_dialog {
+                self.dialog = requests.dialog;
+            }
+            actions.extend(requests.actions);
+            effects.extend(requests.effects);
+        }
+        self.follow_board();
+        effects.extend(self.reassign_lanes());
+        effects
+    }
+
+    /// Does the jobs of these lanes here and now, where no host runs them. No tick will come, so no glide is left.
+    pub async fn work_out(&mut self, lanes: &[Lane], work: &Work) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for &lane in lanes {
+            if let Some(job) = self.job_to_do(lane) {
+                let report = self.order(job).report(work).await;
+                effects.extend(self.update(Action::Report(report)));
+            }
+        }
+        self.glide.finish();
+        effects
+    }
+
+    fn dispatch(&mut self, action: Action, requests: &mut Requests) {
+        match action {
+            Action::Unbound(Some(letter)) if letter.is_alphabetic() && !letter.is_ascii() => {
+                let hint = format!("{letter} is no key here. Keys are Latin letters: switch the keyboard's layout.");
+                requests.say(Tone::Plain, hint);
+            }
+            Action::Unbound(_) => {}
+            Action::Quit => self.files.quit(&self.own_desk, requests),
+            Action::Suspend => requests.effects.push(Effect::Suspend),
+            Action::Help => requests.open(Dialog::Sheet(keys::help(self))),
+            Action::Glossary => {
+                let entries = glossary::ENTRIES.iter().map(|&(term, meaning)| (term.into(), meaning.into())).collect();
+                requests.open(Dialog::Sheet(Sheet { title: "Glossary", entries, scroll: 0 }));
+            }
+            Action::TogglePresenting => {
+                self.is_presenting = !self.is_presenting;
+                self.own_board.quiz = Quiz::Off;
+            }
+            Action::SwapPalette => self.is_palette_swapped = !self.is_palette_swapped,
+            Action::SwitchCalibration => self.switch_calibration(requests),
+            Action::NextRanking => {
+                self.by = cycle(&[Figure::Score, Figure::PaperScore, Figure::Success], self.by, 1);
+                let figure = words::label(self.by);
+                requests.say(Tone::Plain, format!("Designs are now ranked and previewed by: {figure}."));
+            }
+            Action::File(FileAction::PickExport) if self.is_masked() && self.lesson.is_some() => {
+                requests.say(Tone::Plain, "That would give the answer away. Guess first.");
+            }
+            Action::Show(_) | Action::CycleView(_) | Action::File(FileAction::PickExport) if self.is_masked() => {
+                let refusal = "That would give the answer away. G takes the guesses; Esc shows the figures.";
+                requests.say(Tone::Plain, refusal);
+            }
+            Action::Show(view) => self.show(view),
+            Action::CycleView(by) => self.show(cycle(&View::ALL, self.view, by)),
+            Action::Flow(action) => self.update_flow(action, requests),
+            Action::Cursor(Cursor::Back) if self.flow().is_some() => self.board_mut().flow = None,
+            Action::Cursor(Cursor::Back) if self.offers_tour() => {
+                requests.then(Action::Course(CourseAction::DismissWelcome));
+            }
+            Action::Course(action) => self.update_course(action, requests),
+            Action::File(FileAction::PickExport) => self.files.pick_export(self.lesson.is_some(), requests),
+            Action::File(action @ FileAction::SaveAndQuit) => self.files.update(action, &self.own_desk, requests),
+            Action::File(action) => {
+                let desk = self.lesson.as_ref().map_or(&self.own_desk, |(_, desk)| desk);
+                self.files.update(action, desk, requests);
+            }
+            Action::Dialog(action) => self.update_dialog(action, requests),
+            Action::Report(report) => self.receive(report, requests),
+            Action::Tick(time) => self.tick(time),
+            Action::Host(answer) => self.hear(answer, requests),
+            _ if self.lesson.is_some() => self.update_lesson(action, requests),
+            _ => self.update_view(action, requests),
+        }
+    }
+
+    pub(super) fn show(&mut self, view: View) {
+        if view != self.view {
+            self.view = view;
+            self.own_board.quiz = Quiz::Off;
+            self.explore.restart();
+        }
+    }
+
+    fn update_view(&mut self, action: Action, requests: &mut Requests) {
+        let context = &mut ViewContext { desk: &mut self.own_desk, results: &self.results, by: self.by, requests };
+        match action {
+            Action::Cursor(cursor) => match self.view {
+                View::Board => self.own_board.update(BoardAction::Cursor(cursor), context),
+                View::Compare => self.compare.update(CompareAction::Cursor(cursor), context),
+                View::Why => self.why.update(cursor, context),
+                View::Runs => self.runs.update(RunsAction::Cursor(cursor), context),
+                View::Explore => self.explore.update(ExploreAction::Cursor(cursor), context),
+                View::Setup => self.setup.update(SetupAction::Cursor(cursor), context),
+            },
+            Action::Desk(action) => views::desk::update(action, context),
+            Action::Board(action) => self.own_board.update(action, context),
+            Action::Compare(action) => self.compare.update(action, context),
+            Action::Runs(action) => self.runs.update(action, context),
+            Action::Explore(action) => self.explore.update(action, context),
+            Action::Setup(action) => self.setup.update(action, context),
+            _ => {}
+        }
+    }
+
+    fn update_dialog(&mut self, action: DialogAction, requests: &mut Requests) {
+        let Some(dialog) = self.dialog.take() else { return };
+        match dialog.update(action) {
+            DialogOutcome::StaysOpen(dialog) => self.dialog = Some(dialog),
+            DialogOutcome::Closed(action) => requests.actions.extend(action),
+            DialogOutcome::Entered(text_box) => {
+                if let Err(error) = self.enter_text(&text_box, requests) {
+                    self.dialog = Some(Dialog::TextBox(text_box.refused(&error)));
+                }
+            }
+        }
+    }
+
+    fn enter_text(&mut self, text_box: &TextBox, requests: &mut Requests) -> Result<(), Error> {
+        let text = text_box.text.trim();
+        let desk = self.lesson.as_mut().map_or(&mut self.own_desk, |(_, desk)| desk);
+        match text_box.asks_for {
+            AskedFor::Value(key) => {
+                ViewContext { desk, results: &self.results, by: self.by, requests }.enter_value(key, text)
+            }
+            AskedFor::Range(key) => views::setup::enter_range(key, text, desk),
+            AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
+            AskedFor::Guesses => self.own_board.enter_guesses(text, desk),
+            AskedFor::Constraint => self.explore.enter_constraint(text, desk),
+            AskedFor::Code => {
+                requests.then(Action::Lesson(LessonAction::Paste(text.into())));
+                Ok(())
+            }
+            AskedFor::FileName(content) => {
+                // What is saved before quitting is the user's own board, even in a lesson.
+                let is_of_lesson = self.lesson.is_some() && !self.files.quits_after_writing;
+                let desk = if is_of_lesson { self.desk() } else { &self.own_desk };
+                files::enter_name(content, text, desk, is_of_lesson, requests)
+            }
+        }
+    }
+
+    fn hear(&mut self, answer: HostAnswer, requests: &mut Requests) {
+        let before = Arc::clone(self.own_desk.scenario());
+        let is_about_a_change = matches!(answer, HostAnswer::Reread(_));
+        self.files.hear(answer, &mut self.own_desk, requests);
+        match &mut self.dialog {
+            // A lesson is not interrupted for a file that it does not show.
+            _ if self.lesson.is_some() && is_about_a_change => requests.message = None,
+            Some(Dialog::TextBox(text_box)) if is_about_a_change => {
+                follow_step(text_box, &before, self.own_desk.scenario());
+            }
+            _ => {}
+        }
+    }
+
+    fn receive(&mut self, report: JobReport, requests: &mut Requests) {
+        let lane = report.job.lane();
+        let is_wanted = self.job_to_do(lane).is_some_and(|job| job == *report.job);
+        if is_wanted && report.is_final {
+            self.running.remove(&lane);
+        }
+        // The figures of an older board are kept while newer ones are awaited, so that a held key shows movement.
+        if is_wanted || (lane == Lane::Figures && self.is_waiting_for(&[lane])) {
+            if matches!(report.result, JobResult::Journeys(_)) {
+                self.rewind_flow();
+            }
+            if let JobResult::Switch(switch) = &report.result {
+                self.explain_switch(switch, requests);
+            }
+            self.results.keep(report);
+            if lane == Lane::Figures {
+                requests.then(Action::Lesson(LessonAction::CheckGoals));
+            }
+        }
+    }
+
+    fn order(&self, job: Job) -> JobOrder {
+        JobOrder { job: Arc::new(job), already_solved: self.results.already_solved() }
+    }
+
+    /// Starts the job that each lane should be doing, and cancels what is no longer needed.
+    fn reassign_lanes(&mut self) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for lane in Lane::ALL {
+            let to_do = self.job_to_do(lane);
+            if to_do.as_ref() == self.running.get(&lane).map(|job| &**job) {
+                continue;
+            }
+            if let Some(job) = to_do {
+                let order = self.order(job);
+                self.running.insert(lane, Arc::clone(&order.job));
+                effects.push(Effect::Start(order));
+            } else {
+                self.running.remove(&lane);
+                effects.push(Effect::Cancel(lane));
+            }
+        }
+        effects
+    }
+}
+
+/// Keeps a text box on the step that it asks about, when an edit of the file has moved or removed that step.
+fn follow_step(text_box: &mut TextBox, before: &Scenario, after: &Scenario) {
+    let (AskedFor::Value(key) | AskedFor::Range(key)) = text_box.asks_for else { return };
+    let Some(entry) = key.entry() else { return };
+    let ancestry = ancestors(before.task.steps.list(), after.task.steps.list());
+    text_box.asks_for = match ancestry.iter().position(|was| *was == Some(entry)) {
+        Some(moved_to) if matches!(text_box.asks_for, AskedFor::Range(_)) => AskedFor::Range(key.moved_to(moved_to)),
+        Some(moved_to) => AskedFor::Value(Key::of_entry(moved_to, key.field)),
+        None => AskedFor::ValueOfRemovedStep,
+    };
+}
