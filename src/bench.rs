@@ -13,7 +13,7 @@ use crate::scenario::{PresetKind, preset};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::threads;
 use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::{App, keys};
 use crate::ui::view::{self, Theme};
 
@@ -44,12 +44,12 @@ pub fn lever_move(layers: &[&str]) -> Option<impl FnMut() + use<>> {
     for _ in 0..5 {
         press(&mut app, KeyPress::Down);
     }
-    finish(app.work_out(&Lane::ALL, &work));
+    finish(app.work_out(&Queue::ALL, &work));
     let mut key = KeyPress::Right;
     Some(move || {
         key = if key == KeyPress::Left { KeyPress::Right } else { KeyPress::Left };
         press(&mut app, key);
-        finish(app.work_out(&[Lane::Figures, Lane::Previews], &work));
+        finish(app.work_out(&[Queue::Figures, Queue::Previews], &work));
         terminal.draw(|frame| drop(view::draw(frame.buffer_mut(), &app, Theme::default()))).ok();
     })
 }

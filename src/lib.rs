@@ -139,7 +139,7 @@ pub struct Simulation {
 /// Draws runs event by event, on all cores. One seed gives one result, on any number of them.
 #[cfg(not(target_family = "wasm"))]
 pub fn simulate(scenario: &Scenario, runs: u64, seed: u64) -> Simulation {
-    let model = engine::Model::new(scenario.0.clone());
+    let model = engine::CompiledScenario::new(scenario.0.clone());
     let simulator = engine::simulation::Simulator::new(&model, seed);
     let tally = base::work::finish(simulator.run(runs, &terminal::threads::in_long_steps()));
     let [success, silent, stopped, tokens, dollars, seconds, messages, escalations] =

@@ -11,11 +11,11 @@ use super::wording::{figures, wait, words};
 use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::work::Work;
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::{Figure, Model, warnings};
+use crate::engine::{CompiledScenario, Figure, warnings};
 use crate::scenario::{Field, Given, Key, Origin, Scenario, Section};
 
 /// The report as Markdown. `command` opens the same board.
-pub async fn markdown(model: &Model, given: &Given, by: Figure, command: &str, work: &Work) -> String {
+pub async fn markdown(model: &CompiledScenario, given: &Given, by: Figure, command: &str, work: &Work) -> String {
     let scenario = &model.scenario;
 
     let solved = model.solve_in_steps().await;

@@ -4,7 +4,7 @@ use super::search::{Findings, Search, Space};
 use super::solve::{Goal, Solution, solve};
 use super::sweep::Sweep;
 use super::sweep::axis::{Axis, parse_values};
-use super::uncertainty::{Doubt, intervals, weigh};
+use super::uncertainty::{RangeOverrides, intervals, weigh};
 use super::*;
 use crate::base::work::{SHORT_STEP, Stepper, Work, finish};
 use crate::engine::tests::scenario;
@@ -318,11 +318,11 @@ fn wins_are_shared_out_and_the_flip_is_real() {
             .map(|(design, _)| design)
             .collect::<Vec<_>>()
     };
-    let weighed = |designs: &[Design], doubt: &Doubt| {
-        finish(weigh(designs, Figure::Score, doubt, 200, 1, &Work::on_this_thread()))
+    let weighed = |designs: &[Design], overrides: &RangeOverrides| {
+        finish(weigh(designs, Figure::Score, overrides, 200, 1, &Work::on_this_thread()))
     };
     let designs = ranked("support-desk task.novelty=0.035");
-    let found = weighed(&designs, &Doubt::default());
+    let found = weighed(&designs, &RangeOverrides::default());
     assert!((found.spreads.iter().map(|spread| spread.win_share).sum::<f64>() - 1.0).abs() < 1e-9);
     assert!(found.too_close().is_some());
     let flip = found.flip.unwrap();
@@ -332,7 +332,7 @@ fn wins_are_shared_out_and_the_flip_is_real() {
         ranked(&format!("support-desk task.novelty=0.035 {}={beyond}", flip.key.field.key))[0].name,
         designs[0].name
     );
-    let sure = weighed(&designs, &Doubt { factor: Some(1.0), ..Doubt::default() });
+    let sure = weighed(&designs, &RangeOverrides { factor: Some(1.0), ..RangeOverrides::default() });
     assert!(sure.spreads[0].win_share == 1.0 && sure.too_close().is_none());
 }
 

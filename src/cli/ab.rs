@@ -7,7 +7,7 @@ use super::look::Look;
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::{RunsLayer, Split, TwoRuns, USUAL_SEED, scenario_text};
 use crate::measure::ab::report::{measurement_notes, partial_cost_notes, report, unpaired_notes, with_measurement};
-use crate::measure::ab::{AbTest, Measurement, starting_point};
+use crate::measure::ab::{AbTest, PairScenario, starting_point};
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::Recipe;
 use crate::scenario::{Given, MAX_STEPS, Scenario, Steps};
@@ -96,7 +96,7 @@ impl AbArgs {
     }
 
     /// `None` where there is no terminal.
-    fn open_board(&self, test: &AbTest, measurement: &Measurement, look: &Look) -> Result<Option<Result<Status>>> {
+    fn open_board(&self, test: &AbTest, measurement: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
         let input = RunsLayer::input(arguments_without_sets(), test.clone(), measurement)?;
         let recipe = Recipe { sets: self.set.clone(), ..Recipe::of(vec![input]) };
         Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, None)).flatten())
@@ -110,7 +110,7 @@ impl AbArgs {
         let mut notes = [unpaired_notes(&test), runs.notes(), partial_cost_notes(&test)].concat();
         let mut printout = report(&test, &notes);
         if self.board || self.lever.is_some() || self.destination.out.is_some() {
-            let measurement = Measurement::of(&test, base, self.lever.as_deref())?;
+            let measurement = PairScenario::of(&test, base, self.lever.as_deref())?;
             if self.board
                 && let Some(status) = self.open_board(&test, &measurement, look)?
             {

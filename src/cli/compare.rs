@@ -3,11 +3,11 @@ use super::common::{
     Budget, FormatFlag, Layers, Offering, RankingFlag, Status, Watch, design, designs, preset_names, warn,
 };
 use crate::analysis::compare::{self, Design, rank, within_reach};
-use crate::analysis::uncertainty::{Doubt, affordable_draws, weigh};
+use crate::analysis::uncertainty::{RangeOverrides, affordable_draws, weigh};
 use crate::base::Result;
 use crate::base::document::OutputFormat;
 use crate::base::text::clean;
-use crate::engine::{Model, warnings};
+use crate::engine::{CompiledScenario, warnings};
 use crate::measure::layers::replaced::ab_command;
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::{PresetKind, Scenario, preset};
@@ -123,7 +123,7 @@ impl Contest {
 /// Gives each warning of any design, once.
 fn warn_about(designs: &[Design]) {
     let mut warned = Vec::new();
-    for warning in designs.iter().flat_map(|design| warnings(&Model::new(design.scenario.clone()))) {
+    for warning in designs.iter().flat_map(|design| warnings(&CompiledScenario::new(design.scenario.clone()))) {
         if !warned.contains(&warning) {
             warn(format_args!("in some designs, {warning}"));
             warned.push(warning);
@@ -132,18 +132,18 @@ fn warn_about(designs: &[Design]) {
 }
 
 impl CompareArgs {
-    fn doubt(&self, scenario: &Scenario) -> Result<Doubt> {
-        let mut doubt = Doubt::default();
+    fn overrides(&self, scenario: &Scenario) -> Result<RangeOverrides> {
+        let mut overrides = RangeOverrides::default();
         for text in &self.range {
-            doubt.add(text, scenario).map_err(|error| error.within(&format!("--range {text}")))?;
+            overrides.add(text, scenario).map_err(|error| error.within(&format!("--range {text}")))?;
         }
-        Ok(doubt)
+        Ok(overrides)
     }
 
     pub fn run(self) -> Result<Status> {
         let by = self.ranking.by()?;
         let Contest { title, scenario, designs: rivals, runs, mut remarks } = Contest::open(&self.layers, &self.with)?;
-        let mut doubt = self.doubt(&scenario)?;
+        let mut overrides = self.overrides(&scenario)?;
         let ranked = Watch::total(rivals.len() as u64, "designs").run(async |work| rank(rivals, by, work).await);
         let Some(ranked) = ranked else { return Ok(Status::INTERRUPTED) };
         let designs: Vec<_> = ranked.iter().map(|(design, _)| design.clone()).collect();
@@ -153,12 +153,12 @@ impl CompareArgs {
         let run_of = |design: &Design| runs.iter().find(|(name, _)| *name == design.name).map(|(_, input)| input);
         // A ranking of samples would mislead without its intervals.
         if self.uncertain || runs.len() > 1 {
-            doubt.measured_apart = (0..designs.len()).filter(|&place| run_of(&designs[place]).is_some()).collect();
+            overrides.measured_apart = (0..designs.len()).filter(|&place| run_of(&designs[place]).is_some()).collect();
             let affordable = designs.iter().map(|design| affordable_draws(&design.scenario, 2000)).min();
             let draws = self.draws.or(affordable).unwrap_or(1);
             // After the draws come the moves of single assumptions, until one flips the winner.
             let watch = Watch::at_least(draws.into(), "cases");
-            uncertainty = watch.run(async |work| weigh(&designs, by, &doubt, draws, self.seed, work).await);
+            uncertainty = watch.run(async |work| weigh(&designs, by, &overrides, draws, self.seed, work).await);
             if uncertainty.is_none() {
                 return Ok(Status::INTERRUPTED);
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::common::{Destination, FormatFlag, Layers, Offering, ReadingFlags, Status, tell, warn, while_reading};
 use crate::base::document::OutputFormat;
 use crate::base::{Error, Result};
-use crate::engine::{Model, warnings};
+use crate::engine::{CompiledScenario, warnings};
 use crate::measure::fit::report::{Observed, fit_file, report};
 use crate::measure::fit::{FitTarget, Measurements, fit, fit_textbook, parse_pass_k};
 use crate::measure::input::extension::FileKind;
@@ -151,7 +151,7 @@ impl FitArgs {
         observed.is_textbook = self.layers.textbook;
         let fit =
             if self.layers.textbook { fit_textbook(&base, &measured.target) } else { fit(&base, &given, &measured) };
-        warnings(&Model::new(fit.scenario.clone())).into_iter().for_each(warn);
+        warnings(&CompiledScenario::new(fit.scenario.clone())).into_iter().for_each(warn);
         self.output.print(&report(&observed, &fit))?;
         if matches!(self.output.format, OutputFormat::Json | OutputFormat::Csv) {
             observed.notes(&fit).into_iter().for_each(warn);

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::common::{Destination, FormatFlag, Status, score, warn, while_reading};
 use crate::base::{Error, Result};
-use crate::engine::{Model, warnings};
+use crate::engine::{CompiledScenario, warnings};
 use crate::measure::import::infer::{ImportOptions, ScoreRule};
 use crate::measure::import::report::{NextCommand, remarks, report};
 use crate::measure::import::{JudgedRuns, ResultsFile, Scoring};
@@ -122,7 +122,7 @@ impl ImportArgs {
         self.check_files()?;
         let mut import = while_reading(|| self.read())?.import(ImportOptions { is_textbook: self.textbook })?;
         import.assign(&self.set)?;
-        warnings(&Model::new(import.found.scenario.clone())).into_iter().for_each(warn);
+        warnings(&CompiledScenario::new(import.found.scenario.clone())).into_iter().for_each(warn);
         self.output.print(&report(&import, &self.next_command()))?;
         if self.output.is_data() {
             remarks(&import).into_iter().for_each(warn);

@@ -9,7 +9,7 @@ use crate::analysis::wording::unmeasured;
 use crate::base::Result;
 use crate::base::document::OutputFormat;
 use crate::base::work::{Work, finish};
-use crate::engine::{Model, warnings};
+use crate::engine::{CompiledScenario, warnings};
 use crate::measure::input::extension::FileKind;
 use crate::scenario::write;
 
@@ -87,7 +87,7 @@ impl OptimizeArgs {
 
         let mut command = None;
         if let Some(best) = &findings.best {
-            warnings(&Model::new(best.scenario.clone())).into_iter().for_each(warn);
+            warnings(&CompiledScenario::new(best.scenario.clone())).into_iter().for_each(warn);
             command = Some(recipe.command(&best.scenario)).filter(|line| line.len() <= LONGEST_COMMAND);
         }
         let mut report = search::report::findings(&scenario, &findings, by, self.budget.per_month, command);

@@ -5,10 +5,10 @@
 //! so, after three or four difficulties out of dozens.
 
 use super::chance::{InSeries, StretchResult};
+use super::compiled::{CompiledScenario, RunPath};
 use super::difficulty::{DifficultyNode, DifficultyRule, LEAST_SPREAD, Rate};
 use super::exact::WeightedSum;
 use super::figures::Figures;
-use super::model::{Model, RunPath};
 use super::risk::Risk;
 use super::solver::{Solver, attempts_differ};
 use crate::base::work::SHORT_STEP;
@@ -51,7 +51,7 @@ impl Bounder {
     }
 
     /// `None` where all requests are equally hard, or where a bound would be too long a piece of work.
-    pub fn new(model: &Model, level: u32) -> Option<Self> {
+    pub fn new(model: &CompiledScenario, level: u32) -> Option<Self> {
         const FINEST_LEVEL: u32 = 3;
         let spread = model.scenario.task.spread;
         if spread < LEAST_SPREAD || level > FINEST_LEVEL || model.effort_of_a_pass() << level > SHORT_STEP / 10 {
@@ -88,7 +88,7 @@ impl Bounder {
     }
 
     /// Shows `is_beaten` ever less flattering figures until it says yes. Gives how many it saw, and its last answer.
-    pub fn rules_out(&mut self, model: &Model, mut is_beaten: impl FnMut(&Figures) -> bool) -> (u64, bool) {
+    pub fn rules_out(&mut self, model: &CompiledScenario, mut is_beaten: impl FnMut(&Figures) -> bool) -> (u64, bool) {
         let solver_of = |path| if has_unlike_attempts(path) { Solver::new(path) } else { Solver::of_judges(path) };
         let solvers: Vec<_> = model.paths_taken().map(solver_of).collect();
         let mut sum = WeightedSum::default();

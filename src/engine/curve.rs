@@ -1,9 +1,9 @@
 //! The compounding curve: where runs stand at the start and after each step.
 
 use super::chance::StretchResult;
+use super::compiled::{CompiledScenario, RunPath};
 use super::figures::Figures;
 use super::link::Role;
-use super::model::{Model, RunPath};
 use super::solver::{Difficulty, Solver};
 use super::tree::{Node, Shape, Stage};
 use crate::base::work::Meter;
@@ -45,7 +45,7 @@ impl Point {
 /// The curve of all requests, with one point more than the task has steps. The last point is `figures`.
 ///
 /// A request stays where it is while a step of another branch goes by.
-pub async fn curve(model: &Model, figures: &Figures) -> Vec<Point> {
+pub async fn curve(model: &CompiledScenario, figures: &Figures) -> Vec<Point> {
     if !model.has_branches() {
         return model.path(0).curve(figures).await;
     }

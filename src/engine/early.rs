@@ -5,16 +5,16 @@
 //! beaten in both cases, the rest of it need not be solved.
 
 use super::chance::{InSeries, StretchResult};
+use super::compiled::{CompiledScenario, RunPath};
 use super::difficulty::LEAST_SPREAD;
 use super::exact::WeightedSum;
 use super::figures::{Figures, MAX_K};
-use super::model::{Model, RunPath};
 use super::solver::Solver;
 use super::tree::{Node, Shape};
 
 const HALF: f64 = 0.5;
 
-impl Model {
+impl CompiledScenario {
     /// Whether `solve_unless` applies. A restart can undo a stop, and a loop that succeeds may be a short one.
     pub fn can_end_early(&self) -> bool {
         self.scenario.task.spread < LEAST_SPREAD
@@ -85,7 +85,7 @@ mod tests {
         ];
         for design in ["react", "control-flow", "collaborative", "fan-out"] {
             for guard in guards {
-                let model = Model::new(scenario(&format!("support-desk {design} {guard}")));
+                let model = CompiledScenario::new(scenario(&format!("support-desk {design} {guard}")));
                 assert!(model.can_end_early());
                 let exact = model.solve();
                 assert_eq!(model.solve_unless(|_| false), Some(exact));

@@ -1,9 +1,9 @@
 //! The exact figures: the mean of a run's result over difficulties and over branches.
 
 use super::chance::{InSeries, StretchResult, both};
+use super::compiled::{CompiledScenario, RunPath};
 use super::difficulty::LEAST_SPREAD;
 use super::figures::{Figures, MAX_K};
-use super::model::{Model, RunPath};
 use super::solver::Solver;
 use crate::base::work::{Meter, finish};
 use crate::scenario::Scenario;
@@ -74,7 +74,7 @@ impl WeightedSum {
     }
 }
 
-impl Model {
+impl CompiledScenario {
     pub fn solve(&self) -> Figures {
         self.solve_at_once().unwrap_or_else(|| finish(self.solve_in_steps()))
     }

@@ -5,6 +5,7 @@ mod attempt;
 mod bound;
 mod chain;
 mod chance;
+mod compiled;
 mod curve;
 mod difficulty;
 mod early;
@@ -13,7 +14,6 @@ mod factors;
 mod figures;
 mod layout;
 mod link;
-mod model;
 #[cfg(test)]
 mod properties;
 mod risk;
@@ -36,12 +36,12 @@ mod weakest;
 pub use bound::Bounder;
 pub use chain::{Block, Chain, StepDetail};
 pub use chance::{InSeries, StretchResult};
+pub use compiled::{CompiledScenario, RunPath};
 pub use curve::{Point, curve};
 pub use factors::Cause;
 pub use figures::{Figure, Figures, MAX_K, Precision};
 pub use link::Role;
-pub use model::{Model, RunPath};
-pub use tree::{EqualLinks, Node, Shape, Spot, Stage};
+pub use tree::{EqualLinks, LinkId, Node, Shape, Stage};
 pub use turns::Repetition;
 pub use usage::Usage;
 pub use warnings::warnings;
@@ -51,12 +51,12 @@ use crate::scenario::{Scenario, Step};
 
 /// Solves a scenario exactly.
 pub fn evaluate(scenario: &Scenario) -> Figures {
-    Model::new(scenario.clone()).solve()
+    CompiledScenario::new(scenario.clone()).solve()
 }
 
 /// The same, with pauses if the scenario is a heavy one.
 pub async fn evaluate_in_steps(scenario: Scenario) -> Figures {
-    Model::new_in_steps(scenario).await.solve_in_steps().await
+    CompiledScenario::new_in_steps(scenario).await.solve_in_steps().await
 }
 
 /// A rough count of the stages that one exact solution works through, under any design. Long work is sized by it.

@@ -1,10 +1,10 @@
 //! A run cut into segments that follow one another, so that a search can choose for each segment by itself.
 
 use super::chance::{InSeries, StretchResult};
+use super::compiled::{CompiledScenario, RunPath};
 use super::difficulty::LEAST_SPREAD;
 use super::exact::WeightedSum;
 use super::figures::Figures;
-use super::model::{Model, RunPath};
 use super::solver::Solver;
 use super::tree::{Node, Shape};
 use crate::scenario::Scenario;
@@ -16,7 +16,7 @@ pub struct Segment {
     pub result: StretchResult,
 }
 
-impl Model {
+impl CompiledScenario {
     /// The run as its segments, whose results in series are exactly the run's. A run that is a mean over difficulties or
     /// branches has none, and neither has one that is judged or restarted as a whole.
     pub fn segments(&self) -> Option<Vec<Segment>> {

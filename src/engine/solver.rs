@@ -1,8 +1,8 @@
 //! The exact solver for one path, at one difficulty: links into stages, and stages into a run.
 
 use super::chance::{Chance, InSeries, LoudStops, StretchResult, Tries, both};
+use super::compiled::RunPath;
 use super::difficulty::{DifficultyRule, LEAST_SPREAD, Rate};
-use super::model::RunPath;
 use super::risk::{ByAttempt, NestedRisk, Risk, StageRisk};
 use super::stage::Judge;
 use super::staging::one_copy;

@@ -40,11 +40,11 @@ pub fn cases_in(folder: &str) -> Vec<(String, Scenario, serde_json::Value)> {
     expected.into_iter().map(load).collect()
 }
 
-fn simulate(model: &Model, runs: u64) -> RunTotals {
+fn simulate(model: &CompiledScenario, runs: u64) -> RunTotals {
     finish(Simulator::new(model, 1).run(runs, &in_long_steps()))
 }
 
-fn forks(model: &Model) -> bool {
+fn forks(model: &CompiledScenario) -> bool {
     model.paths().flat_map(|path| &path.chain.parts).any(|part| part.fork.is_some())
 }
 
@@ -53,7 +53,7 @@ fn the_exact_solver_matches_every_case() {
     let cases = cases();
     assert_eq!(cases.len(), 83 + 96);
     for (name, scenario, expected) in cases {
-        let model = Model::new(scenario);
+        let model = CompiledScenario::new(scenario);
         let figures = model.solve();
         for (key, value) in expected.as_object().unwrap() {
             let timed = ["seconds", "total_cost", "score"].contains(&key.as_str());
@@ -71,7 +71,7 @@ fn the_exact_solver_matches_every_case() {
 }
 
 /// Holds each simulated mean to five standard errors, with room for an event too rare to have been drawn.
-pub fn assert_agreement(name: &str, model: &Model, runs: u64) {
+pub fn assert_agreement(name: &str, model: &CompiledScenario, runs: u64) {
     let (exact, tally) = (model.solve(), simulate(model, runs));
     for (figure, estimate) in tally.estimates().into_iter().chain(tally.details()) {
         let wanted = figure.of(&exact);
@@ -86,13 +86,13 @@ pub fn assert_agreement(name: &str, model: &Model, runs: u64) {
 #[test]
 fn the_simulation_agrees_on_every_case() {
     for (name, scenario, _) in cases() {
-        assert_agreement(&name, &Model::new(scenario), 40_000);
+        assert_agreement(&name, &CompiledScenario::new(scenario), 40_000);
     }
 }
 
 #[test]
 fn one_seed_gives_one_result_on_any_number_of_threads() {
-    let model = Model::new(scenario("invoice-intake four-layers task.spread=1"));
+    let model = CompiledScenario::new(scenario("invoice-intake four-layers task.spread=1"));
     let on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| simulate(&model, 30_000))
     };
@@ -102,7 +102,7 @@ fn one_seed_gives_one_result_on_any_number_of_threads() {
 
 #[test]
 fn percentiles_are_good_to_one_percent() {
-    let model = Model::new(scenario("support-desk four-layers"));
+    let model = CompiledScenario::new(scenario("support-desk four-layers"));
     let (mut tally, mut dollars) = (RunTotals::default(), Vec::new());
     finish(Simulator::new(&model, 3).draw(0..10_000, &mut tally, |run| dollars.push(run.usage.dollars)));
     dollars.sort_by(f64::total_cmp);
@@ -128,7 +128,7 @@ fn a_hundred_filtered_voters_on_a_hundred_branches_solve_in_short_steps() {
     let branches: Vec<_> = (1..=100).map(|number| format!("b{number}={number}")).collect();
     let steps: Vec<_> =
         (1..=100).map(|number| format!("{{branch='b{number}',fails=0.1,accuracy=0.{number}}}")).collect();
-    let model = Model::new(scenario(&format!(
+    let model = CompiledScenario::new(scenario(&format!(
         "task.branches={{{}}} task.step=[{}] task.spread=1 safeguards.voters=100 safeguards.pick=filtered \
          safeguards.gate=true safeguards.retries=2",
         branches.join(","),
@@ -141,14 +141,14 @@ fn a_hundred_filtered_voters_on_a_hundred_branches_solve_in_short_steps() {
 
 #[test]
 fn a_long_run_pauses_before_it_ends() {
-    let model = Model::new(scenario(AT_THE_LIMITS));
+    let model = CompiledScenario::new(scenario(AT_THE_LIMITS));
     let simulator = Simulator::new(&model, 1);
     assert!(Stepper::new(simulator.trace(0, |_| {})).step().is_none());
 }
 
 #[test]
 fn one_long_stage_pauses_between_its_attempts() {
-    let model = Model::new(scenario(&format!("{AT_THE_LIMITS} safeguards.check_every=end")));
+    let model = CompiledScenario::new(scenario(&format!("{AT_THE_LIMITS} safeguards.check_every=end")));
     let simulator = Simulator::new(&model, 1);
     let mut attempts = 0;
     let count = |event| attempts += u32::from(matches!(event, RunEvent::Judged { .. }));
@@ -159,7 +159,7 @@ fn one_long_stage_pauses_between_its_attempts() {
 #[test]
 fn the_simulated_wait_gives_up_on_runs_that_are_too_long() {
     let fork = "strategy.partition=graph strategy.topology=parallel safeguards.fallback=continue";
-    let model = Model::new(scenario(&format!("{AT_THE_LIMITS} {fork} safeguards.check_every=part")));
+    let model = CompiledScenario::new(scenario(&format!("{AT_THE_LIMITS} {fork} safeguards.check_every=part")));
     let figures = model.solve();
     assert!(figures.seconds_are_lower_bound());
     assert_eq!(finish(SimulatedWait::of(&model, &figures)), None);
@@ -208,7 +208,7 @@ fn spread_matches_its_closed_form_over_its_whole_range() {
 #[test]
 fn the_curve_compounds_and_saws_at_checkpoints() {
     let curve_of = |words| {
-        let model = Model::new(scenario(words));
+        let model = CompiledScenario::new(scenario(words));
         finish(curve(&model, &model.solve()))
     };
     for (step, point) in (0..).zip(curve_of("task.accuracy=0.9")) {
@@ -224,7 +224,7 @@ fn the_curve_compounds_and_saws_at_checkpoints() {
 
 #[test]
 fn the_three_warnings_are_given() {
-    let of = |words| warnings(&Model::new(scenario(words))).join("\n");
+    let of = |words| warnings(&CompiledScenario::new(scenario(words))).join("\n");
     assert!(of("deep-research").contains("overflows at step 18"));
     assert!(of("safeguards.gate_recall=0.5").contains("no gate uses safeguards.gate_recall"));
     assert!(of("whole_run.gate_tokens=5").contains("whole_run.gate = true"));
@@ -235,7 +235,7 @@ fn the_three_warnings_are_given() {
 
 #[test]
 fn a_check_that_cannot_do_what_it_says_is_warned_of() {
-    let of = |words: &str| warnings(&Model::new(scenario(words))).join("\n");
+    let of = |words: &str| warnings(&CompiledScenario::new(scenario(words))).join("\n");
     let covering = "task.step=[{},{check={gate=true,covers=2}}]";
     assert_eq!(of(covering), "");
     assert!(of(&format!("{covering} safeguards.voters=3")).contains("fewer steps than it covers"));

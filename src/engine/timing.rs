@@ -3,7 +3,7 @@
 //! The solver counts a fork as the largest of its lanes' mean times, and voters as one copy's mean. But a run waits
 //! for whichever is slowest in that run. The two agree only if one and the same is always the slowest.
 
-use super::model::RunPath;
+use super::compiled::RunPath;
 use super::staging::one_copy;
 use super::tree::{Node, Shape, Stage};
 use super::usage::Usage;

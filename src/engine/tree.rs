@@ -12,12 +12,12 @@ use crate::scenario::{CheckEvery, Name, Safeguards};
 ///
 /// It is the stable id of a node. A lever can move checkpoints and add handoffs, but a step keeps its place on its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct LinkId {
     pub step: u32,
     pub role: Role,
 }
 
-impl Spot {
+impl LinkId {
     pub fn step(step: u32) -> Self {
         Self { step, role: Role::Step }
     }
@@ -46,8 +46,8 @@ pub struct EqualLinks {
 }
 
 impl EqualLinks {
-    pub fn spot(&self, chain: &Chain) -> Spot {
-        Spot { step: chain.block_of(self.link).step + self.first, role: chain.links[self.link].role }
+    pub fn link_id(&self, chain: &Chain) -> LinkId {
+        LinkId { step: chain.block_of(self.link).step + self.first, role: chain.links[self.link].role }
     }
 }
 

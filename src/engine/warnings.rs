@@ -1,13 +1,13 @@
 //! Things in a scenario that are allowed, and are probably not what was meant.
 
-use super::Model;
+use super::CompiledScenario;
 use crate::base::text::grouped;
 use crate::scenario::calibration::{LLM_JUDGE, TEST_SUITE, values_of};
 use crate::scenario::{
     Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
 };
 
-pub fn warnings(model: &Model) -> Vec<String> {
+pub fn warnings(model: &CompiledScenario) -> Vec<String> {
     let scenario = &model.scenario;
     let found = [
         window_overflows(model),
@@ -25,7 +25,7 @@ pub fn warnings(model: &Model) -> Vec<String> {
     found.into_iter().flatten().collect()
 }
 
-fn window_overflows(model: &Model) -> Option<String> {
+fn window_overflows(model: &CompiledScenario) -> Option<String> {
     if model.scenario.strategy.update != Update::Append {
         return None;
     }

@@ -10,8 +10,8 @@
 use std::collections::BTreeMap;
 
 use super::chance::{InSeries, StretchResult};
+use super::compiled::{CompiledScenario, RunPath};
 use super::link::Role;
-use super::model::{Model, RunPath};
 use super::risk::NestedRisk;
 use super::solver::{Difficulty, Solver};
 use super::tree::{Node, Shape};
@@ -52,7 +52,7 @@ impl Suspect<'_> {
     }
 }
 
-impl Model {
+impl CompiledScenario {
     /// The link whose errors cost most over all requests, with the number of the path on which they cost most.
     /// Nothing where the steps' shares of the errors are unknown.
     pub fn weakest(&self) -> Option<(usize, LinkInRun)> {

@@ -5,7 +5,7 @@ use crate::analysis::wording::words;
 use crate::engine::Figure;
 
 #[derive(Clone, Debug)]
-pub struct Measurement {
+pub struct RealCase {
     pub figure: Figure,
     pub value: f64,
     /// Whose data the value comes from.
@@ -16,7 +16,7 @@ pub struct Measurement {
     pub calibrated: usize,
 }
 
-impl Measurement {
+impl RealCase {
     /// What the textbook scene and the calibrated one give.
     pub fn predictions(&self, scenes: &Scenes) -> [f64; 2] {
         [self.textbook, self.calibrated].map(|scene| self.figure.of(&scenes[scene].figures))

@@ -29,7 +29,7 @@ pub use agenda::{Agenda, Material, Shelf};
 pub use condition::Condition;
 pub use file::{LessonKind, LessonPane};
 pub use guesses::parse_guesses;
-pub use measurement::Measurement;
+pub use measurement::RealCase;
 pub use page::{Page, Phase};
 pub use par::Challenge;
 pub use play::Play;

@@ -6,7 +6,7 @@ use super::file::{
     CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageTable, PredictTable, TryTable, Written, parse_each,
     parse_optional,
 };
-use super::measurement::Measurement;
+use super::measurement::RealCase;
 use super::scene::{Evaluated, START, Scenes};
 use super::secrets::has_whole;
 use super::template::Template;
@@ -63,7 +63,7 @@ pub struct Page {
     /// For a prediction with choices, each one's text and whether it is the true one.
     pub choices: Vec<(String, bool)>,
     /// For both pages of a real case, what was measured.
-    pub measurement: Option<Measurement>,
+    pub measurement: Option<RealCase>,
     /// For a try, the conditions that finish it.
     pub until: Vec<Condition>,
     /// For a try, what is said when it is finished.
@@ -251,7 +251,7 @@ impl PageReader<'_> {
     fn case_pages(&self, table: &CaseTable, usual_figure: Figure) -> Result<[Page; 2]> {
         let figure = parse_optional(&table.figure, self.source, Figure::parse)?.unwrap_or(usual_figure);
         let mut question = self.predict_page(&table.question(), figure)?;
-        let measurement = Measurement {
+        let measurement = RealCase {
             figure,
             value: table.measured.parse(self.source, |text| parse_amount(figure, text))?,
             credit: table.credit.text.clone(),

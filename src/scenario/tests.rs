@@ -11,7 +11,7 @@ use super::lock::LockRule;
 use super::*;
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::sweep::axis::Axis;
-use crate::analysis::uncertainty::Doubt;
+use crate::analysis::uncertainty::RangeOverrides;
 use crate::base::{Result, SourceText};
 use crate::engine::tests::scenario;
 use crate::engine::{Figure, evaluate};
@@ -222,7 +222,7 @@ proptest! {
         for limit in [text.clone(), format!("success>={text}")].iter().filter_map(|text| assert_harmless(Requirement::parse(text))) {
             prop_assert!(limit.bound.is_finite());
         }
-        assert_harmless(Doubt::default().add(&assignment, &Scenario::default()));
+        assert_harmless(RangeOverrides::default().add(&assignment, &Scenario::default()));
         prop_assert!(assert_harmless(parse_guesses(Figure::Success, &text)).into_iter().flatten().all(|guess| (0.0..=1.0).contains(&guess)));
     }
 

@@ -12,7 +12,7 @@ use crate::ui::app::App;
 /// to save them.
 pub fn lines(app: &App, rescue_folder: Option<&Path>) -> Vec<String> {
     let mut lines = Vec::new();
-    if app.play().is_none() || !app.own_desk().history().is_empty() {
+    if app.play().is_none() || !app.own_document().history().is_empty() {
         lines.push(own_board(app, rescue_folder));
     }
     if let Some(play) = app.play() {
@@ -22,17 +22,17 @@ pub fn lines(app: &App, rescue_folder: Option<&Path>) -> Vec<String> {
 }
 
 fn own_board(app: &App, rescue_folder: Option<&Path>) -> String {
-    let desk = app.own_desk();
+    let document = app.own_document();
     let rescue = || {
         let folder = rescue_folder?;
         let file = folder.join(format!("unsaved-{}.toml", std::process::id()));
         std::fs::create_dir_all(folder).ok()?;
-        write_file(&file, &write::full(desk.scenario()), Existing::Keep).ok()?;
+        write_file(&file, &write::full(document.scenario()), Existing::Keep).ok()?;
         Some(format!("agentboard {}", quote(&file.to_string_lossy())))
     };
     let as_opened = || {
-        let layers: Vec<_> = desk.layers().inputs.iter().flat_map(Input::words).map(|word| quote(&word)).collect();
+        let layers: Vec<_> = document.layers().inputs.iter().flat_map(Input::words).map(|word| quote(&word)).collect();
         format!("agentboard {}  # without the changes that were not saved", layers.join(" "))
     };
-    desk.command().or_else(rescue).unwrap_or_else(as_opened)
+    document.command().or_else(rescue).unwrap_or_else(as_opened)
 }

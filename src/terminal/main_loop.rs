@@ -10,7 +10,7 @@ use super::files::progress;
 use super::host::{Host, ScreenRequest};
 use super::screen::{self, Screen};
 use super::{farewell, input};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::{Action, App, keys};
 use crate::ui::view::{ClickMap, Theme};
 
@@ -105,7 +105,7 @@ impl MainLoop {
 
     fn wait_briefly_for_figures(&mut self) -> Flow {
         let deadline = Instant::now() + GRACE;
-        while self.host.app.is_waiting_for(&[Lane::Figures, Lane::Previews]) {
+        while self.host.app.is_waiting_for(&[Queue::Figures, Queue::Previews]) {
             let time_left = deadline.checked_duration_since(Instant::now());
             let Some(event) = time_left.and_then(|time| self.events.recv_timeout(time).ok()) else { break };
             self.handle(event)?;

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use super::event::{HostEvent, PANICKED};
 use super::threads;
 use crate::ui::app::Action;
-use crate::ui::app::jobs::{JobOrder, Lane, RunningJob};
+use crate::ui::app::jobs::{JobOrder, Queue, RunningJob};
 
 /// What a lane is to do next: a job, or nothing.
 type Assignment = Option<JobOrder>;
 
 pub struct Worker {
-    lanes: BTreeMap<Lane, Sender<Assignment>>,
+    lanes: BTreeMap<Queue, Sender<Assignment>>,
 }
 
 /// Starts a thread whose panic ends the app, which would otherwise wait for it for ever.
@@ -36,10 +36,10 @@ impl Worker {
             spawn(events, move |events| run_lane(&assignments, events, frame));
             (lane, sender)
         };
-        Self { lanes: Lane::ALL.into_iter().map(start_lane).collect() }
+        Self { lanes: Queue::ALL.into_iter().map(start_lane).collect() }
     }
 
-    pub fn assign(&self, lane: Lane, assignment: Assignment) {
+    pub fn assign(&self, lane: Queue, assignment: Assignment) {
         self.lanes[&lane].send(assignment).ok();
     }
 }

@@ -19,7 +19,7 @@ use crate::ui::app::action::{CourseAction, DialogAction, HostAnswer};
 use crate::ui::app::dialog::Dialog;
 use crate::ui::app::effect::{Occupant, WriteKind, WriteRequest};
 use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::{Action, App, Effect, keys};
 use crate::ui::view::{Palette, Theme, export};
 
@@ -273,7 +273,7 @@ impl Host {
     fn work(&mut self, now: f64) {
         self.step_opening();
         self.step_export();
-        for lane in Lane::ALL {
+        for lane in Queue::ALL {
             if let Some(report) = self.lanes.step(lane, now) {
                 self.act(Action::Report(report));
             }

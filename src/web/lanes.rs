@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::work::Work;
-use crate::ui::app::jobs::{JobOrder, JobReport, Lane, RunningJob};
+use crate::ui::app::jobs::{JobOrder, JobReport, Queue, RunningJob};
 
 /// The milliseconds between two reports of a job that someone watches.
 const FRAME: f64 = 40.0;
@@ -15,7 +15,7 @@ struct ScheduledJob {
 }
 
 #[derive(Default)]
-pub struct Lanes(BTreeMap<Lane, ScheduledJob>);
+pub struct Lanes(BTreeMap<Queue, ScheduledJob>);
 
 impl Lanes {
     pub fn start(&mut self, order: JobOrder) {
@@ -23,7 +23,7 @@ impl Lanes {
         self.0.insert(lane, ScheduledJob { job: RunningJob::start(order, Work::on_this_thread()), due: 0.0 });
     }
 
-    pub fn cancel(&mut self, lane: Lane) {
+    pub fn cancel(&mut self, lane: Queue) {
         self.0.remove(&lane);
     }
 
@@ -32,7 +32,7 @@ impl Lanes {
     }
 
     /// Does one step of the lane's job, if one is due.
-    pub fn step(&mut self, lane: Lane, now: f64) -> Option<JobReport> {
+    pub fn step(&mut self, lane: Queue, now: f64) -> Option<JobReport> {
         let scheduled = self.0.get_mut(&lane).filter(|scheduled| scheduled.due <= now)?;
         let report = scheduled.job.step()?;
         if scheduled.job.is_watched() {

@@ -56,8 +56,8 @@ pub fn read(link: &Link) -> Result<Destination> {
 
 /// The link to the user's own board, and to the lesson that is being played over it.
 pub fn of(app: &App) -> Link {
-    let desk = app.own_desk();
-    let mut link = in_short(desk.layers(), desk.scenario()).unwrap_or_else(|| in_full(desk.scenario()));
+    let document = app.own_document();
+    let mut link = in_short(document.layers(), document.scenario()).unwrap_or_else(|| in_full(document.scenario()));
     link.extend(app.play().map(|play| ("lesson".into(), play.lesson.heading.name.clone())));
     link
 }

@@ -1,6 +1,6 @@
 //! What a design may need and a user may lack, and what each missing thing would be worth.
 
-use crate::analysis::uncertainty::Outlook;
+use crate::analysis::uncertainty::Forecast;
 use crate::analysis::{best_first, evaluation_effort};
 use crate::base::work::Work;
 use crate::engine::{Figure, Figures, evaluate_in_steps};
@@ -8,7 +8,7 @@ use crate::scenario::{Field, Key, Scenario, Section, Value, fields};
 
 /// One of the things that `[available]` lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Means {
+pub enum Capability {
     Gate,
     Voting,
     Human,
@@ -18,7 +18,7 @@ pub enum Means {
 /// Some keys, each with a new value.
 pub type Settings = Vec<(Key, Value)>;
 
-impl Means {
+impl Capability {
     pub const ALL: [Self; 4] = [Self::Gate, Self::Voting, Self::Human, Self::FineTuning];
 
     /// Its key under `[available]`.
@@ -109,19 +109,19 @@ impl Means {
 /// The best use of something that the user lacks.
 #[derive(Clone, Debug)]
 pub struct Worth {
-    pub means: Means,
+    pub means: Capability,
     /// Empty if no use of it gains anything.
     pub settings: Settings,
     pub figures: Figures,
     pub gain: f64,
     /// Nothing until the advice is weighed.
-    pub outlook: Option<Outlook>,
+    pub forecast: Option<Forecast>,
 }
 
 impl Worth {
     /// Every missing thing that this use needs.
-    pub fn needs(&self, scenario: &Scenario) -> Vec<Means> {
-        self.settings.iter().filter_map(|(key, value)| Means::missing_for(*key, value, scenario)).collect()
+    pub fn needs(&self, scenario: &Scenario) -> Vec<Capability> {
+        self.settings.iter().filter_map(|(key, value)| Capability::missing_for(*key, value, scenario)).collect()
     }
 
     pub fn design(&self, scenario: &Scenario) -> Scenario {
@@ -141,18 +141,18 @@ fn with_settings(scenario: &Scenario, settings: &Settings) -> Scenario {
 pub async fn worth_of_missing(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<Worth> {
     const LEAST_GAIN: f64 = 1e-9;
     let mut found = Vec::new();
-    for means in Means::ALL.into_iter().filter(|means| means.is_missing(scenario)) {
+    for means in Capability::ALL.into_iter().filter(|means| means.is_missing(scenario)) {
         let uses = means.uses_in(scenario);
         if uses.is_empty() {
             continue;
         }
         let try_use = |place: usize| evaluate_in_steps(with_settings(scenario, &uses[place]));
         let tried = work.map(uses.len(), evaluation_effort(scenario), try_use).await;
-        let mut best = Worth { means, settings: Vec::new(), figures: *now, gain: 0.0, outlook: None };
+        let mut best = Worth { means, settings: Vec::new(), figures: *now, gain: 0.0, forecast: None };
         for (settings, figures) in uses.into_iter().zip(tried) {
             let gain = by.merit(&figures) - by.merit(now);
             if gain > best.gain + LEAST_GAIN {
-                best = Worth { means, settings, figures, gain, outlook: None };
+                best = Worth { means, settings, figures, gain, forecast: None };
             }
         }
         found.push(best);

@@ -42,33 +42,33 @@ impl Advice {
         candidates.extend(self.unavailable.iter().map(|worth| worth.design(scenario)));
         let trust = trust(scenario, &candidates, choices, by, SEED, work).await;
         let (of_moves, of_unavailable) = trust.candidates.split_at(choices);
-        for (change, outlook) in self.moves.iter_mut().zip(of_moves) {
-            change.outlook = Some(outlook.clone());
+        for (change, forecast) in self.moves.iter_mut().zip(of_moves) {
+            change.forecast = Some(forecast.clone());
         }
-        for (worth, outlook) in self.unavailable.iter_mut().zip(of_unavailable) {
-            worth.outlook = Some(outlook.clone());
+        for (worth, forecast) in self.unavailable.iter_mut().zip(of_unavailable) {
+            worth.forecast = Some(forecast.clone());
         }
-        share_outlooks(&self.moves, &mut self.all_moves);
+        share_forecasts(&self.moves, &mut self.all_moves);
         self.trust = Some(trust);
     }
 
     /// Gives an outlook to the other moves. That takes longer, and changes nothing about the leading ones.
     pub async fn weigh_others(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
-        let unweighed = self.all_moves.iter_mut().filter(|change| change.outlook.is_none());
+        let unweighed = self.all_moves.iter_mut().filter(|change| change.forecast.is_none());
         let others: Vec<&mut Move> = unweighed.take(affordable(scenario)).collect();
         let candidates = designs(others.iter().map(|change| &**change), scenario);
         let trust = trust(scenario, &candidates, 0, by, SEED, work).await;
-        for (change, outlook) in others.into_iter().zip(trust.candidates) {
-            change.outlook = Some(outlook);
+        for (change, forecast) in others.into_iter().zip(trust.candidates) {
+            change.forecast = Some(forecast);
         }
-        share_outlooks(&self.all_moves, &mut self.moves);
+        share_forecasts(&self.all_moves, &mut self.moves);
     }
 }
 
-fn share_outlooks(from: &[Move], to: &mut [Move]) {
-    for change in to.iter_mut().filter(|change| change.outlook.is_none()) {
+fn share_forecasts(from: &[Move], to: &mut [Move]) {
+    for change in to.iter_mut().filter(|change| change.forecast.is_none()) {
         let same = from.iter().find(|other| other.key == change.key && other.value == change.value);
-        change.outlook = same.and_then(|same| same.outlook.clone());
+        change.forecast = same.and_then(|same| same.forecast.clone());
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::uncertainty::{Outlook, Trust};
+use super::uncertainty::{Forecast, Trust};
 use super::{best_first, coarse, evaluation_effort};
 use crate::base::number::round_significant;
 use crate::base::work::{Meter, Work, pause};
@@ -36,7 +36,7 @@ pub struct Move {
     pub figures: Figures,
     pub gain: f64,
     /// Nothing until the move is weighed.
-    pub outlook: Option<Outlook>,
+    pub forecast: Option<Forecast>,
 }
 
 /// What halving the error rate of some neighbouring steps would gain. They are one step, unless the task is huge.
@@ -131,7 +131,7 @@ async fn all_moves(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) 
     let try_setting = async |place: usize| {
         let (key, value) = settings[place].clone();
         let figures = evaluate_in_steps(key.with(scenario, value.clone()).ok()?).await;
-        Some(Move { key, value, figures, gain: by.merit(&figures) - by.merit(now), outlook: None })
+        Some(Move { key, value, figures, gain: by.merit(&figures) - by.merit(now), forecast: None })
     };
     let tried = work.map(settings.len(), evaluation_effort(scenario), &try_setting).await;
     let mut moves: Vec<Move> = tried.into_iter().flatten().collect();

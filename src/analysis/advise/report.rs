@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Advice, Move, Weakness, assumptions, unavailable};
-use crate::analysis::uncertainty::{self, Outlook};
+use crate::analysis::uncertainty::{self, Forecast};
 use crate::analysis::wording::figures::{self, set_json};
 use crate::analysis::wording::ticket::ticket;
 use crate::analysis::wording::{unmeasured, words};
@@ -54,14 +54,15 @@ fn proposal(change: &Move, scenario: &Scenario) -> String {
 }
 
 fn sentence(change: &Move, scenario: &Scenario, now: &Figures) -> String {
-    let is_guess = change.outlook.as_ref().is_some_and(|outlook| assumptions::teaching_values(outlook, scenario) > 0);
+    let is_guess =
+        change.forecast.as_ref().is_some_and(|forecast| assumptions::teaching_values(forecast, scenario) > 0);
     let caveat = if is_guess { " That rests on a teaching value, which is a guess." } else { "" };
     format!("{}: {}.{caveat}", proposal(change, scenario), price(now, &change.figures))
 }
 
 /// The second row of a move: what it buys and costs, and what that rests on.
-pub(super) fn terms(now: &Figures, then: &Figures, outlook: Option<&Outlook>, scenario: &Scenario) -> String {
-    match outlook.and_then(|outlook| assumptions::assumptions(outlook, scenario, 1)) {
+pub(super) fn terms(now: &Figures, then: &Figures, forecast: Option<&Forecast>, scenario: &Scenario) -> String {
+    match forecast.and_then(|forecast| assumptions::assumptions(forecast, scenario, 1)) {
         Some(assumptions) => format!("  {}; rests on {assumptions}", price(now, then)),
         None => format!("  {}", price(now, then)),
     }
@@ -91,14 +92,14 @@ pub fn advice(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout {
 fn moves_table(scenario: &Scenario, advice: &Advice, by: Figure) -> TextTable {
     let mut table = TextTable::new([">gain", "95% interval", "move"]);
     for change in advice.leading() {
-        let outlook = change.outlook.as_ref();
+        let forecast = change.forecast.as_ref();
         let set = quote(&assignment(change, scenario).to_string());
         table.row([
             words::signed(by, change.gain),
-            outlook.map(|outlook| uncertainty::report::gain_range(outlook, by)).unwrap_or_default(),
+            forecast.map(|forecast| uncertainty::report::gain_range(forecast, by)).unwrap_or_default(),
             format!("{} (--set {set})", proposal(change, scenario)),
         ]);
-        table.row([String::new(), String::new(), terms(&advice.now, &change.figures, outlook, scenario)]);
+        table.row([String::new(), String::new(), terms(&advice.now, &change.figures, forecast, scenario)]);
     }
     table
 }
@@ -107,7 +108,7 @@ fn moves_table(scenario: &Scenario, advice: &Advice, by: Figure) -> TextTable {
 fn footnote(scenario: &Scenario, advice: &Advice) -> Option<String> {
     let mut sentences = Vec::new();
     if let Some(trust) = &advice.trust {
-        if trust.candidates.iter().any(|outlook| assumptions::teaching_values(outlook, scenario) > 0) {
+        if trust.candidates.iter().any(|forecast| assumptions::teaching_values(forecast, scenario) > 0) {
             sentences.push(assumptions::MARK_EXPLAINED.into());
         }
         sentences.push(uncertainty::report::method(trust));
@@ -152,7 +153,7 @@ fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
             "sentence": sentence(change, scenario, &advice.now),
             "ticket": instruction(change, scenario),
         });
-        object([described, figures::json(&change.figures), assumptions::json(change.outlook.as_ref(), scenario)])
+        object([described, figures::json(&change.figures), assumptions::json(change.forecast.as_ref(), scenario)])
     };
     let of_step = |step: &Weakness| json!({"name": step.name, "gain": step.gain, "success": step.figures.success});
     let next = advice.trust.as_ref().and_then(|trust| trust.next.as_ref());
@@ -161,7 +162,7 @@ fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
         "steps": advice.all_steps.iter().map(of_step).collect::<Json>(),
         "unavailable": unavailable::worth_json(scenario, advice),
         "measure_next": uncertainty::report::next_json(next, scenario, choice_name(scenario, advice)),
-        "intervals": advice.trust.as_ref().map(|trust| uncertainty::report::outlook_json(&trust.base, scenario)["intervals"].take()),
+        "intervals": advice.trust.as_ref().map(|trust| uncertainty::report::forecast_json(&trust.base, scenario)["intervals"].take()),
         "design_known": !scenario.is_design_unknown(),
         "steps_unranked": unmeasured::why_unranked(scenario),
     })
@@ -169,15 +170,15 @@ fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
 
 fn as_rows(scenario: &Scenario, advice: &Advice) -> Json {
     let of_move = |change: &Move| {
-        let outlook = change.outlook.as_ref();
-        let keys = outlook.iter().flat_map(|outlook| &outlook.rests_on).map(|key| key.name(scenario));
+        let forecast = change.forecast.as_ref();
+        let keys = forecast.iter().flat_map(|forecast| &forecast.rests_on).map(|key| key.name(scenario));
         json!({
             "kind": "move",
             "name": assignment(change, scenario).to_string(),
             "gain": change.gain,
             "sentence": sentence(change, scenario, &advice.now),
-            "gain_low": outlook.map(|outlook| outlook.gain[0]),
-            "gain_high": outlook.map(|outlook| outlook.gain[1]),
+            "gain_low": forecast.map(|forecast| forecast.gain[0]),
+            "gain_high": forecast.map(|forecast| forecast.gain[1]),
             "rests_on": keys.collect::<Vec<_>>().join(" "),
         })
     };

@@ -1,6 +1,6 @@
 //! Which settings advice and the groups of a search may propose.
 
-use super::capability::Means;
+use super::capability::Capability;
 use crate::engine::evaluate;
 use crate::scenario::{
     Field, Inference, Key, ModelProfile, Models, Name, Partition, Scenario, Step, Update, Value, fields,
@@ -11,7 +11,7 @@ const UNSEEN_SHARE: f64 = 5e-4;
 
 /// Whether the scenario's figures come from real runs. Its advice is then held to what those runs can speak to.
 pub fn is_from_results(scenario: &Scenario) -> bool {
-    let lacks_something = Means::ALL.into_iter().any(|means| means.is_missing(scenario));
+    let lacks_something = Capability::ALL.into_iter().any(|means| means.is_missing(scenario));
     scenario.is_design_unknown() || (scenario.measured_with.is_some() && lacks_something)
 }
 
@@ -23,8 +23,8 @@ pub fn has_nothing_to_split(scenario: &Scenario) -> bool {
 /// Whether real runs all but never stop, and no check could be added to stop them.
 fn has_nothing_to_retry(scenario: &Scenario) -> bool {
     is_from_results(scenario)
-        && Means::Gate.is_missing(scenario)
-        && Means::Voting.is_missing(scenario)
+        && Capability::Gate.is_missing(scenario)
+        && Capability::Voting.is_missing(scenario)
         && !scenario.safeguards.can_reject()
         && scenario.safeguards.retries == 0
         && scenario.task.steps.checked() == 0
@@ -116,5 +116,5 @@ pub fn may_propose(key: Key, value: &Value, scenario: &Scenario) -> bool {
     let needs_weakest = key.is(&fields::STRATEGY_INFERENCE) && *value == Value::Word(Inference::Mixed.word());
     let is_blind = (needs_weakest && lacks_step_shares(scenario)) || forgets_for_free(key, value, scenario);
     *value == key.get(scenario)
-        || (!is_idle && !is_blind && !names_unfounded_model && Means::missing_for(key, value, scenario).is_none())
+        || (!is_idle && !is_blind && !names_unfounded_model && Capability::missing_for(key, value, scenario).is_none())
 }

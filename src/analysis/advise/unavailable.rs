@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::capability::{Means, Worth};
+use super::capability::{Capability, Worth};
 use super::report::{price, terms};
 use super::scope::{has_nothing_to_split, has_traced_parts, is_from_results};
 use super::{Advice, assumptions};
@@ -14,17 +14,17 @@ use crate::base::document::{Printout, TextTable, object};
 use crate::engine::Figure;
 use crate::scenario::{Change, Scenario, Task};
 
-pub fn name(means: Means) -> &'static str {
+pub fn name(means: Capability) -> &'static str {
     match means {
-        Means::Gate => "a gate",
-        Means::Voting => "voting",
-        Means::Human => "a human",
-        Means::FineTuning => "fine-tuning",
+        Capability::Gate => "a gate",
+        Capability::Voting => "voting",
+        Capability::Human => "a human",
+        Capability::FineTuning => "fine-tuning",
     }
 }
 
 /// "a gate, voting or a human". Nothing for none.
-fn any_of(means: &[Means]) -> Option<String> {
+fn any_of(means: &[Capability]) -> Option<String> {
     let names: Vec<_> = means.iter().copied().map(name).collect();
     let (last, others) = names.split_last()?;
     Some(if others.is_empty() { last.to_string() } else { format!("{} or {last}", others.join(", ")) })
@@ -58,14 +58,14 @@ pub fn untimed(scenario: &Scenario) -> Option<String> {
 }
 
 /// The note for something that `--free` asks for by name.
-pub fn borrowed(means: Means) -> String {
+pub fn borrowed(means: Capability) -> String {
     format!("{} is false, but --free asks for {}, so the search uses it", means.field().key, name(means))
 }
 
 /// What a search did without.
-pub fn left_out(scenario: &Scenario, borrowed: &[Means]) -> Option<String> {
-    let is_left_out = |means: &Means| means.is_missing(scenario) && !borrowed.contains(means);
-    let missing: Vec<_> = Means::ALL.into_iter().filter(is_left_out).collect();
+pub fn left_out(scenario: &Scenario, borrowed: &[Capability]) -> Option<String> {
+    let is_left_out = |means: &Capability| means.is_missing(scenario) && !borrowed.contains(means);
+    let missing: Vec<_> = Capability::ALL.into_iter().filter(is_left_out).collect();
     Some(format!("No design adds {}, as [available] says. `advise` tells what each would be worth.", any_of(&missing)?))
 }
 
@@ -105,13 +105,13 @@ pub fn worth_table(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout
             table.row([gain, String::new(), format!("With {}, nothing would be gained", name(worth.means))]);
             continue;
         };
-        let outlook = worth.outlook.as_ref();
-        let interval = outlook.map(|outlook| uncertainty::report::gain_range(outlook, by)).unwrap_or_default();
+        let forecast = worth.forecast.as_ref();
+        let interval = forecast.map(|forecast| uncertainty::report::gain_range(forecast, by)).unwrap_or_default();
         table.row([gain, interval, format!("With {}: {best_use}", needs(worth, scenario))]);
-        table.row([String::new(), String::new(), terms(&advice.now, &worth.figures, outlook, scenario)]);
+        table.row([String::new(), String::new(), terms(&advice.now, &worth.figures, forecast, scenario)]);
     }
     let mut how = format!("If you have one, say so, as in --set {}=true.", first.means.field().key);
-    if advice.unavailable.iter().any(|worth| worth.means == Means::Gate) {
+    if advice.unavailable.iter().any(|worth| worth.means == Capability::Gate) {
         how += " The layers test-suite and llm-judge each say that you have a gate, and give it rates from public results.";
     }
     Printout::default().heading("Not available, and what each might be worth").table(table).text(how)
@@ -131,7 +131,7 @@ pub fn worth_json(scenario: &Scenario, advice: &Advice) -> Json {
             "gain": worth.gain,
             "sentence": sentence(worth, scenario, advice),
         });
-        object([described, figures::json(&worth.figures), assumptions::json(worth.outlook.as_ref(), scenario)])
+        object([described, figures::json(&worth.figures), assumptions::json(worth.forecast.as_ref(), scenario)])
     };
     advice.unavailable.iter().map(of_worth).collect()
 }

@@ -2,7 +2,7 @@
 
 pub mod report;
 
-use crate::engine::{Figures, Model, evaluate_in_steps};
+use crate::engine::{CompiledScenario, Figures, evaluate_in_steps};
 use crate::scenario::calibration::switched_values;
 use crate::scenario::{Field, Scenario, Value};
 
@@ -29,7 +29,7 @@ pub struct Switch {
 impl Switch {
     /// Calibrates the keys one after another, and sees what each adds.
     pub async fn between(textbook: &Scenario, calibrated: &Scenario) -> Self {
-        let model = Model::new(textbook.clone());
+        let model = CompiledScenario::new(textbook.clone());
         let start = model.solve_in_steps().await;
         let mut scenario = textbook.clone();
         let mut figures = start;
@@ -50,7 +50,7 @@ impl Switch {
     }
 }
 
-fn repeats_work(model: &Model) -> bool {
+fn repeats_work(model: &CompiledScenario) -> bool {
     let mut guards = model.paths().flat_map(|path| path.tree.stages.iter().map(move |stage| path.tree.guard_of(stage)));
     model.scenario.whole_run.restarts > 0
         || guards.any(|guard| guard.retries > 0 || guard.voters > 1 || guard.escalate.is_some())

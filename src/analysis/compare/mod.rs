@@ -2,7 +2,7 @@
 
 pub mod report;
 
-use super::advise::capability::Means;
+use super::advise::capability::Capability;
 use super::advise::scope::{has_nothing_to_split, has_traced_parts, is_from_results, keeps_traced_parts};
 use super::uncertainty::as_measured;
 use super::{best_first, evaluation_effort};
@@ -35,9 +35,9 @@ pub fn strategies(scenario: &Scenario) -> Vec<Design> {
 }
 
 /// The built-in strategies that need something which the user lacks, each with those things.
-pub fn out_of_reach(scenario: &Scenario) -> Vec<(Design, Vec<Means>)> {
+pub fn out_of_reach(scenario: &Scenario) -> Vec<(Design, Vec<Capability>)> {
     let with_needs = |design: Design| {
-        let needs = Means::lacked_by(&design.scenario, scenario);
+        let needs = Capability::lacked_by(&design.scenario, scenario);
         (!needs.is_empty()).then_some((design, needs))
     };
     strategies(scenario).into_iter().filter_map(with_needs).collect()
@@ -45,13 +45,13 @@ pub fn out_of_reach(scenario: &Scenario) -> Vec<(Design, Vec<Means>)> {
 
 /// Whether a ranking is held to a user's results and means, and so shows the agent as it was measured.
 pub fn shows_as_measured(scenario: &Scenario) -> bool {
-    is_from_results(scenario) && Means::ALL.into_iter().any(|means| means.is_missing(scenario))
+    is_from_results(scenario) && Capability::ALL.into_iter().any(|means| means.is_missing(scenario))
 }
 
 /// Drops the designs that need what the user lacks, that would split a run of one step, or redraw traced parts.
 /// The measured agent takes the place of any design that equals it.
 pub fn within_reach(mut designs: Vec<Design>, scenario: &Scenario) -> Vec<Design> {
-    designs.retain(|design| Means::lacked_by(&design.scenario, scenario).is_empty());
+    designs.retain(|design| Capability::lacked_by(&design.scenario, scenario).is_empty());
     if shows_as_measured(scenario) {
         if has_nothing_to_split(scenario) {
             designs.retain(|design| design.scenario.strategy.partition == Partition::Global);

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Design, out_of_reach, shows_as_measured};
-use crate::analysis::advise::capability::Means;
+use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::unavailable;
 use crate::analysis::uncertainty::{self, COVERAGE, FURTHEST_FLIP, Origin, Uncertainty};
 use crate::analysis::wording::figures::{self, FigureColumns};
@@ -83,7 +83,7 @@ pub fn caveat_in_brief(scenario: &Scenario) -> Option<&'static str> {
 }
 
 /// "a gate, voting and a human".
-fn all_of(means: &[Means]) -> String {
+fn all_of(means: &[Capability]) -> String {
     let names: Vec<_> = means.iter().copied().map(unavailable::name).collect();
     match names.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
@@ -93,7 +93,7 @@ fn all_of(means: &[Means]) -> String {
 
 /// The built-in strategies that need what the user lacks, or that have nothing to split. Nothing if there are none.
 pub fn left_out(scenario: &Scenario) -> Option<String> {
-    let with_needs = |(design, needs): &(Design, Vec<Means>)| format!("{} ({})", design.name, all_of(needs));
+    let with_needs = |(design, needs): &(Design, Vec<Capability>)| format!("{} ({})", design.name, all_of(needs));
     let parts: Vec<_> = out_of_reach(scenario).iter().map(with_needs).collect();
     let lacking = (!parts.is_empty()).then(|| format!("Left out, as not available: {}.", parts.join(", ")));
     let unsplit = unavailable::unsplit(scenario).filter(|_| shows_as_measured(scenario));
@@ -102,7 +102,7 @@ pub fn left_out(scenario: &Scenario) -> Option<String> {
 
 /// The note for a design that was asked for by name, and needs what the user lacks.
 pub fn borrowed(design: &Design, scenario: &Scenario) -> Option<String> {
-    let needs = Means::lacked_by(&design.scenario, scenario);
+    let needs = Capability::lacked_by(&design.scenario, scenario);
     (!needs.is_empty()).then(|| format!("{} needs {}, which [available] says you lack.", design.name, all_of(&needs)))
 }
 
@@ -209,13 +209,13 @@ fn method(uncertainty: &Uncertainty, designs: &[&Design]) -> String {
     if uncertainty.drawn.iter().any(|input| input.origin == Origin::Count) {
         text += " Counts are drawn from their Beta posterior.";
     }
-    if let Some(factor) = uncertainty.doubt.factor {
+    if let Some(factor) = uncertainty.overrides.factor {
         text += &format!(" Each assumption is drawn from its value ÷ {factor} to × {factor}.");
         if designs.iter().any(|design| design.scenario.uses_models()) {
             text += " The factors of the models are among those assumptions.";
         }
     }
-    for (key, low, high) in &uncertainty.doubt.ranges {
+    for (key, low, high) in &uncertainty.overrides.ranges {
         text += &format!(" {} is drawn from {low} to {high}.", key.name(&designs[0].scenario));
     }
     text + uncertainty::report::held(uncertainty.is_anchored)

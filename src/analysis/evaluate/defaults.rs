@@ -3,7 +3,7 @@
 use crate::analysis::advise::shape_moves::has_shapes;
 use crate::base::number::round_significant;
 use crate::base::work::Work;
-use crate::engine::{Figure, Figures, MAX_K, Model, effort, evaluate_in_steps};
+use crate::engine::{CompiledScenario, Figure, Figures, MAX_K, effort, evaluate_in_steps};
 use crate::scenario::{Field, Key, KeyScope, Models, Name, Probability, Scenario, Section, Value, fields};
 
 /// A scenario whose `effort` is above this is not solved again just to show how far a default moves it.
@@ -46,7 +46,7 @@ pub struct WhatIf {
 
 /// The defaults that act, with those that move the figures most first. `stated` are the keys that are not defaults.
 pub async fn acting_defaults(
-    model: &Model,
+    model: &CompiledScenario,
     figures: &Figures,
     stated: &[&'static Field],
     work: &Work,
@@ -87,7 +87,7 @@ pub async fn acting_defaults(
 }
 
 /// The keys outside `[assumptions]` whose default is a guess about the world, each with another value to try.
-fn other_values(model: &Model) -> Vec<(&'static Field, Value)> {
+fn other_values(model: &CompiledScenario) -> Vec<(&'static Field, Value)> {
     let share = |share| Value::Share(Probability::clamped(share));
     let mut others = vec![(&fields::TASK_ACCURACY, share(0.9)), (&fields::TASK_SPREAD, Value::Real(1.0))];
     if model.paths().any(|path| path.tree.stages.iter().any(|stage| path.tree.can_reject(stage))) {
@@ -200,11 +200,11 @@ fn differ(a: f64, b: f64) -> bool {
 }
 
 /// Whether a key of `[assumptions]` has a part in any link's error or cost.
-fn changes_a_link(model: &Model, field: &Field) -> bool {
+fn changes_a_link(model: &CompiledScenario, field: &Field) -> bool {
     let Some(largest) = field.kind.stops().pop() else { return false };
     let mut changed = model.scenario.clone();
     field.set(&mut changed, largest);
-    let changed = Model::new(changed);
+    let changed = CompiledScenario::new(changed);
     let [new_links, old_links] = [&changed, model].map(|model| model.paths().flat_map(|path| &path.chain.links));
     new_links.zip(old_links).any(|(new, old)| {
         differ(new.error, old.error)

@@ -7,7 +7,7 @@ use crate::base::text::normal;
 use crate::base::work::{SHORT_STEP, Work};
 use crate::base::{Error, Result};
 use crate::engine::simulation::Simulator;
-use crate::engine::{Figure, Model, Usage};
+use crate::engine::{CompiledScenario, Figure, Usage};
 use crate::scenario::Scenario;
 
 /// These two are `simulate`'s defaults.
@@ -129,7 +129,7 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a CompiledScenario) -> Self {
         Self { simulator: Simulator::new(model, SEED), runs: Vec::new() }
     }
 
@@ -154,7 +154,7 @@ impl<'a> Sample<'a> {
 }
 
 /// Simulates a design, and reads off each limit's percentile.
-pub async fn simulate_percentiles(model: &Model, limits: &[PercentileLimit]) -> Vec<SimulatedPercentile> {
+pub async fn simulate_percentiles(model: &CompiledScenario, limits: &[PercentileLimit]) -> Vec<SimulatedPercentile> {
     if limits.is_empty() {
         return Vec::new();
     }
@@ -174,7 +174,7 @@ struct Audition {
 /// Simulates a design until it plainly misses a limit, or else for the early looks or, if `is_final`, in full.
 async fn audition(scenario: Scenario, limits: &[PercentileLimit], is_final: bool) -> Audition {
     let laying_out = evaluation_effort(&scenario) as f64 / SHORT_STEP as f64;
-    let model = Model::new(scenario);
+    let model = CompiledScenario::new(scenario);
     let mut sample = Sample::new(&model);
     let full_size = sample.full_size(limits);
     let mut is_dropped = false;
@@ -251,7 +251,7 @@ pub async fn hold_to_percentiles(
     }
 
     let best = ranked.found(chosen).await;
-    let percentiles = simulate_percentiles(&Model::new(best.scenario.clone()), limits).await;
+    let percentiles = simulate_percentiles(&CompiledScenario::new(best.scenario.clone()), limits).await;
     let walk = PercentileWalk { simulated: simulated as u64, ranked: ranked.total, percentiles };
     findings.front =
         if walk.has_answer() { narrowed_front(&findings.front, &best, limits, work).await } else { vec![] };

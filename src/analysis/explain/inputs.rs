@@ -4,14 +4,14 @@ use serde_json::{Value as Json, json};
 
 use super::reasons;
 use crate::analysis::evaluate::defaults::acting_defaults;
-use crate::analysis::uncertainty::distribution::Law;
+use crate::analysis::uncertainty::distribution::Distribution;
 use crate::analysis::wording::figures::value_json;
 use crate::analysis::wording::{unmeasured, words};
 use crate::base::document::{Printout, TextTable, object};
 use crate::base::number::round_significant;
 use crate::base::text::plural;
 use crate::base::work::Work;
-use crate::engine::{Figures, Model};
+use crate::engine::{CompiledScenario, Figures};
 use crate::scenario::basis::{Finding, RangeSource};
 use crate::scenario::{Given, Key, Origin, Scenario, Section, Value, fields};
 
@@ -38,7 +38,7 @@ pub struct InputBasis {
 
 /// The 95% interval of a count.
 fn count_interval((passed, total): (u32, u32)) -> [f64; 2] {
-    [-1.0, 1.0].map(|end| Law::Count { passed, total }.at(end).clamp(0.0, 1.0))
+    [-1.0, 1.0].map(|end| Distribution::Count { passed, total }.at(end).clamp(0.0, 1.0))
 }
 
 /// "1 to 7", in the key's own units.
@@ -133,7 +133,7 @@ impl InputBasis {
 pub struct Inputs(Vec<InputBasis>);
 
 impl Inputs {
-    pub async fn of(model: &Model, figures: &Figures, given: &Given, work: &Work) -> Self {
+    pub async fn of(model: &CompiledScenario, figures: &Figures, given: &Given, work: &Work) -> Self {
         let scenario = &model.scenario;
         let mut keys = keys_of_links(model);
         keys.push(Key::from(&fields::TASK_SPREAD));
@@ -184,7 +184,7 @@ impl Inputs {
 }
 
 /// What the links' reasons rest on, but for the assumptions, of which many have no effect.
-fn keys_of_links(model: &Model) -> Vec<Key> {
+fn keys_of_links(model: &CompiledScenario) -> Vec<Key> {
     let mut keys = Vec::new();
     for path in model.paths() {
         let links = 0..path.chain.links.len().min(MOST_LINKS);

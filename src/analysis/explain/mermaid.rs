@@ -6,7 +6,7 @@ use super::segments::ChainSegment;
 use super::{link_table, links};
 use crate::analysis::wording::words;
 use crate::base::text::grouped;
-use crate::engine::{LinkInRun, Model, Role, RunPath};
+use crate::engine::{CompiledScenario, LinkInRun, Role, RunPath};
 use crate::scenario::{Name, Pick, Safeguards};
 
 /// Each part shows at most this many links, and the chart about this many parts; the rest are folded.
@@ -184,7 +184,7 @@ impl Flowchart<'_> {
 
 impl<'a> Flowchart<'a> {
     /// Adds the path of each branch, and returns the last nodes of them all.
-    fn paths(&mut self, model: &'a Model, request: String) -> Vec<String> {
+    fn paths(&mut self, model: &'a CompiledScenario, request: String) -> Vec<String> {
         let weakest = model.weakest();
         let start = if model.has_branches() { self.node(&[request], DIAMOND, &["kind of request"]) } else { request };
         let mut paths: Vec<RunPath> = model.paths().collect();
@@ -207,7 +207,7 @@ impl<'a> Flowchart<'a> {
     }
 }
 
-pub fn flowchart(model: &Model, success: f64) -> String {
+pub fn flowchart(model: &CompiledScenario, success: f64) -> String {
     let mut chart = Flowchart {
         path: model.path(0),
         weakest: None,

@@ -8,7 +8,7 @@ use crate::analysis::wording::figures::{self, FigureColumns};
 use crate::analysis::wording::{wait, words};
 use crate::base::document::{Printout, TextTable, object};
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::{Figures, LinkInRun, Model, RunPath};
+use crate::engine::{CompiledScenario, Figures, LinkInRun, RunPath};
 use crate::scenario::Name;
 
 const OVER_BRANCHES: &str = "P(a|c) = ∑ P(branch) · P(a|c,branch)";
@@ -25,7 +25,7 @@ pub struct Room {
 
 /// A model with the figures of each of its paths.
 pub struct Explanation<'a> {
-    model: &'a Model,
+    model: &'a CompiledScenario,
     solved: &'a Figures,
     of_paths: Vec<Figures>,
     weakest: Option<(usize, LinkInRun)>,
@@ -41,7 +41,7 @@ fn equation_with(equation: &str, numbers: &str) -> String {
 }
 
 impl<'a> Explanation<'a> {
-    pub async fn new(model: &'a Model, solved: &'a Figures) -> Self {
+    pub async fn new(model: &'a CompiledScenario, solved: &'a Figures) -> Self {
         let mut of_paths = Vec::new();
         for path in model.paths() {
             of_paths.push(if model.has_branches() { path.solve().await } else { *solved });

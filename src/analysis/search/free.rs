@@ -1,6 +1,6 @@
 //! The keys that a search may vary, read from the words of `--free`.
 
-use crate::analysis::advise::capability::Means;
+use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::scope::{has_nothing_to_split, lacks_step_shares, may_propose};
 use crate::analysis::sweep::axis::Axis;
 use crate::base::text::normal;
@@ -86,15 +86,15 @@ pub fn free_axes(scenario: &Scenario, free: &[String], places_checks: bool) -> R
 }
 
 /// What the search uses although the user is said to lack it, since `--free` asked for it by name.
-pub fn borrowed_means(scenario: &Scenario, axes: &[Axis], places_checks: bool) -> Vec<Means> {
+pub fn borrowed_means(scenario: &Scenario, axes: &[Axis], places_checks: bool) -> Vec<Capability> {
     let needs = |axis: &Axis, means| {
-        axis.values.iter().any(|value| Means::missing_for(axis.key, value, scenario) == Some(means))
+        axis.values.iter().any(|value| Capability::missing_for(axis.key, value, scenario) == Some(means))
     };
-    let is_borrowed = |means: &Means| {
-        let is_placed = places_checks && *means == Means::Gate && means.is_missing(scenario);
+    let is_borrowed = |means: &Capability| {
+        let is_placed = places_checks && *means == Capability::Gate && means.is_missing(scenario);
         is_placed || axes.iter().any(|axis| needs(axis, *means))
     };
-    Means::ALL.into_iter().filter(is_borrowed).collect()
+    Capability::ALL.into_iter().filter(is_borrowed).collect()
 }
 
 /// Whether placing checks sets this key itself, or depends on its staying as it is.

@@ -11,7 +11,7 @@ use super::{Search, wants_better};
 use crate::analysis::evaluate::requirement::{Relation, Requirement};
 use crate::analysis::evaluation_effort;
 use crate::base::work::{Meter, SHORT_STEP, Work};
-use crate::engine::{Bounder, Figures, Model, solving_effort};
+use crate::engine::{Bounder, CompiledScenario, Figures, solving_effort};
 use crate::scenario::{Safeguards, WholeRun};
 
 /// An inner design that has to be solved.
@@ -105,13 +105,13 @@ impl Search {
             && let Some(outer_complexity) = space.set_outer(&mut scenario, chunk.outer)
         {
             let complexity = outer_complexity + space.assignments.set(&mut scenario, &chunk.models);
-            let found = self.solve_chunk(Model::new_in_steps(scenario).await, complexity, &chunk).await;
+            let found = self.solve_chunk(CompiledScenario::new_in_steps(scenario).await, complexity, &chunk).await;
             self.leaders().merge(found);
         }
         self.searched.fetch_add(size, Ordering::Relaxed);
     }
 
-    async fn solve_chunk(&self, mut model: Model, outer_complexity: u32, chunk: &Chunk<'_>) -> Leaders {
+    async fn solve_chunk(&self, mut model: CompiledScenario, outer_complexity: u32, chunk: &Chunk<'_>) -> Leaders {
         let mut bounder = Bounder::new(&model, self.space.bound_level);
         let known = self.leaders().clone();
         let mut found = Leaders::default();

@@ -9,7 +9,7 @@ use super::assignment::Assignments;
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::{coarse, evaluation_effort};
 use crate::base::work::Meter;
-use crate::engine::{Figure, InSeries, Model, StretchResult};
+use crate::engine::{CompiledScenario, Figure, InSeries, StretchResult};
 use crate::scenario::Scenario;
 
 /// With more unbeaten endings than this, merging is given up.
@@ -136,7 +136,7 @@ async fn choices_by_segment(
     let mut listed = scenario.clone();
     listed.task.steps.list_mut();
     let mut runs: Vec<SlotRun> = Vec::new();
-    for segment in Model::new(listed.clone()).segments()? {
+    for segment in CompiledScenario::new(listed.clone()).segments()? {
         let start = runs.last().map_or(0, |run| run.slots.end);
         let end = assignments.slots.partition_point(|slot| slot.entry <= segment.last_entry);
         let choices = assignments.slots[start..end].iter().map(|slot| slot.count()).product();
@@ -155,7 +155,7 @@ async fn choices_by_segment(
         let assignment = assignments.numbered(number);
         let mut design = listed.clone();
         assignments.set(&mut design, &assignment);
-        let segments = Model::new(design).segments()?;
+        let segments = CompiledScenario::new(design).segments()?;
         for ((run, segment), found) in runs.iter().zip(segments).zip(&mut found) {
             if choice < run.choices {
                 let places = assignment.as_deref().map_or(&[][..], |places| &places[run.slots.clone()]);

@@ -21,11 +21,11 @@ mod tests;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::advise::capability::Means;
+use super::advise::capability::Capability;
 use super::advise::forecasts::Weighed;
 use super::evaluate::requirement::{Relation, Requirement};
 use crate::base::work::{Meter, Work, finish, pause};
-use crate::engine::{Figure, Figures, Model, effort};
+use crate::engine::{CompiledScenario, Figure, Figures, effort};
 use crate::scenario::{Change, Scenario, changes};
 pub use free::chooses_steps_blindly;
 use grid::Scope;
@@ -73,7 +73,7 @@ pub struct Findings {
     pub exact: bool,
     pub method: Method,
     /// What was searched although `[available]` says that the user lacks it.
-    pub borrowed: Vec<Means>,
+    pub borrowed: Vec<Capability>,
     /// The best design that meets the limits; or, if `front` is empty, the one that comes closest.
     pub best: Option<FoundDesign>,
     /// The designs that meet the limits and that no other beats on both success and total cost, cheapest first.
@@ -163,12 +163,12 @@ impl Search {
     async fn climb(&self, work: &Work) {
         let Some(placements) = &self.space.placements else { return };
         // Checks change no link, so a model that one task is done with serves the next.
-        let spare_models: Mutex<Vec<Model>> = Mutex::default();
+        let spare_models: Mutex<Vec<CompiledScenario>> = Mutex::default();
         let try_placement = async |steps: &[u32]| {
             let spare = lock(&spare_models).pop();
             let mut model = match spare {
                 Some(model) => model,
-                None => Model::new_in_steps(self.space.base.clone()).await,
+                None => CompiledScenario::new_in_steps(self.space.base.clone()).await,
             };
             placements.place(&mut model.scenario, steps);
             model.replan_in_steps().await;
@@ -234,7 +234,7 @@ impl Search {
             let chain = index / inner_size;
             let models = self.space.assignments.numbered(chain / self.space.outer_size());
             let design = Choice::Grid { outer: chain % self.space.outer_size(), inner: index % inner_size, models };
-            let figures = Model::new(self.space.design(&design)).solve();
+            let figures = CompiledScenario::new(self.space.design(&design)).solve();
             leaders.offer(self.candidate(design, 0, &figures));
         }
         *self.leaders() = leaders;

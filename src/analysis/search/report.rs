@@ -106,10 +106,10 @@ fn work_to_do(origin: &Scenario, found: &FoundDesign) -> Printout {
 /// The answer's success as an interval, and how many assumptions its gain rests on. Nothing if it changes nothing.
 pub fn forecast(origin: &Scenario, findings: &Findings) -> Option<String> {
     let weighed = findings.weighed.as_ref().filter(|weighed| !weighed.candidates[0].set.is_empty())?;
-    let outlook = &weighed.trust.candidates[0];
-    let [low, high] = outlook.interval(Figure::Success)?.map(words::percent);
-    let assumed = plural(outlook.rests_on.len() as u64, "assumption");
-    let grounds = match (outlook.rests_on.len(), assumptions::teaching_values(outlook, origin)) {
+    let forecast = &weighed.trust.candidates[0];
+    let [low, high] = forecast.interval(Figure::Success)?.map(words::percent);
+    let assumed = plural(forecast.rests_on.len() as u64, "assumption");
+    let grounds = match (forecast.rests_on.len(), assumptions::teaching_values(forecast, origin)) {
         (0, _) => "no assumption".into(),
         (_, 0) => assumed,
         (all, taught) if all == taught => plural(all as u64, "teaching value"),
@@ -117,7 +117,7 @@ pub fn forecast(origin: &Scenario, findings: &Findings) -> Option<String> {
     };
     let by = weighed.trust.by;
     let unit = if by.is_share() { "points".into() } else { format!("in {}", words::label(by)) };
-    let gain = uncertainty::report::gain_range(outlook, by);
+    let gain = uncertainty::report::gain_range(forecast, by);
     let opening = if origin.is_design_unknown() { "If not done yet" } else { "Forecast" };
     Some(format!("{opening} (95%): {low} to {high} right, a gain of {gain} {unit}. That rests on {grounds}."))
 }
@@ -125,12 +125,13 @@ pub fn forecast(origin: &Scenario, findings: &Findings) -> Option<String> {
 /// What the answer rests on, where its interval comes from, and what to measure next.
 fn doubts(origin: &Scenario, weighed: &Weighed) -> [String; 2] {
     const MOST_NAMED: usize = 5;
-    let outlook = &weighed.trust.candidates[0];
+    let forecast = &weighed.trust.candidates[0];
     let mut sentences = Vec::new();
     sentences.extend(
-        assumptions::assumptions(outlook, origin, MOST_NAMED).map(|names| format!("The gain depends most on {names}.")),
+        assumptions::assumptions(forecast, origin, MOST_NAMED)
+            .map(|names| format!("The gain depends most on {names}.")),
     );
-    if assumptions::teaching_values(outlook, origin) > 0 {
+    if assumptions::teaching_values(forecast, origin) > 0 {
         sentences.push(assumptions::MARK_EXPLAINED.into());
     }
     sentences.push(uncertainty::report::method(&weighed.trust));
@@ -202,8 +203,8 @@ fn as_data(origin: &Scenario, findings: &Findings, per_month: Option<u64>) -> Pr
     let leader_row = leader.iter().map(|row| with_kind(leader_name(findings), row));
     let rows = leader_row.chain(front.iter().map(|row| with_kind("front", row))).collect();
     let weighed = findings.weighed.as_deref();
-    let outlook = weighed.map(|weighed| &weighed.trust.candidates[0]);
-    let leader = leader.map(|leader| object([leader, assumptions::json(outlook, origin)]));
+    let forecast = weighed.map(|weighed| &weighed.trust.candidates[0]);
+    let leader = leader.map(|leader| object([leader, assumptions::json(forecast, origin)]));
     let next = |weighed: &Weighed| {
         uncertainty::report::next_json(weighed.trust.next.as_ref(), weighed.owner_of_next(origin), |place| {
             choice_name(weighed, place)

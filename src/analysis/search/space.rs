@@ -8,7 +8,7 @@ use super::free::{borrowed_means, free_axes, names_group, usual_groups};
 use super::grid::Scope;
 use super::nearby::Nearby;
 use super::placement::Placements;
-use crate::analysis::advise::capability::Means;
+use crate::analysis::advise::capability::Capability;
 use crate::analysis::sweep::axis::Axis;
 use crate::analysis::{MOST_EFFORT, evaluation_effort};
 use crate::base::text::grouped;
@@ -54,7 +54,7 @@ pub struct Space {
     /// Where changes are limited, the choices of outer keys and models that stay within the limit.
     pub(super) nearby: Option<Nearby>,
     /// What is searched although `[available]` says that the user lacks it.
-    pub borrowed: Vec<Means>,
+    pub borrowed: Vec<Capability>,
 }
 
 impl Space {

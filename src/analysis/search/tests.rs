@@ -59,7 +59,7 @@ fn a_bound_never_does_a_design_down() {
     for (name, mut base, _) in cases().into_iter().filter(|(_, scenario, _)| effort(scenario) < 2000) {
         for spread in [0.05, 1.0, 8.0] {
             base.task.spread = spread;
-            let model = Model::new(base.clone());
+            let model = CompiledScenario::new(base.clone());
             let Some(mut bounder) = Bounder::new(&model, Bounder::level_for(&base)) else { continue };
             let truth = model.solve();
             let is_too_harsh = |at_best: &Figures| {
@@ -218,5 +218,5 @@ fn a_group_adds_nothing_that_is_missing_but_a_named_key_does() {
     assert!(gated.gate.on && gated.retries == 3 && gated.voters == 1 && gated.fallback.word() == "stop");
 
     let named = best_of(lacking, "safeguards safeguards.gate");
-    assert!(named.best.unwrap().scenario.safeguards.gate.on && named.borrowed == [Means::Gate]);
+    assert!(named.best.unwrap().scenario.safeguards.gate.on && named.borrowed == [Capability::Gate]);
 }

@@ -7,14 +7,14 @@ use crate::analysis::wording::{figures, wait, words};
 use crate::base::document::{Printout, TextTable, object};
 use crate::base::text::grouped;
 use crate::engine::simulation::{Estimate, RunTotals};
-use crate::engine::{Figure, Figures, Model, Precision};
+use crate::engine::{CompiledScenario, Figure, Figures, Precision};
 use crate::scenario::Name;
 
 pub const PERCENTILES: [(f64, &str); 3] = [(0.5, "p50"), (0.95, "p95"), (0.99, "p99")];
 
 /// What `simulate` prints.
 pub struct SimulationSummary<'a> {
-    pub model: &'a Model,
+    pub model: &'a CompiledScenario,
     pub exact: &'a Figures,
     pub totals: &'a RunTotals,
     pub seed: u64,

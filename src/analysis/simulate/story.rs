@@ -4,7 +4,7 @@ use crate::analysis::explain::links;
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
 use crate::engine::simulation::{Ending, RunEvent, SimulatedRun, Simulator, StopCause, Verdict};
-use crate::engine::{LinkInRun, Model, RunPath};
+use crate::engine::{CompiledScenario, LinkInRun, RunPath};
 use crate::scenario::{Fallback, Name, Pick};
 
 /// A story stops being told after this many lines.
@@ -112,7 +112,7 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
 }
 
 /// The run with this number, from 0.
-pub async fn story(model: &Model, simulator: &Simulator<'_>, number: u64) -> Story {
+pub async fn story(model: &CompiledScenario, simulator: &Simulator<'_>, number: u64) -> Story {
     let mut lines = Vec::new();
     let mut untold = 0;
     let mut path = model.main_path();

@@ -47,7 +47,7 @@ impl Scale {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Law {
+pub enum Distribution {
     /// The Beta posterior of a count. The prior is Jeffreys': a uniform one pulls each accuracy twice as far towards a
     /// half, and a chain compounds that.
     Count { passed: u32, total: u32 },
@@ -60,7 +60,7 @@ pub enum Law {
     Factor { field: &'static Field, value: f64, factor: f64 },
 }
 
-impl Law {
+impl Distribution {
     /// A value that lies outside its range, as a default may, gives way to the middle of the range.
     pub fn of_range(field: &Field, value: f64, range: Range) -> Self {
         let [low, high] = range.bounds;

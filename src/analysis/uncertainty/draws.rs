@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::inputs::{Input, Origin, acting, store};
-use super::overrides::Doubt;
+use super::overrides::RangeOverrides;
 use super::stream::StreamKey;
 use super::{EFFORT_OF_INPUT, anchor};
 use crate::analysis::{evaluate_metered, evaluation_effort};
@@ -12,7 +12,7 @@ use crate::engine::Figures;
 use crate::scenario::{Key, KeyScope, Scenario};
 
 /// A value for each input. One that has none stays as it is.
-pub type World = Vec<Option<f64>>;
+pub type ParameterDraw = Vec<Option<f64>>;
 
 /// An input of one design or of several.
 pub struct SharedInput {
@@ -51,7 +51,7 @@ impl Subject {
 }
 
 #[derive(Default)]
-pub struct Worlds {
+pub struct ParameterSpace {
     pub inputs: Vec<SharedInput>,
     places: HashMap<StreamKey, usize>,
     /// Each design, with the place of the measured design that its accuracies come from.
@@ -60,23 +60,23 @@ pub struct Worlds {
     measured: Vec<(Subject, usize)>,
 }
 
-impl Worlds {
-    pub async fn of(scenarios: &[&Scenario], doubt: &Doubt, work: &Work) -> Self {
+impl ParameterSpace {
+    pub async fn of(scenarios: &[&Scenario], overrides: &RangeOverrides, work: &Work) -> Self {
         let survey = async |place: usize| {
             let mut meter = Meter::default();
-            let inputs = acting(scenarios[place], doubt, &mut meter).await;
+            let inputs = acting(scenarios[place], overrides, &mut meter).await;
             (inputs, evaluate_metered(scenarios[place].clone(), &mut meter).await)
         };
         let surveys = work.map(scenarios.len(), SHORT_STEP, &survey).await;
-        let mut worlds = Self::default();
+        let mut space = Self::default();
         let mut meter = Meter::default();
         for (place, (inputs, figures)) in surveys.into_iter().enumerate() {
             let scenario = scenarios[place].clone();
-            let slots = worlds.enrol(inputs, &scenario, place, doubt, &mut meter).await;
-            let measured = worlds.find_measured(&scenario, place, doubt, &mut meter).await;
-            worlds.designs.push((Subject { scenario, figures, slots }, measured));
+            let slots = space.enrol(inputs, &scenario, place, overrides, &mut meter).await;
+            let measured = space.find_measured(&scenario, place, overrides, &mut meter).await;
+            space.designs.push((Subject { scenario, figures, slots }, measured));
         }
-        worlds
+        space
     }
 
     /// Gives each input a place: that of the same input of an earlier design, or else a new one.
@@ -85,10 +85,10 @@ impl Worlds {
         inputs: Vec<Input>,
         scenario: &Scenario,
         owner: usize,
-        doubt: &Doubt,
+        overrides: &RangeOverrides,
         meter: &mut Meter,
     ) -> Vec<(usize, Key)> {
-        let own_run = doubt.measured_apart.contains(&owner).then_some(owner);
+        let own_run = overrides.measured_apart.contains(&owner).then_some(owner);
         let mut namesakes: HashMap<StreamKey, usize> = HashMap::new();
         let mut slots = Vec::new();
         for input in inputs {
@@ -113,10 +113,10 @@ impl Worlds {
         &mut self,
         scenario: &Scenario,
         owner: usize,
-        doubt: &Doubt,
+        overrides: &RangeOverrides,
         meter: &mut Meter,
     ) -> Option<usize> {
-        let is_apart = |design: usize| doubt.measured_apart.contains(&design);
+        let is_apart = |design: usize| overrides.measured_apart.contains(&design);
         let is_same = |(known, first): &(Subject, usize)| {
             !is_apart(owner) && !is_apart(*first) && have_same_results(&known.scenario, scenario)
         };
@@ -124,8 +124,8 @@ impl Worlds {
             return Some(known);
         }
         let scenario = anchor::measured_design(scenario)?;
-        let inputs = acting(&scenario, doubt, meter).await;
-        let slots = self.enrol(inputs, &scenario, owner, doubt, meter).await;
+        let inputs = acting(&scenario, overrides, meter).await;
+        let slots = self.enrol(inputs, &scenario, owner, overrides, meter).await;
         let figures = evaluate_metered(scenario.clone(), meter).await;
         self.measured.push((Subject { scenario, figures, slots }, owner));
         Some(self.measured.len() - 1)
@@ -171,40 +171,40 @@ impl Worlds {
         anchoring + self.designs.iter().map(|(design, _)| design.effort()).sum::<u64>()
     }
 
-    pub fn drawn(&self, seed: u64, draw: usize) -> World {
+    pub fn drawn(&self, seed: u64, draw: usize) -> ParameterDraw {
         let value = |SharedInput { input, stream, .. }: &SharedInput| {
-            (input.origin != Origin::Textbook).then(|| input.law.draw(seed, draw, *stream))
+            (input.origin != Origin::Textbook).then(|| input.distribution.draw(seed, draw, *stream))
         };
         self.inputs.iter().map(value).collect()
     }
 
     /// The world in which one input is at a position in its range, and all else is as it stands.
-    pub fn with_one_moved(&self, place: usize, position: f64) -> World {
-        let mut world = vec![None; self.inputs.len()];
-        world[place] = Some(self.inputs[place].input.law.at(position));
-        world
+    pub fn with_one_moved(&self, place: usize, position: f64) -> ParameterDraw {
+        let mut parameters = vec![None; self.inputs.len()];
+        parameters[place] = Some(self.inputs[place].input.distribution.at(position));
+        parameters
     }
 
-    pub async fn solve(&self, world: World) -> Vec<Figures> {
-        self.solve_only(world, &Vec::from_iter(0..self.designs.len())).await
+    pub async fn solve(&self, parameters: ParameterDraw) -> Vec<Figures> {
+        self.solve_only(parameters, &Vec::from_iter(0..self.designs.len())).await
     }
 
     /// The figures of the designs at these places.
-    pub async fn solve_only(&self, world: World, designs: &[usize]) -> Vec<Figures> {
+    pub async fn solve_only(&self, parameters: ParameterDraw, designs: &[usize]) -> Vec<Figures> {
         let mut meter = Meter::default();
         let mut powers = Vec::new();
         for (measured, _) in &self.measured {
-            powers.push(self.power_that_holds(measured, &world, &mut meter).await);
+            powers.push(self.exponent_matching_observed(measured, &parameters, &mut meter).await);
         }
         let mut solved = Vec::with_capacity(designs.len());
         for &place in designs {
             let (design, measured) = &self.designs[place];
             let power = measured.map_or(1.0, |measured| powers[measured]);
-            if power == 1.0 && !design.is_moved_by(|input| world[input]) {
+            if power == 1.0 && !design.is_moved_by(|input| parameters[input]) {
                 solved.push(design.figures);
                 continue;
             }
-            let mut scenario = design.with(|input| world[input]);
+            let mut scenario = design.with(|input| parameters[input]);
             anchor::raise_accuracies(&mut scenario, power);
             meter.spend(EFFORT_OF_INPUT * design.slots.len() as u64).await;
             solved.push(evaluate_metered(scenario, &mut meter).await);
@@ -213,14 +213,19 @@ impl Worlds {
     }
 
     /// The power of the accuracies at which this world's assumptions leave the measured design's success as it was.
-    async fn power_that_holds(&self, measured: &Subject, world: &World, meter: &mut Meter) -> f64 {
+    async fn exponent_matching_observed(
+        &self,
+        measured: &Subject,
+        parameters: &ParameterDraw,
+        meter: &mut Meter,
+    ) -> f64 {
         let is_held = |place: usize| anchor::is_held(&self.inputs[place].input);
-        if !measured.is_moved_by(|place| world[place].filter(|_| is_held(place))) {
+        if !measured.is_moved_by(|place| parameters[place].filter(|_| is_held(place))) {
             return 1.0;
         }
-        let as_measured = measured.with(|place| world[place].filter(|_| !is_held(place)));
+        let as_measured = measured.with(|place| parameters[place].filter(|_| !is_held(place)));
         let observed = evaluate_metered(as_measured, meter).await.success;
-        anchor::power_for(&measured.with(|place| world[place]), observed, meter).await
+        anchor::power_for(&measured.with(|place| parameters[place]), observed, meter).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! The numbers of one scenario that are not known exactly.
 
-use super::distribution::Law;
-use super::overrides::Doubt;
+use super::distribution::Distribution;
+use super::overrides::RangeOverrides;
 use crate::analysis::evaluate::defaults::{model_factors, moved_figures};
 use crate::analysis::evaluate_metered;
 use crate::base::work::Meter;
@@ -19,9 +19,9 @@ pub enum Origin {
     Stated,
     Evidence,
     Teaching,
-    /// The factor of a [`Doubt`].
+    /// The factor of a [`RangeOverrides`].
     Factor,
-    /// The bounds of a [`Doubt`].
+    /// The bounds of a [`RangeOverrides`].
     Bounds,
     /// A spread of 0. It is no estimate, so it is never drawn, but a gain can rest on it.
     Textbook,
@@ -34,12 +34,12 @@ pub struct Input {
     pub origin: Origin,
     /// Whether the value is a teaching or a calibrated one, and not the user's.
     pub is_assumed: bool,
-    pub(super) law: Law,
+    pub(super) distribution: Distribution,
 }
 
 impl Input {
     pub fn bounds(&self) -> [f64; 2] {
-        let [one, other] = [-1.0, 1.0].map(|end| self.law.at(end));
+        let [one, other] = [-1.0, 1.0].map(|end| self.distribution.at(end));
         [one.min(other), one.max(other)]
     }
 
@@ -47,10 +47,15 @@ impl Input {
         matches!(self.origin, Origin::Count | Origin::Stated)
     }
 
-    fn new(key: Key, scenario: &Scenario, origin: Origin, law: impl FnOnce(f64) -> Law) -> Option<Self> {
+    fn new(
+        key: Key,
+        scenario: &Scenario,
+        origin: Origin,
+        distribution: impl FnOnce(f64) -> Distribution,
+    ) -> Option<Self> {
         let value = key.effective(scenario).number().filter(|_| key.field.kind.range().is_some())?;
         let is_assumed = origin != Origin::Count && key.entry().is_none() && key.basis(scenario) != Basis::Given;
-        Some(Self { key, value, origin, is_assumed, law: law(value) })
+        Some(Self { key, value, origin, is_assumed, distribution: distribution(value) })
     }
 
     fn of_range(key: Key, scenario: &Scenario, range: Range) -> Option<Self> {
@@ -59,7 +64,7 @@ impl Input {
             RangeSource::Evidence(_) => Origin::Evidence,
             RangeSource::Teaching => Origin::Teaching,
         };
-        Self::new(key, scenario, origin, |value| Law::of_range(key.field, value, range))
+        Self::new(key, scenario, origin, |value| Distribution::of_range(key.field, value, range))
     }
 }
 
@@ -74,7 +79,7 @@ pub fn store(key: Key, scenario: &mut Scenario, number: f64) {
 pub async fn counts(scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
     let counted = |key: Key| {
         let (passed, total) = key.get(scenario).count()?;
-        Input::new(key, scenario, Origin::Count, |_| Law::Count { passed, total })
+        Input::new(key, scenario, Origin::Count, |_| Distribution::Count { passed, total })
     };
     let mut counts: Vec<Input> = Field::top_level().map(Key::from).filter_map(counted).collect();
     let step_fields: Vec<_> = Field::of_steps().collect();
@@ -103,7 +108,7 @@ fn assumed(scenario: &Scenario, factor: Option<f64>) -> Vec<Input> {
     if let Some(factor) = factor {
         let keys = Section::Assumptions.fields().map(Key::from).chain(model_factors(scenario));
         let by_factor = |key: Key| {
-            Input::new(key, scenario, Origin::Factor, |value| Law::Factor { field: key.field, value, factor })
+            Input::new(key, scenario, Origin::Factor, |value| Distribution::Factor { field: key.field, value, factor })
         };
         return keys.filter_map(by_factor).collect();
     }
@@ -117,12 +122,13 @@ fn assumed(scenario: &Scenario, factor: Option<f64>) -> Vec<Input> {
 
 fn textbook_spread(scenario: &Scenario) -> Option<Input> {
     let range = Range { bounds: [0.0, TYPICAL_SPREAD], source: RangeSource::Teaching };
-    let law = |value| Law::of_range(&fields::TASK_SPREAD, value, range);
-    Input::new(Key::from(&fields::TASK_SPREAD), scenario, Origin::Textbook, law).filter(|input| input.value == 0.0)
+    let distribution = |value| Distribution::of_range(&fields::TASK_SPREAD, value, range);
+    Input::new(Key::from(&fields::TASK_SPREAD), scenario, Origin::Textbook, distribution)
+        .filter(|input| input.value == 0.0)
 }
 
-/// Every input that acts on a figure. A [`Doubt`] overrules a stated range, and that overrules a count.
-pub async fn acting(scenario: &Scenario, doubt: &Doubt, meter: &mut Meter) -> Vec<Input> {
+/// Every input that acts on a figure. A [`RangeOverrides`] overrules a stated range, and that overrules a count.
+pub async fn acting(scenario: &Scenario, overrides: &RangeOverrides, meter: &mut Meter) -> Vec<Input> {
     let mut inputs = counts(scenario, meter).await;
     inputs.retain(|count| count.key.stated_range(scenario).is_none());
     for stated in scenario.stated_ranges() {
@@ -134,13 +140,13 @@ pub async fn acting(scenario: &Scenario, doubt: &Doubt, meter: &mut Meter) -> Ve
     }
     let bounded = |&(key, low, high): &(Key, f64, f64)| {
         let is_open = key.scope != KeyScope::Top || !key.is_locked(scenario);
-        let law = Law::Even([low, high]);
-        let unset = Input { key, value: law.at(0.0), origin: Origin::Bounds, is_assumed: false, law };
-        is_open.then(|| Input::new(key, scenario, Origin::Bounds, |_| law).unwrap_or(unset))
+        let distribution = Distribution::Even([low, high]);
+        let unset = Input { key, value: distribution.at(0.0), origin: Origin::Bounds, is_assumed: false, distribution };
+        is_open.then(|| Input::new(key, scenario, Origin::Bounds, |_| distribution).unwrap_or(unset))
     };
     let overruling = |input: &Input| matches!(input.origin, Origin::Factor | Origin::Bounds);
-    let others = assumed(scenario, doubt.factor).into_iter().chain(textbook_spread(scenario));
-    for input in others.chain(doubt.ranges.iter().filter_map(bounded)) {
+    let others = assumed(scenario, overrides.factor).into_iter().chain(textbook_spread(scenario));
+    for input in others.chain(overrides.ranges.iter().filter_map(bounded)) {
         if overruling(&input) {
             inputs.retain(|earlier| earlier.key != input.key);
         }
@@ -158,7 +164,7 @@ async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter
     // Spread makes a scenario slow, and wakes no other input. An input that is 0 may wake others once it is drawn.
     let mut probe = scenario.clone();
     for input in inputs.iter().filter(|input| input.value == 0.0 || input.origin == Origin::Bounds) {
-        store(input.key, &mut probe, input.law.at(1.0));
+        store(input.key, &mut probe, input.distribution.at(1.0));
     }
     probe.task.spread = 0.0;
     let unmoved = evaluate_metered(probe.clone(), meter).await;
@@ -170,7 +176,7 @@ async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter
         for end in [-1.0, 1.0] {
             let mut moved = probe.clone();
             for &place in group {
-                store(inputs[place].key, &mut moved, inputs[place].law.at(end));
+                store(inputs[place].key, &mut moved, inputs[place].distribution.at(end));
             }
             if differ(&unmoved, &evaluate_metered(moved, meter).await) {
                 match group {

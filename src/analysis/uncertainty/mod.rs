@@ -17,10 +17,10 @@ mod trust;
 pub use anchor::as_measured;
 pub use flip::FURTHEST_FLIP;
 pub use inputs::{Input, Origin};
-pub use next::{Measurement, Trial};
-pub use overrides::Doubt;
+pub use next::{NextMeasurement, Trial};
+pub use overrides::RangeOverrides;
 pub use standings::{Uncertainty, weigh};
-pub use trust::{Outlook, Trust, trust};
+pub use trust::{Forecast, Trust, trust};
 
 use super::evaluation_effort;
 use crate::base::work::{Meter, Work};
@@ -63,7 +63,7 @@ pub async fn intervals(scenario: &Scenario, seed: u64, work: &Work) -> Vec<(Figu
     let solve_draw = |draw: usize| {
         let mut drawn = scenario.clone();
         for (place, count) in (1000..).zip(&counts) {
-            inputs::store(count.key, &mut drawn, count.law.draw(seed, draw, place));
+            inputs::store(count.key, &mut drawn, count.distribution.draw(seed, draw, place));
         }
         evaluate_in_steps(drawn)
     };

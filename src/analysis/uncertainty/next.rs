@@ -1,7 +1,7 @@
 //! What each input does alone, and which is most worth measuring.
 
 use super::Z_OF_COVERAGE;
-use super::draws::Worlds;
+use super::draws::ParameterSpace;
 use super::inputs::{Input, Origin};
 use crate::analysis::compare::winner;
 use crate::base::number::round_significant;
@@ -49,7 +49,7 @@ pub enum Trial {
 
 /// The input whose range most affects the choice.
 #[derive(Clone, Debug)]
-pub struct Measurement {
+pub struct NextMeasurement {
     pub input: Input,
     /// The design that has the input. Here and below, designs go by their places.
     pub owner: usize,
@@ -65,29 +65,29 @@ pub struct Measurement {
     pub trial: Trial,
 }
 
-impl Measurement {
+impl NextMeasurement {
     fn is_of_sensible_size(&self) -> bool {
         matches!(self.trial, Trial::Case | Trial::Reading) || self.trials <= MOST_TASKS
     }
 }
 
-pub async fn swings(worlds: &Worlds, work: &Work) -> Vec<Swing> {
-    let input = |place: usize| &worlds.inputs[place].input;
+pub async fn swings(space: &ParameterSpace, work: &Work) -> Vec<Swing> {
+    let input = |place: usize| &space.inputs[place].input;
     let width = |place: usize| {
         let [low, high] = input(place).bounds();
         (high - low) / high.max(1.0)
     };
     let (mut of_steps, mut places): (Vec<_>, Vec<_>) =
-        (0..worlds.inputs.len()).partition(|&place| input(place).key.entry().is_some());
+        (0..space.inputs.len()).partition(|&place| input(place).key.entry().is_some());
     of_steps.sort_by(|&a, &b| width(b).total_cmp(&width(a)));
     places.extend(of_steps.into_iter().take(MOST_OF_STEPS));
     let swing = async |number: usize| {
         let input = places[number];
-        let low = worlds.solve(worlds.with_one_moved(input, -1.0)).await;
-        let high = worlds.solve(worlds.with_one_moved(input, 1.0)).await;
+        let low = space.solve(space.with_one_moved(input, -1.0)).await;
+        let high = space.solve(space.with_one_moved(input, 1.0)).await;
         Swing { input, ends: [low, high] }
     };
-    work.map(places.len(), 2 * worlds.effort(), &swing).await
+    work.map(places.len(), 2 * space.effort(), &swing).await
 }
 
 /// One design's lead over the present choice, as the input goes from its value to one end of its range.
@@ -129,7 +129,7 @@ fn worth(input: &Input, challenges: &[Challenge]) -> f64 {
         for step in 1..=POSITIONS {
             let share = f64::from(step) / f64::from(POSITIONS);
             let leads = challenges.iter().filter(|challenge| challenge.end == end);
-            let weight = input.law.weight_at(share);
+            let weight = input.distribution.weight_at(share);
             sum += weight * leads.map(|challenge| challenge.lead_at(share)).fold(0.0, f64::max);
             weights += weight;
         }
@@ -138,8 +138,8 @@ fn worth(input: &Input, challenges: &[Challenge]) -> f64 {
 }
 
 /// The best of the first `choices` designs, and the nearest that could overtake it.
-pub fn tie(worlds: &Worlds, swings: &[Swing], choices: usize, by: Figure) -> Option<[usize; 2]> {
-    let mut points = worlds.points();
+pub fn tie(space: &ParameterSpace, swings: &[Swing], choices: usize, by: Figure) -> Option<[usize; 2]> {
+    let mut points = space.points();
     points.truncate(choices);
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
     let all = swings.iter().flat_map(|swing| challenges(swing, &points, choice, by));
@@ -149,24 +149,24 @@ pub fn tie(worlds: &Worlds, swings: &[Swing], choices: usize, by: Figure) -> Opt
 
 /// Nothing if no one input, within its range, makes a difference to the choice among the first `choices` designs.
 pub async fn most_worth_measuring(
-    worlds: &Worlds,
+    space: &ParameterSpace,
     swings: &[Swing],
     choices: usize,
     by: Figure,
-) -> Option<Measurement> {
-    let mut points = worlds.points();
+) -> Option<NextMeasurement> {
+    let mut points = space.points();
     points.truncate(choices);
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
     let weighed = swings.iter().map(|swing| {
         let mut challenges = challenges(swing, &points, choice, by);
         challenges.retain(|challenge| challenge.matters());
-        (swing.input, worth(&worlds.inputs[swing.input].input, &challenges), challenges)
+        (swing.input, worth(&space.inputs[swing.input].input, &challenges), challenges)
     });
     let mut weighed: Vec<_> = weighed.collect();
     weighed.sort_by(|(_, a, _), (_, b, _)| a.total_cmp(b));
     for (place, worth, challenges) in weighed.into_iter().rev() {
-        let found = measurement(worlds, place, worth, challenges, &points, by).await;
-        if found.as_ref().is_some_and(Measurement::is_of_sensible_size) {
+        let found = measurement(space, place, worth, challenges, &points, by).await;
+        if found.as_ref().is_some_and(NextMeasurement::is_of_sensible_size) {
             return found;
         }
     }
@@ -175,22 +175,22 @@ pub async fn most_worth_measuring(
 
 /// How to settle the strongest challenge of the input at this place. Nothing if it has none.
 async fn measurement(
-    worlds: &Worlds,
+    space: &ParameterSpace,
     place: usize,
     worth: f64,
     challenges: Vec<Challenge>,
     points: &[Figures],
     by: Figure,
-) -> Option<Measurement> {
+) -> Option<NextMeasurement> {
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
-    let shared = &worlds.inputs[place];
+    let shared = &space.inputs[place];
     let input = &shared.input;
     let worth_alone = |challenge: &Challenge| self::worth(input, &[*challenge]);
     let Challenge { rival, end, .. } =
         challenges.into_iter().max_by(|a, b| worth_alone(a).total_cmp(&worth_alone(b)))?;
 
     let pair = [choice, rival];
-    let solve_at = |share: f64| worlds.solve_only(worlds.with_one_moved(place, end * share), &pair);
+    let solve_at = |share: f64| space.solve_only(space.with_one_moved(place, end * share), &pair);
     let (mut near, mut far) = (0.0_f64, 1.0);
     for _ in 0..BISECTIONS {
         let middle = near.midpoint(far);
@@ -204,9 +204,18 @@ async fn measurement(
     let to_tell_apart = far.max(2.0 * FINEST);
     let there = solve_at(to_tell_apart).await;
     let figures = [[points[choice], points[rival]], [there[0], there[1]]];
-    let (trial, trials) = trials(input, input.law.at(end * to_tell_apart), &figures, by);
-    let tipping_point = input.law.at(end * far);
-    Some(Measurement { input: input.clone(), owner: shared.owner, choice, rival, tipping_point, worth, trials, trial })
+    let (trial, trials) = trials(input, input.distribution.at(end * to_tell_apart), &figures, by);
+    let tipping_point = input.distribution.at(end * far);
+    Some(NextMeasurement {
+        input: input.clone(),
+        owner: shared.owner,
+        choice,
+        rival,
+        tipping_point,
+        worth,
+        trials,
+        trial,
+    })
 }
 
 /// The shares that can be measured by counting cases.

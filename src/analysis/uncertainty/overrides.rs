@@ -6,7 +6,7 @@ use crate::scenario::{Key, KeyScope, Scenario};
 
 /// By default, nothing: each input is drawn from its own range.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Doubt {
+pub struct RangeOverrides {
     /// Each assumption is drawn between its value divided and multiplied by this, evenly in the logarithm.
     pub factor: Option<f64>,
     /// Keys that are drawn evenly between two bounds.
@@ -15,7 +15,7 @@ pub struct Doubt {
     pub measured_apart: Vec<usize>,
 }
 
-impl Doubt {
+impl RangeOverrides {
     /// Reads a factor for all assumptions, or `KEY=LOW:HIGH` for one key.
     pub fn add(&mut self, text: &str, scenario: &Scenario) -> Result<()> {
         let help = "write a factor from 1 to 100, such as 2, or KEY=LOW:HIGH for a key that holds a number";

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Input, Measurement, Origin, Outlook, Trial, Trust};
+use super::{Forecast, Input, NextMeasurement, Origin, Trial, Trust};
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::{grouped, plural};
@@ -10,17 +10,17 @@ use crate::engine::Figure;
 use crate::scenario::{Field, Key, Scenario, fields};
 
 /// `intervals` and `rests_on`, to be joined to a candidate's other keys.
-pub fn outlook_json(outlook: &Outlook, scenario: &Scenario) -> Json {
+pub fn forecast_json(forecast: &Forecast, scenario: &Scenario) -> Json {
     let mut intervals: Map<_, _> =
-        outlook.intervals.iter().map(|(figure, bounds)| (figure.name(), json!(bounds))).collect();
-    intervals.insert("gain".into(), json!(outlook.gain));
-    let keys: Vec<_> = outlook.rests_on.iter().map(|key| key.name(scenario)).collect();
+        forecast.intervals.iter().map(|(figure, bounds)| (figure.name(), json!(bounds))).collect();
+    intervals.insert("gain".into(), json!(forecast.gain));
+    let keys: Vec<_> = forecast.rests_on.iter().map(|key| key.name(scenario)).collect();
     json!({"intervals": intervals, "rests_on": keys})
 }
 
 /// "−0.012 to +0.085".
-pub fn gain_range(outlook: &Outlook, by: Figure) -> String {
-    let [low, high] = outlook.gain.map(|gain| words::signed(by, gain));
+pub fn gain_range(forecast: &Forecast, by: Figure) -> String {
+    let [low, high] = forecast.gain.map(|gain| words::signed(by, gain));
     if low == high { low } else { format!("{low} to {high}") }
 }
 
@@ -129,7 +129,7 @@ pub fn next(trust: &Trust, scenario: &Scenario, name: impl Fn(usize) -> String) 
 }
 
 /// `null` if no one input changes the choice.
-pub fn next_json(next: Option<&Measurement>, scenario: &Scenario, name: impl Fn(usize) -> String) -> Json {
+pub fn next_json(next: Option<&NextMeasurement>, scenario: &Scenario, name: impl Fn(usize) -> String) -> Json {
     next.map_or(Json::Null, |next| {
         json!({
             "key": next.input.key.name(scenario),
@@ -145,7 +145,7 @@ pub fn next_json(next: Option<&Measurement>, scenario: &Scenario, name: impl Fn(
     })
 }
 
-fn how_to_measure(next: &Measurement) -> String {
+fn how_to_measure(next: &NextMeasurement) -> String {
     let trials = grouped(next.trials);
     let is = |fields: &[&Field]| fields.contains(&next.input.key.field);
     let how = if is(&[&fields::SAFEGUARDS_GATE_RECALL, &fields::WHOLE_RUN_GATE_RECALL]) {

@@ -1,10 +1,10 @@
 //! How designs rank in the draws.
 
-use super::draws::Worlds;
+use super::draws::ParameterSpace;
 use super::flip::{Flip, easiest_flip};
 use super::inputs::Input;
 use super::interval;
-use super::overrides::Doubt;
+use super::overrides::RangeOverrides;
 use crate::analysis::coarse;
 use crate::analysis::compare::Design;
 use crate::base::work::{Meter, Work};
@@ -42,7 +42,7 @@ impl Standing {
 #[derive(Clone, Debug)]
 pub struct Uncertainty {
     pub draws: u32,
-    pub doubt: Doubt,
+    pub overrides: RangeOverrides,
     pub drawn: Vec<Input>,
     /// Whether a measured design's success was held to what was observed.
     pub is_anchored: bool,
@@ -101,18 +101,25 @@ fn record_draw(records: &mut [DrawRecord], draw: &[Drawn]) {
 }
 
 /// Draws the inputs of designs that are ranked best first.
-pub async fn weigh(designs: &[Design], by: Figure, doubt: &Doubt, draws: u32, seed: u64, work: &Work) -> Uncertainty {
+pub async fn weigh(
+    designs: &[Design],
+    by: Figure,
+    overrides: &RangeOverrides,
+    draws: u32,
+    seed: u64,
+    work: &Work,
+) -> Uncertainty {
     let scenarios: Vec<_> = designs.iter().map(|design| &design.scenario).collect();
-    let worlds = Worlds::of(&scenarios, doubt, work).await;
+    let space = ParameterSpace::of(&scenarios, overrides, work).await;
     let solve_draw = async |draw: usize| -> Vec<Drawn> {
         let kept = |figures: &Figures| Drawn { success: figures.success, ranked: by.of(figures) };
-        worlds.solve(worlds.drawn(seed, draw)).await.iter().map(kept).collect()
+        space.solve(space.drawn(seed, draw)).await.iter().map(kept).collect()
     };
     let mut meter = Meter::default();
     let mut records = vec![DrawRecord::default(); designs.len()];
     for first in (0..draws as usize).step_by(DRAWS_IN_BATCH) {
         let size = DRAWS_IN_BATCH.min(draws as usize - first);
-        for draw in work.map(size, worlds.effort(), |place| solve_draw(first + place)).await {
+        for draw in work.map(size, space.effort(), |place| solve_draw(first + place)).await {
             record_draw(&mut records, &draw);
             meter.spend(draw.len() as u64).await;
         }
@@ -120,21 +127,21 @@ pub async fn weigh(designs: &[Design], by: Figure, doubt: &Doubt, draws: u32, se
 
     let share_of_draws = |count: f64| Probability::clamped(count / f64::from(draws)).get();
     let mut spreads = Vec::new();
-    for (place, (record, point)) in records.into_iter().zip(worlds.points()).enumerate() {
-        let is_own_run = [0, place].iter().any(|design| doubt.measured_apart.contains(design));
+    for (place, (record, point)) in records.into_iter().zip(space.points()).enumerate() {
+        let is_own_run = [0, place].iter().any(|design| overrides.measured_apart.contains(design));
         spreads.push(Standing {
             success: interval(record.success, point.success, &mut meter).await,
             ranked: interval(record.ranked, by.of(&point), &mut meter).await,
             win_share: share_of_draws(record.wins),
             behind_leader: share_of_draws(record.times_behind_leader),
-            is_measured_apart: place > 0 && (is_own_run || worlds.differ_in_measurements(0, place)),
+            is_measured_apart: place > 0 && (is_own_run || space.differ_in_measurements(0, place)),
         });
     }
     Uncertainty {
         draws,
-        doubt: doubt.clone(),
-        drawn: worlds.drawn_inputs(),
-        is_anchored: worlds.is_anchored(),
+        overrides: overrides.clone(),
+        drawn: space.drawn_inputs(),
+        is_anchored: space.is_anchored(),
         spreads,
         flip: easiest_flip(designs, by, work).await,
     }

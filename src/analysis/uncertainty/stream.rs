@@ -33,7 +33,7 @@ impl StreamKey {
         Self {
             field: key.field.key,
             owner,
-            parameters: input.law.parameters().map(f64::to_bits),
+            parameters: input.distribution.parameters().map(f64::to_bits),
             measured_in: (input.is_measurement() && is_of_task).then(|| run_name(scenario, own_run)),
             occurrence: 0,
         }

@@ -1,4 +1,4 @@
-use super::draws::Worlds;
+use super::draws::ParameterSpace;
 use super::*;
 use crate::base::work::finish;
 use crate::engine::evaluate;
@@ -28,9 +28,9 @@ fn trust_in(base: &Scenario, moves: &[&str], by: Figure) -> Trust {
 
 /// The sorted values that one key takes in many draws.
 fn draws_of(name: &str, scenario: &Scenario) -> Vec<f64> {
-    let worlds = finish(Worlds::of(&[scenario], &Doubt::default(), &Work::on_this_thread()));
-    let place = worlds.inputs.iter().position(|shared| shared.input.key == key(name)).unwrap();
-    let mut values: Vec<f64> = (0..4000).map(|draw| worlds.drawn(1, draw)[place].unwrap()).collect();
+    let space = finish(ParameterSpace::of(&[scenario], &RangeOverrides::default(), &Work::on_this_thread()));
+    let place = space.inputs.iter().position(|shared| shared.input.key == key(name)).unwrap();
+    let mut values: Vec<f64> = (0..4000).map(|draw| space.drawn(1, draw)[place].unwrap()).collect();
     values.sort_by(f64::total_cmp);
     values
 }

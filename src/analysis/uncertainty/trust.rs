@@ -1,9 +1,9 @@
 //! How far to believe that a change is a gain.
 
-use super::draws::Worlds;
+use super::draws::ParameterSpace;
 use super::inputs::Input;
-use super::next::{Measurement, Swing, most_worth_measuring, swings, tie};
-use super::overrides::Doubt;
+use super::next::{NextMeasurement, Swing, most_worth_measuring, swings, tie};
+use super::overrides::RangeOverrides;
 use super::{FEWEST_DRAWS, interval};
 use crate::base::work::{Meter, Work};
 use crate::engine::{Figure, Figures};
@@ -22,7 +22,7 @@ const LEAST_MOVE: f64 = 1e-5;
 
 /// What one design may come to. Each interval holds 95% of the draws, and the point figure.
 #[derive(Clone, Debug)]
-pub struct Outlook {
+pub struct Forecast {
     pub intervals: Vec<(Figure, [f64; 2])>,
     /// The interval of its gain over the base in the same world, in the figure that ranks.
     pub gain: [f64; 2],
@@ -30,7 +30,7 @@ pub struct Outlook {
     pub rests_on: Vec<Key>,
 }
 
-impl Outlook {
+impl Forecast {
     pub fn interval(&self, figure: Figure) -> Option<[f64; 2]> {
         self.intervals.iter().find(|(own, _)| *own == figure).map(|(_, bounds)| *bounds)
     }
@@ -43,11 +43,11 @@ pub struct Trust {
     pub drawn: Vec<Input>,
     /// Whether the measured design's success was held to what was observed.
     pub is_anchored: bool,
-    pub base: Outlook,
+    pub base: Forecast,
     /// In the order of the candidates.
-    pub candidates: Vec<Outlook>,
+    pub candidates: Vec<Forecast>,
     /// Nothing if no one input changes the choice. Its design 0 is the base, and the candidates follow.
-    pub next: Option<Measurement>,
+    pub next: Option<NextMeasurement>,
     /// The best design and its nearest challenger. Where there is nothing to measure next, either will do.
     pub tie: Option<[usize; 2]>,
 }
@@ -65,42 +65,42 @@ pub async fn trust(
     work: &Work,
 ) -> Trust {
     let scenarios: Vec<&Scenario> = std::iter::once(base).chain(candidates).collect();
-    let worlds = Worlds::of(&scenarios, &Doubt::default(), work).await;
-    let draws = (MOST_EFFORT / worlds.effort()).clamp(FEWEST_DRAWS, MOST_DRAWS) as usize;
-    let drawn = work.map(draws, worlds.effort(), |draw| worlds.solve(worlds.drawn(seed, draw))).await;
-    let swings = swings(&worlds, work).await;
-    let points = worlds.points();
+    let space = ParameterSpace::of(&scenarios, &RangeOverrides::default(), work).await;
+    let draws = (MOST_EFFORT / space.effort()).clamp(FEWEST_DRAWS, MOST_DRAWS) as usize;
+    let drawn = work.map(draws, space.effort(), |draw| space.solve(space.drawn(seed, draw))).await;
+    let swings = swings(&space, work).await;
+    let points = space.points();
 
     let mut meter = Meter::default();
-    let mut outlooks = Vec::new();
+    let mut forecasts = Vec::new();
     for design in 0..scenarios.len() {
         let mut intervals = Vec::new();
         for figure in FIGURES {
-            let values = drawn.iter().map(|world| figure.of(&world[design])).collect();
+            let values = drawn.iter().map(|parameters| figure.of(&parameters[design])).collect();
             intervals.push((figure, interval(values, figure.of(&points[design]), &mut meter).await));
         }
-        let gain_in = |world: &[Figures]| by.merit(&world[design]) - by.merit(&world[0]);
-        let gains = drawn.iter().map(|world| gain_in(world)).collect();
+        let gain_in = |parameters: &[Figures]| by.merit(&parameters[design]) - by.merit(&parameters[0]);
+        let gains = drawn.iter().map(|parameters| gain_in(parameters)).collect();
         let gain = interval(gains, gain_in(&points), &mut meter).await;
-        outlooks.push(Outlook { intervals, gain, rests_on: rests_on(&worlds, &swings, gain_in) });
+        forecasts.push(Forecast { intervals, gain, rests_on: rests_on(&space, &swings, gain_in) });
     }
     Trust {
         by,
         draws: draws as u32,
-        drawn: worlds.drawn_inputs(),
-        is_anchored: worlds.is_anchored(),
-        base: outlooks.remove(0),
-        candidates: outlooks,
-        next: most_worth_measuring(&worlds, &swings, choices.saturating_add(1), by).await,
-        tie: tie(&worlds, &swings, choices.saturating_add(1), by),
+        drawn: space.drawn_inputs(),
+        is_anchored: space.is_anchored(),
+        base: forecasts.remove(0),
+        candidates: forecasts,
+        next: most_worth_measuring(&space, &swings, choices.saturating_add(1), by).await,
+        tie: tie(&space, &swings, choices.saturating_add(1), by),
     }
 }
 
-fn rests_on(worlds: &Worlds, swings: &[Swing], gain_in: impl Fn(&[Figures]) -> f64) -> Vec<Key> {
-    let gain = gain_in(&worlds.points());
+fn rests_on(space: &ParameterSpace, swings: &[Swing], gain_in: impl Fn(&[Figures]) -> f64) -> Vec<Key> {
+    let gain = gain_in(&space.points());
     let mut moves = Vec::new();
     for swing in swings {
-        let input = &worlds.inputs[swing.input].input;
+        let input = &space.inputs[swing.input].input;
         let [low, high] = [gain_in(&swing.ends[0]), gain_in(&swing.ends[1])];
         if input.is_assumed {
             moves.push((input.key, low.max(high).max(gain) - low.min(high).min(gain)));

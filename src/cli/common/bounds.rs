@@ -4,13 +4,13 @@ use super::tell;
 use crate::analysis::wording::wait;
 use crate::base::work::finish;
 use crate::engine::simulation::SimulatedWait;
-use crate::engine::{Figures, Model};
+use crate::engine::{CompiledScenario, Figures};
 use crate::scenario::Scenario;
 
 /// Says on standard error what runs of this design really take, if its exact wait is only a bound.
 pub fn tell_true_wait(design: &str, scenario: &Scenario, exact: &Figures) {
     if exact.seconds_are_lower_bound()
-        && let Some(simulated) = finish(SimulatedWait::of(&Model::new(scenario.clone()), exact))
+        && let Some(simulated) = finish(SimulatedWait::of(&CompiledScenario::new(scenario.clone()), exact))
     {
         tell(format_args!("note: {}", wait::brief_note(design, exact, &simulated)));
     }

@@ -4,7 +4,7 @@ use super::{Offering, preset_names, warn, while_reading};
 use crate::analysis::compare::Design;
 use crate::base::Result;
 use crate::base::text::clean;
-use crate::engine::{Model, warnings};
+use crate::engine::{CompiledScenario, warnings};
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::Scenario;
 use crate::terminal::files::layers::{open_layer, open_recipe};
@@ -27,7 +27,7 @@ impl Layers {
         Ok(while_reading(|| open_recipe(&self.layers, &self.set))?.with_textbook(self.textbook))
     }
 
-    pub fn open(&self) -> Result<(Recipe, Model)> {
+    pub fn open(&self) -> Result<(Recipe, CompiledScenario)> {
         let recipe = self.recipe()?;
         model(&recipe).map(|model| (recipe, model))
     }
@@ -42,8 +42,8 @@ impl Layers {
 }
 
 /// The recipe's model. Warnings go to standard error.
-pub fn model(recipe: &Recipe) -> Result<Model> {
-    let model = Model::new(recipe.build()?);
+pub fn model(recipe: &Recipe) -> Result<CompiledScenario> {
+    let model = CompiledScenario::new(recipe.build()?);
     recipe.notes(false).into_iter().chain(warnings(&model)).for_each(warn);
     Ok(model)
 }

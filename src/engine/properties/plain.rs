@@ -7,7 +7,7 @@ use super::samples::{scenarios, settings};
 use super::{CLOSE, assert_same, everywhere, with};
 use crate::base::work::finish;
 use crate::engine::tests::assert_agreement;
-use crate::engine::{Figure, Model, Role, curve, evaluate};
+use crate::engine::{CompiledScenario, Figure, Role, curve, evaluate};
 use crate::scenario::tests::seeded;
 use crate::scenario::{Fallback, Field, Inference, Key, Partition, Scenario, Value, fields};
 
@@ -16,7 +16,7 @@ proptest! {
 
     #[test]
     fn outcomes_add_up_and_the_curve_ends_on_them(scenario in scenarios(true)) {
-        let model = Model::new(scenario);
+        let model = CompiledScenario::new(scenario);
         let figures = model.solve();
         prop_assert!((figures.success + figures.silent + figures.stopped - 1.0).abs() < 1e-9);
         let points = finish(curve(&model, &figures));
@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn the_measured_design_gives_back_the_measured_errors(scenario in scenarios(true)) {
-        let model = Model::new(Scenario { measured_with: Some(scenario.strategy), ..scenario });
+        let model = CompiledScenario::new(Scenario { measured_with: Some(scenario.strategy), ..scenario });
         for (block, link) in model.path(0).chain.walk().filter(|(_, link)| link.role == Role::Step) {
             let measured = block.detail.unwrap().base_accuracy.get();
             prop_assert!((link.error - (1.0 - measured) * (1.0 - model.scenario.task.recovery.get())).abs() < 1e-12);
@@ -108,7 +108,7 @@ proptest! {
     fn no_link_costs_more_than_the_weakest_link(scenario in scenarios(true)) {
         let mut scenario = scenario;
         scenario.task.steps.unroll();
-        let model = Model::new(scenario);
+        let model = CompiledScenario::new(scenario);
         let Some((_, weakest)) = model.weakest() else { return Ok(()) };
         let now = model.solve();
         // Unrolled, no two steps share a link, so each can be mended alone and the whole run solved again.
@@ -129,7 +129,7 @@ proptest! {
 
     #[test]
     fn the_two_solvers_agree(scenario in scenarios(true)) {
-        assert_agreement("a random scenario", &Model::new(scenario), 5000);
+        assert_agreement("a random scenario", &CompiledScenario::new(scenario), 5000);
     }
 }
 

@@ -6,7 +6,7 @@ use super::samples::{scenarios, shaped_scenarios};
 use super::{CLOSE, assert_same, everywhere, with};
 use crate::base::work::finish;
 use crate::engine::tests::assert_agreement;
-use crate::engine::{Figure, Model, curve, evaluate};
+use crate::engine::{CompiledScenario, Figure, curve, evaluate};
 use crate::scenario::tests::seeded;
 use crate::scenario::{Scenario, Value, fields};
 
@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn outcomes_and_the_causes_of_stops_add_up(scenario in shaped_scenarios(true)) {
-        let model = Model::new(scenario);
+        let model = CompiledScenario::new(scenario);
         let figures = model.solve();
         prop_assert!((figures.success + figures.silent + figures.stopped - 1.0).abs() < 1e-9);
         let causes: f64 = Figure::STOP_CAUSES.iter().map(|cause| cause.of(&figures)).sum();
@@ -93,7 +93,7 @@ proptest! {
 
     #[test]
     fn the_two_solvers_agree(scenario in shaped_scenarios(true)) {
-        assert_agreement("a random scenario", &Model::new(scenario), 5000);
+        assert_agreement("a random scenario", &CompiledScenario::new(scenario), 5000);
     }
 }
 

@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::Model;
+use super::CompiledScenario;
 use crate::base::work::{SHORT_STEP, Work, pause};
 pub use event::{Ending, RunEvent, SimulatedRun, StopCause, Verdict};
 use run::Runner;
@@ -36,7 +36,7 @@ pub struct Simulator<'a> {
 }
 
 impl<'a> Simulator<'a> {
-    pub fn new(model: &'a Model, seed: u64) -> Self {
+    pub fn new(model: &'a CompiledScenario, seed: u64) -> Self {
         let script = Script::new(model);
         let batch = (400_000 / script.most_draws()).clamp(1, 4096);
         Self { script, seed, batch, done: AtomicU64::new(0) }

@@ -10,7 +10,7 @@ use super::coins::{Coin, Coins};
 use crate::engine::chance::Chance;
 use crate::engine::difficulty::LEAST_SPREAD;
 use crate::engine::risk::ByAttempt;
-use crate::engine::{Chain, EqualLinks, Model, Node, Repetition, RunPath, Shape, Stage, Usage};
+use crate::engine::{Chain, CompiledScenario, EqualLinks, Node, Repetition, RunPath, Shape, Stage, Usage};
 use crate::scenario::Pick;
 
 /// One execution of a link in a copy of a plain stage.
@@ -76,7 +76,7 @@ pub struct Hardness {
 }
 
 pub struct Script<'a> {
-    pub model: &'a Model,
+    pub model: &'a CompiledScenario,
     pub paths: Vec<ScriptedPath>,
     pub stages: Vec<ScriptedStage<'a>>,
     pub draws: Vec<Draw>,
@@ -91,7 +91,7 @@ pub struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a CompiledScenario) -> Self {
         let task = &model.scenario.task;
         let mut script = Self {
             model,

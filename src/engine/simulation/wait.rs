@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use super::totals::Moments;
 use super::{Estimate, Simulator};
-use crate::engine::{Figure, Figures, Model};
+use crate::engine::{CompiledScenario, Figure, Figures};
 
 /// These two are `simulate`'s defaults, so that both give the same mean unless the scenario is a heavy one.
 const SEED: u64 = 1;
@@ -29,7 +29,7 @@ pub struct SimulatedWait {
 
 impl SimulatedWait {
     /// Nothing if the exact seconds are the true mean already, or if runs are so long that too few can be drawn.
-    pub async fn of(model: &Model, exact: &Figures) -> Option<Self> {
+    pub async fn of(model: &CompiledScenario, exact: &Figures) -> Option<Self> {
         if !exact.seconds_are_lower_bound() {
             return None;
         }

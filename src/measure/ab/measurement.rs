@@ -6,14 +6,14 @@ use super::models::{OverlapFit, TwoModels};
 use super::pairing::{AbTest, RunSummary};
 use crate::base::Result;
 use crate::base::text::grouped;
-use crate::measure::fit::{Fit, MeanSpent, Measurements, fit, with_real_footing};
+use crate::measure::fit::{Fit, MeanSpent, Measurements, fit, with_measured_defaults};
 use crate::measure::spending::Measure;
 use crate::scenario::calibration::{CALIBRATED, values_of};
 use crate::scenario::fields::{KNOWN_DESIGN, TASK_OUTPUT_TOKENS, TASK_PROMPT_TOKENS, TASK_SPREAD};
 use crate::scenario::{Field, Key, Scenario, Section};
 
 #[derive(Clone, Debug)]
-pub struct Measurement {
+pub struct PairScenario {
     pub scenario: Scenario,
     /// What turns A into B.
     pub lever: MeasuredLever,
@@ -26,7 +26,7 @@ pub struct Measurement {
     pub misses: [Vec<Miss>; 2],
 }
 
-impl Measurement {
+impl PairScenario {
     /// `base` describes the task and A's design. Without a lever's `KEY=VALUE`, the runs are two models.
     pub fn of(test: &AbTest, mut base: Scenario, assignment: Option<&str>) -> Result<Self> {
         if base.name.is_empty() {
@@ -93,7 +93,7 @@ impl Measurement {
 
 /// What the user's description of the task and of A's design is laid over.
 pub fn starting_point(is_textbook: bool) -> Scenario {
-    if is_textbook { Scenario::default() } else { with_real_footing(&Scenario::default(), &[], false) }
+    if is_textbook { Scenario::default() } else { with_measured_defaults(&Scenario::default(), &[], false) }
 }
 
 /// The keys that `starting_point` and the user have settled, and that a fit must not calibrate or infer.

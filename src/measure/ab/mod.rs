@@ -14,7 +14,7 @@ mod significance;
 mod tests;
 
 pub use interval::POWER;
-pub use measurement::{Measurement, starting_point};
+pub use measurement::{PairScenario, starting_point};
 pub use pairing::{AbTest, Run, RunSummary, TaskList, TaskRun, Verdict};
 pub use significance::Method;
 

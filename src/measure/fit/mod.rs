@@ -82,7 +82,7 @@ impl Fit {
 
 /// What a scenario that is made from real runs starts from: calibrated values, and nothing that nobody said it has.
 /// `given` are the keys that the user stated, and they stay.
-pub fn with_real_footing(base: &Scenario, given: &[&'static Field], is_design_named: bool) -> Scenario {
+pub fn with_measured_defaults(base: &Scenario, given: &[&'static Field], is_design_named: bool) -> Scenario {
     let mut scenario = base.calibrated(given);
     for field in Section::Available.fields().filter(|field| !given.contains(field)) {
         field.set(&mut scenario, Value::Flag(false));
@@ -101,7 +101,7 @@ pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Measurements) -
     let is_design_named = base.measured_with.is_some()
         || base.lineage.strategy.is_some()
         || given.iter().any(|field| field.section == Section::Strategy);
-    let start = with_real_footing(base, given, is_design_named);
+    let start = with_measured_defaults(base, given, is_design_named);
     let has_typical_spread = start.task.spread != base.task.spread;
     let mut fit = fit_as_it_is(&start, given, measured, has_typical_spread);
     if fit.reached {

@@ -3,7 +3,7 @@
 use super::read::Loaded;
 use crate::base::number::round_significant;
 use crate::base::text::plural;
-use crate::measure::fit::{CostBasis, Fit, Measurements, fit, fit_textbook, with_real_footing};
+use crate::measure::fit::{CostBasis, Fit, Measurements, fit, fit_textbook, with_measured_defaults};
 use crate::measure::results::Results;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
 
@@ -62,7 +62,7 @@ impl FittedLayer {
         let found = if is_alone { &self.alone } else { &fit(&priced, &given_costs, &self.measured) };
 
         let fitted = fitted_fields(found);
-        *scenario = with_real_footing(scenario, &[given, &fitted].concat(), false);
+        *scenario = with_measured_defaults(scenario, &[given, &fitted].concat(), false);
         scenario.task.steps = found.scenario.task.steps.clone();
         for field in fitted {
             field.set(scenario, field.get(&found.scenario));

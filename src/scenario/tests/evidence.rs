@@ -2,7 +2,7 @@
 
 use crate::base::SourceText;
 use crate::engine::tests::scenario;
-use crate::engine::{Model, evaluate, warnings};
+use crate::engine::{CompiledScenario, evaluate, warnings};
 use crate::scenario::basis::{Basis, FINDINGS, Finding, RangeSource};
 use crate::scenario::calibration::values_of;
 use crate::scenario::edit::edited;
@@ -119,7 +119,7 @@ fn every_assumption_lies_in_its_range_and_a_teaching_range_reaches_no_effect() {
 
 #[test]
 fn a_gates_layer_warns_once_and_only_while_no_gate_is_on() {
-    let count = |words| warnings(&Model::new(scenario(words))).len();
+    let count = |words| warnings(&CompiledScenario::new(scenario(words))).len();
     assert_eq!(["llm-judge", "llm-judge safeguards.gate=true", "test-suite whole_run.gate=true"].map(count), [1, 0, 0]);
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::effect::{Occupant, WriteRequest};
 use super::jobs::JobReport;
 use super::picture::PictureOf;
-use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::explain::outline::PathLinkId;
 use crate::base::{Error, Result};
 use crate::engine::Figure;
 use crate::lesson::{Agenda, BestScore, Lesson};
@@ -31,7 +31,7 @@ pub enum Action {
     CycleView(isize),
     /// Goes to whichever view is on show.
     Cursor(Cursor),
-    Desk(DeskAction),
+    Document(DocumentAction),
     Board(BoardAction),
     Flow(FlowAction),
     Compare(CompareAction),
@@ -89,12 +89,12 @@ pub enum Cursor {
 
 /// Changes to the scenario, and to what it is measured against, that any view can make.
 #[derive(Clone, Debug)]
-pub enum DeskAction {
+pub enum DocumentAction {
     PickTask,
     PickStrategy,
     UsePreset(&'static Preset),
     CycleStrategy(isize),
-    SelectLink(PathSpot),
+    SelectLink(PathLinkId),
     /// Shows the next branch alone, or all of them after the last.
     NextBranch,
     TogglePin,

@@ -1,8 +1,8 @@
 //! The one table of keys. Input, the help page, the last line of the screen and the keys' page all read it.
 
-use super::action::Action::{self, Board, Desk, Explore, Lesson, Setup, Show};
+use super::action::Action::{self, Board, Document, Explore, Lesson, Setup, Show};
 use super::action::{
-    BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DeskAction, ExploreAction, FileAction, FlowAction,
+    BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExploreAction, FileAction, FlowAction,
     LessonAction, LeverGroup, RunsAction, SetupAction, View,
 };
 use super::input::KeyPress::{self, *};
@@ -71,7 +71,7 @@ impl Binding {
 const VERTICAL: Keys = &[(Up, Action::Cursor(Cursor::Down(-1))), (Down, Action::Cursor(Cursor::Down(1)))];
 const LEVEL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Action::Cursor(Cursor::Right(1)))];
 const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
-const NEXT_BRANCH: Keys = &[(Char('B'), Desk(DeskAction::NextBranch))];
+const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
 const ZOOM: Keys = &[(Char('z'), Board(BoardAction::ToggleZoom))];
 const FLOW: Keys = &[(Char('f'), Action::Flow(FlowAction::PlayOrPause))];
 const STEP_FLOW: Keys = &[(Char('n'), Action::Flow(FlowAction::Step))];
@@ -112,9 +112,15 @@ pub static BINDINGS: &[Binding] = &[
     bind(InLesson, &[(Esc, Action::Cursor(Cursor::Back))])
         .help("Leave the lesson, and go back to your own board")
         .hint("Esc", "leave"),
-    bind(Presenting, &[(PageUp, Desk(DeskAction::CycleStrategy(-1))), (PageDown, Desk(DeskAction::CycleStrategy(1)))])
-        .help("The previous or next built-in strategy")
-        .hint("PgDn", "next strategy"),
+    bind(
+        Presenting,
+        &[
+            (PageUp, Document(DocumentAction::CycleStrategy(-1))),
+            (PageDown, Document(DocumentAction::CycleStrategy(1))),
+        ],
+    )
+    .help("The previous or next built-in strategy")
+    .hint("PgDn", "next strategy"),
     bind(Presenting, &[(Char('G'), Board(BoardAction::AskTheRoom))])
         .help("Hide the figures; again, to type the room's guesses and reveal")
         .hint("G", "ask the room"),
@@ -130,12 +136,14 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Board), &[(Char('v'), Board(BoardAction::EnlargeNext))])
         .help("Fill the screen with the chain, then with the curve, then go back")
         .hint("v", "chain"),
-    bind(In(View::Board), &[(Char('t'), Desk(DeskAction::PickTask))]).help("Pick a task").hint("t", "task"),
-    bind(In(View::Board), &[(Char('s'), Desk(DeskAction::PickStrategy))]).help("Pick a strategy").hint("s", "strategy"),
-    bind(In(View::Board), &[(Char('p'), Desk(DeskAction::TogglePin))])
+    bind(In(View::Board), &[(Char('t'), Document(DocumentAction::PickTask))]).help("Pick a task").hint("t", "task"),
+    bind(In(View::Board), &[(Char('s'), Document(DocumentAction::PickStrategy))])
+        .help("Pick a strategy")
+        .hint("s", "strategy"),
+    bind(In(View::Board), &[(Char('p'), Document(DocumentAction::TogglePin))])
         .help("Pin this design, to measure changes against; again, to let go")
         .hint("p", "pin"),
-    bind(In(View::Board), &[(Char('u'), Desk(DeskAction::Undo))]).hint("u", "undo"),
+    bind(In(View::Board), &[(Char('u'), Document(DocumentAction::Undo))]).hint("u", "undo"),
     bind(In(View::Board), ZOOM).help("Zoom the curve, or go back to 0 to 100%").hint("z", "zoom"),
     bind(In(View::Board), &[(Char('c'), Board(BoardAction::NextChart))])
         .help("Turn the curve to cost by step, and to pass^k and pass@k")
@@ -175,7 +183,7 @@ pub static BINDINGS: &[Binding] = &[
         .help("On a small screen, swap the matrix and the curves")
         .hint("c", "curves"),
     bind(In(View::Compare), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
-    bind(In(View::Compare), &[(Char('t'), Desk(DeskAction::PickTask))]).hint("t", "task"),
+    bind(In(View::Compare), &[(Char('t'), Document(DocumentAction::PickTask))]).hint("t", "task"),
     bind(In(View::Why), VERTICAL).help("Pick a link").hint("↑↓", "link"),
     bind(In(View::Why), LEVEL).help("Pick one of its factors").hint("←→", "factor"),
     bind(In(View::Why), NEXT_BRANCH).help("Show each branch, or all").hint("B", "branch"),
@@ -218,7 +226,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Explore), &[(Char('='), Explore(ExploreAction::AskForConstraint))])
         .help("Type the range, the target, or the limits")
         .hint("=", "range"),
-    bind(In(View::Explore), &[(Char('u'), Desk(DeskAction::Undo))]).hint("u", "undo"),
+    bind(In(View::Explore), &[(Char('u'), Document(DocumentAction::Undo))]).hint("u", "undo"),
     bind(In(View::Explore), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
     bind(In(View::Setup), VERTICAL).help("Pick a key"),
     bind(In(View::Setup), LEVEL).help("Change it").hint("←→", "change"),
@@ -263,9 +271,9 @@ pub static BINDINGS: &[Binding] = &[
     bind(
         OutsideLessons,
         &[
-            (Char('t'), Desk(DeskAction::PickTask)),
-            (Char('s'), Desk(DeskAction::PickStrategy)),
-            (Char('p'), Desk(DeskAction::TogglePin)),
+            (Char('t'), Document(DocumentAction::PickTask)),
+            (Char('s'), Document(DocumentAction::PickStrategy)),
+            (Char('p'), Document(DocumentAction::TogglePin)),
         ],
     )
     .help("Pick a task, pick a strategy, pin"),
@@ -274,13 +282,14 @@ pub static BINDINGS: &[Binding] = &[
     bind(OutsideLessons, &[(Char('w'), Action::File(FileAction::Save))]).help("Save the scenario"),
     bind(OutsideLessons, &[(Char('e'), Action::File(FileAction::PickExport))])
         .help("Export a report, a Mermaid diagram or an SVG"),
-    bind(OutsideLessons, &[(Char('R'), Desk(DeskAction::Reset))]).help("Reset to what was opened"),
+    bind(OutsideLessons, &[(Char('R'), Document(DocumentAction::Reset))]).help("Reset to what was opened"),
     bind(OutsideLessons, &[(Char('i'), Action::Course(CourseAction::Open("tour")))]).help("Take the one-minute tour"),
     bind(OutsideLessons, &[(Esc, Action::Cursor(Cursor::Back))])
         .help("Close what is open, stop a search, or go back to the Board"),
     bind(Always, &[(ShiftLeft, Action::Cursor(Cursor::Right(-5))), (ShiftRight, Action::Cursor(Cursor::Right(5)))])
         .help("Move five stops at once"),
-    bind(Always, &[(Char('u'), Desk(DeskAction::Undo)), (Char('r'), Desk(DeskAction::Redo))]).help("Undo, redo"),
+    bind(Always, &[(Char('u'), Document(DocumentAction::Undo)), (Char('r'), Document(DocumentAction::Redo))])
+        .help("Undo, redo"),
     bind(Always, &[(Char('E'), Action::SwitchCalibration)])
         .help("Evidence: switch between textbook and calibrated values"),
     bind(Always, &[(Char('l'), Action::Course(CourseAction::PickLesson))]).help("Lessons and challenges"),

@@ -1,11 +1,11 @@
 //! What a view's `update` works with besides its own state.
 
 use super::action::Action;
-use super::desk::Desk;
 use super::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
+use super::document::Document;
 use super::effect::Effect;
 use super::jobs::JobResults;
-use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::explain::outline::PathLinkId;
 use crate::analysis::lever::Lever;
 use crate::base::text::clean;
 use crate::base::{Error, Result};
@@ -55,7 +55,7 @@ impl Requests {
 }
 
 pub struct ViewContext<'a> {
-    pub desk: &'a mut Desk,
+    pub document: &'a mut Document,
     pub results: &'a JobResults,
     /// The figure that ranks designs.
     pub by: Figure,
@@ -64,30 +64,30 @@ pub struct ViewContext<'a> {
 
 impl ViewContext<'_> {
     pub fn scenario(&self) -> &Scenario {
-        self.desk.scenario()
+        self.document.scenario()
     }
 
     pub fn say(&mut self, text: impl AsRef<str>) {
         self.requests.say(Tone::Plain, text);
     }
 
-    pub fn selected_link(&self) -> PathSpot {
-        self.results.selected_link(self.desk)
+    pub fn selected_link(&self) -> PathLinkId {
+        self.results.selected_link(self.document)
     }
 
     /// A branch that is singled out stays so while a link that it shares with the others is selected.
-    pub fn select_link(&mut self, at: PathSpot) {
+    pub fn select_link(&mut self, at: PathLinkId) {
         let solved = &self.results.solved;
-        if at.spot.step >= solved.shared_steps || self.results.singled_out(self.desk).is_none() {
-            self.desk.branch = solved.model.path(at.path).branch;
+        if at.link_id.step >= solved.shared_steps || self.results.singled_out(self.document).is_none() {
+            self.document.branch = solved.model.path(at.path).branch;
         }
-        self.desk.spot = Some(at.spot);
+        self.document.link_id = Some(at.link_id);
     }
 
     /// Commits a change, or says why it was refused.
     pub fn try_commit(&mut self, scenario: Result<Scenario>, mover: Option<Lever>) {
         match scenario {
-            Ok(scenario) => self.desk.commit(scenario, mover),
+            Ok(scenario) => self.document.commit(scenario, mover),
             Err(error) => self.requests.complain(&error),
         }
     }
@@ -132,7 +132,7 @@ impl ViewContext<'_> {
         // Beside a figure in percent, 94 can only mean 94%.
         let value = key.read(text).or_else(|error| key.read(&format!("{text}%")).map_err(|_| error))?;
         let changed = key.with(self.scenario(), value)?;
-        self.desk.commit(changed, Some(Lever::Key(key)));
+        self.document.commit(changed, Some(Lever::Key(key)));
         Ok(())
     }
 

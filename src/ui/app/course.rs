@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::action::{Action, CourseAction};
 use super::context::Requests;
-use super::desk::Desk;
 use super::dialog::{Confirm, Dialog, Picker, PickerItem};
+use super::document::Document;
 use super::effect::Effect;
 use super::views::lesson::LessonView;
 use crate::lesson::{Agenda, Heading, Progress, catalog};
@@ -17,7 +17,7 @@ pub struct Course {
     /// Without one, the built-in lessons are offered.
     pub agenda: Option<Arc<Agenda>>,
     /// The lessons that were open earlier in this run, by name, each as it was left.
-    pub set_aside: BTreeMap<String, Arc<(LessonView, Desk)>>,
+    pub set_aside: BTreeMap<String, Arc<(LessonView, Document)>>,
 }
 
 /// Where no progress is kept, the tour is not offered: it would be offered every time.

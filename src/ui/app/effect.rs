@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::jobs::{JobOrder, Lane};
+use super::jobs::{JobOrder, Queue};
 use crate::lesson::Progress;
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::Recipe;
@@ -14,7 +14,7 @@ pub enum Effect {
     Suspend,
     /// Starts a job, in place of whatever its lane is doing. Its results come back as `Action::Report`.
     Start(JobOrder),
-    Cancel(Lane),
+    Cancel(Queue),
     /// Opens a built-in lesson, and answers with `CourseAction::Start`.
     OpenLesson(&'static str),
     /// Adds this to the progress that is stored.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::action::{Action, FileAction, HostAnswer};
 use super::context::{Requests, Tone};
-use super::desk::Desk;
 use super::dialog::{AskedFor, Confirm, Dialog, Picker, PickerItem, TextBox};
+use super::document::Document;
 use super::effect::{Effect, Occupant, WriteKind, WriteRequest};
 use super::picture::{PANES, PictureOf};
 use crate::base::text::clean;
@@ -56,11 +56,11 @@ fn name_box(content: WriteKind, suggestion: &str) -> TextBox {
     TextBox::new(AskedFor::FileName(content), title, about, suggestion)
 }
 
-fn ask_where_to_save(desk: &Desk, requests: &mut Requests) {
-    let layers = desk.layers();
+fn ask_where_to_save(document: &Document, requests: &mut Requests) {
+    let layers = document.layers();
     let suggestion = match layers.inputs.iter().rfind(|input| input.editable_text().is_some()) {
         Some(own_file) => clean(own_file.name()),
-        None => suggested_name(desk.scenario(), FileKind::Scenario),
+        None => suggested_name(document.scenario(), FileKind::Scenario),
     };
     requests.open(Dialog::TextBox(name_box(WriteKind::Save, &suggestion)));
 }
@@ -69,14 +69,14 @@ fn ask_where_to_save(desk: &Desk, requests: &mut Requests) {
 pub fn enter_name(
     content: WriteKind,
     name: &str,
-    desk: &Desk,
+    document: &Document,
     is_of_lesson: bool,
     requests: &mut Requests,
 ) -> Result<()> {
     if name.is_empty() {
         return Err(Error::new("the file needs a name").help("type one, or press Esc"));
     }
-    let layers = desk.layers();
+    let layers = document.layers();
     // A scenario that was opened under some name can be opened under it again.
     let is_own_file = layers.inputs.iter().any(|input| input.name() == name && input.editable_text().is_some());
     let is_data = layers.inputs.iter().any(|input| input.name() == name && input.holds_traces());
@@ -89,21 +89,21 @@ pub fn enter_name(
         WriteKind::Export(kind) => kind.check_name(name)?,
     }
     let request =
-        WriteRequest { name: name.into(), content, layers, scenario: Arc::clone(desk.scenario()), is_of_lesson };
+        WriteRequest { name: name.into(), content, layers, scenario: Arc::clone(document.scenario()), is_of_lesson };
     requests.effects.push(Effect::LookBeforeWriting(request));
     Ok(())
 }
 
 impl Files {
-    pub fn update(&mut self, action: FileAction, desk: &Desk, requests: &mut Requests) {
+    pub fn update(&mut self, action: FileAction, document: &Document, requests: &mut Requests) {
         match action {
             FileAction::Save => {
                 self.quits_after_writing = false;
-                ask_where_to_save(desk, requests);
+                ask_where_to_save(document, requests);
             }
             FileAction::SaveAndQuit => {
                 self.quits_after_writing = true;
-                ask_where_to_save(desk, requests);
+                ask_where_to_save(document, requests);
             }
             FileAction::QuitWithoutSaving => requests.effects.push(Effect::Quit),
             FileAction::PickExport => self.pick_export(false, requests),
@@ -120,12 +120,12 @@ impl Files {
                     PictureOf::Pane(pane) => format!("-{}.svg", pane.name()),
                     PictureOf::LessonPage => "-page.svg".into(),
                 };
-                let suggestion = suggested_name(desk.scenario(), FileKind::Svg).replace(".svg", &ending);
+                let suggestion = suggested_name(document.scenario(), FileKind::Svg).replace(".svg", &ending);
                 requests.open(Dialog::TextBox(name_box(WriteKind::Export(FileKind::Svg), &suggestion)));
             }
             FileAction::Export(kind) => {
                 self.picture_of = PictureOf::Board;
-                let suggestion = suggested_name(desk.scenario(), kind);
+                let suggestion = suggested_name(document.scenario(), kind);
                 requests.open(Dialog::TextBox(name_box(WriteKind::Export(kind), &suggestion)));
             }
             FileAction::Overwrite(request, occupant) => self.write(request, occupant, requests),
@@ -149,11 +149,11 @@ impl Files {
     }
 
     /// Quits, unless that would lose a file that is being written, or changes that no command line can hold.
-    pub fn quit(&mut self, desk: &Desk, requests: &mut Requests) {
+    pub fn quit(&mut self, document: &Document, requests: &mut Requests) {
         if self.unanswered_writes > 0 && !self.quits_after_writing {
             self.quits_after_writing = true;
             requests.say(Tone::Plain, "Finishing the file, and then quitting. q quits now, without it.");
-        } else if self.unanswered_writes > 0 || desk.command().is_some() {
+        } else if self.unanswered_writes > 0 || document.command().is_some() {
             requests.effects.push(Effect::Quit);
         } else {
             requests.open(Dialog::Confirm(Confirm {
@@ -172,21 +172,21 @@ impl Files {
         requests.effects.push(Effect::Write(request, occupant));
     }
 
-    pub fn hear(&mut self, answer: HostAnswer, desk: &mut Desk, requests: &mut Requests) {
+    pub fn hear(&mut self, answer: HostAnswer, document: &mut Document, requests: &mut Requests) {
         match answer {
             HostAnswer::Found(request, Occupant::New) => self.write(request, Occupant::New, requests),
             HostAnswer::Found(request, occupant) => ask_to_overwrite(request, occupant, requests),
             HostAnswer::Changed(request, occupant) => {
                 self.unanswered_writes -= 1;
-                self.hear(HostAnswer::Found(request, occupant), desk, requests);
+                self.hear(HostAnswer::Found(request, occupant), document, requests);
             }
-            HostAnswer::Written(request, reopened) => self.written(&request, reopened, desk, requests),
+            HostAnswer::Written(request, reopened) => self.written(&request, reopened, document, requests),
             HostAnswer::NotWritten(request, error) => {
                 self.unanswered_writes -= 1;
                 requests.complain(&error);
                 requests.open(Dialog::TextBox(name_box(request.content, &request.name).refused(&error)));
             }
-            HostAnswer::Reread(reread) => match reread.and_then(|recipe| desk.follow(recipe)) {
+            HostAnswer::Reread(reread) => match reread.and_then(|recipe| document.follow(recipe)) {
                 Ok(has_changed) => {
                     self.trouble = None;
                     if has_changed {
@@ -202,17 +202,23 @@ impl Files {
         }
     }
 
-    fn written(&mut self, request: &WriteRequest, reopened: Option<Recipe>, desk: &mut Desk, requests: &mut Requests) {
+    fn written(
+        &mut self,
+        request: &WriteRequest,
+        reopened: Option<Recipe>,
+        document: &mut Document,
+        requests: &mut Requests,
+    ) {
         self.unanswered_writes -= 1;
         if let Some(recipe) = reopened.filter(|_| !request.is_of_lesson) {
             requests.effects.push(Effect::Follow(recipe.clone()));
-            desk.saved_as(recipe);
+            document.saved_as(recipe);
             self.trouble = None;
         }
         requests.say(Tone::Good, format!("Wrote {}.", request.name));
         if self.quits_after_writing && self.unanswered_writes == 0 {
             self.quits_after_writing = false;
-            self.quit(desk, requests);
+            self.quit(document, requests);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What input means in the app as it stands, and which keys are worth showing.
 
 use super::action::{
-    Action, BoardAction, ChartAxis, CompareAction, Cursor, DeskAction, DialogAction, ExploreAction, ExploreMode,
+    Action, BoardAction, ChartAxis, CompareAction, Cursor, DialogAction, DocumentAction, ExploreAction, ExploreMode,
     FileAction, FlowAction, LessonAction, View,
 };
 use super::bindings::{BINDINGS, Binding, BindingScope};
@@ -39,7 +39,7 @@ fn bindings_in_force(app: &App) -> impl Iterator<Item = &'static Binding> {
 fn is_offered(binding: &Binding, app: &App) -> bool {
     let is_of_compare = binding.scope == BindingScope::In(View::Compare);
     match binding.keys {
-        [(_, Action::Desk(DeskAction::NextBranch))] => app.solved().model.has_branches(),
+        [(_, Action::Document(DocumentAction::NextBranch))] => app.solved().model.has_branches(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter))] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),
@@ -106,7 +106,7 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
             (_, Some(lesson)) => word_in_lesson(action, usual_word, lesson)?,
             (Action::Explore(action), _) => word_in_explore(action, usual_word, app.explore.mode)?,
             (Action::Compare(CompareAction::SwapMode), _) if app.compare.runs_on_show().is_some() => "strategies",
-            (Action::Desk(DeskAction::TogglePin), _) if app.desk().is_pinned() => "unpin",
+            (Action::Document(DocumentAction::TogglePin), _) if app.document().is_pinned() => "unpin",
             (Action::Flow(FlowAction::PlayOrPause), _) if app.is_flow_playing() => "pause",
             (Action::Flow(FlowAction::Step | FlowAction::SkipToEnd), _) => app.flow().and(Some(usual_word))?,
             (Action::Board(BoardAction::EnlargeNext), _) => match app.board().enlarged {

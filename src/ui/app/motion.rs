@@ -55,7 +55,7 @@ impl App {
     }
 
     pub(super) fn journeys_job(&self) -> Job {
-        Job::new(self.desk().scenario(), Question::Journeys { seed: self.runs.seed })
+        Job::new(self.document().scenario(), Question::Journeys { seed: self.runs.seed })
     }
 
     fn journeys(&self) -> Option<&[Journey]> {

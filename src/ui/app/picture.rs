@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::action::View;
 use super::context::{Requests, ViewContext};
-use super::desk::Desk;
+use super::document::Document;
 use super::state::App;
 use super::views::board::Chart;
 use super::views::lesson::LessonView;
@@ -80,7 +80,7 @@ impl App {
 
     /// An app with this scenario on its board.
     pub async fn of_scenario(scenario: Scenario) -> Self {
-        Self::on_desk(Desk::of(scenario, None)).await
+        Self::with_document(Document::of(scenario, None)).await
     }
 
     /// The same app, with the pane on show.
@@ -98,17 +98,17 @@ impl App {
 
     /// The same app at a page of a lesson, counted from 0, as someone finds it who has solved the pages before it.
     pub fn showing_page(mut self, lesson: Arc<Lesson>, place: usize) -> Self {
-        let mut desk = Desk::of(Scenario::default(), None);
+        let mut document = Document::of(Scenario::default(), None);
         let requests = &mut Requests::default();
-        let context = &mut ViewContext { desk: &mut desk, results: &self.results, by: self.by, requests };
+        let context = &mut ViewContext { document: &mut document, results: &self.results, by: self.by, requests };
         let mut view = LessonView::start(Arc::clone(&lesson), context);
         for next in 1..lesson.pages.len().min(place + 1) {
             if let Some(solution) = view.play.page().solution {
-                context.desk.commit(lesson.scenes[solution].scenario.clone(), None);
+                context.document.commit(lesson.scenes[solution].scenario.clone(), None);
             }
             view.turn_to(next, context);
         }
-        self.lesson = Some((view, desk));
+        self.lesson = Some((view, document));
         self.files.picture_of = PictureOf::LessonPage;
         self
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::action::{Action, CourseAction, Cursor, LessonAction, View};
 use super::context::{Requests, Tone, ViewContext};
-use super::desk::Desk;
 use super::dialog::{AskedFor, Dialog, TextBox};
+use super::document::Document;
 use super::state::App;
 use super::views;
 use super::views::lesson::{LessonScreen, LessonView};
@@ -14,15 +14,15 @@ use crate::scenario::Scenario;
 
 impl App {
     pub(super) fn update_lesson(&mut self, action: Action, requests: &mut Requests) {
-        let Some((lesson, desk)) = &mut self.lesson else { return };
-        let context = &mut ViewContext { desk, results: &self.results, by: self.by, requests };
+        let Some((lesson, document)) = &mut self.lesson else { return };
+        let context = &mut ViewContext { document, results: &self.results, by: self.by, requests };
         let shows_why = matches!(lesson.screen, LessonScreen::Why);
         let action = match action {
             Action::Cursor(Cursor::Enter) if shows_why => {
                 return context.say("A lesson keeps its assumptions. w saves its board, for you to open and change.");
             }
             Action::Cursor(cursor) if shows_why && cursor != Cursor::Back => return self.why.update(cursor, context),
-            Action::Desk(action) => return views::desk::update(action, context),
+            Action::Document(action) => return views::document::update(action, context),
             Action::Cursor(cursor) => LessonAction::Cursor(cursor),
             Action::Board(action) => LessonAction::Board(action),
             Action::Lesson(action) => action,
@@ -47,9 +47,9 @@ impl App {
     }
 
     fn set_lesson_aside(&mut self) {
-        if let Some((mut view, desk)) = self.lesson.take() {
+        if let Some((mut view, document)) = self.lesson.take() {
             view.screen = LessonScreen::Page;
-            self.course.set_aside.insert(view.play.lesson.heading.name.clone(), Arc::new((view, desk)));
+            self.course.set_aside.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
         }
     }
 
@@ -71,9 +71,9 @@ impl App {
         } else {
             self.set_lesson_aside();
             self.course.set_aside.remove(name);
-            let mut desk = Desk::of(Scenario::default(), None);
-            let context = &mut ViewContext { desk: &mut desk, results: &self.results, by: self.by, requests };
-            self.lesson = Some((LessonView::start(Arc::clone(lesson), context), desk));
+            let mut document = Document::of(Scenario::default(), None);
+            let context = &mut ViewContext { document: &mut document, results: &self.results, by: self.by, requests };
+            self.lesson = Some((LessonView::start(Arc::clone(lesson), context), document));
         }
         self.show(View::Board);
     }
@@ -89,8 +89,8 @@ impl App {
         if let Some(next) = place.and_then(|place| path.get(place + 1)) {
             if !self.take_up(&next.name) {
                 requests.actions.extend(self.course.opening(next));
-            } else if let Some((view, desk)) = &mut self.lesson {
-                view.turn_to(0, &mut ViewContext { desk, results: &self.results, by: self.by, requests });
+            } else if let Some((view, document)) = &mut self.lesson {
+                view.turn_to(0, &mut ViewContext { document, results: &self.results, by: self.by, requests });
             }
         } else if let (Some(recap), Some((view, _))) = (place.and(Recap::of(path)), &mut self.lesson) {
             view.screen = LessonScreen::Recap(recap);

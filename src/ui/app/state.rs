@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::action::View;
 use super::context::{Message, Tone};
 use super::course::Course;
-use super::desk::Desk;
 use super::dialog::Dialog;
+use super::document::Document;
 use super::files::Files;
 use super::glide::Glide;
-use super::jobs::{Comparison, Job, JobResults, Lane, LiveRuns, Previews, Question, Reference, Shown, Solved};
+use super::jobs::{Comparison, Job, JobResults, LiveRuns, Previews, Question, Queue, Reference, Shown, Solved};
 use super::picture::PictureOf;
 use super::views::board::{BoardView, Quiz};
 use super::views::compare::CompareView;
@@ -20,7 +20,7 @@ use super::views::runs::RunsView;
 use super::views::setup::SetupView;
 use super::views::why::WhyView;
 use crate::analysis::advise::Move;
-use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::explain::outline::PathLinkId;
 use crate::analysis::lever::Lever;
 use crate::analysis::simulate::report::Story;
 use crate::base::Result;
@@ -39,7 +39,7 @@ pub struct App {
     /// The figure that ranks designs, and that previews show outside a lesson.
     pub by: Figure,
     pub(super) view: View,
-    pub(super) own_desk: Desk,
+    pub(super) own_document: Document,
     pub(super) own_board: BoardView,
     pub compare: CompareView,
     pub why: WhyView,
@@ -47,7 +47,7 @@ pub struct App {
     pub explore: ExploreView,
     pub setup: SetupView,
     /// The lesson that is being played, with its own desk.
-    pub(super) lesson: Option<(LessonView, Desk)>,
+    pub(super) lesson: Option<(LessonView, Document)>,
     pub(super) course: Course,
     pub(super) files: Files,
     pub(super) dialog: Option<Dialog>,
@@ -58,7 +58,7 @@ pub struct App {
     pub(super) has_motion: bool,
     pub(super) glide: Glide,
     /// The jobs that the host has been told to do, and has not finished.
-    pub(super) running: BTreeMap<Lane, Arc<Job>>,
+    pub(super) running: BTreeMap<Queue, Arc<Job>>,
 }
 
 impl App {
@@ -68,17 +68,17 @@ impl App {
         let message = (!notes.is_empty()).then(|| Message { tone: Tone::Plain, text: notes.join(" ") });
         let compare = CompareView::with_runs(recipe.runs().cloned());
         let view = if compare.runs.is_some() { View::Compare } else { View::Board };
-        Ok(Self { message, compare, view, ..Self::on_desk(Desk::open(recipe)?).await })
+        Ok(Self { message, compare, view, ..Self::with_document(Document::open(recipe)?).await })
     }
 
-    pub(super) async fn on_desk(own_desk: Desk) -> Self {
-        let solved = Solved::of(Scenario::clone(own_desk.scenario())).await;
+    pub(super) async fn with_document(own_document: Document) -> Self {
+        let solved = Solved::of(Scenario::clone(own_document.scenario())).await;
         Self {
             is_presenting: false,
             is_palette_swapped: false,
             by: Figure::Score,
             view: View::Board,
-            own_desk,
+            own_document,
             own_board: BoardView::default(),
             compare: CompareView::default(),
             why: WhyView::default(),
@@ -107,7 +107,7 @@ impl App {
     pub fn for_a_picture(&self) -> Self {
         let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
         if self.lesson.is_some() {
-            still.own_desk = self.desk().clone();
+            still.own_document = self.document().clone();
             still.own_board = BoardView::default();
         }
         still.compare.shows_runs = false;
@@ -133,16 +133,16 @@ impl App {
     }
 
     /// The desk on show: the lesson's, or else the user's own.
-    pub fn desk(&self) -> &Desk {
-        self.lesson.as_ref().map_or(&self.own_desk, |(_, desk)| desk)
+    pub fn document(&self) -> &Document {
+        self.lesson.as_ref().map_or(&self.own_document, |(_, document)| document)
     }
 
-    pub fn own_desk(&self) -> &Desk {
-        &self.own_desk
+    pub fn own_document(&self) -> &Document {
+        &self.own_document
     }
 
     pub fn scenario(&self) -> &Scenario {
-        self.desk().scenario()
+        self.document().scenario()
     }
 
     pub fn board(&self) -> &BoardView {
@@ -235,13 +235,13 @@ impl App {
         self.results.reference.as_ref()
     }
 
-    pub fn selected_link(&self) -> PathSpot {
-        self.results.selected_link(self.desk())
+    pub fn selected_link(&self) -> PathLinkId {
+        self.results.selected_link(self.document())
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
     pub fn singled_out(&self) -> Option<RunPath<'_>> {
-        self.results.singled_out(self.desk())
+        self.results.singled_out(self.document())
     }
 
     pub fn previews(&self) -> Option<&Previews> {
@@ -249,45 +249,47 @@ impl App {
     }
 
     pub fn live(&self) -> Option<Shown<'_, LiveRuns>> {
-        self.results.live.shown_for(&self.runs.live_job(self.desk()))
+        self.results.live.shown_for(&self.runs.live_job(self.document()))
     }
 
     /// `Some(None)` once it is known that no single move helps.
     pub fn best_move(&self) -> Option<&Option<Move>> {
-        self.results.best_move.of(&BoardView::best_move_job(self.desk(), self.by))
+        self.results.best_move.of(&BoardView::best_move_job(self.document(), self.by))
     }
 
     pub fn story(&self) -> Option<&Story> {
-        self.results.story.of(&self.runs.story_job(self.desk()))
+        self.results.story.of(&self.runs.story_job(self.document()))
     }
 
     pub fn comparison(&self) -> Option<Shown<'_, Comparison>> {
-        self.results.comparison.shown_for(&CompareView::job(self.desk(), self.by))
+        self.results.comparison.shown_for(&CompareView::job(self.document(), self.by))
     }
 
     fn figures_job(&self) -> Job {
-        let desk = self.desk();
-        let reference = desk.reference().map(|reference| (desk.reference_label(), reference));
-        Job::new(desk.scenario(), Question::Figures(reference))
+        let document = self.document();
+        let reference = document.reference().map(|reference| (document.reference_label(), reference));
+        Job::new(document.scenario(), Question::Figures(reference))
     }
 
     fn previews_job(&self) -> Option<Job> {
-        Some(Job::new(self.desk().scenario(), Question::Previews(self.lever()?)))
+        Some(Job::new(self.document().scenario(), Question::Previews(self.lever()?)))
     }
 
     /// The job that the screen needs of a lane and has no final result for, if there is one.
-    pub(super) fn job_to_do(&self, lane: Lane) -> Option<Job> {
-        let desk = self.desk();
+    pub(super) fn job_to_do(&self, lane: Queue) -> Option<Job> {
+        let document = self.document();
         let needed = match (lane, self.view()) {
-            (Lane::Figures, _) => self.figures_job(),
-            (Lane::Previews, _) => self.previews_job()?,
-            (Lane::Simulation, View::Board | View::Runs) => self.runs.live_job(desk),
-            (Lane::Aside, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
-            (Lane::Aside, View::Board) if self.lacks_journeys() => self.journeys_job(),
-            (Lane::Aside, View::Board) if self.lesson.is_none() => BoardView::best_move_job(desk, self.by),
-            (Lane::Aside, View::Runs) => self.runs.story_job(desk),
-            (Lane::Study, View::Compare) if self.compare.runs_on_show().is_none() => CompareView::job(desk, self.by),
-            (Lane::Study, View::Explore) => self.explore.job(desk, self.by),
+            (Queue::Figures, _) => self.figures_job(),
+            (Queue::Previews, _) => self.previews_job()?,
+            (Queue::Simulation, View::Board | View::Runs) => self.runs.live_job(document),
+            (Queue::Aside, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
+            (Queue::Aside, View::Board) if self.lacks_journeys() => self.journeys_job(),
+            (Queue::Aside, View::Board) if self.lesson.is_none() => BoardView::best_move_job(document, self.by),
+            (Queue::Aside, View::Runs) => self.runs.story_job(document),
+            (Queue::Study, View::Compare) if self.compare.runs_on_show().is_none() => {
+                CompareView::job(document, self.by)
+            }
+            (Queue::Study, View::Explore) => self.explore.job(document, self.by),
             _ => return None,
         };
         let is_over = self.results.has_finished(&needed) || self.explore.has_stopped(&needed);
@@ -295,7 +297,7 @@ impl App {
     }
 
     /// Whether the screen still lacks a result from one of these lanes.
-    pub fn is_waiting_for(&self, lanes: &[Lane]) -> bool {
+    pub fn is_waiting_for(&self, lanes: &[Queue]) -> bool {
         lanes.iter().any(|lane| self.job_to_do(*lane).is_some())
     }
 }

@@ -20,22 +20,22 @@ impl App {
         if self.is_masked() {
             return requests.say(Tone::Plain, "That would give the answer away. Guess first.");
         }
-        let desk = self.desk();
-        let textbook = desk.given().textbook(desk.scenario());
-        let calibrated = desk.given().calibrated(desk.scenario());
+        let document = self.document();
+        let textbook = document.given().textbook(document.scenario());
+        let calibrated = document.given().calibrated(document.scenario());
         if textbook == calibrated {
             return requests.say(Tone::Plain, NOTHING_TO_SWITCH);
         }
-        let next = if desk.is_calibrated() { textbook.clone() } else { calibrated.clone() };
+        let next = if document.is_calibrated() { textbook.clone() } else { calibrated.clone() };
         if self.lesson.is_none() {
-            self.own_desk.switch_to(next);
+            self.own_document.switch_to(next);
         }
         self.switch_to_explain = Some(Job::new(&Arc::new(textbook), Question::Switch(Arc::new(calibrated))));
     }
 
     pub(super) fn explain_switch(&mut self, switch: &Switch, requests: &mut Requests) {
         self.switch_to_explain = None;
-        let state = match (&self.lesson, self.desk().is_calibrated()) {
+        let state = match (&self.lesson, self.document().is_calibrated()) {
             (Some(_), _) => "A lesson keeps its values.",
             (None, true) => "Now calibrated.",
             (None, false) => "Now textbook.",
@@ -48,11 +48,11 @@ impl App {
 
     /// Whether a file gave the accuracies, under other assumptions than the board now has.
     fn has_left_measurements(&self) -> bool {
-        let (desk, scenario) = (self.desk(), self.scenario());
-        let has_file = desk.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
-        let opened = desk.baseline();
+        let (document, scenario) = (self.document(), self.scenario());
+        let has_file = document.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
+        let opened = document.baseline();
         has_file
-            && matches!(desk.given().origin(Key::accuracy(scenario), scenario), Origin::User | Origin::SharedOut)
+            && matches!(document.given().origin(Key::accuracy(scenario), scenario), Origin::User | Origin::SharedOut)
             && switched_values().any(|(field, _)| field.get(&opened) != field.get(scenario))
     }
 }

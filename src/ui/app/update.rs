@@ -11,7 +11,7 @@ use super::context::{Requests, Tone, ViewContext};
 use super::cursor::cycle;
 use super::dialog::{AskedFor, Dialog, DialogOutcome, Sheet, TextBox};
 use super::effect::Effect;
-use super::jobs::{Job, JobOrder, JobReport, JobResult, Lane};
+use super::jobs::{Job, JobOrder, JobReport, JobResult, Queue};
 use super::state::App;
 use super::views::board::Quiz;
 use super::{files, glossary, keys, views};
@@ -26,7 +26,7 @@ impl App {
     /// The effects that a host runs before the first action.
     pub fn start(&mut self) -> Vec<Effect> {
         self.follow_board();
-        let mut effects = vec![Effect::Follow(self.own_desk.recipe().clone())];
+        let mut effects = vec![Effect::Follow(self.own_document.recipe().clone())];
         effects.extend(self.reassign_lanes());
         effects
     }
@@ -59,7 +59,7 @@ impl App {
     }
 
     /// Does the jobs of these lanes here and now, where no host runs them. No tick will come, so no glide is left.
-    pub async fn work_out(&mut self, lanes: &[Lane], work: &Work) -> Vec<Effect> {
+    pub async fn work_out(&mut self, lanes: &[Queue], work: &Work) -> Vec<Effect> {
         let mut effects = Vec::new();
         for &lane in lanes {
             if let Some(job) = self.job_to_do(lane) {
@@ -78,7 +78,7 @@ impl App {
                 requests.say(Tone::Plain, hint);
             }
             Action::Unbound(_) => {}
-            Action::Quit => self.files.quit(&self.own_desk, requests),
+            Action::Quit => self.files.quit(&self.own_document, requests),
             Action::Suspend => requests.effects.push(Effect::Suspend),
             Action::Help => requests.open(Dialog::Sheet(keys::help(self))),
             Action::Glossary => {
@@ -112,10 +112,10 @@ impl App {
             }
             Action::Course(action) => self.update_course(action, requests),
             Action::File(FileAction::PickExport) => self.files.pick_export(self.lesson.is_some(), requests),
-            Action::File(action @ FileAction::SaveAndQuit) => self.files.update(action, &self.own_desk, requests),
+            Action::File(action @ FileAction::SaveAndQuit) => self.files.update(action, &self.own_document, requests),
             Action::File(action) => {
-                let desk = self.lesson.as_ref().map_or(&self.own_desk, |(_, desk)| desk);
-                self.files.update(action, desk, requests);
+                let document = self.lesson.as_ref().map_or(&self.own_document, |(_, document)| document);
+                self.files.update(action, document, requests);
             }
             Action::Dialog(action) => self.update_dialog(action, requests),
             Action::Report(report) => self.receive(report, requests),
@@ -135,7 +135,8 @@ impl App {
     }
 
     fn update_view(&mut self, action: Action, requests: &mut Requests) {
-        let context = &mut ViewContext { desk: &mut self.own_desk, results: &self.results, by: self.by, requests };
+        let context =
+            &mut ViewContext { document: &mut self.own_document, results: &self.results, by: self.by, requests };
         match action {
             Action::Cursor(cursor) => match self.view {
                 View::Board => self.own_board.update(BoardAction::Cursor(cursor), context),
@@ -145,7 +146,7 @@ impl App {
                 View::Explore => self.explore.update(ExploreAction::Cursor(cursor), context),
                 View::Setup => self.setup.update(SetupAction::Cursor(cursor), context),
             },
-            Action::Desk(action) => views::desk::update(action, context),
+            Action::Document(action) => views::document::update(action, context),
             Action::Board(action) => self.own_board.update(action, context),
             Action::Compare(action) => self.compare.update(action, context),
             Action::Runs(action) => self.runs.update(action, context),
@@ -170,15 +171,15 @@ impl App {
 
     fn enter_text(&mut self, text_box: &TextBox, requests: &mut Requests) -> Result<(), Error> {
         let text = text_box.text.trim();
-        let desk = self.lesson.as_mut().map_or(&mut self.own_desk, |(_, desk)| desk);
+        let document = self.lesson.as_mut().map_or(&mut self.own_document, |(_, document)| document);
         match text_box.asks_for {
             AskedFor::Value(key) => {
-                ViewContext { desk, results: &self.results, by: self.by, requests }.enter_value(key, text)
+                ViewContext { document, results: &self.results, by: self.by, requests }.enter_value(key, text)
             }
-            AskedFor::Range(key) => views::setup::enter_range(key, text, desk),
+            AskedFor::Range(key) => views::setup::enter_range(key, text, document),
             AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
-            AskedFor::Guesses => self.own_board.enter_guesses(text, desk),
-            AskedFor::Constraint => self.explore.enter_constraint(text, desk),
+            AskedFor::Guesses => self.own_board.enter_guesses(text, document),
+            AskedFor::Constraint => self.explore.enter_constraint(text, document),
             AskedFor::Code => {
                 requests.then(Action::Lesson(LessonAction::Paste(text.into())));
                 Ok(())
@@ -186,21 +187,21 @@ impl App {
             AskedFor::FileName(content) => {
                 // What is saved before quitting is the user's own board, even in a lesson.
                 let is_of_lesson = self.lesson.is_some() && !self.files.quits_after_writing;
-                let desk = if is_of_lesson { self.desk() } else { &self.own_desk };
-                files::enter_name(content, text, desk, is_of_lesson, requests)
+                let document = if is_of_lesson { self.document() } else { &self.own_document };
+                files::enter_name(content, text, document, is_of_lesson, requests)
             }
         }
     }
 
     fn hear(&mut self, answer: HostAnswer, requests: &mut Requests) {
-        let before = Arc::clone(self.own_desk.scenario());
+        let before = Arc::clone(self.own_document.scenario());
         let is_about_a_change = matches!(answer, HostAnswer::Reread(_));
-        self.files.hear(answer, &mut self.own_desk, requests);
+        self.files.hear(answer, &mut self.own_document, requests);
         match &mut self.dialog {
             // A lesson is not interrupted for a file that it does not show.
             _ if self.lesson.is_some() && is_about_a_change => requests.message = None,
             Some(Dialog::TextBox(text_box)) if is_about_a_change => {
-                follow_step(text_box, &before, self.own_desk.scenario());
+                follow_step(text_box, &before, self.own_document.scenario());
             }
             _ => {}
         }
@@ -213,7 +214,7 @@ impl App {
             self.running.remove(&lane);
         }
         // The figures of an older board are kept while newer ones are awaited, so that a held key shows movement.
-        if is_wanted || (lane == Lane::Figures && self.is_waiting_for(&[lane])) {
+        if is_wanted || (lane == Queue::Figures && self.is_waiting_for(&[lane])) {
             if matches!(report.result, JobResult::Journeys(_)) {
                 self.rewind_flow();
             }
@@ -221,7 +222,7 @@ impl App {
                 self.explain_switch(switch, requests);
             }
             self.results.keep(report);
-            if lane == Lane::Figures {
+            if lane == Queue::Figures {
                 requests.then(Action::Lesson(LessonAction::CheckGoals));
             }
         }
@@ -234,7 +235,7 @@ impl App {
     /// Starts the job that each lane should be doing, and cancels what is no longer needed.
     fn reassign_lanes(&mut self) -> Vec<Effect> {
         let mut effects = Vec::new();
-        for lane in Lane::ALL {
+        for lane in Queue::ALL {
             let to_do = self.job_to_do(lane);
             if to_do.as_ref() == self.running.get(&lane).map(|job| &**job) {
                 continue;

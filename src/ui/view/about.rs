@@ -11,7 +11,7 @@ use crate::ui::app::views::board::BoardRow;
 
 /// What the last move changed and why, if it has just been made and changed a figure.
 fn last_move(app: &App) -> Option<String> {
-    let reference = app.reference().filter(|_| app.desk().has_just_changed() && !app.is_stale())?;
+    let reference = app.reference().filter(|_| app.document().has_just_changed() && !app.is_stale())?;
     let change_in = |figure: Figure| {
         let from = words::figure_of(figure, &reference.solved.figures);
         let to = words::figure_of(figure, &app.solved().figures);
@@ -24,7 +24,7 @@ fn last_move(app: &App) -> Option<String> {
     if changes.is_empty() || has_no_effect {
         return None;
     }
-    let against = if app.desk().is_pinned() { format!("Against {}: ", reference.label) } else { "Now ".into() };
+    let against = if app.document().is_pinned() { format!("Against {}: ", reference.label) } else { "Now ".into() };
     let cause = reference.cause.as_ref().map_or(String::new(), |cause| format!(" Why: {cause}."));
     Some(format!("{against}{}.{cause}", changes.join(", ")))
 }

@@ -56,7 +56,7 @@ fn stacked(canvas: &mut Canvas, area: Rect, app: &App) {
         let (upper, lower) = split_top(low, low.height / 2);
         curve::draw(canvas, upper, app);
         chain::draw(canvas, lower, app);
-    } else if app.desk().spot.is_some() || app.board().is_link_open {
+    } else if app.document().link_id.is_some() || app.board().is_link_open {
         chain::draw(canvas, low, app);
     } else {
         curve::draw(canvas, low, app);

@@ -84,8 +84,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) -> String {
         return wait::brief_note(&design.title, figures, simulated);
     }
     let designs: Vec<_> = comparison.ranked.iter().map(|(design, _)| design).collect();
-    comparison.uncertainty.as_ref().map_or("Weighing how sure that is…".into(), |doubt| {
-        let [lead, flip] = compare::report::verdict(&designs, doubt, |field| field.label);
+    comparison.uncertainty.as_ref().map_or("Weighing how sure that is…".into(), |overrides| {
+        let [lead, flip] = compare::report::verdict(&designs, overrides, |field| field.label);
         format!("{lead} {}", compare::report::caveat_in_brief(app.scenario()).unwrap_or(&flip))
     })
 }
@@ -147,7 +147,8 @@ fn table(canvas: &mut Canvas, area: Rect, app: &App, comparison: &Comparison) {
             let style = if column.figure == app.by { style.bold() } else { style };
             pen.number(&words::figure_of(column.figure, figures), FIGURE_WIDTH, style);
         }
-        let wins = comparison.uncertainty.as_ref().map_or("…".into(), |doubt| compare::report::wins(doubt, place));
+        let wins =
+            comparison.uncertainty.as_ref().map_or("…".into(), |overrides| compare::report::wins(overrides, place));
         pen.number(&wins, 6, theme.dim());
         outcomes::bar(pen.skip(2), figures, bar_width, false);
     }

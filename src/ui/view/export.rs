@@ -15,7 +15,7 @@ use crate::measure::input::extension::FileKind;
 use crate::scenario::{Scenario, write};
 use crate::ui::app::App;
 use crate::ui::app::action::View;
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 pub use crate::ui::app::picture::Pane;
 use crate::ui::app::picture::PictureOf;
 
@@ -33,18 +33,18 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
     match kind {
         FileKind::Scenario => write::full(app.scenario()),
         FileKind::Mermaid => {
-            app.work_out(&[Lane::Figures], work).await;
+            app.work_out(&[Queue::Figures], work).await;
             mermaid::flowchart(&app.solved().model, app.solved().figures.success)
         }
         FileKind::Markdown => {
-            app.work_out(&[Lane::Figures], work).await;
-            let command = app.desk().command().unwrap_or_else(|| NO_COMMAND.into());
-            takeaway::markdown(&app.solved().model, app.desk().given(), app.by, &command, work).await
+            app.work_out(&[Queue::Figures], work).await;
+            let command = app.document().command().unwrap_or_else(|| NO_COMMAND.into());
+            takeaway::markdown(&app.solved().model, app.document().given(), app.by, &command, work).await
         }
         FileKind::Svg => {
-            app.work_out(&[Lane::Figures, Lane::Previews, Lane::Simulation], work).await;
+            app.work_out(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;
             if app.view() != View::Board {
-                app.work_out(&[Lane::Aside, Lane::Study], work).await;
+                app.work_out(&[Queue::Aside, Queue::Study], work).await;
             }
             slide(&app, theme)
         }

@@ -10,7 +10,7 @@ use crate::base::text::grouped;
 use crate::engine::simulation::Ending;
 use crate::engine::{Figure, Figures};
 use crate::lesson::LessonPane;
-use crate::ui::app::jobs::{Lane, LiveRuns};
+use crate::ui::app::jobs::{LiveRuns, Queue};
 use crate::ui::app::{Action, App};
 
 pub const ENDINGS: [Ending; 3] = [Ending::Success, Ending::Silent, Ending::Stopped];
@@ -95,12 +95,12 @@ fn border(canvas: &mut Canvas, area: Rect, app: &App, headline: Figure) -> Rect 
     if app.is_stale() {
         canvas.corner(area, title, "updating", theme.warning());
     } else if let Some(reference) = app.reference().filter(|_| !app.is_masked()) {
-        let style = if app.desk().is_pinned() { theme.accent() } else { theme.dim() };
+        let style = if app.document().is_pinned() { theme.accent() } else { theme.dim() };
         canvas.corner(area, title, &format!("vs {}", reference.label), style);
     }
     placeholders::mark(canvas, area, app);
     let taken = if app.scenario().has_placeholders() { width(unmeasured::MARK) } else { 0 };
-    if app.desk().is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
+    if app.document().is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
         canvas.sill(area).right_button(CALIBRATED, theme.accent(), Action::SwitchCalibration);
     }
     if inner.width > 26 { padded(inner) } else { inner }
@@ -287,7 +287,7 @@ fn runs(pen: &mut Pen, app: &App) {
 
 fn estimate(pen: &mut Pen, app: &App) {
     // An estimate that is still moving would read as a second answer.
-    let Some(live) = fresh_runs(app).filter(|_| !app.is_waiting_for(&[Lane::Simulation])) else {
+    let Some(live) = fresh_runs(app).filter(|_| !app.is_waiting_for(&[Queue::Simulation])) else {
         pen.put_best(&["simulating, as a check", "simulating"], pen.theme().dim());
         return;
     };

@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) -> String {
     let title = "Every key of the scenario";
     let inner = canvas.pane(area, title, false);
     let cursor = app.setup.cursor.min(entries.len() - 1);
-    let baseline = app.desk().baseline();
+    let baseline = app.document().baseline();
     canvas.corner(area, title, "● differs from what was opened", theme.dim());
     for (row, place) in scrolled(cursor, entries.len(), inner.height) {
         let pen = &mut canvas.item(inner, row, place == cursor, go_to(place));
@@ -54,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) -> String {
         }
     }
     canvas.scrollbar(area, cursor, entries.len());
-    explanation(&entries[cursor], scenario, app.desk().given())
+    explanation(&entries[cursor], scenario, app.document().given())
 }
 
 fn adds_name(key: Key) -> bool {
@@ -188,7 +188,7 @@ fn key_row(pen: &mut Pen, app: &App, baseline: &Scenario, key: Key, selected: bo
 /// Writes the kind of number that a key holds. A teaching value is the usual kind, and is named only when selected.
 fn basis_and_help(pen: &mut Pen, app: &App, key: Key, selected: bool) {
     let style = pen.theme().dim();
-    let basis = InputBasis::of(key, app.scenario(), app.desk().given());
+    let basis = InputBasis::of(key, app.scenario(), app.document().given());
     match basis.filter(|basis| selected || basis.origin != Origin::Teaching) {
         Some(basis) => {
             pen.put_best(&[basis.brief(), basis.short(), basis.kind().into(), String::new()], style);

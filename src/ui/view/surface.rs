@@ -5,8 +5,8 @@ use ratatui::style::Style;
 use super::widgets::canvas::{CanvasOf, PenOf};
 pub use super::widgets::canvas::{padded, scrolled, split_bottom, split_left, split_top, width, wrap};
 use super::widgets::theme::Theme;
-use crate::analysis::explain::outline::PathSpot;
-use crate::ui::app::action::{Cursor, DeskAction};
+use crate::analysis::explain::outline::PathLinkId;
+use crate::ui::app::action::{Cursor, DocumentAction};
 use crate::ui::app::{Action, Tone};
 
 pub type Canvas<'a> = CanvasOf<'a, Action>;
@@ -18,8 +18,8 @@ pub fn go_to(place: usize) -> Action {
 }
 
 /// What a click on a link of the chain does.
-pub fn select_link(at: PathSpot) -> Action {
-    Action::Desk(DeskAction::SelectLink(at))
+pub fn select_link(at: PathLinkId) -> Action {
+    Action::Document(DocumentAction::SelectLink(at))
 }
 
 pub fn tone_style(theme: Theme, tone: Tone) -> Style {

@@ -163,8 +163,8 @@ fn link_list(canvas: &mut Canvas, area: Rect, app: &App, selected_path: RunPath,
         let Some((number, index)) = list.at(place) else { continue };
         let path = solved.model.path(number);
         let chain = path.chain;
-        let weakest = solved.weakest.filter(|at| at.path == number || at.spot.step < solved.shared_steps);
-        let weakest = weakest.map(|at| solved.outline(number).link(at.spot));
+        let weakest = solved.weakest.filter(|at| at.path == number || at.link_id.step < solved.shared_steps);
+        let weakest = weakest.map(|at| solved.outline(number).link(at.link_id));
         let link = &chain.links[index];
         let count = chain.block_of(index).count;
         let mut pen = canvas.line(inner, row);
@@ -184,7 +184,7 @@ fn link_list(canvas: &mut Canvas, area: Rect, app: &App, selected_path: RunPath,
         let name = prefix + &links::name(path, index) + &times;
         let style = if place == cursor { theme.accent() } else { theme.plain() };
         pen.put(if place == cursor { "▸" } else { " " }, style);
-        pen.button(&name, style, select_link(solved.spot_of(number, index)));
+        pen.button(&name, style, select_link(solved.link_id_of(number, index)));
     }
     canvas.scrollbar(area, cursor, list.rows());
 }
@@ -215,7 +215,7 @@ fn evidence(app: &App, reason: &Reason) -> String {
     if let Some(note) = reason.keys.iter().find_map(|key| key.idle_range_note(scenario)) {
         return format!("{note}.");
     }
-    let bases = reason.keys.iter().filter_map(|key| InputBasis::of(*key, scenario, app.desk().given()));
+    let bases = reason.keys.iter().filter_map(|key| InputBasis::of(*key, scenario, app.document().given()));
     let mut calibrated = bases.filter(|basis| matches!(basis.origin, Origin::Calibrated(_)));
     calibrated.find_map(|basis| basis.source()).unwrap_or_else(|| reason.evidence.into())
 }
@@ -232,7 +232,7 @@ fn grounds(canvas: &mut Canvas, area: Rect, app: &App, reason: &Reason, evidence
         let short_name = name.trim_start_matches("assumptions.");
         let value = words::value(&key.effective(scenario));
         let mut pen = canvas.line(rest, 0);
-        if let Some(basis) = InputBasis::of(*key, scenario, app.desk().given()) {
+        if let Some(basis) = InputBasis::of(*key, scenario, app.document().given()) {
             let room = pen.room().saturating_sub(width(short_name) + width(&value) + 3);
             let fitting =
                 [basis.brief(), basis.short(), basis.kind().into()].into_iter().find(|text| width(text) <= room);

@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, Item, Table};
 use super::eval_command;
 use crate::base::text::plural;
 use crate::base::{Error, Result};
-use crate::measure::ab::{AbTest, Measurement, RunSummary, Verdict};
+use crate::measure::ab::{AbTest, PairScenario, RunSummary, Verdict};
 use crate::scenario::edit::edited;
 use crate::scenario::fields::{
     TASK_ACCURACY, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS, TASK_SPREAD,
@@ -14,7 +14,7 @@ use crate::scenario::layer::VERSION;
 use crate::scenario::{Key, KeyScope, Scenario, Section, write};
 
 /// The file states only what was measured or differs from the defaults. `name` is what its comments call it.
-pub fn scenario_text(test: &AbTest, measurement: &Measurement, name: &str) -> Result<String> {
+pub fn scenario_text(test: &AbTest, measurement: &PairScenario, name: &str) -> Result<String> {
     let scenario = &measurement.scenario;
     let without_ranges = Scenario { ranges: Vec::new(), ..scenario.clone() };
     let plain = edited(&format!("version = {VERSION}\n"), &Scenario::default(), &without_ranges)?;
@@ -63,7 +63,7 @@ fn expand(table: &mut Table, position: Option<isize>) {
     }
 }
 
-fn introduction(test: &AbTest, measurement: &Measurement, name: &str) -> String {
+fn introduction(test: &AbTest, measurement: &PairScenario, name: &str) -> String {
     let passed = |run: &RunSummary| format!("{}, passed {:.1}%", run.name, 100.0 * run.success);
     let [low, high] = test.interval.map(|end| 100.0 * end);
     let doubt = if test.verdict() == Verdict::TooClose { ", which is too close to call" } else { "" };
@@ -85,13 +85,13 @@ fn introduction(test: &AbTest, measurement: &Measurement, name: &str) -> String 
         );
         lines.push(format!("  {}", eval_command(name, &sets)));
     }
-    lines.extend(Measurement::errored_notes(test));
+    lines.extend(PairScenario::errored_notes(test));
     lines.iter().map(|line| format!("# {line}\n")).collect()
 }
 
 /// The comment of each key or table, by its dotted name.
-fn comments(test: &AbTest, measurement: &Measurement) -> Vec<(String, &'static str)> {
-    let Measurement { scenario, lever, overlap, .. } = measurement;
+fn comments(test: &AbTest, measurement: &PairScenario) -> Vec<(String, &'static str)> {
+    let PairScenario { scenario, lever, overlap, .. } = measurement;
     let spread = match overlap {
         Some(_) => "fitted to how often A and B fail the same task",
         _ if measurement.has_spread_of_repeats => "fitted to A's repeated trials",

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub use file::scenario_text;
 
-use super::{AbTest, Measurement, Run, TaskRun, starting_point};
+use super::{AbTest, PairScenario, Run, TaskRun, starting_point};
 use crate::base::text::normal;
 use crate::base::text::quote;
 use crate::base::{Error, Result, SourceText};
@@ -136,7 +136,7 @@ pub struct RunsLayer {
 }
 
 impl RunsLayer {
-    pub fn input(words: Vec<String>, test: AbTest, measurement: &Measurement) -> Result<Input> {
+    pub fn input(words: Vec<String>, test: AbTest, measurement: &PairScenario) -> Result<Input> {
         let layer = Layer::parse(SourceText::new(LAYER_NAME, scenario_text(&test, measurement, "FILE")?))?;
         let mut designs = vec![("A".to_owned(), Vec::new()), ("B".into(), vec![measurement.lever.assignment()])];
         designs.extend(measurement.cascade(&test).map(|sets| ("Cascade".into(), sets)));
@@ -161,7 +161,7 @@ impl Recipe {
         let mut base = starting_point(self.textbook);
         base.task.steps = Steps::Count(1);
         base.known.design = false;
-        let measurement = Measurement::of(&test, base, None)?;
+        let measurement = PairScenario::of(&test, base, None)?;
         self.inputs[first] = RunsLayer::input(names.map(String::from).into(), test, &measurement)?;
         self.inputs.remove(second);
         Ok(self)

@@ -7,7 +7,7 @@ use crate::base::document::{Printout, TextTable};
 use crate::base::number::round_significant;
 use crate::base::text::clean;
 use crate::measure::ab::layer::eval_command;
-use crate::measure::ab::{AbTest, Measurement, Verdict};
+use crate::measure::ab::{AbTest, PairScenario, Verdict};
 use crate::scenario::fields::TASK_SPREAD;
 use crate::scenario::{Key, Value};
 
@@ -15,8 +15,8 @@ use crate::scenario::{Key, Value};
 const NEAR: f64 = 0.005;
 
 /// The keys that the comparison set.
-fn measured_keys(test: &AbTest, measurement: &Measurement) -> Vec<Key> {
-    let Measurement { lever, overlap, .. } = measurement;
+fn measured_keys(test: &AbTest, measurement: &PairScenario) -> Vec<Key> {
+    let PairScenario { lever, overlap, .. } = measurement;
     let keys = [
         Some(lever.error_factor),
         test.a.dollars.and(test.b.dollars).map(|_| lever.price),
@@ -27,7 +27,7 @@ fn measured_keys(test: &AbTest, measurement: &Measurement) -> Vec<Key> {
 }
 
 /// Where the scenario is no measurement, or does not give back what was observed.
-pub fn measurement_notes(test: &AbTest, measurement: &Measurement) -> Vec<String> {
+pub fn measurement_notes(test: &AbTest, measurement: &PairScenario) -> Vec<String> {
     let mut notes = Vec::new();
     if test.verdict() == Verdict::TooClose {
         notes.push("The runs are too close to call, so the error factor's range includes no effect.".into());
@@ -43,7 +43,7 @@ pub fn measurement_notes(test: &AbTest, measurement: &Measurement) -> Vec<String
             format!("For {letter}'s {figure}, the scenario gives {modelled}, against {observed} observed.")
         }));
     }
-    notes.extend(Measurement::errored_notes(test));
+    notes.extend(PairScenario::errored_notes(test));
     let costs = [("dollars", test.a.dollars.and(test.b.dollars)), ("seconds", test.a.seconds.and(test.b.seconds))];
     let unknown: Vec<_> = costs.iter().filter(|(_, known)| known.is_none()).map(|(word, _)| *word).collect();
     if !unknown.is_empty() {
@@ -64,7 +64,7 @@ pub fn measurement_notes(test: &AbTest, measurement: &Measurement) -> Vec<String
 }
 
 /// Adds the measurement to a report. `file` is where it was written, if it was.
-pub fn with_measurement(report: Printout, test: &AbTest, measurement: &Measurement, file: Option<&str>) -> Printout {
+pub fn with_measurement(report: Printout, test: &AbTest, measurement: &PairScenario, file: Option<&str>) -> Printout {
     let scenario = &measurement.scenario;
     let shown = |number: f64| words::value(&Value::Real(round_significant(number, 3)));
     let mut table = TextTable::new(["measured", ">value", ">95% range"]);

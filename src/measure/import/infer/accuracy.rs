@@ -20,7 +20,7 @@ use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
 const FAULTLESS: Probability = Probability::clamped(1.0);
 
 /// Some steps, which are given one accuracy at which a stretch of the run passes as often as it did.
-struct Carriers {
+struct StepsSharingAccuracy {
     entries: Vec<usize>,
     /// The steps of the stretch, and its branch.
     stretch: Vec<usize>,
@@ -35,7 +35,7 @@ fn rounded(accuracy: f64) -> Probability {
     Probability::clamped(round_significant(1.0 - round_significant(1.0 - accuracy, 4), 15))
 }
 
-impl Carriers {
+impl StepsSharingAccuracy {
     /// The accuracy at which this share of the runs that finish the stretch are right.
     fn accuracy_for(&self, scenario: &Scenario, share: f64) -> f64 {
         let mut alone = scenario.clone();
@@ -153,7 +153,7 @@ impl AccuracyFit<'_> {
     }
 
     /// Gives a step with scores its count. A loop that was scored as a whole has to be fitted, and is returned.
-    fn score_step(&self, scenario: &mut Scenario, entry: usize) -> Option<Carriers> {
+    fn score_step(&self, scenario: &mut Scenario, entry: usize) -> Option<StepsSharingAccuracy> {
         let tally = &self.tallies[entry];
         let step = &mut scenario.task.steps.list_mut()[entry];
         let is_by_turn = step.turns.is_some() && tally.scores.trials == tally.scored_turns;
@@ -161,7 +161,7 @@ impl AccuracyFit<'_> {
         let share = count_of(count.passed, count.trials);
         step.accuracy = Some(share);
         let bounds = wilson(share.get(), count.trials as f64);
-        (step.turns.is_some() && !is_by_turn).then(|| Carriers {
+        (step.turns.is_some() && !is_by_turn).then(|| StepsSharingAccuracy {
             entries: vec![entry],
             stretch: vec![entry],
             branch: None,
@@ -171,7 +171,7 @@ impl AccuracyFit<'_> {
     }
 
     /// The unscored steps that only this branch takes carry its wrong answers.
-    fn carriers_of(&self, branch: usize, scenario: &Scenario, notes: &mut Vec<String>) -> Option<Carriers> {
+    fn carriers_of(&self, branch: usize, scenario: &Scenario, notes: &mut Vec<String>) -> Option<StepsSharingAccuracy> {
         let steps = &self.design.steps;
         let mut entries = self.design.answering_steps(branch);
         entries.retain(|&entry| steps[entry].branches.len() == 1 && self.tallies[entry].scores.trials == 0);
@@ -184,7 +184,7 @@ impl AccuracyFit<'_> {
             let name = &self.design.branch_names[branch];
             notes.push(format!("No finished run of `{name}` has a verdict, so it is given the others' pass rate."));
         }
-        Some(Carriers {
+        Some(StepsSharingAccuracy {
             entries,
             stretch: (0..steps.len()).filter(|&entry| steps[entry].branches.contains(&branch)).collect(),
             branch: scenario.task.branch_names().nth(branch),

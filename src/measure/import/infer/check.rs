@@ -5,7 +5,7 @@ use super::tallies::{StepTally, seconds_of};
 use super::verdicts::Outcomes;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::work::finish;
-use crate::engine::Model;
+use crate::engine::CompiledScenario;
 use crate::engine::simulation::Simulator;
 use crate::measure::traces::runs::Run;
 use crate::measure::trials::wilson;
@@ -30,7 +30,7 @@ impl Waits {
         Self::sorted(runs.iter().filter_map(seconds_of).collect())
     }
 
-    fn simulated(model: &Model) -> Self {
+    fn simulated(model: &CompiledScenario) -> Self {
         let simulator = Simulator::new(model, SEED);
         let runs = (MOST_BATCHES * simulator.batch()).clamp(SIMULATED_RUNS[0], SIMULATED_RUNS[1]);
         let mut seconds = Vec::new();
@@ -81,7 +81,7 @@ impl Comparison {
 impl FitCheck {
     /// The same with the modelled figures of another scenario. What fitted poorly stays marked, and nothing else is.
     pub fn modelled_by(self, scenario: &Scenario) -> Self {
-        let model = Model::new(scenario.clone());
+        let model = CompiledScenario::new(scenario.clone());
         let figures = model.solve();
         let simulated = Waits::simulated(&model);
         let with = |row: Comparison, modelled: Option<f64>| Comparison { modelled: row.modelled.and(modelled), ..row };
@@ -97,7 +97,7 @@ impl FitCheck {
 }
 
 pub fn check_fit(scenario: &Scenario, outcomes: &Outcomes, tallies: &[StepTally], waits: &Waits) -> FitCheck {
-    let model = Model::new(scenario.clone());
+    let model = CompiledScenario::new(scenario.clone());
     let figures = model.solve();
     let simulated = Waits::simulated(&model);
     let per_run = |of_step: fn(&StepTally) -> Option<f64>| {

@@ -2,7 +2,7 @@
 
 use super::tallies::{Amount, StepTally};
 use crate::base::number::round_significant;
-use crate::engine::{Figure, Model, Role, Usage};
+use crate::engine::{CompiledScenario, Figure, Role, Usage};
 use crate::measure::fit::Tuning;
 use crate::measure::traces::runs::Run;
 use crate::scenario::{Field, Scenario, Step, Task, fields};
@@ -24,7 +24,7 @@ pub struct StepUse {
 pub fn use_by_step(scenario: &Scenario) -> Vec<StepUse> {
     let steps = scenario.task.steps.list();
     let mut uses = vec![StepUse::default(); steps.len()];
-    let model = Model::new(scenario.clone());
+    let model = CompiledScenario::new(scenario.clone());
     for path in model.paths() {
         for (place, (block, link)) in path.chain.walk().enumerate() {
             let Some(detail) = block.detail.filter(|_| link.role == Role::Step) else { continue };

@@ -7,7 +7,7 @@ use super::names::plain;
 use super::tallies::StepTally;
 use crate::base::Result;
 use crate::base::text::{normal, plural};
-use crate::measure::fit::with_real_footing;
+use crate::measure::fit::with_measured_defaults;
 use crate::measure::traces::runs::{Label, Labels};
 use crate::scenario::{
     Key, MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology, Value, fields,
@@ -67,7 +67,7 @@ pub fn outline(
     notes: &mut Vec<String>,
 ) -> Result<Scenario> {
     let textbook = Scenario::default();
-    let mut scenario = if options.is_textbook { textbook } else { with_real_footing(&textbook, &[], false) };
+    let mut scenario = if options.is_textbook { textbook } else { with_measured_defaults(&textbook, &[], false) };
     scenario.known.design = false;
     let branches: Vec<Name> = design.branch_names.iter().map(|name| Name::new(name)).collect();
     if branches.len() > 1 {

@@ -76,7 +76,7 @@ impl Varied {
 
 /// Each lane does one job at a time, so that a long job never holds up a short one of another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lane {
+pub enum Queue {
     Figures,
     Previews,
     Simulation,
@@ -86,7 +86,7 @@ pub enum Lane {
     Study,
 }
 
-impl Lane {
+impl Queue {
     /// The most urgent first.
     pub const ALL: [Self; 5] = [Self::Figures, Self::Previews, Self::Simulation, Self::Aside, Self::Study];
 }
@@ -96,14 +96,14 @@ impl Job {
         Self { scenario: Arc::clone(scenario), question }
     }
 
-    pub fn lane(&self) -> Lane {
+    pub fn lane(&self) -> Queue {
         match self.question {
-            Question::Figures(_) => Lane::Figures,
-            Question::Previews(_) => Lane::Previews,
-            Question::Live { .. } => Lane::Simulation,
-            Question::BestMove(_) | Question::Story { .. } | Question::Journeys { .. } => Lane::Aside,
-            Question::Switch(_) => Lane::Aside,
-            Question::Compare(_) | Question::Study(_) => Lane::Study,
+            Question::Figures(_) => Queue::Figures,
+            Question::Previews(_) => Queue::Previews,
+            Question::Live { .. } => Queue::Simulation,
+            Question::BestMove(_) | Question::Story { .. } | Question::Journeys { .. } => Queue::Aside,
+            Question::Switch(_) => Queue::Aside,
+            Question::Compare(_) | Question::Study(_) => Queue::Study,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::solved::Solved;
-use crate::analysis::explain::outline::{PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::base::work::pause;
 use crate::engine::simulation::{Ending, RunEvent, Simulator, StopCause, Verdict};
 use crate::engine::{LinkInRun, Role, RunPath};
@@ -39,7 +39,7 @@ pub enum Happening {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beat {
     /// The link, or for a verdict the link before the checkpoint.
-    pub at: PathSpot,
+    pub at: PathLinkId,
     pub is_at_final_gate: bool,
     pub happening: Happening,
     /// Whether the request carries an error after this beat.
@@ -72,7 +72,7 @@ fn stage_starts(path: RunPath) -> StageStarts {
     let mut starts = BTreeSet::new();
     for stage in &path.tree.stages {
         if let Some(links) = path.tree.node_of(stage).links().next() {
-            let first = links.spot(path.chain).step;
+            let first = links.link_id(path.chain).step;
             starts.extend((0..stage.repeat).map(|repeat| (links.link, first + repeat * links.count)));
         }
     }
@@ -84,10 +84,10 @@ struct Teller<'a> {
     solved: &'a Solved,
     stage_starts: &'a [StageStarts],
     beats: Journey,
-    at: PathSpot,
+    at: PathLinkId,
     is_at_final_gate: bool,
     /// Where the stage in hand starts.
-    stage: Spot,
+    stage: LinkId,
     /// Whether an earlier stage has left an error, which no retry of this one can mend.
     came_wrong: bool,
     is_stage_wrong: bool,
@@ -103,9 +103,9 @@ impl<'a> Teller<'a> {
             solved,
             stage_starts,
             beats: Vec::new(),
-            at: PathSpot { path: 0, spot: Spot::step(0) },
+            at: PathLinkId { path: 0, link_id: LinkId::step(0) },
             is_at_final_gate: false,
-            stage: Spot::step(0),
+            stage: LinkId::step(0),
             came_wrong: false,
             is_stage_wrong: false,
             is_rejected: false,
@@ -169,15 +169,15 @@ impl<'a> Teller<'a> {
     }
 
     fn reach(&mut self, place: LinkInRun) {
-        let spot = self.solved.outline(self.at.path).spot_in_run(place);
+        let link_id = self.solved.outline(self.at.path).link_id_in_run(place);
         if self.is_rejected {
             self.go_again();
-        } else if self.stage_starts[self.at.path].contains(&(place.link, spot.step)) {
+        } else if self.stage_starts[self.at.path].contains(&(place.link, link_id.step)) {
             self.came_wrong = self.is_wrong();
             self.is_stage_wrong = false;
-            self.stage = spot;
+            self.stage = link_id;
         }
-        self.at.spot = spot;
+        self.at.link_id = link_id;
     }
 
     fn pass_link(&mut self, is_right: bool) {
@@ -186,7 +186,7 @@ impl<'a> Teller<'a> {
         self.is_stage_wrong |= !is_right;
         if is_news {
             self.tell(Happening::Slips);
-        } else if stride == 1 || (self.at.spot.role == Role::Step && self.at.spot.step.is_multiple_of(stride)) {
+        } else if stride == 1 || (self.at.link_id.role == Role::Step && self.at.link_id.step.is_multiple_of(stride)) {
             self.tell(Happening::Passes);
         }
     }
@@ -206,7 +206,7 @@ impl<'a> Teller<'a> {
     fn go_again(&mut self) {
         self.is_rejected = false;
         self.is_stage_wrong = false;
-        self.at.spot = self.stage;
+        self.at.link_id = self.stage;
         self.tell(Happening::GoesAgain);
     }
 
@@ -214,7 +214,7 @@ impl<'a> Teller<'a> {
         self.is_at_final_gate = false;
         self.has_stopped = false;
         self.came_wrong = false;
-        self.stage = self.solved.outline(self.at.path).spot_of(0);
+        self.stage = self.solved.outline(self.at.path).link_id_of(0);
         self.go_again();
     }
 }

@@ -7,7 +7,7 @@ mod results;
 mod run;
 mod solved;
 
-pub use job::{Aim, Job, JobOrder, JobReport, Lane, Question, StudyQuestion, Varied};
+pub use job::{Aim, Job, JobOrder, JobReport, Question, Queue, StudyQuestion, Varied};
 pub use journeys::{Beat, Happening, Journey};
 pub use results::{JobResults, Shown};
 pub use run::RunningJob;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::solved::Solved;
-use crate::analysis::explain::outline::{Outline, PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, Outline, PathLinkId};
 use crate::engine::{Figures, Point, Role, RunPath};
 use crate::scenario::{Name, Partition, preset};
 
@@ -26,8 +26,8 @@ impl Solved {
     }
 
     /// A link's path, and its place in that path's links.
-    pub fn link_at(&self, at: PathSpot) -> (RunPath<'_>, usize) {
-        (self.model.path(at.path), self.outline(at.path).link(at.spot))
+    pub fn link_at(&self, at: PathLinkId) -> (RunPath<'_>, usize) {
+        (self.model.path(at.path), self.outline(at.path).link(at.link_id))
     }
 
     /// What a step with no name is called. In the task of ten agents it is an agent, unless the design has its own.
@@ -44,46 +44,46 @@ impl Solved {
     }
 
     /// What a link is called. One that only some requests reach is named with its branch.
-    pub fn name_of(&self, at: PathSpot) -> String {
+    pub fn name_of(&self, at: PathLinkId) -> String {
         let path = self.model.path(at.path);
-        let name = self.outline(at.path).name(path, at.spot);
-        let name = if at.spot.role == Role::Step { self.with_step_noun(name) } else { name };
-        match path.branch.filter(|_| at.spot.step >= self.shared_steps) {
+        let name = self.outline(at.path).name(path, at.link_id);
+        let name = if at.link_id.role == Role::Step { self.with_step_noun(name) } else { name };
+        match path.branch.filter(|_| at.link_id.step >= self.shared_steps) {
             Some(branch) => format!("{branch}: {name}"),
             None => name,
         }
     }
 
     /// The entry of the task's steps that a link goes with, and how many steps of that entry come before.
-    pub fn entry_at(&self, at: PathSpot) -> (usize, u32) {
-        let (path, link) = self.link_at(PathSpot { spot: Spot::step(at.spot.step), ..at });
+    pub fn entry_at(&self, at: PathLinkId) -> (usize, u32) {
+        let (path, link) = self.link_at(PathLinkId { link_id: LinkId::step(at.link_id.step), ..at });
         let block = path.chain.block_of(link);
-        block.detail.map_or((0, 0), |detail| (detail.entry as usize, detail.offset + at.spot.step - block.step))
+        block.detail.map_or((0, 0), |detail| (detail.entry as usize, detail.offset + at.link_id.step - block.step))
     }
 
     /// A path's first link after the steps that all paths share, if it has one.
-    pub fn first_own_spot(&self, path: usize) -> Option<Spot> {
-        self.outline(path).first_spot_at(self.shared_steps)
+    pub fn first_own_link_id(&self, path: usize) -> Option<LinkId> {
+        self.outline(path).first_link_at(self.shared_steps)
     }
 
     /// The next link or the previous one, as the diagram is read: the shared steps, and then each branch in turn.
-    pub fn neighbour(&self, from: PathSpot, is_forward: bool) -> PathSpot {
-        let spot = self.outline(from.path).moved(from.spot, if is_forward { 1 } else { -1 });
-        let start_of = |path| Some(PathSpot { path, spot: self.first_own_spot(path)? });
-        let in_other_path = if is_forward && spot == from.spot {
+    pub fn neighbour(&self, from: PathLinkId, is_forward: bool) -> PathLinkId {
+        let link_id = self.outline(from.path).moved(from.link_id, if is_forward { 1 } else { -1 });
+        let start_of = |path| Some(PathLinkId { path, link_id: self.first_own_link_id(path)? });
+        let in_other_path = if is_forward && link_id == from.link_id {
             (from.path + 1..self.paths.len()).find_map(start_of)
         } else if !is_forward && start_of(from.path) == Some(from) {
             let earlier = (0..from.path).rev().find_map(start_of);
-            earlier.map(|start| PathSpot { spot: self.outline(start.path).last_spot(), ..start })
+            earlier.map(|start| PathLinkId { link_id: self.outline(start.path).last_link(), ..start })
         } else {
             None
         };
-        in_other_path.unwrap_or(PathSpot { spot, ..from })
+        in_other_path.unwrap_or(PathLinkId { link_id, ..from })
     }
 
     /// The place in a path's links of the first one that not all paths share.
     pub fn first_own_link(&self, path: usize) -> usize {
-        let own = self.first_own_spot(path).map(|spot| self.outline(path).link(spot));
+        let own = self.first_own_link_id(path).map(|link_id| self.outline(path).link(link_id));
         own.unwrap_or(self.model.path(path).chain.links.len())
     }
 
@@ -97,9 +97,9 @@ impl Solved {
     }
 
     /// The first spot of one of a path's links that is the path's own, or else its first.
-    pub fn spot_of(&self, path: usize, link: usize) -> PathSpot {
-        let own = self.first_own_spot(path).filter(|_| link == self.first_own_link(path));
-        PathSpot { path, spot: own.unwrap_or(self.outline(path).spot_of(link)) }
+    pub fn link_id_of(&self, path: usize, link: usize) -> PathLinkId {
+        let own = self.first_own_link_id(path).filter(|_| link == self.first_own_link(path));
+        PathLinkId { path, link_id: own.unwrap_or(self.outline(path).link_id_of(link)) }
     }
 }
 

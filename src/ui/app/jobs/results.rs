@@ -8,10 +8,10 @@ use super::job::{Job, JobReport, Question};
 use super::journeys::Journey;
 use super::solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
 use crate::analysis::advise::Move;
-use crate::analysis::explain::outline::{PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::simulate::report::Story;
 use crate::engine::RunPath;
-use crate::ui::app::desk::Desk;
+use crate::ui::app::document::Document;
 
 #[derive(Debug)]
 pub struct KeptResult<T>(Option<(JobReport, Arc<T>)>);
@@ -126,21 +126,23 @@ impl JobResults {
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn singled_out(&self, desk: &Desk) -> Option<RunPath<'_>> {
-        self.solved.path_of(desk.branch).filter(|_| desk.shows_one_branch && self.solved.model.has_branches())
+    pub fn singled_out(&self, document: &Document) -> Option<RunPath<'_>> {
+        self.solved.path_of(document.branch).filter(|_| document.shows_one_branch && self.solved.model.has_branches())
     }
 
     /// The selected link as it is in the chain on show. With none selected, it is the weakest, or else the first.
     ///
     /// A link that all paths share counts as the first path's, unless another is singled out.
-    pub fn selected_link(&self, desk: &Desk) -> PathSpot {
+    pub fn selected_link(&self, document: &Document) -> PathLinkId {
         let solved = &self.solved;
-        let singled_out = self.singled_out(desk).map(|path| path.number);
-        let path = solved.path_of(desk.branch).map_or(0, |path| path.number);
-        let selected = desk.spot.map(|spot| PathSpot { path, spot: solved.outline(path).nearest(spot) });
+        let singled_out = self.singled_out(document).map(|path| path.number);
+        let path = solved.path_of(document.branch).map_or(0, |path| path.number);
+        let selected =
+            document.link_id.map(|link_id| PathLinkId { path, link_id: solved.outline(path).nearest(link_id) });
         let weakest = solved.weakest.filter(|weakest| singled_out.is_none_or(|path| path == weakest.path));
-        let first_own = singled_out.and_then(|path| Some(PathSpot { path, spot: solved.first_own_spot(path)? }));
-        let at = selected.or(weakest).or(first_own).unwrap_or(PathSpot { path: 0, spot: Spot::step(0) });
-        if at.spot.step < solved.shared_steps { PathSpot { path: singled_out.unwrap_or(0), ..at } } else { at }
+        let first_own =
+            singled_out.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
+        let at = selected.or(weakest).or(first_own).unwrap_or(PathLinkId { path: 0, link_id: LinkId::step(0) });
+        if at.link_id.step < solved.shared_steps { PathLinkId { path: singled_out.unwrap_or(0), ..at } } else { at }
     }
 }

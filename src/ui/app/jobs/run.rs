@@ -18,11 +18,11 @@ use crate::analysis::simulate::report::story;
 use crate::analysis::solve::{Goal, solve};
 use crate::analysis::sweep::Sweep;
 use crate::analysis::sweep::axis::Axis;
-use crate::analysis::uncertainty::{Doubt, affordable_draws, weigh};
+use crate::analysis::uncertainty::{RangeOverrides, affordable_draws, weigh};
 use crate::base::Result;
 use crate::base::work::{Meter, Stepper, Work, pause};
 use crate::engine::simulation::{SimulatedRun, SimulatedWait, Simulator};
-use crate::engine::{Figure, Model, curve, effort, evaluate_in_steps};
+use crate::engine::{CompiledScenario, Figure, curve, effort, evaluate_in_steps};
 use crate::scenario::Scenario;
 
 /// The live simulation ends after this many runs, or this many steps, so that an idle board uses no CPU.
@@ -95,7 +95,7 @@ impl JobOrder {
             Question::BestMove(by) => JobResult::BestMove(Arc::new(best_move(scenario, *by, work).await)),
             Question::Switch(calibrated) => JobResult::Switch(Arc::new(Switch::between(scenario, calibrated).await)),
             Question::Story { seed, run } => {
-                let model = Model::new(scenario.clone());
+                let model = CompiledScenario::new(scenario.clone());
                 JobResult::Story(Arc::new(story(&model, &Simulator::new(&model, *seed), *run).await))
             }
             Question::Compare(by) => JobResult::Comparison(Arc::new(compare(scenario, *by, work, outbox).await)),
@@ -136,7 +136,7 @@ async fn best_move(scenario: &Scenario, by: Figure, work: &Work) -> Option<Move>
 
 /// Draws runs in batches that grow by a third, so that the estimate is seen to settle.
 async fn simulate(scenario: &Scenario, seed: u64, outbox: Outbox<'_>) -> LiveRuns {
-    let model = Model::new(scenario.clone());
+    let model = CompiledScenario::new(scenario.clone());
     let simulator = Simulator::new(&model, seed);
     let smallest_batch = simulator.batch().min(20);
     let mut live = LiveRuns::default();
@@ -167,7 +167,7 @@ async fn compare(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_
     let mut curves = Vec::new();
     let mut waits = Vec::new();
     for (design, figures) in &ranked {
-        let model = Model::new(design.scenario.clone());
+        let model = CompiledScenario::new(design.scenario.clone());
         curves.push(curve(&model, figures).await);
         waits.push(SimulatedWait::of(&model, figures).await);
         pause().await;
@@ -177,7 +177,7 @@ async fn compare(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_
     let comparison = Comparison { ranked, left_out, curves, waits, uncertainty: None };
     outbox(JobResult::Comparison(Arc::new(comparison.clone())));
     let draws = affordable_draws(scenario, COMPARISON_DRAWS);
-    let uncertainty = weigh(&designs, by, &Doubt::default(), draws, 1, work).await;
+    let uncertainty = weigh(&designs, by, &RangeOverrides::default(), draws, 1, work).await;
     Comparison { uncertainty: Some(uncertainty), ..comparison }
 }
 

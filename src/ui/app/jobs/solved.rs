@@ -7,7 +7,7 @@ use super::paths::SolvedPath;
 use crate::analysis::advise::{Advice, Move};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::Design;
-use crate::analysis::explain::outline::{Outline, PathSpot};
+use crate::analysis::explain::outline::{Outline, PathLinkId};
 use crate::analysis::search::Findings;
 use crate::analysis::simulate::report::Story;
 use crate::analysis::solve::{Goal, Solution};
@@ -16,7 +16,7 @@ use crate::analysis::uncertainty::Uncertainty;
 use crate::base::Error;
 use crate::base::work::pause;
 use crate::engine::simulation::{Ending, Estimate, RunTotals, SimulatedWait};
-use crate::engine::{Figures, Model, Point, RunPath, curve, warnings};
+use crate::engine::{CompiledScenario, Figures, Point, RunPath, curve, warnings};
 use crate::scenario::{Scenario, Value};
 
 #[derive(Clone, Debug)]
@@ -35,20 +35,20 @@ pub enum JobResult {
 /// A scenario with all that the board shows of it.
 #[derive(Debug)]
 pub struct Solved {
-    pub model: Model,
+    pub model: CompiledScenario,
     pub figures: Figures,
     pub curve: Vec<Point>,
     /// One for each of the model's paths.
     pub paths: Vec<SolvedPath>,
     /// How many steps are the same on every path before the paths part.
     pub shared_steps: u32,
-    pub weakest: Option<PathSpot>,
+    pub weakest: Option<PathLinkId>,
     pub warnings: Vec<String>,
 }
 
 impl Solved {
     pub async fn of(scenario: Scenario) -> Self {
-        let model = Model::new(scenario);
+        let model = CompiledScenario::new(scenario);
         let figures = model.solve_in_steps().await;
         let curve = curve(&model, &figures).await;
         let mut paths: Vec<SolvedPath> = Vec::new();
@@ -66,8 +66,9 @@ impl Solved {
                 paths.push(SolvedPath { curve: curve.clone(), figures, outline });
             }
         }
-        let weakest =
-            model.weakest().map(|(path, place)| PathSpot { path, spot: paths[path].outline.spot_in_run(place) });
+        let weakest = model
+            .weakest()
+            .map(|(path, place)| PathLinkId { path, link_id: paths[path].outline.link_id_in_run(place) });
         Self { warnings: warnings(&model), paths, shared_steps, weakest, curve, figures, model }
     }
 

@@ -5,7 +5,7 @@ use crate::analysis::wording::words;
 use crate::engine::tests::scenario;
 use crate::engine::{Figure, evaluate};
 use crate::ui::app::bindings::{BINDINGS, BindingScope};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 
 #[test]
 fn ten_agents_goes_from_35_to_52_to_96() {
@@ -58,7 +58,7 @@ fn the_accuracy_of_listed_steps_scales_their_errors_together() {
 fn figures_are_marked_until_they_catch_up() {
     let mut app = open("ten-agents");
     app.burst("→");
-    app.shows(&["updating", "34.9%"]).wait_for(&Lane::ALL);
+    app.shows(&["updating", "34.9%"]).wait_for(&Queue::ALL);
     assert!(!app.screen(80, 24).contains("updating"));
 }
 

@@ -9,7 +9,7 @@ use crate::scenario::{Key, fields};
 impl Session {
     fn basis(&self, name: &str) -> String {
         let scenario = self.app().scenario();
-        InputBasis::of(Key::parse(name, scenario).unwrap(), scenario, self.app().desk().given()).unwrap().brief()
+        InputBasis::of(Key::parse(name, scenario).unwrap(), scenario, self.app().document().given()).unwrap().brief()
     }
 
     fn said(&self) -> &str {
@@ -98,7 +98,7 @@ fn a_saved_board_can_still_be_switched() {
         let path = folder.path().join(format!("{is_calibrated}.toml"));
         open("ten-agents").keys(&format!("{keys} w :{} Enter", path.display())).shows(&["Wrote"]);
         let mut app = open(path.to_str().unwrap());
-        assert_eq!(app.app().desk().is_calibrated(), is_calibrated);
+        assert_eq!(app.app().document().is_calibrated(), is_calibrated);
         app.keys("E").has(if is_calibrated { "ten-agents" } else { "ten-agents calibrated" });
     }
 }

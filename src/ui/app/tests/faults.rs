@@ -4,7 +4,7 @@ use super::{FIGURES, open};
 use crate::base::work::finish;
 use crate::terminal::files::layers::open_recipe;
 use crate::ui::app::action::Cursor;
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::{Action, App};
 
 #[test]
@@ -21,7 +21,7 @@ fn keys_that_change_nothing_change_no_rival() {
 fn an_answer_arrives_after_any_burst_that_leaves_and_comes_back() {
     for burst in ["m M", "M m", "1 5", "b b b", "m m M M"] {
         let mut app = open("support-desk react");
-        app.keys("5").burst(burst).wait_for(&Lane::ALL);
+        app.keys("5").burst(burst).wait_for(&Queue::ALL);
         assert!(!app.screen(80, 24).contains("Working"), "{burst}");
     }
 }
@@ -30,7 +30,7 @@ fn an_answer_arrives_after_any_burst_that_leaves_and_comes_back() {
 fn a_stopped_search_keeps_its_best_so_far() {
     let mut app = open("support-desk react task.spread=1");
     app.burst("5 M M").wait_until(|app| app.results().study.job().is_some()).burst("Esc");
-    assert!(!app.app().is_waiting_for(&[Lane::Study]));
+    assert!(!app.app().is_waiting_for(&[Queue::Study]));
     app.wait_for(FIGURES).shows(&["The best, by score"]);
 }
 
@@ -56,7 +56,7 @@ fn undo_keeps_to_its_bytes() {
     for _ in 0..45 {
         app.update(Action::Cursor(Cursor::Right(1)));
     }
-    let bytes = app.desk().history().bytes();
+    let bytes = app.document().history().bytes();
     assert!((32 << 20..=64 << 20).contains(&bytes), "{bytes}");
     let latest = app.scenario().clone();
     press(&mut app, "u");

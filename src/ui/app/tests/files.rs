@@ -7,7 +7,7 @@ use super::{Session, open};
 use crate::terminal::farewell;
 use crate::terminal::files::read::load;
 use crate::ui::app::dialog::Dialog;
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 
 fn open_file(path: &Path, text: &str) -> Session {
     fs::write(path, text).unwrap();
@@ -16,7 +16,7 @@ fn open_file(path: &Path, text: &str) -> Session {
 
 impl Session {
     fn wait_for_accuracy(&mut self, accuracy: f64) -> &mut Self {
-        self.wait_until(|app| app.scenario().task.accuracy.get() == accuracy).wait_for(&Lane::ALL)
+        self.wait_until(|app| app.scenario().task.accuracy.get() == accuracy).wait_for(&Queue::ALL)
     }
 
     fn paste_path(&mut self, path: &Path) -> &mut Self {

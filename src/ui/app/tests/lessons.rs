@@ -5,7 +5,7 @@ use crate::analysis::wording::words;
 use crate::lesson::{LessonKind, Phase, catalog};
 use crate::terminal::files::lessons::open_lesson;
 use crate::terminal::files::progress;
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 
 /// A fold in the chain, and a lever with more settings than fit, also have an ellipsis. Neither is a sentence.
 fn is_cut(line: &str) -> bool {
@@ -24,7 +24,7 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
         app.keys("→").start(&lesson);
         for page in &lesson.pages {
             let mut whole = |app: &mut Session, text: &str| {
-                app.wait_for(&Lane::ALL);
+                app.wait_for(&Queue::ALL);
                 let screen = app.screen(80, 24);
                 let said: Vec<_> = screen
                     .lines()
@@ -107,7 +107,7 @@ fn a_clicker_plays_the_real_cases_and_each_shows_three_figures_with_its_credit()
         app.start(&lesson);
         for question in lesson.pages.iter().filter(|page| page.phase == Phase::Predict) {
             let measurement = question.measurement.as_ref().unwrap();
-            app.keys(guesses).keys("PgDn").wait_for(&Lane::ALL);
+            app.keys(guesses).keys("PgDn").wait_for(&Queue::ALL);
             let screen = app.screen(80, 24);
             let said = screen.split_whitespace().collect::<Vec<_>>().join(" ");
             let misses = measurement.predictions(&lesson.scenes).map(|predicted| measurement.miss(predicted));

@@ -25,7 +25,7 @@ use ratatui::layout::Rect;
 use super::action::CourseAction;
 use super::bindings::BINDINGS;
 use super::input::{KeyPress, UserInput};
-use super::jobs::Lane;
+use super::jobs::Queue;
 use super::{Action, App, keys};
 use crate::base::work::finish;
 use crate::lesson::Lesson;
@@ -38,7 +38,7 @@ use crate::ui::view::{self, ClickMap, Theme, picture};
 
 /// Work that gives no sign of life for this long will never end. This is no measure of speed.
 const FOR_EVER: Duration = Duration::from_secs(300);
-const FIGURES: &[Lane] = &[Lane::Figures, Lane::Previews];
+const FIGURES: &[Queue] = &[Queue::Figures, Queue::Previews];
 
 struct Session {
     host: Host,
@@ -59,7 +59,7 @@ fn open_keeping_progress(words: &str, progress_file: Option<&Path>) -> Session {
     let (sender, events) = channel();
     let host = Host::start(app, Theme::default(), progress_file.map(Path::to_owned), Duration::ZERO, &sender);
     let mut session = Session { host, events, clicks: ClickMap::default(), has_quit: false };
-    session.wait_for(&Lane::ALL);
+    session.wait_for(&Queue::ALL);
     session
 }
 
@@ -100,7 +100,7 @@ impl Session {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, lanes: &[Lane]) -> &mut Self {
+    fn wait_for(&mut self, lanes: &[Queue]) -> &mut Self {
         self.wait_until(|app| !app.is_waiting_for(lanes) && !app.is_writing())
     }
 
@@ -116,7 +116,7 @@ impl Session {
                 }
                 self.wait_for(FIGURES);
             }
-            self.wait_for(&Lane::ALL);
+            self.wait_for(&Queue::ALL);
         }
         self
     }
@@ -134,12 +134,12 @@ impl Session {
         let (row, line) = (0..).zip(screen.lines()).find(|(_, line)| line.contains(text)).unwrap();
         let column = line[..line.find(text).unwrap()].chars().count() as u16;
         self.input(UserInput::Click(self.clicks.action_at(column, row)));
-        self.wait_for(&Lane::ALL)
+        self.wait_for(&Queue::ALL)
     }
 
     fn start(&mut self, lesson: &Lesson) -> &mut Self {
         self.act(Action::Course(CourseAction::Start(Arc::new(lesson.clone()))));
-        self.wait_for(&Lane::ALL)
+        self.wait_for(&Queue::ALL)
     }
 
     fn farewell(&self) -> Vec<String> {

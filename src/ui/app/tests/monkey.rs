@@ -15,7 +15,7 @@ use crate::ui::app::action::{ExploreMode, View};
 use crate::ui::app::bindings::BINDINGS;
 use crate::ui::app::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::views::lesson::LessonScreen;
 
 const BOARDS: [&str; 13] = [
@@ -112,7 +112,7 @@ impl Monkey {
             return;
         }
         let waits_for_all = effort < LIGHT && self.rng.random_ratio(1, waits_for_all_once_in);
-        session.wait_for(if waits_for_all { &Lane::ALL } else { FIGURES });
+        session.wait_for(if waits_for_all { &Queue::ALL } else { FIGURES });
         if waits_for_all && session.app().dialog().is_none() {
             let screen = session.screen(120, 36);
             let signs_of_work = ["Working…", "Updating…", "updating", "imulating…", "Searching:", "Weighing"];

@@ -10,7 +10,7 @@ use crate::terminal::files::progress;
 use crate::ui::app::Action;
 use crate::ui::app::action::CourseAction;
 use crate::ui::app::input::UserInput;
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 use crate::ui::app::views::lesson::LessonScreen;
 
 /// The keys that win `on-a-budget` at $0.95.
@@ -34,7 +34,7 @@ fn chat() -> String {
 impl Session {
     fn paste(&mut self, text: &str) -> &mut Self {
         self.input(UserInput::Paste(text.into()));
-        self.wait_for(&Lane::ALL)
+        self.wait_for(&Queue::ALL)
     }
 
     fn play(&self) -> &Play {

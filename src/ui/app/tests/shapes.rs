@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Session, open};
 use crate::scenario::{Inference, Name, Pick};
 use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 
 const ROUTER: &str = "tests/cases-2/router.toml";
 
@@ -102,7 +102,7 @@ fn a_hundred_branches_fold_and_keys_do_not_wait_for_their_figures() {
     app.keys(".").shows(&["kind100", "more", "filter 100"]);
     app.input(UserInput::Key(KeyPress::Right));
     app.input(UserInput::Key(KeyPress::Char('B')));
-    assert!(app.app().is_waiting_for(&[Lane::Figures]));
+    assert!(app.app().is_waiting_for(&[Queue::Figures]));
     app.shows(&["updating", "kind1 "]);
 }
 

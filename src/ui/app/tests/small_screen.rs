@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{FIGURES, Session, open};
-use crate::ui::app::jobs::Lane;
+use crate::ui::app::jobs::Queue;
 
 const BOARDS: [&str; 5] =
     ["support-desk react", "tool-sprawl collaborative", "ten-agents four-layers", "invoice-intake", "router"];
@@ -69,7 +69,7 @@ fn no_view_is_cut_off() {
         }
         cuts.walk(app.keys("4"), "↓", 30);
         cuts.walk(app.keys("5"), "↓", 10);
-        cuts.walk(app.burst("m m m").wait_for(&Lane::ALL), "↓", 40);
+        cuts.walk(app.burst("m m m").wait_for(&Queue::ALL), "↓", 40);
         let rows = app.app().setup.rows(app.app().scenario()).len();
         cuts.walk(app.keys("6"), "↓", rows);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::rows;
 pub use super::rows::BoardRow;
 use crate::analysis::advise;
-use crate::analysis::explain::outline::{PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::engine::Figure;
@@ -14,8 +14,8 @@ use crate::scenario::{Scenario, Step, Value};
 use crate::ui::app::action::{BoardAction, Cursor, LeverGroup};
 use crate::ui::app::context::ViewContext;
 use crate::ui::app::cursor::{cycle, stepped};
-use crate::ui::app::desk::Desk;
 use crate::ui::app::dialog::{AskedFor, Dialog, TextBox};
+use crate::ui::app::document::Document;
 use crate::ui::app::flow::Flow;
 use crate::ui::app::jobs::{Job, Question};
 
@@ -71,8 +71,8 @@ impl BoardView {
         Self { offered: Some(levers), ..Self::default() }
     }
 
-    pub fn best_move_job(desk: &Desk, by: Figure) -> Job {
-        Job::new(desk.scenario(), Question::BestMove(by))
+    pub fn best_move_job(document: &Document, by: Figure) -> Job {
+        Job::new(document.scenario(), Question::BestMove(by))
     }
 
     pub fn rows(&self, scenario: &Scenario) -> Vec<BoardRow> {
@@ -103,9 +103,9 @@ impl BoardView {
 
     /// A change can bring rows into sight or take them away. The cursor then stays with its lever.
     pub fn update(&mut self, action: BoardAction, context: &mut ViewContext) {
-        let before = Arc::clone(context.desk.scenario());
+        let before = Arc::clone(context.document.scenario());
         self.act(action, context);
-        if !Arc::ptr_eq(&before, context.desk.scenario()) {
+        if !Arc::ptr_eq(&before, context.document.scenario()) {
             let selected = self.selected_row(&before);
             let rows = self.rows(context.scenario());
             self.cursor = rows.iter().position(|row| Some(row) == selected.as_ref()).unwrap_or(self.cursor);
@@ -154,9 +154,9 @@ impl BoardView {
         }
     }
 
-    pub fn enter_guesses(&mut self, text: &str, desk: &Desk) -> Result<()> {
+    pub fn enter_guesses(&mut self, text: &str, document: &Document) -> Result<()> {
         let guesses = parse_guesses(Figure::Success, text)?;
-        self.quiz = Quiz::Guessed { about: Arc::clone(desk.scenario()), guesses };
+        self.quiz = Quiz::Guessed { about: Arc::clone(document.scenario()), guesses };
         Ok(())
     }
 
@@ -164,7 +164,7 @@ impl BoardView {
         let row = row.min(self.rows(context.scenario()).len().saturating_sub(1));
         if row != self.cursor {
             self.cursor = row;
-            context.desk.settle();
+            context.document.settle();
         }
     }
 
@@ -219,7 +219,7 @@ impl BoardView {
         } else if self.open_group.is_some() {
             self.set_group(None, context);
         } else {
-            context.desk.spot = None;
+            context.document.link_id = None;
         }
     }
 
@@ -236,7 +236,7 @@ impl BoardView {
             let rows = self.rows(context.scenario());
             self.cursor = rows.iter().position(|row| *row == BoardRow::Group(closed)).unwrap_or(0);
         }
-        context.desk.settle();
+        context.document.settle();
     }
 
     fn selected_step(context: &ViewContext) -> LeverGroup {
@@ -247,7 +247,7 @@ impl BoardView {
     fn move_along_chain(&mut self, by: isize, context: &mut ViewContext) {
         let from = context.selected_link();
         let has_step_open = matches!(self.open_group, Some(LeverGroup::Step(_)));
-        let is_selected = context.desk.spot.is_some() || self.is_link_open || has_step_open;
+        let is_selected = context.document.link_id.is_some() || self.is_link_open || has_step_open;
         context.select_link(if is_selected { context.results.solved.neighbour(from, by > 0) } else { from });
         if has_step_open {
             self.set_group(Some(Self::selected_step(context)), context);
@@ -257,10 +257,10 @@ impl BoardView {
     /// Selects the step that is this many steps away, passing over the links between parts.
     fn move_by_steps(by: isize, context: &mut ViewContext) {
         let solved = &context.results.solved;
-        let step_of = |at: PathSpot| PathSpot { spot: Spot::step(at.spot.step), ..at };
+        let step_of = |at: PathLinkId| PathLinkId { link_id: LinkId::step(at.link_id.step), ..at };
         let mut at = step_of(context.selected_link());
         for _ in 0..by.unsigned_abs() {
-            let next = |from: &PathSpot| Some(solved.neighbour(*from, by > 0)).filter(|next| next != from);
+            let next = |from: &PathLinkId| Some(solved.neighbour(*from, by > 0)).filter(|next| next != from);
             at = std::iter::successors(Some(at), next).map(step_of).find(|step| *step != at).unwrap_or(at);
         }
         context.select_link(at);
@@ -269,7 +269,7 @@ impl BoardView {
     fn toggle_check(&self, context: &mut ViewContext) {
         let solved = &context.results.solved;
         let selected = context.selected_link();
-        let at = PathSpot { spot: Spot::step(selected.spot.step), ..selected };
+        let at = PathLinkId { link_id: LinkId::step(selected.link_id.step), ..selected };
         // A step's place on its path is not its place in the task, which holds the steps of every branch.
         let (entry, offset) = solved.entry_at(at);
         let earlier: u32 = solved.model.scenario.task.steps.list().iter().take(entry).map(Step::times).sum();
@@ -282,11 +282,11 @@ impl BoardView {
             context.say(format!("{done} {name}. , and . select another step; u undoes this."));
         }
         context.select_link(at);
-        context.desk.commit(scenario, None);
+        context.document.commit(scenario, None);
     }
 
     fn take_advice(&self, context: &mut ViewContext) {
-        match context.results.best_move.of(&Self::best_move_job(context.desk, context.by)) {
+        match context.results.best_move.of(&Self::best_move_job(context.document, context.by)) {
             Some(Some(best)) => {
                 if self.quiz != Quiz::Asking {
                     let price = advise::report::price(&context.results.solved.figures, &best.figures);

@@ -9,7 +9,7 @@ use crate::scenario::Scenario;
 use crate::ui::app::action::{Action, CompareAction, Cursor, View};
 use crate::ui::app::context::ViewContext;
 use crate::ui::app::cursor::stepped;
-use crate::ui::app::desk::Desk;
+use crate::ui::app::document::Document;
 use crate::ui::app::jobs::{Job, Question};
 
 #[derive(Clone, Debug, Default)]
@@ -52,9 +52,9 @@ impl CompareView {
             Cursor::Right(by) | Cursor::Down(by) => self.run_cursor = stepped(self.run_cursor, by, runs.designs.len()),
             Cursor::Enter => {
                 let (_, sets) = &runs.designs[self.run_cursor];
-                match with_design_of_runs(context.desk.scenario(), runs, sets) {
+                match with_design_of_runs(context.document.scenario(), runs, sets) {
                     Ok(scenario) => {
-                        context.desk.commit(scenario, None);
+                        context.document.commit(scenario, None);
                         context.requests.then(Action::Show(View::Board));
                     }
                     Err(error) => context.requests.complain(&error),
@@ -63,15 +63,15 @@ impl CompareView {
         }
     }
 
-    pub fn job(desk: &Desk, by: Figure) -> Job {
-        Job::new(desk.scenario(), Question::Compare(by))
+    pub fn job(document: &Document, by: Figure) -> Job {
+        Job::new(document.scenario(), Question::Compare(by))
     }
 
     pub fn update(&mut self, action: CompareAction, context: &mut ViewContext) {
         if let (CompareAction::Cursor(cursor), Some(runs)) = (&action, self.runs_on_show().cloned()) {
             return self.move_among_runs(*cursor, &runs, context);
         }
-        let comparison = context.results.comparison.of(&Self::job(context.desk, context.by));
+        let comparison = context.results.comparison.of(&Self::job(context.document, context.by));
         match (action, comparison) {
             (CompareAction::SwapMode, _) => self.shows_runs = !self.shows_runs,
             (CompareAction::SwapPanes, _) => self.prefers_curves = !self.prefers_curves,
@@ -82,7 +82,7 @@ impl CompareView {
             }
             (CompareAction::Cursor(Cursor::Enter), Some(comparison)) => {
                 let (design, _) = &comparison.ranked[self.cursor.min(comparison.ranked.len() - 1)];
-                context.desk.commit(design.scenario.clone(), None);
+                context.document.commit(design.scenario.clone(), None);
                 context.say(format!("{} is on the board. 1 shows it; u takes it back.", design.title));
             }
             (CompareAction::Cursor(_), _) => {}

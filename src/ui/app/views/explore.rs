@@ -15,8 +15,8 @@ use crate::scenario::{Field, Key, KeyScope, PresetKind, Scenario, Section, Value
 use crate::ui::app::action::{Action, ChartAxis, Cursor, ExploreAction, ExploreMode, View};
 use crate::ui::app::context::{Tone, ViewContext};
 use crate::ui::app::cursor::{cycle, stepped};
-use crate::ui::app::desk::Desk;
 use crate::ui::app::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
+use crate::ui::app::document::Document;
 use crate::ui::app::jobs::{Aim, Job, JobResults, Question, Shown, Study, StudyQuestion, Varied};
 
 /// The picker of keys offers those of this many steps one by one.
@@ -117,10 +117,10 @@ fn with_range(varied: &Varied, text: &str) -> Result<Varied> {
 
 impl ExploreView {
     /// The board that is studied.
-    pub fn studied<'a>(&'a self, desk: &'a Desk) -> &'a Arc<Scenario> {
+    pub fn studied<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
         match &self.trying_out {
-            Some(try_out) if try_out.on_board == *desk.scenario() => &try_out.studied,
-            _ => desk.scenario(),
+            Some(try_out) if try_out.on_board == *document.scenario() => &try_out.studied,
+            _ => document.scenario(),
         }
     }
 
@@ -134,8 +134,8 @@ impl ExploreView {
         picked.unwrap_or_else(|| [&fields::TASK_COUPLING, &fields::TASK_NOVELTY].map(|field| Varied::of(field.into())))
     }
 
-    pub fn job(&self, desk: &Desk, by: Figure) -> Job {
-        let scenario = self.studied(desk);
+    pub fn job(&self, document: &Document, by: Figure) -> Job {
+        let scenario = self.studied(document);
         let limits = self.limits.on_figures.clone();
         let question = match self.mode {
             ExploreMode::Sweep => StudyQuestion::Sweep(self.swept(scenario)),
@@ -220,7 +220,7 @@ impl ExploreView {
     }
 
     fn navigate(&mut self, cursor: Cursor, context: &mut ViewContext) {
-        let job = self.job(context.desk, context.by);
+        let job = self.job(context.document, context.by);
         let shown = Self::study(&job, context.results);
         let is_search = matches!(self.mode, ExploreMode::Best | ExploreMode::Gates);
         let is_searching = is_search && !context.results.has_finished(&job) && !self.has_stopped(&job);
@@ -262,7 +262,7 @@ impl ExploreView {
             // Advice builds on itself, so it is worked out again for the new board.
             self.cursor = None;
         } else {
-            self.trying_out = Some(TryOut { studied, on_board: Arc::clone(context.desk.scenario()) });
+            self.trying_out = Some(TryOut { studied, on_board: Arc::clone(context.document.scenario()) });
         }
     }
 
@@ -334,7 +334,7 @@ impl ExploreView {
     }
 
     fn ask_for_constraint(&self, context: &mut ViewContext) {
-        let scenario = self.studied(context.desk);
+        let scenario = self.studied(context.document);
         let mut limits: Vec<_> = self.limits.on_figures.iter().map(typed_form).collect();
         let (title, about, present) = match self.mode {
             ExploreMode::Advice => return,
@@ -368,8 +368,8 @@ impl ExploreView {
     }
 
     /// Takes the range, the target or the limits that were typed.
-    pub fn enter_constraint(&mut self, text: &str, desk: &Desk) -> Result<()> {
-        let scenario = Arc::clone(self.studied(desk));
+    pub fn enter_constraint(&mut self, text: &str, document: &Document) -> Result<()> {
+        let scenario = Arc::clone(self.studied(document));
         match self.mode {
             ExploreMode::Sweep => self.swept = Some(with_range(&self.swept(&scenario), text)?),
             ExploreMode::Map => {

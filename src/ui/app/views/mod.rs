@@ -2,7 +2,7 @@
 
 pub mod board;
 pub mod compare;
-pub mod desk;
+pub mod document;
 pub mod explore;
 pub mod lesson;
 mod limits;

@@ -4,7 +4,7 @@ use crate::engine::simulation::Ending;
 use crate::ui::app::action::{Action, Cursor, RunsAction, View};
 use crate::ui::app::context::ViewContext;
 use crate::ui::app::cursor::stepped;
-use crate::ui::app::desk::Desk;
+use crate::ui::app::document::Document;
 use crate::ui::app::jobs::{Job, Question};
 
 #[derive(Clone, Debug)]
@@ -22,22 +22,22 @@ impl Default for RunsView {
 }
 
 impl RunsView {
-    pub fn live_job(&self, desk: &Desk) -> Job {
-        Job::new(desk.scenario(), Question::Live { seed: self.seed })
+    pub fn live_job(&self, document: &Document) -> Job {
+        Job::new(document.scenario(), Question::Live { seed: self.seed })
     }
 
-    pub fn story_job(&self, desk: &Desk) -> Job {
-        Job::new(desk.scenario(), Question::Story { seed: self.seed, run: self.run as u64 })
+    pub fn story_job(&self, document: &Document) -> Job {
+        Job::new(document.scenario(), Question::Story { seed: self.seed, run: self.run as u64 })
     }
 
     pub fn update(&mut self, action: RunsAction, context: &mut ViewContext) {
-        let live = context.results.live.shown_for(&self.live_job(context.desk));
+        let live = context.results.live.shown_for(&self.live_job(context.document));
         let endings = live.map_or(&[][..], |live| &live.value.endings);
         match action {
             RunsAction::Cursor(Cursor::Right(by)) => self.select(stepped(self.run, by, endings.len())),
             RunsAction::Cursor(Cursor::To(run)) => self.select(run),
             RunsAction::Cursor(Cursor::Down(by)) => {
-                let story = context.results.story.of(&self.story_job(context.desk));
+                let story = context.results.story.of(&self.story_job(context.document));
                 self.story_line = stepped(self.story_line, by, story.map_or(0, |story| story.lines.len()));
             }
             RunsAction::Cursor(Cursor::Enter) => {}

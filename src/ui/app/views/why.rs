@@ -18,9 +18,9 @@ impl WhyView {
         let reasons = reasons::of_link(path, link);
         match action {
             Cursor::Down(by) => {
-                let list = solved.link_list(context.results.singled_out(context.desk).map(|path| path.number));
+                let list = solved.link_list(context.results.singled_out(context.document).map(|path| path.number));
                 if let Some((path, link)) = list.at(stepped(list.row_of(path.number, link), by, list.rows())) {
-                    context.select_link(solved.spot_of(path, link));
+                    context.select_link(solved.link_id_of(path, link));
                 }
             }
             Cursor::Right(by) => self.factor = stepped(self.factor, by, reasons.len()),

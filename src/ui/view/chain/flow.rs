@@ -108,7 +108,7 @@ struct Track {
 
 /// `None` if the beat's link was left out of the diagram.
 fn track(tile: &Tile, beat: Beat, shared_steps: u32) -> Option<Track> {
-    let spot = beat.at.spot;
+    let link_id = beat.at.link_id;
     tile.elements.iter().find_map(|placed| {
         let left = f64::from(placed.area.x);
         let columns = f64::from(placed.area.width);
@@ -117,9 +117,9 @@ fn track(tile: &Tile, beat: Beat, shared_steps: u32) -> Option<Track> {
                 Some(Track { from: left, to: left + columns, row: placed.area.y + 1, is_tight: false })
             }
             Element::Link(link, look) if !beat.is_at_final_gate => {
-                let place = spot.step.checked_sub(link.at.spot.step).filter(|place| *place < link.steps)?;
-                let is_on_path = link.at.path == beat.at.path || spot.step < shared_steps;
-                if !is_on_path || link.at.spot.role != spot.role {
+                let place = link_id.step.checked_sub(link.at.link_id.step).filter(|place| *place < link.steps)?;
+                let is_on_path = link.at.path == beat.at.path || link_id.step < shared_steps;
+                if !is_on_path || link.at.link_id.role != link_id.role {
                     return None;
                 }
                 if !look.has_frame() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::marks::{CheckpointMark, step_notes};
 use crate::analysis::explain::links;
-use crate::analysis::explain::outline::{Outline, PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, Outline, PathLinkId};
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, shorten};
 use crate::engine::{Role, RunPath};
@@ -41,7 +41,7 @@ pub enum LinkKind {
 /// A link, or several steps that are drawn as one.
 #[derive(Clone, Debug)]
 pub struct LinkBox {
-    pub at: PathSpot,
+    pub at: PathLinkId,
     /// How many steps it stands for, from `at` on.
     pub steps: u32,
     pub kind: LinkKind,
@@ -73,7 +73,7 @@ pub enum Piece {
 
 pub struct BranchRow {
     /// Where the branch starts. The row that stands for all the branches that were left out has no start.
-    pub start: Option<PathSpot>,
+    pub start: Option<PathLinkId>,
     pub name: String,
     pub share: String,
     pub is_singled_out: bool,
@@ -81,9 +81,9 @@ pub struct BranchRow {
 }
 
 /// The board's paths, with what must stay in sight however they are folded.
-pub struct Folder<'a> {
+pub struct DiagramBuilder<'a> {
     pub solved: &'a Solved,
-    pub selected: Option<PathSpot>,
+    pub selected: Option<PathLinkId>,
     pub singled_out: Option<usize>,
     pub is_masked: bool,
 }
@@ -107,8 +107,8 @@ fn first_few(wanted: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
     shown
 }
 
-impl Folder<'_> {
-    pub fn weakest(&self) -> Option<PathSpot> {
+impl DiagramBuilder<'_> {
+    pub fn weakest(&self) -> Option<PathLinkId> {
         self.solved.weakest.filter(|_| !self.is_masked)
     }
 
@@ -136,7 +136,7 @@ impl Folder<'_> {
         let model = &self.solved.model;
         let mut by_share: Vec<_> = model.paths().collect();
         by_share.sort_by(|a, b| b.share.total_cmp(&a.share));
-        let in_a_branch = |at: Option<PathSpot>| at.filter(|at| at.spot.step >= self.solved.shared_steps);
+        let in_a_branch = |at: Option<PathLinkId>| at.filter(|at| at.link_id.step >= self.solved.shared_steps);
         let marked = [self.selected, self.weakest()].into_iter().filter_map(in_a_branch).map(|at| at.path);
         let wanted = self.singled_out.into_iter().chain(marked).chain(by_share.iter().map(|path| path.number));
         let shown = first_few(wanted, detail.parts);
@@ -155,9 +155,9 @@ impl Folder<'_> {
     }
 
     fn branch(&self, path: RunPath, detail: Detail) -> BranchRow {
-        let spot = self.solved.first_own_spot(path.number).unwrap_or(Spot::step(0));
+        let link_id = self.solved.first_own_link_id(path.number).unwrap_or(LinkId::step(0));
         BranchRow {
-            start: Some(PathSpot { path: path.number, spot }),
+            start: Some(PathLinkId { path: path.number, link_id }),
             name: shorten(path.branch.map_or("", |branch| branch.as_str()), detail.name),
             share: share_text(path.share),
             is_singled_out: self.singled_out == Some(path.number),
@@ -165,26 +165,26 @@ impl Folder<'_> {
         }
     }
 
-    fn on_path(&self, path: usize, detail: Detail) -> PathFolder<'_> {
-        let is_on_path = |at: &PathSpot| at.path == path || at.spot.step < self.solved.shared_steps;
-        PathFolder {
+    fn on_path(&self, path: usize, detail: Detail) -> PathDiagramBuilder<'_> {
+        let is_on_path = |at: &PathLinkId| at.path == path || at.link_id.step < self.solved.shared_steps;
+        PathDiagramBuilder {
             solved: self.solved,
             path: self.solved.model.path(path),
             outline: self.solved.outline(path),
-            selected: self.selected.filter(is_on_path).map(|at| at.spot),
-            weakest: self.weakest().filter(is_on_path).map(|at| at.spot),
+            selected: self.selected.filter(is_on_path).map(|at| at.link_id),
+            weakest: self.weakest().filter(is_on_path).map(|at| at.link_id),
             is_masked: self.is_masked,
             detail,
         }
     }
 }
 
-struct PathFolder<'a> {
+struct PathDiagramBuilder<'a> {
     solved: &'a Solved,
     path: RunPath<'a>,
     outline: &'a Outline,
-    selected: Option<Spot>,
-    weakest: Option<Spot>,
+    selected: Option<LinkId>,
+    weakest: Option<LinkId>,
     is_masked: bool,
     detail: Detail,
 }
@@ -193,7 +193,7 @@ fn gap(parts: usize) -> Piece {
     Piece::Gap(format!("… {} more …", grouped(parts as u64)))
 }
 
-impl PathFolder<'_> {
+impl PathDiagramBuilder<'_> {
     /// These steps must not start or end inside a fork.
     fn pieces(&self, steps: Range<u32>) -> Vec<Piece> {
         if steps.is_empty() {
@@ -203,7 +203,9 @@ impl PathFolder<'_> {
         let holding = |step: u32| parts.partition_point(|part| part.steps.end <= step);
         let first = holding(steps.start);
         let last = holding(steps.end - 1);
-        let marked = |spot: Option<Spot>| spot.filter(|spot| steps.contains(&spot.step)).map(|spot| holding(spot.step));
+        let marked = |link_id: Option<LinkId>| {
+            link_id.filter(|link_id| steps.contains(&link_id.step)).map(|link_id| holding(link_id.step))
+        };
         let wanted = [marked(self.selected), Some(first), Some(last), marked(self.weakest)];
         let shown = first_few(wanted.into_iter().flatten().chain(first..=last), self.detail.parts);
 
@@ -257,8 +259,9 @@ impl PathFolder<'_> {
             (0..groups).map(|group| steps.start + group * count / groups).collect()
         };
         let marked = [self.selected.filter(|_| most > 1), self.weakest.filter(|_| most > 2)];
-        let alone = marked.into_iter().flatten().filter(|spot| spot.role == Role::Step && steps.contains(&spot.step));
-        cuts.extend(alone.flat_map(|spot| [spot.step, spot.step + 1]).chain([steps.start, steps.end]));
+        let alone =
+            marked.into_iter().flatten().filter(|link_id| link_id.role == Role::Step && steps.contains(&link_id.step));
+        cuts.extend(alone.flat_map(|link_id| [link_id.step, link_id.step + 1]).chain([steps.start, steps.end]));
         cuts.sort_unstable();
         cuts.dedup();
         cuts
@@ -274,29 +277,29 @@ impl PathFolder<'_> {
     }
 
     fn joint(&self, step: u32, roles: &[Role]) -> Option<LinkBox> {
-        let spot = self.outline.joint(step, roles)?;
-        let accuracy = self.path.chain.links[self.outline.link(spot)].accuracy;
+        let link_id = self.outline.joint(step, roles)?;
+        let accuracy = self.path.chain.links[self.outline.link(link_id)].accuracy;
         Some(LinkBox {
-            at: PathSpot { path: self.path.number, spot },
+            at: PathLinkId { path: self.path.number, link_id },
             steps: 1,
             kind: LinkKind::Joint,
-            name: spot.role.word().into(),
+            name: link_id.role.word().into(),
             accuracy: (!self.is_masked).then_some(accuracy),
             chance: self.number(accuracy),
             notes: Vec::new(),
-            checkpoint: self.outline.guard_after(spot).map(|guard| self.mark(guard)),
-            is_weakest: self.weakest == Some(spot),
-            is_selected: self.selected == Some(spot),
+            checkpoint: self.outline.guard_after(link_id).map(|guard| self.mark(guard)),
+            is_weakest: self.weakest == Some(link_id),
+            is_selected: self.selected == Some(link_id),
         })
     }
 
     fn steps(&self, steps: Range<u32>) -> LinkBox {
         let Self { path, outline, .. } = *self;
         let count = steps.len() as u32;
-        let first = Spot::step(steps.start);
+        let first = LinkId::step(steps.start);
         let link = outline.link(first);
         let block = path.chain.block_of(link);
-        let entry_of = |step| path.chain.block_of(outline.link(Spot::step(step))).detail.map(|detail| detail.entry);
+        let entry_of = |step| path.chain.block_of(outline.link(LinkId::step(step))).detail.map(|detail| detail.entry);
         let is_one_entry = entry_of(steps.start) == entry_of(steps.end - 1);
         let is_listed = !path.scenario.task.steps.list().is_empty();
         let name = if count == 1 || (is_listed && is_one_entry) {
@@ -309,11 +312,13 @@ impl PathFolder<'_> {
         let accuracy = if is_even { path.chain.links[link].accuracy } else { outline.mean_accuracy(&steps) };
         let about = if is_even { "" } else { "~" };
         let times = if count > 1 { format!(" ×{}", grouped(count.into())) } else { String::new() };
-        let is_inside = outline.guard_after(Spot::step(steps.end - 1)).is_none();
-        let holds = |spot: Option<Spot>| spot.is_some_and(|spot| spot.role == Role::Step && steps.contains(&spot.step));
+        let is_inside = outline.guard_after(LinkId::step(steps.end - 1)).is_none();
+        let holds = |link_id: Option<LinkId>| {
+            link_id.is_some_and(|link_id| link_id.role == Role::Step && steps.contains(&link_id.step))
+        };
         let is_tool = is_one_entry && !path.chain.links[link].calls_model;
         LinkBox {
-            at: PathSpot { path: path.number, spot: first },
+            at: PathLinkId { path: path.number, link_id: first },
             steps: count,
             kind: if is_tool { LinkKind::Tool } else { LinkKind::ModelCall },
             name,

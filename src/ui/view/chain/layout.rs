@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::fold::{BranchRow, Detail, Folder, LinkBox, LinkKind, Piece, details};
+use super::fold::{BranchRow, Detail, DiagramBuilder, LinkBox, LinkKind, Piece, details};
 use super::marks::CheckpointMark;
 use super::tile::{Element, Look, Tile};
 use crate::ui::view::surface::width;
@@ -36,15 +36,15 @@ struct Arrangement {
 /// The diagram for a pane of this size, unless not even the most folded one fits.
 ///
 /// Boxes give way to smaller forms before steps are folded together, and again before a part or a branch is left out.
-pub fn fitting(folder: &Folder, area: Rect) -> Option<Tile> {
+pub fn fitting(builder: &DiagramBuilder, area: Rect) -> Option<Tile> {
     let is_whole = |detail: &Detail| detail.boxes >= 12;
     let suits_boxes = |detail: &Detail| detail.parts >= 3 && area.height >= LEAST_ROWS_FOR_FOLDED_BOXES;
     let folded = details().filter(|detail| !is_whole(detail));
-    let model = &folder.solved.model;
+    let model = &builder.solved.model;
     let most_parts = model.paths().map(|path| path.chain.parts.len()).fold(model.paths().len(), usize::max);
     let mut with_every_part = folded.clone().filter(|detail| detail.parts >= most_parts);
     let first_of = |details: &mut dyn Iterator<Item = Detail>, looks: &[Look]| {
-        details.map(|detail| folder.pieces(detail)).find_map(|pieces| arranged(&pieces, looks, area))
+        details.map(|detail| builder.pieces(detail)).find_map(|pieces| arranged(&pieces, looks, area))
     };
     let sizes = [Look::Giant, Look::Tall, Look::Short];
     let boxes = &sizes[usize::from(area.height < LEAST_ROWS_FOR_LARGE_DIGITS)..];
@@ -56,7 +56,7 @@ pub fn fitting(folder: &Folder, area: Rect) -> Option<Tile> {
         .or_else(|| first_of(&mut with_every_part, &[Look::Slim, Look::Row]))
         .or_else(|| first_of(&mut folded.clone().filter(suits_boxes), boxes))
         .or_else(|| first_of(&mut folded.clone(), &[Look::Slim, Look::Row]))
-        .or_else(|| details().find_map(|detail| cramped(&folder.pieces(detail), area)))
+        .or_else(|| details().find_map(|detail| cramped(&builder.pieces(detail), area)))
 }
 
 fn cramped(pieces: &[Piece], area: Rect) -> Option<Tile> {

@@ -15,14 +15,14 @@ use super::surface::{Canvas, Pen, padded, split_bottom, split_left, split_top, w
 use super::widgets::theme::Theme;
 use super::{link, placeholders};
 use crate::analysis::explain::links;
-use crate::analysis::explain::outline::{PathSpot, Spot};
+use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
 use crate::analysis::wording::words;
 use crate::base::text::plural;
 use crate::lesson::LessonPane;
 use crate::ui::app::App;
 use crate::ui::app::action::LeverGroup;
-use fold::Folder;
+use fold::DiagramBuilder;
 pub use fold::share_text;
 use paint::BarScale;
 use tile::Tile;
@@ -34,10 +34,10 @@ const LEAST_ROWS_FOR_CAPTION: u16 = 5;
 /// With this many, it leaves another to explain the first checkpoint's mark.
 const LEAST_ROWS_FOR_LEGEND: u16 = 14;
 
-fn folder(app: &App) -> Folder<'_> {
+fn builder(app: &App) -> DiagramBuilder<'_> {
     let has_step_open = matches!(app.board().open_group, Some(LeverGroup::Step(_)));
-    let selects = app.desk().spot.is_some() || app.lever() == Some(Lever::Checks) || has_step_open;
-    Folder {
+    let selects = app.document().link_id.is_some() || app.lever() == Some(Lever::Checks) || has_step_open;
+    DiagramBuilder {
         solved: app.solved(),
         selected: selects.then(|| app.selected_link()),
         singled_out: app.singled_out().map(|path| path.number),
@@ -50,13 +50,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         link::draw(canvas, area, app);
         return placeholders::mark(canvas, area, app);
     }
-    let folder = &folder(app);
+    let builder = &builder(app);
     let inner = padded(canvas.pane(area, TITLE, app.focus() == Some(LessonPane::Chain)));
     placeholders::mark(canvas, area, app);
     if app.flow().is_some() {
-        draw_flowing(canvas, inner, app, folder);
+        draw_flowing(canvas, inner, app, builder);
     } else {
-        draw_still(canvas, inner, app, folder);
+        draw_still(canvas, inner, app, builder);
     }
     if app.is_stale() {
         canvas.fade(inner);
@@ -68,13 +68,13 @@ fn centred(area: Rect, tile: &Tile) -> Rect {
     split_left(split_top(area, (area.height - tile.height) / 2).1, (area.width - tile.width) / 2).1
 }
 
-fn draw_flowing(canvas: &mut Canvas, inner: Rect, app: &App, folder: &Folder) {
+fn draw_flowing(canvas: &mut Canvas, inner: Rect, app: &App, builder: &DiagramBuilder) {
     let (above, below) = split_bottom(inner, flow::rows(inner.height));
     let moment = app.flow_moment();
     if let Some(moment) = &moment {
         flow::draw_counts(canvas, below, app, moment);
     }
-    let Some(tile) = layout::fitting(folder, above) else { return draw_strip(canvas, above, app, folder) };
+    let Some(tile) = layout::fitting(builder, above) else { return draw_strip(canvas, above, app, builder) };
     let place = centred(above, &tile);
     paint::draw(canvas, place, &tile, BarScale::of(&tile).map(BarScale::muted));
     if let Some(moment) = &moment {
@@ -82,19 +82,19 @@ fn draw_flowing(canvas: &mut Canvas, inner: Rect, app: &App, folder: &Folder) {
     }
 }
 
-fn draw_still(canvas: &mut Canvas, inner: Rect, app: &App, folder: &Folder) {
+fn draw_still(canvas: &mut Canvas, inner: Rect, app: &App, builder: &DiagramBuilder) {
     let theme = canvas.theme;
-    let mut notes = legends(folder, theme);
+    let mut notes = legends(builder, theme);
     let rows_for_notes = match inner.height {
         ..LEAST_ROWS_FOR_CAPTION => 0,
         LEAST_ROWS_FOR_LEGEND.. if !notes.is_empty() => 2,
         _ => 1,
     };
     let room = split_bottom(inner, rows_for_notes).0;
-    let Some(tile) = layout::fitting(folder, room) else { return draw_strip(canvas, inner, app, folder) };
+    let Some(tile) = layout::fitting(builder, room) else { return draw_strip(canvas, inner, app, builder) };
 
     let free_rows = usize::from(inner.height - tile.height);
-    let caption = caption(app, folder, theme);
+    let caption = caption(app, builder, theme);
     let caption_rows = usize::from(caption.is_some());
     let in_lines = |(note, style): &(String, Style)| -> Vec<_> {
         wrap(note, inner.width).into_iter().map(|line| (line, *style)).collect()
@@ -114,7 +114,7 @@ fn draw_still(canvas: &mut Canvas, inner: Rect, app: &App, folder: &Folder) {
         canvas.line(below, row).put(note, *style);
     }
     let mut scale = BarScale::of(&tile);
-    if let Some(narrowed) = scale.map(|scale| scale.narrowed_to(&tile)).filter(|_| !folder.is_masked) {
+    if let Some(narrowed) = scale.map(|scale| scale.narrowed_to(&tile)).filter(|_| !builder.is_masked) {
         // Bars start above 0 only where there is room to say so.
         let label = format!("  bars: {:.0} to 100", 100.0 * narrowed.floor);
         if let Some(row) = notes.iter().rposition(|(note, _)| width(note) + width(&label) <= below.width) {
@@ -126,10 +126,10 @@ fn draw_still(canvas: &mut Canvas, inner: Rect, app: &App, folder: &Folder) {
 }
 
 /// What the marks of the first few kinds of checkpoint mean.
-fn legends(folder: &Folder, theme: Theme) -> Vec<(String, Style)> {
+fn legends(builder: &DiagramBuilder, theme: Theme) -> Vec<(String, Style)> {
     let mut legends = Vec::new();
-    for path in folder.solved.model.paths() {
-        for guard in folder.solved.outline(path.number).guards().take(2 * MOST_LEGENDS) {
+    for path in builder.solved.model.paths() {
+        for guard in builder.solved.outline(path.number).guards().take(2 * MOST_LEGENDS) {
             let legend = (marks::legend(&path.tree.guards[guard]), paint::checkpoint_style(theme));
             if legends.len() < MOST_LEGENDS && !legends.contains(&legend) {
                 legends.push(legend);
@@ -155,15 +155,15 @@ fn equation(app: &App, columns: u16) -> Vec<String> {
 }
 
 /// The selected link in full, or else the weakest.
-fn caption(app: &App, folder: &Folder, theme: Theme) -> Option<(String, Style)> {
-    if folder.selected.is_none() && !app.scenario().knows_step_shares() && !app.scenario().has_placeholders() {
+fn caption(app: &App, builder: &DiagramBuilder, theme: Theme) -> Option<(String, Style)> {
+    if builder.selected.is_none() && !app.scenario().knows_step_shares() && !app.scenario().has_placeholders() {
         return Some(("Each step's share of the errors is unknown.".into(), theme.dim()));
     }
-    let at = folder.selected.or(folder.weakest()).filter(|_| !folder.is_masked)?;
-    let (path, link) = folder.solved.link_at(at);
+    let at = builder.selected.or(builder.weakest()).filter(|_| !builder.is_masked)?;
+    let (path, link) = builder.solved.link_at(at);
     let link = &path.chain.links[link];
-    let named = format!("{} {}", folder.solved.name_of(at), words::fine_percent(link.accuracy));
-    if folder.selected.is_none() {
+    let named = format!("{} {}", builder.solved.name_of(at), words::fine_percent(link.accuracy));
+    if builder.selected.is_none() {
         return Some((format!("! weakest: {named}"), theme.verdict(false)));
     }
     let used = format!("{} · {}", words::dollars(link.usage.dollars), words::seconds(link.usage.seconds));
@@ -172,9 +172,9 @@ fn caption(app: &App, folder: &Folder, theme: Theme) -> Option<(String, Style)> 
 }
 
 /// The chain in one row, where no diagram fits. With branches, it is the one singled out, or else the commonest.
-fn draw_strip(canvas: &mut Canvas, area: Rect, app: &App, folder: &Folder) {
+fn draw_strip(canvas: &mut Canvas, area: Rect, app: &App, builder: &DiagramBuilder) {
     let path = app.singled_out().unwrap_or(app.solved().path());
-    strip::draw(canvas, area, folder, path.number);
+    strip::draw(canvas, area, builder, path.number);
 }
 
 /// What Enter would do to the selected step's check.
@@ -182,7 +182,7 @@ pub fn check_prompt(pen: &mut Pen, app: &App) {
     let theme = pen.theme();
     let solved = app.solved();
     let selected = app.selected_link();
-    let step = PathSpot { spot: Spot::step(selected.spot.step), ..selected };
+    let step = PathLinkId { link_id: LinkId::step(selected.link_id.step), ..selected };
     let (entry, _) = solved.entry_at(step);
     let is_checked = solved.model.scenario.task.steps.list().get(entry).is_some_and(|step| step.check.is_some());
     pen.put("◂", theme.dim()).put(&format!(" {} ", solved.name_of(step)), theme.selected()).put("▸ ", theme.dim());

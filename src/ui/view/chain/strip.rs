@@ -3,9 +3,9 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::fold::{Folder, LinkBox, LinkKind, Piece, details, share_text};
+use super::fold::{DiagramBuilder, LinkBox, LinkKind, Piece, details, share_text};
 use super::paint::{checkpoint_style, link_style};
-use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::explain::outline::PathLinkId;
 use crate::base::text::shorten;
 use crate::engine::Role;
 use crate::ui::view::surface::{Canvas, select_link, width};
@@ -14,7 +14,7 @@ use crate::ui::view::widgets::theme::Theme;
 struct Span {
     text: String,
     style: Style,
-    link: Option<PathSpot>,
+    link: Option<PathLinkId>,
 }
 
 struct Strip {
@@ -22,16 +22,16 @@ struct Strip {
     spans: Vec<Span>,
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, folder: &Folder, path: usize) {
+pub fn draw(canvas: &mut Canvas, area: Rect, builder: &DiagramBuilder, path: usize) {
     let theme = canvas.theme;
-    let model = &folder.solved.model;
+    let model = &builder.solved.model;
     let label = match model.path(path).branch.filter(|_| model.has_branches()) {
         Some(branch) => format!("{} ({}) ", shorten(branch.as_str(), 12), share_text(model.path(path).share)),
         None => String::new(),
     };
     let mut strips = details().map(|detail| {
         let mut strip = Strip { theme, spans: vec![Span { text: label.clone(), style: theme.strong(), link: None }] };
-        for piece in folder.whole_path(path, detail) {
+        for piece in builder.whole_path(path, detail) {
             strip.piece(&piece);
         }
         strip.plain(" ");
@@ -86,8 +86,8 @@ impl Strip {
 
     fn link(&mut self, link: &LinkBox) {
         let chance = format!("{}{}", link.chance.replace(' ', ""), if link.is_weakest { "!" } else { "" });
-        let sign = if link.at.spot.role == Role::Route { "◇" } else { "▸" };
-        let text = match link.at.spot.role {
+        let sign = if link.at.link_id.role == Role::Route { "◇" } else { "▸" };
+        let text = match link.at.link_id.role {
             Role::Step => chance,
             Role::Merge => format!(" merge {chance}"),
             _ if link.is_weakest => format!("{sign} {chance}"),

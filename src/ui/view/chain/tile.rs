@@ -3,7 +3,7 @@
 use ratatui::layout::{Position, Rect};
 
 use super::fold::LinkBox;
-use crate::analysis::explain::outline::PathSpot;
+use crate::analysis::explain::outline::PathLinkId;
 use crate::ui::view::surface::width;
 
 /// How a link is drawn, from the largest form to the smallest.
@@ -43,11 +43,11 @@ pub enum Element {
     Link(LinkBox, Look),
     /// The rows of the checkpoint after a link. The final gate is after none.
     Checkpoint {
-        after: Option<PathSpot>,
+        after: Option<PathLinkId>,
         rows: Vec<String>,
     },
     Branch {
-        start: Option<PathSpot>,
+        start: Option<PathLinkId>,
         rows: Vec<String>,
         is_singled_out: bool,
     },

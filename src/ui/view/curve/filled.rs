@@ -100,7 +100,7 @@ fn end_labels(canvas: &Canvas, app: &App, row_of: impl Fn(f64) -> u16) -> Vec<En
     let mut labels = vec![label(figures.success, figures.success, "right", theme.verdict(true).bold())];
     if let Some(reference) = app.reference() {
         let success = app.charted(&reference.solved).0.success;
-        labels.push(label(success, success, if app.desk().is_pinned() { "pinned" } else { "before" }, theme.dim()));
+        labels.push(label(success, success, if app.document().is_pinned() { "pinned" } else { "before" }, theme.dim()));
     }
     if figures.silent >= LEAST_SHARE {
         labels.push(label(figures.success + figures.silent / 2.0, figures.silent, "silent", theme.verdict(false)));

@@ -51,7 +51,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, advice: &Advice, cursor:
 fn about_move(change: &Move, scenario: &Scenario, advice: &Advice) -> String {
     let opening = if advise::report::is_conditional(change.key, scenario) { "If not done yet" } else { "Forecast" };
     let price = advise::report::price(&advice.now, &change.figures);
-    match change.outlook.as_ref().and_then(|outlook| advise::assumptions::assumptions(outlook, scenario, 1)) {
+    match change.forecast.as_ref().and_then(|forecast| advise::assumptions::assumptions(forecast, scenario, 1)) {
         Some(names) if names.contains('*') => format!("{opening}: {price}. Rests on {names} (* is a guess)."),
         Some(names) => format!("{opening}: {price}. Rests on {names}."),
         None => format!("{opening}: {price}. Enter does it."),
@@ -84,8 +84,10 @@ fn moves(canvas: &mut Canvas, area: Rect, app: &App, advice: &Advice, cursor: us
             &advise::report::instruction(change, app.scenario()),
             place == cursor,
         );
-        let interval =
-            change.outlook.as_ref().map(|outlook| format!("95%: {}", uncertainty::report::gain_range(outlook, app.by)));
+        let interval = change
+            .forecast
+            .as_ref()
+            .map(|forecast| format!("95%: {}", uncertainty::report::gain_range(forecast, app.by)));
         let interval = interval.unwrap_or_default();
         if width(&interval) <= pen.room() {
             pen.cell(&interval, INTERVAL_WIDTH.max(width(&interval) + 2).min(pen.room()), theme.dim());

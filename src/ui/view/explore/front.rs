@@ -46,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, findings: &Findings, cur
     };
     let (numbers, text) = split_top(padded(canvas.pane(low, &title, false)), 1);
     main_figures(canvas, numbers, &selected.figures, app.by);
-    let origin = app.explore.studied(app.desk());
+    let origin = app.explore.studied(app.document());
     canvas.paragraph(text, &work_to_do(selected, origin, text), theme.accent());
     if origin.is_design_unknown() {
         canvas.corner(low, &title, "any lever may be in use already", theme.warning());
@@ -84,7 +84,7 @@ fn limits(app: &App) -> String {
 
 /// How far the search has come.
 fn status(app: &App, findings: &Findings) -> String {
-    if findings.finished || app.explore.has_stopped(&app.explore.job(app.desk(), app.by)) {
+    if findings.finished || app.explore.has_stopped(&app.explore.job(app.document(), app.by)) {
         return search::report::coverage(findings);
     }
     let percent = 100 * u128::from(findings.searched) / u128::from(findings.size.max(1));

@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) -> String {
 pub fn study(canvas: &mut Canvas, body: Rect, app: &App) -> String {
     let theme = canvas.theme;
     let explore = &app.explore;
-    let shown = ExploreView::study(&explore.job(app.desk(), app.by), app.results());
+    let shown = ExploreView::study(&explore.job(app.document(), app.by), app.results());
     let study = shown.as_ref().map(|shown| shown.value);
     let cursor = study.and_then(|study| explore.selection(study)).map(|(cursor, _)| cursor);
     let about = match (study, cursor) {

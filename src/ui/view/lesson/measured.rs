@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::analysis::wording::words;
-use crate::lesson::{Measurement, Play};
+use crate::lesson::{Play, RealCase};
 use crate::ui::app::views::lesson::LessonView;
 use crate::ui::view::surface::{Canvas, padded, split_bottom, split_top, width, wrap};
 use crate::ui::view::widgets::digits;
@@ -35,7 +35,7 @@ pub fn question(canvas: &mut Canvas, area: Rect, play: &Play) {
     side_by_side(canvas, area, &columns[usize::from(play.hides_figures())..]);
 }
 
-pub fn answer(canvas: &mut Canvas, area: Rect, lesson: &LessonView, measurement: &Measurement) {
+pub fn answer(canvas: &mut Canvas, area: Rect, lesson: &LessonView, measurement: &RealCase) {
     let theme = canvas.theme;
     let credit = format!("Measured on {}", measurement.credit);
     let credit_rows = wrap(&credit, padded(area).width).len().min(usize::from(area.height / 3)) as u16;

@@ -224,7 +224,7 @@ impl Plot {
         for (place, line) in lines.iter().enumerate() {
             let label = format!(" {} ", line.name);
             let length = width(&label).min(self.area.width);
-            let mut spots = Vec::new();
+            let mut link_ids = Vec::new();
             for left in 0..=self.area.width - length {
                 let Some(on_line) = rows_of(place, left + length / 2).next() else { continue };
                 for row in on_line.saturating_sub(1)..(on_line + 2).min(self.area.height) {
@@ -234,13 +234,14 @@ impl Plot {
                     let clearance = their_rows.map(|theirs| theirs.abs_diff(row)).min().unwrap_or(0).min(2);
                     let off_centre = (left + length / 2).abs_diff(self.area.width / 2);
                     let merit = (clearance > 0, row == on_line, clearance, Reverse(off_centre));
-                    spots.push((merit, Rect::new(left, row, length, 1)));
+                    link_ids.push((merit, Rect::new(left, row, length, 1)));
                 }
             }
-            let free = spots.into_iter().filter(|(_, spot)| !taken.iter().any(|other| other.intersects(*spot)));
-            if let Some((_, spot)) = free.max_by_key(|(merit, _)| *merit) {
-                canvas.line(self.area, spot.y).at(spot.x).put(&label, line.style.bold());
-                taken.push(spot);
+            let free =
+                link_ids.into_iter().filter(|(_, link_id)| !taken.iter().any(|other| other.intersects(*link_id)));
+            if let Some((_, link_id)) = free.max_by_key(|(merit, _)| *merit) {
+                canvas.line(self.area, link_id.y).at(link_id.x).put(&label, line.style.bold());
+                taken.push(link_id);
             }
         }
     }

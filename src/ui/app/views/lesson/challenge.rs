@@ -44,7 +44,7 @@ impl LessonView {
         let Some(entry) = self.play.attempt().leaderboard.entries.get(row) else { return };
         match &entry.design {
             Ok((design, _)) => {
-                context.desk.commit(design.clone(), None);
+                context.document.commit(design.clone(), None);
                 context.say(format!("This is the design from {}. u takes it off the board.", entry.name));
                 self.play.attempt_mut().was_shown = true;
                 self.screen = LessonScreen::Page;

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::board::{BoardView, Chart};
-use crate::analysis::explain::outline::Spot;
+use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
 use crate::lesson::{Lesson, LessonKind, LessonPane, Phase, Play, Recap};
 use crate::ui::app::action::{Action, BoardAction, CourseAction, Cursor, LessonAction};
 use crate::ui::app::context::ViewContext;
-use crate::ui::app::desk::Desk;
+use crate::ui::app::document::Document;
 
 /// What fills the screen in a lesson.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct LessonView {
     /// Whether a clicker has been told that its next click shows par.
     is_warned_of_par: bool,
     /// The boards of the other pages that have been open, as they were left.
-    boards_left: BTreeMap<usize, (BoardView, Desk)>,
+    boards_left: BTreeMap<usize, (BoardView, Document)>,
 }
 
 impl LessonView {
@@ -142,7 +142,7 @@ impl LessonView {
         attempt.was_shown = true;
         attempt.shows_recipe = is_challenge;
         if let Some(solution) = self.play.page().solution {
-            context.desk.commit(self.play.lesson.scenes[solution].scenario.clone(), None);
+            context.document.commit(self.play.lesson.scenes[solution].scenario.clone(), None);
         }
         self.check_goals(context);
     }
@@ -163,15 +163,15 @@ impl LessonView {
 
     /// A page that has been open before is found as it was left.
     pub fn turn_to(&mut self, place: usize, context: &mut ViewContext) {
-        self.boards_left.insert(self.play.place, (self.board.clone(), context.desk.clone()));
+        self.boards_left.insert(self.play.place, (self.board.clone(), context.document.clone()));
         self.hides_histogram = false;
         self.is_warned_of_par = false;
         match self.boards_left.remove(&place) {
-            Some((mut board, desk)) => {
+            Some((mut board, document)) => {
                 board.flow = None;
                 self.play.turn_to(place);
                 self.board = board;
-                *context.desk = desk;
+                *context.document = document;
             }
             None => self.open_page(place, context),
         }
@@ -185,12 +185,12 @@ impl LessonView {
         if !is_next_page || page.scene.is_some() {
             let answers_last_board =
                 is_next_page && page.phase == Phase::Reveal && context.scenario().name == scene.name;
-            let before = answers_last_board.then(|| Arc::clone(context.desk.scenario()));
-            *context.desk = Desk::of(scene, before);
+            let before = answers_last_board.then(|| Arc::clone(context.document.scenario()));
+            *context.document = Document::of(scene, before);
         }
-        context.desk.settle();
-        let middle_step = Spot::step(context.scenario().task.steps.total() / 2);
-        context.desk.spot = (page.focus == LessonPane::Link).then_some(middle_step);
+        context.document.settle();
+        let middle_step = LinkId::step(context.scenario().task.steps.total() / 2);
+        context.document.link_id = (page.focus == LessonPane::Link).then_some(middle_step);
         self.board = self.board_for_page(context);
 
         if self.play.is_on_last_page() && self.kind() != LessonKind::Challenge {

@@ -91,7 +91,7 @@ fn remove(name: Name, removal: fn(&mut Scenario, Name) -> Result<()>, context: &
     let mut scenario = context.scenario().clone();
     match removal(&mut scenario, name) {
         Ok(()) => {
-            context.desk.commit(scenario, None);
+            context.document.commit(scenario, None);
             context.say(format!("Deleted {name}. u brings it back."));
         }
         Err(error) => context.requests.complain(&error),
@@ -145,7 +145,7 @@ impl SetupView {
         match (action, step) {
             (SetupAction::Cursor(Cursor::Down(by)), _) => {
                 self.cursor = stepped(self.cursor, by, rows.len());
-                context.desk.settle();
+                context.document.settle();
             }
             (SetupAction::Cursor(Cursor::To(place)), _) if place != self.cursor => self.cursor = place,
             (SetupAction::Cursor(Cursor::To(_) | Cursor::Enter), _) => self.enter(row, context),
@@ -164,7 +164,7 @@ impl SetupView {
             }
             (SetupAction::Restore, _) => {
                 if let SetupRow::Key(key) = row
-                    && let Err(error) = context.desk.restore(key)
+                    && let Err(error) = context.document.restore(key)
                 {
                     context.requests.complain(&error);
                 }
@@ -217,7 +217,7 @@ impl SetupView {
                 let mut scenario = context.scenario().clone();
                 scenario.measured_with = scenario.measured_with.xor(Some(scenario.strategy));
                 scenario.measured_usage = false;
-                context.desk.commit(scenario, None);
+                context.document.commit(scenario, None);
             }
             SetupRow::Heading(_) => {}
         }
@@ -283,7 +283,7 @@ impl SetupView {
             context.requests.complain(&error);
             return false;
         }
-        context.desk.commit(scenario, None);
+        context.document.commit(scenario, None);
         self.fold(selected, false, context);
         true
     }

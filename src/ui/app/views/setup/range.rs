@@ -3,8 +3,8 @@
 use crate::base::{Error, Result};
 use crate::scenario::{Key, Scenario};
 use crate::ui::app::context::ViewContext;
-use crate::ui::app::desk::Desk;
 use crate::ui::app::dialog::{AskedFor, Dialog, TextBox};
+use crate::ui::app::document::Document;
 
 const ABOUT: &str = "You are 95% sure that the true value lies in it. Write LOW to HIGH, or nothing to remove it.";
 
@@ -21,15 +21,15 @@ pub(super) fn ask(key: Key, context: &mut ViewContext) {
 }
 
 /// Gives a key the range that was typed for it. No text takes its range away.
-pub fn enter_range(key: Key, text: &str, desk: &mut Desk) -> Result<()> {
-    let mut scenario = Scenario::clone(desk.scenario());
+pub fn enter_range(key: Key, text: &str, document: &mut Document) -> Result<()> {
+    let mut scenario = Scenario::clone(document.scenario());
     let bounds = if text.is_empty() { None } else { Some(read_bounds(key, text)?) };
     scenario.state_bounds(key, bounds);
     if key.idle_range(&scenario).is_some() {
         let error = Error::new(format!("the value, {}, lies outside this range", key.effective(&scenario)));
         return Err(error.help("widen the range, or change the value first"));
     }
-    desk.commit(scenario, None);
+    document.commit(scenario, None);
     Ok(())
 }
 

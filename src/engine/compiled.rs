@@ -6,7 +6,7 @@ use crate::base::work::Meter;
 use crate::scenario::{Name, Scenario};
 
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct CompiledScenario {
     pub scenario: Scenario,
     /// One for each branch, or one alone in a task that has none.
     pub(super) paths: Vec<LaidOutPath>,
@@ -34,7 +34,7 @@ pub struct RunPath<'a> {
     pub tree: &'a Tree,
 }
 
-impl Model {
+impl CompiledScenario {
     pub fn new(scenario: Scenario) -> Self {
         let paths = shares(&scenario).map(|(branch, share)| LaidOutPath::new(&scenario, branch, share)).collect();
         Self { scenario, paths }

@@ -2,35 +2,35 @@
 
 use crate::base::text::clean;
 use crate::scenario::{Preset, PresetKind, preset};
-use crate::ui::app::action::{Action, DeskAction};
+use crate::ui::app::action::{Action, DocumentAction};
 use crate::ui::app::context::ViewContext;
 use crate::ui::app::cursor::cycle;
 use crate::ui::app::dialog::{Dialog, Picker, PickerItem};
 
-pub fn update(action: DeskAction, context: &mut ViewContext) {
+pub fn update(action: DocumentAction, context: &mut ViewContext) {
     match action {
-        DeskAction::PickTask => pick_task(context),
-        DeskAction::PickStrategy => pick_strategy(context),
-        DeskAction::UsePreset(preset) => use_preset(preset, context),
-        DeskAction::CycleStrategy(by) => {
+        DocumentAction::PickTask => pick_task(context),
+        DocumentAction::PickStrategy => pick_strategy(context),
+        DocumentAction::UsePreset(preset) => use_preset(preset, context),
+        DocumentAction::CycleStrategy(by) => {
             let all: Vec<_> = preset::of_kind(PresetKind::Strategy).collect();
             let present = context.scenario().lineage.strategy;
             use_preset(present.map_or(all[0], |present| cycle(&all, present, by)), context);
         }
-        DeskAction::SelectLink(at) => context.select_link(at),
-        DeskAction::NextBranch => next_branch(context),
-        DeskAction::TogglePin => toggle_pin(context),
-        DeskAction::Undo => {
-            if !context.desk.undo() {
+        DocumentAction::SelectLink(at) => context.select_link(at),
+        DocumentAction::NextBranch => next_branch(context),
+        DocumentAction::TogglePin => toggle_pin(context),
+        DocumentAction::Undo => {
+            if !context.document.undo() {
                 context.say("There is nothing to undo.");
             }
         }
-        DeskAction::Redo => {
-            if !context.desk.redo() {
+        DocumentAction::Redo => {
+            if !context.document.redo() {
                 context.say("There is nothing to redo.");
             }
         }
-        DeskAction::Reset => match context.desk.reset() {
+        DocumentAction::Reset => match context.document.reset() {
             Ok(()) => context.say("Back to what was opened. u undoes this."),
             Err(error) => context.requests.complain(&error),
         },
@@ -42,15 +42,15 @@ fn next_branch(context: &mut ViewContext) {
     if !model.has_branches() {
         return context.say("This task has no branches.");
     }
-    let next = context.results.singled_out(context.desk).map_or(0, |path| path.number + 1);
-    context.desk.shows_one_branch = next < model.paths().len();
-    context.desk.branch = model.path(next).branch;
-    context.desk.spot = None;
+    let next = context.results.singled_out(context.document).map_or(0, |path| path.number + 1);
+    context.document.shows_one_branch = next < model.paths().len();
+    context.document.branch = model.path(next).branch;
+    context.document.link_id = None;
 }
 
 fn preset_items(presets: impl Iterator<Item = &'static Preset>) -> Vec<PickerItem> {
     let item = |preset: &'static Preset| {
-        PickerItem::new(preset.name, &preset.description, Action::Desk(DeskAction::UsePreset(preset)))
+        PickerItem::new(preset.name, &preset.description, Action::Document(DocumentAction::UsePreset(preset)))
     };
     presets.map(item).collect()
 }
@@ -61,8 +61,8 @@ fn tasks_and_patterns() -> impl Iterator<Item = &'static Preset> {
 
 fn pick_task(context: &mut ViewContext) {
     let mut items = preset_items(tasks_and_patterns());
-    if let Some(file) = context.desk.recipe().inputs.iter().rfind(|input| input.path().is_some()) {
-        let back_to_it = Action::Desk(DeskAction::Reset);
+    if let Some(file) = context.document.recipe().inputs.iter().rfind(|input| input.path().is_some()) {
+        let back_to_it = Action::Document(DocumentAction::Reset);
         items.push(PickerItem::new(clean(file.name()), "Your own, as you opened it.", back_to_it));
     }
     let cursor = tasks_and_patterns().position(|preset| preset.title == context.scenario().name);
@@ -78,17 +78,17 @@ fn pick_strategy(context: &mut ViewContext) {
 
 fn use_preset(preset: &'static Preset, context: &mut ViewContext) {
     if preset.kind == PresetKind::Strategy {
-        return context.desk.commit(context.scenario().with_strategy(preset), None);
+        return context.document.commit(context.scenario().with_strategy(preset), None);
     }
-    match context.desk.use_task(preset) {
+    match context.document.use_task(preset) {
         Ok(()) => context.say(&preset.description),
         Err(error) => context.requests.complain(&error),
     }
 }
 
 fn toggle_pin(context: &mut ViewContext) {
-    context.desk.toggle_pin();
-    if context.desk.is_pinned() {
+    context.document.toggle_pin();
+    if context.document.is_pinned() {
         let design = context.scenario().design_title();
         context.say(format!(
             "Pinned {design}. Changes are now measured against it, on whatever task and λ the board has."

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::history::{History, Snapshot};
-use crate::analysis::explain::outline::Spot;
+use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::measure::layers::{Input, Recipe};
@@ -15,7 +15,7 @@ use crate::scenario::{Given, Key, Name, Preset, PresetKind, Scenario, Section, r
 const LONGEST_COMMAND: usize = 4000;
 
 #[derive(Clone, Debug)]
-pub struct Desk {
+pub struct Document {
     /// What was opened.
     recipe: Recipe,
     now: Snapshot,
@@ -25,7 +25,7 @@ pub struct Desk {
     before: Option<Arc<Scenario>>,
     last_change: LastChange,
     /// The selected link of the chain, once the user has selected one.
-    pub spot: Option<Spot>,
+    pub link_id: Option<LinkId>,
     /// The branch that the selected link is on, and whether the curve and Why show that branch alone.
     pub branch: Option<Name>,
     pub shows_one_branch: bool,
@@ -39,12 +39,12 @@ enum LastChange {
     Other,
 }
 
-impl Desk {
+impl Document {
     pub fn open(recipe: Recipe) -> Result<Self> {
         let built = recipe.build_in_full()?;
-        let mut desk = Self { recipe, ..Self::of(built.scenario, None) };
-        desk.now.given = Arc::new(built.given);
-        Ok(desk)
+        let mut document = Self { recipe, ..Self::of(built.scenario, None) };
+        document.now.given = Arc::new(built.given);
+        Ok(document)
     }
 
     /// A desk that no layers gave, with changes measured from `before`.
@@ -56,7 +56,7 @@ impl Desk {
             pin: None,
             before,
             last_change: LastChange::Settled,
-            spot: None,
+            link_id: None,
             branch: None,
             shows_one_branch: false,
         }
@@ -177,7 +177,7 @@ impl Desk {
         self.change_to(snapshot, LastChange::Other);
         // Figures on different tasks are not worth comparing.
         self.before = None;
-        self.spot = None;
+        self.link_id = None;
         self.shows_one_branch = false;
         self.settle();
         Ok(())
