@@ -6,7 +6,6 @@ use serde_json::{Map, Value as Json};
 
 use super::markdown;
 use super::text::width;
-use crate::engine::Figure;
 
 /// Prose in a terminal is wrapped at this many columns.
 const PROSE_WIDTH: usize = 100;
@@ -277,10 +276,13 @@ fn flatten(name: &str, json: &Json, cells: &mut Vec<(String, String)>) {
     }
 }
 
-/// Whether a column is that of one of these keys or of something inside it, or is about one of `Figure::DETAILS`.
+/// The figures whose columns come last in every CSV, since scripts count on the places of the older ones.
+const LATE_FIGURES: [&str; 2] = ["model_escalations", "stopped_by_"];
+
+/// Whether a column is that of one of these keys or of something inside it, or is one of [`LATE_FIGURES`].
 fn comes_last(heading: &str, last_columns: &[&str]) -> bool {
     let is_of = |key: &&str| heading.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    last_columns.iter().any(is_of) || Figure::DETAILS.iter().any(|(_, key)| heading.contains(key))
+    last_columns.iter().any(is_of) || LATE_FIGURES.iter().any(|key| heading.contains(key))
 }
 
 /// A line for each row, under a column for each key that any row has.

@@ -4,6 +4,8 @@ pub mod document;
 pub mod error;
 pub mod markdown;
 pub mod number;
+pub mod roots;
+pub mod stats;
 pub mod text;
 pub mod work;
 

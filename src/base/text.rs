@@ -67,6 +67,23 @@ pub fn one_of<S: AsRef<str>>(typed: &str, allowed: &[S]) -> String {
     format!("{}allowed: {}", did_you_mean(typed, allowed), shown.join(", "))
 }
 
+/// "a", "a and b", or "a, b and c", with any conjunction.
+pub fn join_list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().into()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+/// "`a`, `b`, `c`", for an error or a note.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names = names.into_iter().filter(|name| !name.is_empty());
+    let mut shown: Vec<_> = names.take(21).map(|name| format!("`{}`", shorten(name, 40))).collect();
+    if let Some(last) = shown.get_mut(20) {
+        *last = "…".into();
+    }
+    shown.join(", ")
+}
+
 /// A whole number with its thousands set apart.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

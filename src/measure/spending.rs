@@ -1,6 +1,8 @@
 //! What trials spent: dollars, tokens, seconds and turns. A value that a trial lacks is unknown, and not zero.
 
 use std::collections::BTreeMap;
+
+use crate::base::stats::estimated_quantile;
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,21 +114,9 @@ impl TurnsTaken {
         self.0.last_key_value().map(|(&turns, &endings)| (turns, endings))
     }
 
-    /// The turns of the trial at this place, counted from 0, when the shortest come first.
-    fn at_rank(&self, rank: u64) -> u32 {
-        let mut seen = 0;
-        let reaches = |(_, endings): &(&u32, &Endings)| {
-            seen += endings.trials;
-            seen > rank
-        };
-        self.0.iter().find(reaches).map_or(0, |(&turns, _)| turns)
-    }
-
-    /// The number of turns that this share of the trials stayed within. It may lie between two trials.
+    /// The number of turns that this share of the trials stayed within.
     pub fn quantile(&self, share: f64) -> f64 {
-        let place = share * self.trials().saturating_sub(1) as f64;
-        let [below, above] = [place.floor(), place.ceil()].map(|rank| f64::from(self.at_rank(rank as u64)));
-        below + (above - below) * place.fract()
+        estimated_quantile(self.0.iter().map(|(&turns, endings)| (turns.into(), endings.trials)), share).unwrap_or(0.0)
     }
 
     /// The mean turns of the trials that no error cut short, or of all where there are no such trials.

@@ -6,7 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Binomial;
 
-use crate::analysis::uncertainty::{COVERAGE, Z_OF_COVERAGE};
+use crate::base::stats::COVERAGE;
+use crate::base::stats::{central_interval, wilson};
 
 /// pass^k is estimated for no larger k, however many trials there are.
 pub const LARGEST_K: usize = 1000;
@@ -128,7 +129,9 @@ impl Trials {
         let ends = |estimate| {
             let lists = self.estimates(estimate, LARGEST_K_WITH_INTERVAL);
             let means: Vec<_> = draws.iter().map(|times| mean(&lists, times)).collect();
-            (0..means[0].len()).filter_map(|k| middle_of(means.iter().map(|mean| mean[k]).collect())).collect()
+            (0..means[0].len())
+                .filter_map(|k| central_interval(&mut Vec::from_iter(means.iter().map(|mean| mean[k])), COVERAGE))
+                .collect()
         };
         Intervals { pass_all: ends(TaskCount::pass_all), pass_any: ends(TaskCount::pass_any) }
     }
@@ -158,20 +161,6 @@ impl Trials {
         let worth = success * (1.0 - success) / variance;
         wilson(success, if worth.is_nan() { tasks } else { worth.clamp(tasks, trials) })
     }
-}
-
-/// Wilson's score interval of a share that was seen in so many independent trials.
-pub fn wilson(share: f64, trials: f64) -> [f64; 2] {
-    let pull = Z_OF_COVERAGE * Z_OF_COVERAGE / trials;
-    let reach = (pull * (share * (1.0 - share) + pull / 4.0)).sqrt();
-    [-reach, reach].map(|reach| ((share + pull / 2.0 + reach) / (1.0 + pull)).clamp(0.0, 1.0))
-}
-
-/// The ends of the middle `COVERAGE` of what was drawn.
-pub fn middle_of(mut drawn: Vec<f64>) -> Option<[f64; 2]> {
-    drawn.sort_by(f64::total_cmp);
-    let cut = (drawn.len() as f64 * (1.0 - COVERAGE) / 2.0) as usize;
-    Some([*drawn.get(cut)?, drawn[drawn.len() - 1 - cut]])
 }
 
 /// One multinomial draw. Tasks with equal counts are alike, so the work does not grow with their number.

@@ -11,6 +11,7 @@ use crate::analysis::wording::figures::{self, set_json};
 use crate::analysis::wording::ticket::ticket;
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable, object};
+use crate::base::text::join_list;
 use crate::engine::Figure;
 use crate::scenario::{Change, Scenario, Task};
 
@@ -23,11 +24,9 @@ pub fn name(means: Capability) -> &'static str {
     }
 }
 
-/// "a gate, voting or a human". Nothing for none.
-fn any_of(means: &[Capability]) -> Option<String> {
-    let names: Vec<_> = means.iter().copied().map(name).collect();
-    let (last, others) = names.split_last()?;
-    Some(if others.is_empty() { last.to_string() } else { format!("{} or {last}", others.join(", ")) })
+/// "a gate, voting and a human", with any conjunction.
+pub fn names(capabilities: &[Capability], conjunction: &str) -> String {
+    join_list(capabilities.iter().copied().map(name), conjunction)
 }
 
 pub fn unknown_design(scenario: &Scenario) -> Option<String> {
@@ -66,12 +65,13 @@ pub fn borrowed(means: Capability) -> String {
 pub fn left_out(scenario: &Scenario, borrowed: &[Capability]) -> Option<String> {
     let is_left_out = |means: &Capability| means.is_missing(scenario) && !borrowed.contains(means);
     let missing: Vec<_> = Capability::ALL.into_iter().filter(is_left_out).collect();
-    Some(format!("No design adds {}, as [available] says. `advise` tells what each would be worth.", any_of(&missing)?))
+    let names = (!missing.is_empty()).then(|| names(&missing, "or"))?;
+    Some(format!("No design adds {names}, as [available] says. `advise` tells what each would be worth."))
 }
 
 /// "a gate", or "a human and a gate".
 fn needs(worth: &Worth, scenario: &Scenario) -> String {
-    worth.needs(scenario).into_iter().map(name).collect::<Vec<_>>().join(" and ")
+    names(&worth.needs(scenario), "and")
 }
 
 /// The best use of a missing thing. Nothing if no use of it gains.

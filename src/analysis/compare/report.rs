@@ -5,10 +5,11 @@ use serde_json::{Value as Json, json};
 use super::{Design, out_of_reach, shows_as_measured};
 use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::unavailable;
-use crate::analysis::uncertainty::{self, COVERAGE, FURTHEST_FLIP, Origin, Uncertainty};
+use crate::analysis::uncertainty::{self, FURTHEST_FLIP, Origin, Uncertainty};
 use crate::analysis::wording::figures::{self, FigureColumns};
 use crate::analysis::wording::{unmeasured, words};
 use crate::base::document::{Printout, TextTable, object};
+use crate::base::stats::COVERAGE;
 use crate::base::text::grouped;
 use crate::engine::{Figure, Figures};
 use crate::scenario::{Field, KeyScope, Scenario};
@@ -82,18 +83,10 @@ pub fn caveat_in_brief(scenario: &Scenario) -> Option<&'static str> {
     shows_as_measured(scenario).then_some(caveat)
 }
 
-/// "a gate, voting and a human".
-fn all_of(means: &[Capability]) -> String {
-    let names: Vec<_> = means.iter().copied().map(unavailable::name).collect();
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
-}
-
 /// The built-in strategies that need what the user lacks, or that have nothing to split. Nothing if there are none.
 pub fn left_out(scenario: &Scenario) -> Option<String> {
-    let with_needs = |(design, needs): &(Design, Vec<Capability>)| format!("{} ({})", design.name, all_of(needs));
+    let with_needs =
+        |(design, needs): &(Design, Vec<Capability>)| format!("{} ({})", design.name, unavailable::names(needs, "and"));
     let parts: Vec<_> = out_of_reach(scenario).iter().map(with_needs).collect();
     let lacking = (!parts.is_empty()).then(|| format!("Left out, as not available: {}.", parts.join(", ")));
     let unsplit = unavailable::unsplit(scenario).filter(|_| shows_as_measured(scenario));
@@ -103,7 +96,9 @@ pub fn left_out(scenario: &Scenario) -> Option<String> {
 /// The note for a design that was asked for by name, and needs what the user lacks.
 pub fn borrowed(design: &Design, scenario: &Scenario) -> Option<String> {
     let needs = Capability::lacked_by(&design.scenario, scenario);
-    (!needs.is_empty()).then(|| format!("{} needs {}, which [available] says you lack.", design.name, all_of(&needs)))
+    (!needs.is_empty()).then(|| {
+        format!("{} needs {}, which [available] says you lack.", design.name, unavailable::names(&needs, "and"))
+    })
 }
 
 /// Where two files of results are better compared.

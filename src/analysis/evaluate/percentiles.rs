@@ -3,6 +3,7 @@
 use super::requirement::{Relation, parse_amount};
 use crate::analysis::evaluation_effort;
 use crate::analysis::search::{Findings, FoundDesign, Search};
+use crate::base::stats::quantile;
 use crate::base::text::normal;
 use crate::base::work::{SHORT_STEP, Work};
 use crate::base::{Error, Result};
@@ -88,8 +89,7 @@ impl PercentileLimit {
             _ => run.tokens,
         };
         let mut values: Vec<f64> = runs.iter().map(value).collect();
-        let rank = ((share * values.len() as f64 - 1e-9).ceil() as usize).clamp(1, values.len());
-        *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1
+        quantile(&mut values, share).unwrap_or(0.0)
     }
 
     /// Whether these few runs leave no real chance that many more would meet the limit.

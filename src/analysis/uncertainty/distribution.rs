@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, StandardNormal};
 
-use super::Z_OF_COVERAGE;
+use crate::base::stats::{Z_OF_COVERAGE, wilson_bound};
 use crate::scenario::basis::{Range, RangeSource};
 use crate::scenario::{Field, NoEffect, NumberForm};
 
@@ -84,10 +84,7 @@ impl Distribution {
         match self {
             Self::Count { passed, total } => {
                 // Wilson's bound is near enough to the Beta's.
-                let (passed, total) = (f64::from(passed), f64::from(total));
-                let z = Z_OF_COVERAGE * position;
-                let deviation = (passed * (total - passed) / total + z * z / 4.0).sqrt();
-                (passed + z * z / 2.0 + z * deviation) / (total + z * z)
+                wilson_bound(f64::from(passed) / f64::from(total), total.into(), Z_OF_COVERAGE * position)
             }
             Self::TwoPiece { median, bounds: [low, high], scale, stops_at_bounds } => {
                 let share = if stops_at_bounds { position.abs().min(1.0) } else { position.abs() };

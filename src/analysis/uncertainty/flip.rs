@@ -4,6 +4,7 @@ use super::inputs::factors_of_models;
 use crate::analysis::compare::{Design, winner};
 use crate::analysis::{evaluate_metered, evaluation_effort};
 use crate::base::number::round_significant;
+use crate::base::roots::Bracket;
 use crate::base::work::{Meter, Work};
 use crate::engine::Figure;
 use crate::scenario::{Key, Scenario, Section, Value};
@@ -56,20 +57,17 @@ impl Direction {
     }
 
     /// The distance at which the first design loses its lead, if it leads at `near` and has lost at `far`.
-    async fn flip_between(self, mut near: f64, mut far: f64, designs: &[Design], by: Figure) -> Option<f64> {
+    async fn flip_between(self, near: f64, far: f64, designs: &[Design], by: Figure) -> Option<f64> {
         let mut meter = Meter::default();
         if self.winner_at(far, designs, by, &mut meter).await == 0 {
             return None;
         }
+        let mut bracket = Bracket::of_condition(near, far);
         for _ in 0..BISECTIONS {
-            let middle = near.midpoint(far);
-            if self.winner_at(middle, designs, by, &mut meter).await == 0 {
-                near = middle;
-            } else {
-                far = middle;
-            }
+            let distance = bracket.trial();
+            bracket.narrow_condition(distance, self.winner_at(distance, designs, by, &mut meter).await != 0);
         }
-        Some(far)
+        Some(bracket.root())
     }
 }
 

@@ -23,14 +23,11 @@ pub use standings::{Uncertainty, weigh};
 pub use trust::{Forecast, Trust, trust};
 
 use super::evaluation_effort;
+use crate::base::stats::{COVERAGE, central_interval};
 use crate::base::work::{Meter, Work};
 use crate::engine::{Figure, Figures, effort, evaluate_in_steps};
 use crate::scenario::Scenario;
 
-/// The share of draws that an interval holds.
-pub const COVERAGE: f64 = 0.95;
-/// So many standard deviations either side hold [`COVERAGE`] of a normal distribution.
-pub const Z_OF_COVERAGE: f64 = 1.959_963_984_540_054;
 /// An interval from fewer draws than this would be mostly luck.
 const FEWEST_DRAWS: u64 = 40;
 /// The effort of drawing one input and storing it.
@@ -43,10 +40,7 @@ pub fn affordable_draws(scenario: &Scenario, wanted: u32) -> u32 {
 
 /// The bounds that hold the middle [`COVERAGE`] of what was drawn, widened if need be to hold the point figure.
 async fn interval(mut drawn: Vec<f64>, point: f64, meter: &mut Meter) -> [f64; 2] {
-    let Some(last) = drawn.len().checked_sub(1) else { return [point; 2] };
-    let cut = (drawn.len() as f64 * (1.0 - COVERAGE) / 2.0) as usize;
-    let low = *drawn.select_nth_unstable_by(cut, f64::total_cmp).1;
-    let high = *drawn.select_nth_unstable_by(last - cut, f64::total_cmp).1;
+    let [low, high] = central_interval(&mut drawn, COVERAGE).unwrap_or([point; 2]);
     meter.spend(drawn.len() as u64).await;
     [low.min(point), high.max(point)]
 }

@@ -1,10 +1,11 @@
 //! What each input does alone, and which is most worth measuring.
 
-use super::Z_OF_COVERAGE;
 use super::draws::ParameterSpace;
 use super::inputs::{Input, Origin};
 use crate::analysis::compare::winner;
 use crate::base::number::round_significant;
+use crate::base::roots::Bracket;
+use crate::base::stats::Z_OF_COVERAGE;
 use crate::base::work::Work;
 use crate::engine::{Figure, Figures};
 use crate::scenario::{Field, Section, fields};
@@ -191,16 +192,13 @@ async fn measurement(
 
     let pair = [choice, rival];
     let solve_at = |share: f64| space.solve_only(space.with_one_moved(place, end * share), &pair);
-    let (mut near, mut far) = (0.0_f64, 1.0);
+    let mut bracket = Bracket::of_condition(0.0, 1.0);
     for _ in 0..BISECTIONS {
-        let middle = near.midpoint(far);
-        let solved = solve_at(middle).await;
-        if by.merit(&solved[1]) > by.merit(&solved[0]) {
-            far = middle;
-        } else {
-            near = middle;
-        }
+        let share = bracket.trial();
+        let solved = solve_at(share).await;
+        bracket.narrow_condition(share, by.merit(&solved[1]) > by.merit(&solved[0]));
     }
+    let far = bracket.root();
     let to_tell_apart = far.max(2.0 * FINEST);
     let there = solve_at(to_tell_apart).await;
     let figures = [[points[choice], points[rival]], [there[0], there[1]]];

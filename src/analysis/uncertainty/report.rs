@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::{Forecast, Input, NextMeasurement, Origin, Trial, Trust};
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
+use crate::base::text::join_list;
 use crate::base::text::{grouped, plural};
 use crate::engine::Figure;
 use crate::scenario::{Field, Key, Scenario, fields};
@@ -50,11 +51,7 @@ pub fn drawn(inputs: &[Input]) -> String {
             parts.push(plural(count as u64, noun) + rest);
         }
     }
-    match parts.split_last() {
-        None => "nothing".into(),
-        Some((only, [])) => only.clone(),
-        Some((last, others)) => format!("{} and {last}", others.join(", ")),
-    }
+    if parts.is_empty() { "nothing".into() } else { join_list(parts, "and") }
 }
 
 pub fn input_json(input: &Input, scenario: &Scenario) -> Json {

@@ -4,8 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::{wait, words};
 use crate::analysis::evaluate::requirement::Requirement;
-use crate::analysis::uncertainty::COVERAGE;
 use crate::base::document::{TextTable, object};
+use crate::base::stats::COVERAGE;
 use crate::base::text::grouped;
 use crate::engine::simulation::SimulatedWait;
 use crate::engine::{Figure, Figures, MAX_K};

@@ -1,6 +1,7 @@
 //! What is kept of the runs: a fixed amount, however many there are.
 
 use super::event::{Ending, SimulatedRun, StopCause};
+use crate::base::stats::quantile_of_counts;
 use crate::engine::Figure;
 
 /// A simulated mean, with its standard error.
@@ -115,7 +116,7 @@ impl Histogram {
     }
 
     /// Each bin that holds anything: its middle, and its count.
-    pub fn filled(&self) -> impl Iterator<Item = (f64, u64)> {
+    pub fn filled(&self) -> impl Iterator<Item = (f64, u64)> + Clone {
         self.bins.iter().enumerate().filter(|(_, count)| **count > 0).map(|(bin, count)| {
             let middle = f64::from_bits((bin as u64 + Self::FIRST) << Self::SHIFT | 1 << (Self::SHIFT - 1));
             (if bin == 0 { 0.0 } else { middle }.clamp(self.least, self.most), *count)
@@ -124,12 +125,7 @@ impl Histogram {
 
     /// The least value that this share of the runs do not exceed.
     pub fn quantile(&self, share: f64) -> f64 {
-        let (wanted, mut seen) = (share * self.bins.iter().sum::<u64>() as f64, 0);
-        let reached = |(_, count): &(f64, u64)| {
-            seen += count;
-            seen as f64 >= wanted
-        };
-        self.filled().find(reached).map_or(0.0, |(value, _)| value)
+        quantile_of_counts(self.filled(), share).unwrap_or(0.0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::gaps::Gaps;
 use super::{LEVEL, critical_deviations, deviations_below_tail};
+use crate::base::roots::Bracket;
 
 /// The chance that a run of the advised size finds a gap that is truly as large as the observed one.
 pub const POWER: f64 = 0.8;
@@ -43,17 +44,12 @@ impl EvenGaps {
     /// The furthest difference that is accepted on the way to `limit`, which is 1 or −1.
     fn end_towards(&self, limit: f64) -> f64 {
         let critical = critical_deviations();
-        let mut accepted = self.won - self.lost;
-        let mut rejected = limit;
+        let mut bracket = Bracket::of_condition(limit, self.won - self.lost);
         for _ in 0..BISECTIONS {
-            let middle = (accepted + rejected) / 2.0;
-            if self.accepts(middle, critical) {
-                accepted = middle;
-            } else {
-                rejected = middle;
-            }
+            let lead = bracket.trial();
+            bracket.narrow_condition(lead, self.accepts(lead, critical));
         }
-        self.size * accepted
+        self.size * bracket.root()
     }
 }
 

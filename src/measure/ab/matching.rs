@@ -3,8 +3,9 @@
 use super::pairing::{AbTest, RunSummary};
 use crate::base::Result;
 use crate::base::number::round_significant;
+use crate::base::roots::find_root;
 use crate::engine::{Figure, Figures, evaluate};
-use crate::measure::fit::{FitTarget, PassK, find_zero, most_spread};
+use crate::measure::fit::{FitTarget, PassK, most_spread};
 use crate::scenario::{Key, NumberForm, Scenario, Value};
 
 /// The digits of a fitted value. They give its figure back far more closely than it was measured.
@@ -16,7 +17,7 @@ const NEAR: f64 = 0.01;
 pub fn spread_where(rising: impl Fn(f64) -> f64) -> f64 {
     let most = most_spread();
     // Rounding ends the search at a precision far beyond that of any measurement.
-    let found = find_zero([0.0, most.ln_1p()], |at| (rising(at.exp_m1().min(most)) * 1e5).round());
+    let found = find_root([0.0, most.ln_1p()], |at| (rising(at.exp_m1().min(most)) * 1e5).round());
     round_significant(found.exp_m1(), 4)
 }
 
@@ -25,7 +26,7 @@ fn value_where(key: Key, scenario: &Scenario, rising: impl Fn(&Figures) -> f64) 
     let Some(range) = key.field.kind.range() else { return 0.0 };
     let excess_at = |value: f64| key.with(scenario, value_of(key, value)).map_or(0.0, |set| rising(&evaluate(&set)));
     // Ranges span many powers of ten, and some start at 0.
-    let found = find_zero([range.min.ln_1p(), range.max.ln_1p()], |at| excess_at(at.exp_m1()));
+    let found = find_root([range.min.ln_1p(), range.max.ln_1p()], |at| excess_at(at.exp_m1()));
     round_significant(found.exp_m1(), DIGITS).clamp(range.min, range.max)
 }
 

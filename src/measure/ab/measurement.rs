@@ -6,6 +6,7 @@ use super::models::{OverlapFit, TwoModels};
 use super::pairing::{AbTest, RunSummary};
 use crate::base::Result;
 use crate::base::text::grouped;
+use crate::base::text::join_list;
 use crate::measure::fit::{Fit, MeanSpent, Measurements, fit, with_measured_defaults};
 use crate::measure::spending::Measure;
 use crate::scenario::calibration::{CALIBRATED, values_of};
@@ -68,11 +69,7 @@ impl PairScenario {
     pub fn exceptions(&self) -> [String; 2] {
         self.misses.each_ref().map(|misses| {
             let names: Vec<_> = misses.iter().map(|miss| miss.figure.name().to_string()).collect();
-            match names.split_last() {
-                None => String::new(),
-                Some((only, [])) => format!(", except for its {only}"),
-                Some((last, others)) => format!(", except for its {} and {last}", others.join(", ")),
-            }
+            if names.is_empty() { String::new() } else { format!(", except for its {}", join_list(names, "and")) }
         })
     }
 

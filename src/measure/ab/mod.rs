@@ -20,7 +20,7 @@ pub use significance::Method;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::analysis::uncertainty::COVERAGE;
+use crate::base::stats::COVERAGE;
 
 /// A p-value below this is a result, and any other is too close to call.
 const LEVEL: f64 = 1.0 - COVERAGE;

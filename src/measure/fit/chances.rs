@@ -1,8 +1,9 @@
 //! The accuracy and spread at which a scenario gives two observed figures, such as pass^1 and pass^2.
 
-use super::plain::{find_zero, most_spread, plain_accuracy, plain_pass, plain_spread};
+use super::plain::{most_spread, plain_accuracy, plain_pass, plain_spread};
 use super::target::{FitTarget, PassK};
 use crate::base::number::round_significant;
+use crate::base::roots::find_root;
 use crate::engine::{Figures, evaluate};
 use crate::scenario::{Probability, Scenario};
 
@@ -35,16 +36,16 @@ pub fn nearest(base: &Scenario, wanted: PassK, spread: f64) -> (Scenario, Figure
         return (scenario, figures);
     }
     let accuracy = |log_surprise: f64| (-log_surprise.exp()).exp();
-    solved(accuracy(find_zero(LOG_SURPRISE, |at| wanted.share - wanted.of(&solved(accuracy(at)).1))))
+    solved(accuracy(find_root(LOG_SURPRISE, |at| wanted.share - wanted.of(&solved(accuracy(at)).1))))
 }
 
 pub fn spread_for(base: &Scenario, first: PassK, second: PassK) -> f64 {
     let excess = |spread| second.of(&nearest(base, first, spread).1) - second.share;
     let plain = plain_spread(first, second);
-    let spread = if excess(plain).abs() <= 1e-9 { plain } else { find_zero([0.0, most_spread()], excess) };
+    let spread = if excess(plain).abs() <= 1e-9 { plain } else { find_root([0.0, most_spread()], excess) };
     // Handoffs cap success, and the cap rises with spread. Where both figures cannot be met, the first comes first.
     let faultless = |spread| first.of(&evaluate(&with_accuracy(base, 1.0, spread))) - first.share;
-    if faultless(most_spread()) >= 0.0 { find_zero([spread, most_spread()], faultless) } else { spread }
+    if faultless(most_spread()) >= 0.0 { find_root([spread, most_spread()], faultless) } else { spread }
 }
 
 /// Nothing where the target cannot tell the spread.

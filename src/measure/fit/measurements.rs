@@ -2,9 +2,9 @@
 
 use super::plain::{most_spread, plain_spread};
 use super::target::{FitTarget, PassK};
-use crate::analysis::uncertainty::Z_OF_COVERAGE;
+use crate::base::stats::{COVERAGE, Z_OF_COVERAGE, central_interval};
 use crate::measure::spending::{ByMeasure, Measure, Tally, TurnsTaken};
-use crate::measure::trials::{Trials, middle_of};
+use crate::measure::trials::Trials;
 
 /// Fewer repeated tasks than this are too few to draw again for the range of spread.
 const FEWEST_TASKS_FOR_SPREAD: u64 = 10;
@@ -92,6 +92,7 @@ impl Measurements {
 
 fn spread_bounds(trials: &Trials, seed: u64) -> [f64; 2] {
     let pairs = trials.with_at_least(2).redrawn_pairs(seed).into_iter().filter(|[once, _]| *once > 0.0 && *once < 1.0);
-    let spreads: Vec<f64> = pairs.map(|[once, twice]| plain_spread(PassK::once(once), PassK::twice(twice))).collect();
-    middle_of(spreads).unwrap_or([0.0, most_spread()])
+    let mut spreads: Vec<f64> =
+        pairs.map(|[once, twice]| plain_spread(PassK::once(once), PassK::twice(twice))).collect();
+    central_interval(&mut spreads, COVERAGE).unwrap_or([0.0, most_spread()])
 }

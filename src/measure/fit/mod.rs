@@ -12,6 +12,7 @@ mod target;
 mod tests;
 mod tuning;
 
+use crate::base::text::join_list;
 use crate::engine::{Figures, evaluate};
 use crate::scenario::{Field, Scenario, Section, Turns, Value, fields};
 pub(super) use chances::fit_spread;
@@ -19,7 +20,7 @@ use chances::{fit_chances, is_met, nearest, note_on_chances};
 use costs::CostFit;
 pub use costs::{Cost, CostBasis};
 pub use measurements::{MeanSpent, Measurements};
-pub(super) use plain::{find_zero, most_spread};
+pub(super) use plain::most_spread;
 pub(super) use ranges::{state_range, state_spread_range};
 use stops::Stops;
 pub use stops::{UnderLimit, success_under_limits};
@@ -58,9 +59,7 @@ impl Fit {
         let sentence = |(basis, rest): (CostBasis, &str)| {
             let words: Vec<_> =
                 self.costs.iter().filter(|cost| cost.basis == basis).map(|cost| cost.measure.word()).collect();
-            let (last, others) = words.split_last()?;
-            let and = if others.is_empty() { "" } else { " and " };
-            Some(format!("The {}{and}{last} {rest}.", others.join(", ")))
+            (!words.is_empty()).then(|| format!("The {} {rest}.", join_list(&words, "and")))
         };
         let has_dollars = self.costs[0].observed.is_some();
         let sentences = [

@@ -1,6 +1,7 @@
 //! Closed forms for a chain with no safeguards, and the search that serves where there is none.
 
 use super::target::PassK;
+use crate::base::roots::find_root;
 use crate::scenario::fields::TASK_SPREAD;
 
 pub fn most_spread() -> f64 {
@@ -23,7 +24,7 @@ pub fn plain_pass(k: usize, known: PassK, spread: f64) -> f64 {
 
 pub fn plain_spread(first: PassK, second: PassK) -> f64 {
     let excess = |spread| plain_pass(second.k, first, spread) / second.share.max(f64::MIN_POSITIVE) - 1.0;
-    find_zero([0.0, most_spread()], excess)
+    find_root([0.0, most_spread()], excess)
 }
 
 /// The accuracy of each of so many equal steps, with nothing else in the chain.
@@ -33,29 +34,4 @@ pub fn plain_accuracy(pass_1: f64, spread: f64, steps: u32) -> f64 {
         steps if spread == 0.0 => pass_1.powf(steps.recip()),
         steps => (-((-spread * pass_1.ln()).exp_m1() / steps).ln_1p() / spread).exp(),
     }
-}
-
-/// Where a rising function is 0, or the nearer end. False position, with a halving whenever that is slow.
-pub fn find_zero([mut low, mut high]: [f64; 2], excess: impl Fn(f64) -> f64) -> f64 {
-    const SMALL: f64 = 1e-11;
-    let mut below = excess(low);
-    if below >= -SMALL {
-        return low;
-    }
-    let mut above = excess(high);
-    let mut halve = true;
-    while above > SMALL && high - low > SMALL {
-        let width = high - low;
-        let at = low + width * if halve { 0.5 } else { below / (below - above) };
-        let value = excess(at);
-        if value < -SMALL {
-            low = at;
-            below = value;
-        } else {
-            high = at;
-            above = value;
-        }
-        halve = !halve && high - low > width / 2.0;
-    }
-    high
 }

@@ -5,8 +5,8 @@ use super::chances::{nearest, spread_for};
 use super::plain::plain_pass;
 use super::target::PassK;
 use crate::base::number::round_significant;
+use crate::base::stats::wilson;
 use crate::measure::spending::Measure;
-use crate::measure::trials::wilson;
 use crate::scenario::basis::FINDINGS;
 use crate::scenario::{Field, Key, Scenario, Value, fields};
 

@@ -4,8 +4,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::Measurements;
 use super::chances::with_accuracy;
-use super::plain::find_zero;
 use crate::base::number::round_significant;
+use crate::base::roots::find_root;
 use crate::base::text::plural;
 use crate::engine::evaluate;
 use crate::measure::spending::TurnsTaken;
@@ -107,7 +107,7 @@ impl Stops {
                 failing.task.fails = Probability::clamped(fails);
                 evaluate(&failing).stopped_by_failure - self.errored
             };
-            scenario.task.fails = Probability::clamped(round_significant(find_zero([0.0, 1.0], excess), 9));
+            scenario.task.fails = Probability::clamped(round_significant(find_root([0.0, 1.0], excess), 9));
         }
         scenario
     }

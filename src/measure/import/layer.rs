@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::infer::ImportOptions;
 use super::{Import, JudgedRuns, Scored, Scoring};
-use crate::base::text::{clean, plural};
+use crate::base::text::{clean, listed, plural};
 use crate::base::{Result, SourceText};
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened};
-use crate::measure::input::table::listed;
 use crate::measure::layers::read::Loaded;
 use crate::measure::traces::{TraceOptions, TraceReader, is_traces};
 use crate::scenario::Layer;

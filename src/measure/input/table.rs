@@ -36,16 +36,6 @@ pub fn name_key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).take(200).flat_map(char::to_lowercase).collect()
 }
 
-/// "`a`, `b`, `c`", for an error or a note.
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let names = names.into_iter().filter(|name| !name.is_empty());
-    let mut shown: Vec<_> = names.take(21).map(|name| format!("`{}`", shorten(name, 40))).collect();
-    if let Some(last) = shown.get_mut(20) {
-        *last = "…".into();
-    }
-    shown.join(", ")
-}
-
 /// Whether a cell says that there is no value.
 pub fn is_missing(cell: &str) -> bool {
     let words = ["", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"];

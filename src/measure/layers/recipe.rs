@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::fitted::{FittedLayer, UNKNOWN_DESIGN};
 use super::read::Loaded;
 use crate::base::Result;
-use crate::base::text::{clean, normal, quote};
+use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
-use crate::measure::input::table::listed;
 use crate::scenario::calibration::CALIBRATED;
 use crate::scenario::{
     BRANCHES, Given, Key, KeyScope, Layer, Name, Preset, PresetKind, Scenario, Section, Value, changes, fields, preset,

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::base::text::{did_you_mean, grouped, normal};
+use crate::base::text::{did_you_mean, grouped, listed, normal};
 use crate::base::{Error, Result};
 use crate::measure::input::percent::PercentColumn;
 use crate::measure::input::rows::TableRow;
-use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing, listed, name_key};
+use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing, name_key};
 use crate::scenario::fields::{STEP_CHECK, STEP_FAILS, STEP_KIND, STEP_NAME, STEP_STICKY, STEP_TOOLS, STEP_TURNS};
 use crate::scenario::{Field, MAX_STEPS, Name, NumberForm, Section, Step, Steps, Value, ValueKind};
 

@@ -8,9 +8,9 @@ use super::generic::{self, RecordColumns};
 use super::outcome::TrialOutcome;
 use super::record::Record;
 use super::{Found, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
+use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
-use crate::measure::input::table::listed;
 use crate::measure::spending::Spent;
 
 /// So many records may come before the first that shows the format.

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::ReadingOptions;
-use crate::base::text::did_you_mean;
+use crate::base::text::{did_you_mean, listed};
 use crate::base::{Error, Result};
-use crate::measure::input::table::{ColumnName, listed, name_key};
+use crate::measure::input::table::{ColumnName, name_key};
 
 // The usual names of each column, as `name_key` gives them, the likeliest first.
 const TASKS: &[&str] = &[

@@ -5,10 +5,11 @@ use super::outcome::TrialOutcome;
 use super::record::{Enclosing, Record};
 use super::swebench::{self, IdLists, InstanceState};
 use super::{Found, ReadingOptions, columns, harbor, inspect, lists, tau2};
+use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{FileStore, Opened};
-use crate::measure::input::table::{listed, name_key};
+use crate::measure::input::table::name_key;
 
 /// The usual names of the list of trials. A list with such a name is read in the first pass over the file.
 const LISTS: [&str; 10] =

@@ -5,10 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::counter::TrialCounter;
 use super::{Found, ReadingOptions, Results, harbor, read_file, tau2};
-use crate::base::text::{clean, plural};
+use crate::base::text::{clean, listed, plural};
 use crate::base::{Error, Result};
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension, stem};
-use crate::measure::input::table::listed;
 use crate::measure::layers::read::{FileContent, content};
 
 /// In a folder, only files with these extensions are opened.

@@ -10,11 +10,11 @@ use super::record::{LIST, OBJECT, Record};
 use super::spent::{self, SpentColumn, SpentFields};
 use super::{NoVerdictRule, ReadingOptions};
 use crate::base::number::parse_flag;
-use crate::base::text::plural;
+use crate::base::text::{listed, plural};
 use crate::base::{Error, Result};
 use crate::measure::input::percent::PercentColumn;
 use crate::measure::input::rows::TableRow;
-use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing, listed};
+use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing};
 use crate::measure::spending::Spent;
 
 const TABLE: Convention = Convention { format: "a table", errored: NoVerdictRule::Fail, unscored: NoVerdictRule::Skip };

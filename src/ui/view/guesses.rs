@@ -6,8 +6,9 @@ use ratatui::style::Style;
 use super::surface::{Canvas, split_bottom, split_left, split_top, width};
 use super::widgets::plot::{Scale, percent_label};
 use crate::analysis::wording::words;
+use crate::base::stats::median;
 use crate::engine::Figure;
-use crate::lesson::guesses::{LEAST_FOR_A_HISTOGRAM, median};
+use crate::lesson::guesses::LEAST_FOR_A_HISTOGRAM;
 
 /// A cell that is filled from below, by eighths.
 const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];

@@ -8,9 +8,9 @@ use serde_json::{Value as Json, json};
 pub use fitted::{measurement_notes, with_measurement};
 
 use super::{AbTest, Method, POWER, RunSummary, TaskList, Verdict};
-use crate::analysis::uncertainty::COVERAGE;
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
+use crate::base::stats::COVERAGE;
 use crate::base::text::{grouped, plural, shorten};
 use crate::measure::spending::Measure;
 

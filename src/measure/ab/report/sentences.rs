@@ -1,7 +1,7 @@
 //! The result of A against B in words, for the command line and the board alike.
 
-use crate::analysis::uncertainty::COVERAGE;
 use crate::base::number::round_significant;
+use crate::base::stats::COVERAGE;
 use crate::base::text::{grouped, plural};
 use crate::measure::ab::{AbTest, Method, POWER, Verdict};
 

@@ -7,9 +7,9 @@ pub use file::fit_file;
 use serde_json::{Value as Json, json};
 
 use super::{Fit, PassK};
-use crate::analysis::uncertainty::COVERAGE;
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
+use crate::base::stats::COVERAGE;
 use crate::base::text::{grouped, plural};
 use crate::engine::MAX_K;
 use crate::measure::results::Results;

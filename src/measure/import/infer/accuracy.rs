@@ -11,10 +11,12 @@ use super::tallies::StepTally;
 use super::verdicts::Outcomes;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::number::round_significant;
+use crate::base::roots::find_root;
+use crate::base::stats::wilson;
 use crate::engine::evaluate;
-use crate::measure::fit::{Measurements, find_zero, fit_spread, most_spread, state_range, state_spread_range};
+use crate::measure::fit::{Measurements, fit_spread, most_spread, state_range, state_spread_range};
 use crate::measure::traces::runs::{Label, Run};
-use crate::measure::trials::{TaskCount, Trials, wilson};
+use crate::measure::trials::{TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
 
 const FAULTLESS: Probability = Probability::clamped(1.0);
@@ -51,7 +53,7 @@ impl StepsSharingAccuracy {
             let figures = evaluate(&tried);
             figures.success - share * (figures.success + figures.silent)
         };
-        if share >= 1.0 { 1.0 } else { find_zero([0.0, 1.0], excess) }
+        if share >= 1.0 { 1.0 } else { find_root([0.0, 1.0], excess) }
     }
 
     /// Whether the count is the accuracy of one step, as it stands.
@@ -207,7 +209,7 @@ impl AccuracyFit<'_> {
         if success_at(most_spread()) - success_at(0.0) < LEAST_EFFECT {
             return None;
         }
-        let spread_for = |success: f64| find_zero([0.0, most_spread()], |spread| success_at(spread) - success);
+        let spread_for = |success: f64| find_root([0.0, most_spread()], |spread| success_at(spread) - success);
         let spread = spread_for(observed);
         let is_explained =
             self.outcomes.are_from_steps || (success_at(spread) - observed).abs() <= MOST_MISS_OF_SUCCESS;

@@ -4,11 +4,11 @@ use super::imported::{Comparison, FitCheck};
 use super::tallies::{StepTally, seconds_of};
 use super::verdicts::Outcomes;
 use crate::analysis::evaluate::percentiles::SEED;
+use crate::base::stats::{estimated_quantile, wilson};
 use crate::base::work::finish;
 use crate::engine::CompiledScenario;
 use crate::engine::simulation::Simulator;
 use crate::measure::traces::runs::Run;
-use crate::measure::trials::wilson;
 use crate::scenario::Scenario;
 
 /// The fit is poor if success is off by more than this, a mean by more than this share of itself, or a percentile
@@ -47,11 +47,8 @@ impl Waits {
         (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
     }
 
-    /// It may lie between two runs.
     fn quantile(&self, share: f64) -> Option<f64> {
-        let place = share * self.0.len().checked_sub(1)? as f64;
-        let [below, above] = [place.floor(), place.ceil()].map(|rank| self.0[rank as usize]);
-        Some(below + (above - below) * place.fract())
+        estimated_quantile(self.0.iter().map(|&seconds| (seconds, 1)), share)
     }
 
     /// Where the true percentile probably lies. One that falls between short runs and long ones could be either.

@@ -2,8 +2,9 @@
 
 use super::tallies::StepTally;
 use crate::base::number::round_significant;
+use crate::base::roots::find_root;
 use crate::engine::{Figures, evaluate};
-use crate::measure::fit::{cut_off, find_zero, loop_of};
+use crate::measure::fit::{cut_off, loop_of};
 use crate::measure::spending::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Scenario, Step, Turns};
 
@@ -38,13 +39,13 @@ pub fn as_taken(taken: &TurnsTaken) -> Turns {
 fn with_mean(seen: Turns, mean: f64) -> Turns {
     let excess = |turns: Turns| figures_of(turns).seconds - mean;
     let lowest = (seen.median / 2.0).max(1.0);
-    let median = find_zero([lowest, seen.p95], |median| excess(Turns { median, ..seen }));
+    let median = find_root([lowest, seen.p95], |median| excess(Turns { median, ..seen }));
     let moved = Turns { median, ..seen };
     if excess(moved).abs() <= NEAR * mean {
         return moved;
     }
     let median = seen.median.min(mean.round());
-    let p95 = find_zero([median, LONGEST_TAIL * median], |p95| excess(Turns { median, p95, ..seen }));
+    let p95 = find_root([median, LONGEST_TAIL * median], |p95| excess(Turns { median, p95, ..seen }));
     Turns { median, p95, ..seen }
 }
 
@@ -52,10 +53,10 @@ fn with_mean(seen: Turns, mean: f64) -> Turns {
 fn with_mean_and_stops(seen: Turns, mean: f64, stopping: f64) -> Turns {
     let stopping_often_enough = |median: f64| {
         let excess = |p95| figures_of(Turns { median, p95, ..seen }).stopped - stopping;
-        Turns { median, p95: find_zero([median, LONGEST_TAIL * median], excess), ..seen }
+        Turns { median, p95: find_root([median, LONGEST_TAIL * median], excess), ..seen }
     };
     let excess = |median| figures_of(stopping_often_enough(median)).seconds - mean;
-    stopping_often_enough(find_zero([1.0, seen.most.into()], excess))
+    stopping_often_enough(find_root([1.0, seen.most.into()], excess))
 }
 
 /// Nothing if the runs took more turns than a scenario can hold. `room` is the most that a made-up limit may be.
