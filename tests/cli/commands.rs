@@ -244,3 +244,8 @@ fn a_kill_during_a_save_leaves_the_old_file_whole() {
     assert!(!Command::new("sh").args(script).current_dir(&folder).output().unwrap().status.success());
     assert_eq!(fs::read_to_string(folder.path().join("mine.toml")).unwrap(), "name = \"old\"");
 }
+
+#[test]
+fn version_names_the_release() {
+    assert_eq!(run("--version").out, "agentboard 0.3.0\n");
+}
