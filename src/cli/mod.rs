@@ -105,8 +105,6 @@ fn dispatch(cli: Cli) -> Result<Status> {
 
 /// Runs the `agentboard` program on this process's arguments.
 pub fn run() -> ExitCode {
-    // This fails only if the host program has a hook of its own, which will do.
-    color_eyre::config::HookBuilder::blank().display_env_section(false).install().ok();
     let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
         common::tell(format_args!("error: {error}"));
         Status::BadInput
