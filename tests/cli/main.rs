@@ -14,6 +14,7 @@ mod commands;
 mod docs;
 mod doubt;
 mod exports;
+mod folders;
 mod honest;
 mod import;
 #[cfg(unix)]
