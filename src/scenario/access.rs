@@ -7,6 +7,7 @@ use super::kind::ValueKind;
 use super::models::ModelProfile;
 use super::name::{NONE, Name};
 use super::section::Section;
+use super::source::Source;
 use super::steps::Step;
 use super::types::{Inference, Scenario, Strategy};
 use super::value::{Probability, Stored, Value};
@@ -194,6 +195,7 @@ impl Key {
     /// Stores a value that a file or `--set` states. It is the user's own, so no built-in strategy will undo it.
     pub fn state(self, scenario: &mut Scenario, value: Value) -> Result<()> {
         self.set(scenario, value)?;
+        scenario.record_source(self, Source::User);
         if self.scope == KeyScope::Top {
             scenario.lineage.displaced.retain(|(field, _)| *field != self.field);
         }

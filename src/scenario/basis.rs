@@ -1,5 +1,7 @@
 //! What a value rests on, judged from the scenario alone, and the range in which its true value probably lies.
 
+use std::sync::LazyLock;
+
 use super::calibration::{CALIBRATED, LLM_JUDGE, TEST_SUITE, values_of};
 use super::field::{Field, NoEffect};
 use super::fields;
@@ -208,10 +210,12 @@ impl Key {
         }
     }
 
-    fn default_value(self) -> Value {
+    pub(super) fn default_value(self) -> Value {
+        static DEFAULTS: LazyLock<Scenario> = LazyLock::new(Scenario::default);
         match self.scope {
+            KeyScope::Step(_) | KeyScope::StepOn(..) | KeyScope::Branch(_) => Value::Unset,
             KeyScope::Model(name) => self.field.get_in_model(&ModelProfile::default_of(name)),
-            _ => self.field.get(&Scenario::default()),
+            _ => self.field.get(&DEFAULTS),
         }
     }
 

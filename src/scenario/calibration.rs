@@ -4,6 +4,7 @@ use super::field::Field;
 use super::key::Key;
 use super::preset::{self, Preset};
 use super::section::Section;
+use super::source::Source;
 use super::types::Scenario;
 use super::value::Value;
 
@@ -40,6 +41,10 @@ impl Scenario {
         for (field, value) in values_of(CALIBRATED) {
             if !given.contains(&field) && !self.has_own_range(field) && field.get(self) == field.get(&textbook) {
                 field.set(&mut next, value.clone());
+                next.record_source(
+                    field,
+                    Key::from(field).calibrated_finding().map_or(Source::Default, Source::Evidence),
+                );
             }
         }
         next

@@ -69,6 +69,14 @@ impl Layer {
         self.entries.iter().map(|(key, value, _)| (*key, value))
     }
 
+    /// Every key that the layer states, in a scenario that it has just been laid over.
+    pub fn keys(&self, scenario: &Scenario) -> Vec<Key> {
+        let of_steps = (0..self.listed_steps().len()).flat_map(|entry| Key::in_entry(entry, scenario));
+        let of_branches = self.branches.iter().map(|(name, _)| Key::of_branch(*name));
+        let listed = of_branches.chain(of_steps).filter(|key| key.get(scenario) != Value::Unset);
+        self.entries().map(|(key, _)| key).chain(listed).collect()
+    }
+
     /// The steps that the layer brings, other than by `task.steps`.
     pub fn steps(&self) -> Option<&Steps> {
         self.steps.as_ref()

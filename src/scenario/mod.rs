@@ -26,6 +26,7 @@ pub mod preset;
 mod ranges;
 mod reader;
 mod section;
+mod source;
 mod steps;
 #[cfg(test)]
 pub mod tests;
@@ -49,6 +50,7 @@ pub use name::Name;
 pub use preset::{Preset, PresetKind};
 pub use ranges::RANGES;
 pub use section::{MEASURED_WITH, Section};
+pub use source::{Source, StandIn};
 pub use steps::{Check, MAX_STEPS, MeasuredOn, Step, Steps, Turns};
 pub use types::*;
 pub use value::{Probability, Value};

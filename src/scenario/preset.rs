@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::layer::Layer;
 use super::section::Section;
+use super::source::Source;
 use super::steps::Step;
 use super::types::{Lineage, Scenario, Strategy};
 use crate::base::error::{Result, SourceText};
@@ -88,7 +89,10 @@ impl PartialEq for Preset {
 impl Preset {
     pub fn apply(&'static self, scenario: &mut Scenario) -> Result<()> {
         match self.kind {
-            PresetKind::Task | PresetKind::Pattern => return self.layer.apply(scenario),
+            PresetKind::Task | PresetKind::Pattern => {
+                self.layer.apply(scenario)?;
+                self.layer.keys(scenario).into_iter().for_each(|key| scenario.record_source(key, Source::Preset));
+            }
             PresetKind::Strategy => *scenario = scenario.with_strategy(self),
             PresetKind::Calibration => scenario.calibrate_with(self, &[]),
         }

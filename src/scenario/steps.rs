@@ -6,6 +6,7 @@ use super::field::Field;
 use super::fields;
 use super::name::Name;
 use super::ranges::StatedRange;
+use super::source::Sources;
 use super::types::{Inference, Safeguards, Scenario, StepKind, Task};
 use super::validate::check_steps;
 use super::value::{Probability, Stored, Value};
@@ -65,6 +66,8 @@ pub struct Step {
     pub max_turns: Option<u32>,
     /// The ranges of this step's keys, each named as if this were the first entry.
     pub ranges: Vec<StatedRange>,
+    /// Where this step's values came from.
+    pub sources: Sources,
 }
 
 /// What was measured of a step on one model.

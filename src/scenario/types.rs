@@ -5,6 +5,7 @@ use super::models::Models;
 use super::name::Name;
 use super::preset::Preset;
 use super::ranges::StatedRange;
+use super::source::Sources;
 use super::steps::Steps;
 use super::value::{Probability, Stored, Value};
 
@@ -113,6 +114,8 @@ pub struct Scenario {
     /// Whether output tokens and seconds were measured under `measured_with` too. False where there is none.
     pub measured_usage: bool,
     pub lineage: Lineage,
+    /// Where the values outside the steps came from. `Scenario::source` reads it.
+    pub sources: Sources,
 }
 
 impl Scenario {
