@@ -12,10 +12,10 @@ use crate::engine::Figure;
 use crate::scenario::{PresetKind, preset};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::threads;
-use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Queue;
 use crate::ui::app::{App, keys};
-use crate::ui::view::{self, Theme};
+use crate::ui::input::{KeyPress, UserInput};
+use crate::ui::jobs::Queue;
+use crate::ui::widgets::theme::Theme;
 
 const SCREEN: Rect = Rect::new(0, 0, 120, 36);
 
@@ -50,7 +50,7 @@ pub fn lever_move(layers: &[&str]) -> Option<impl FnMut() + use<>> {
         key = if key == KeyPress::Left { KeyPress::Right } else { KeyPress::Left };
         press(&mut app, key);
         finish(app.work_out(&[Queue::Figures, Queue::Previews], &work));
-        terminal.draw(|frame| drop(view::draw(frame.buffer_mut(), &app, Theme::default()))).ok();
+        terminal.draw(|frame| drop(app.draw(frame.buffer_mut(), Theme::default()))).ok();
     })
 }
 

@@ -15,7 +15,8 @@ use crate::measure::layers::Recipe;
 use crate::scenario::preset;
 use crate::terminal;
 use crate::terminal::files::read::Disk;
-use crate::ui::app::{Action, App};
+use crate::ui::action::Action;
+use crate::ui::app::App;
 
 /// What a bare `agentboard` opens.
 pub const OPENING: [&str; 2] = ["support-desk", "react"];

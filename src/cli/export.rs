@@ -10,9 +10,11 @@ use crate::base::{Error, Result};
 use crate::measure::input::extension::FileKind;
 use crate::terminal::files::lessons::open_lesson;
 use crate::terminal::threads;
-use crate::ui::app::picture::{PANES, Pane};
-use crate::ui::app::{App, EXPORTS};
-use crate::ui::view::{Theme, export};
+use crate::ui::app::App;
+use crate::ui::export;
+use crate::ui::files::EXPORTS;
+use crate::ui::pane::{PANES, Pane};
+use crate::ui::widgets::theme::Theme;
 
 impl ValueEnum for FileKind {
     fn value_variants<'a>() -> &'a [Self] {

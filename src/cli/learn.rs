@@ -14,9 +14,8 @@ use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
 use crate::terminal::threads;
-use crate::ui::app::Action;
-use crate::ui::app::action::CourseAction;
-use crate::ui::view::handout::html;
+use crate::ui::action::{Action, CourseAction};
+use crate::ui::export::handout::html;
 
 /// Play lessons and challenges on the board
 #[derive(clap::Args)]

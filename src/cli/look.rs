@@ -6,7 +6,7 @@ use clap::builder::PossibleValue;
 
 use crate::terminal::background::{self, TypedKeys};
 use crate::terminal::look::Variables;
-use crate::ui::view::{Palette, Theme};
+use crate::ui::widgets::theme::{Palette, Theme};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Look {

@@ -16,7 +16,8 @@ use crate::base::{Error, Result};
 use crate::engine::Figure;
 use crate::scenario::Scenario;
 use crate::terminal::basic_colors::with_short_codes;
-use crate::ui::view::{explore, picture};
+use crate::ui::explore;
+use crate::ui::widgets::picture;
 
 /// Tables for people have at most this many rows.
 const MOST_ROWS: usize = 60;

@@ -1,6 +1,6 @@
 //! Everything that the main thread waits for. It all comes down one channel, so with nothing to do the thread sleeps.
 
-use crate::ui::app::Action;
+use crate::ui::action::Action;
 
 /// The exit status after a panic.
 pub const PANICKED: u8 = 101;

@@ -17,10 +17,11 @@ use super::worker::{self, Worker};
 use crate::base::work::finish;
 use crate::base::{Error, Result};
 use crate::lesson::Progress;
-use crate::ui::app::action::{CourseAction, HostAnswer};
-use crate::ui::app::effect::{Occupant, WriteKind, WriteRequest};
-use crate::ui::app::{Action, App, Effect};
-use crate::ui::view::{Theme, export};
+use crate::ui::action::{Action, CourseAction, HostAnswer};
+use crate::ui::app::App;
+use crate::ui::effect::{Effect, Occupant, WriteKind, WriteRequest};
+use crate::ui::export;
+use crate::ui::widgets::theme::Theme;
 
 /// Something to write, which answers with news for the app if there is any.
 type Errand = Box<dyn FnOnce() -> Option<HostAnswer> + Send>;

@@ -2,8 +2,8 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
-use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::view::ClickMap;
+use crate::ui::canvas::ClickMap;
+use crate::ui::input::{KeyPress, UserInput};
 
 /// `clicks` is the screen that the user was looking at.
 pub fn user_input(event: Event, clicks: &ClickMap) -> Option<UserInput> {

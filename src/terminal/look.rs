@@ -1,6 +1,6 @@
 //! Which colours and glyphs a terminal can show, going by its environment variables.
 
-use crate::ui::view::widgets::theme::{ColorDepth, Palette, Theme};
+use crate::ui::widgets::theme::{ColorDepth, Palette, Theme};
 
 /// Families of terminals, by the part of `TERM` before any `-` or `.`, that have no colour. So has any `vtNNN`.
 const WITHOUT_COLOR: &[&str] = &["dumb", "unknown", "sun", "hp", "hpterm", "wy50", "wy60", "adm3a", "ibm3151"];

@@ -10,9 +10,11 @@ use super::files::progress;
 use super::host::{Host, ScreenRequest};
 use super::screen::{self, Screen};
 use super::{farewell, input};
-use crate::ui::app::jobs::Queue;
-use crate::ui::app::{Action, App, keys};
-use crate::ui::view::{ClickMap, Theme};
+use crate::ui::action::Action;
+use crate::ui::app::{App, keys};
+use crate::ui::canvas::ClickMap;
+use crate::ui::jobs::Queue;
+use crate::ui::widgets::theme::Theme;
 
 /// After a key, the screen waits this long for its figures before it shows the old ones, marked.
 const GRACE: Duration = Duration::from_millis(12);

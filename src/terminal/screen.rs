@@ -19,8 +19,8 @@ use super::background;
 use super::basic_colors::BasicColorWriter;
 use super::event::HostEvent;
 use crate::ui::app::App;
-use crate::ui::view::widgets::theme::ColorDepth;
-use crate::ui::view::{self, ClickMap, Theme};
+use crate::ui::canvas::ClickMap;
+use crate::ui::widgets::theme::{ColorDepth, Theme};
 
 /// The exit status after the terminal has closed, as for SIGHUP.
 pub const HUNG_UP: u8 = 129;
@@ -66,7 +66,7 @@ impl Screen {
 
     pub fn draw(&mut self, app: &App, theme: Theme) -> io::Result<ClickMap> {
         let mut clicks = ClickMap::default();
-        self.terminal.draw(|frame| clicks = view::draw(frame.buffer_mut(), app, theme))?;
+        self.terminal.draw(|frame| clicks = app.draw(frame.buffer_mut(), theme))?;
         Ok(clicks)
     }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::event::{HostEvent, PANICKED};
 use super::threads;
-use crate::ui::app::Action;
-use crate::ui::app::jobs::{JobOrder, Queue, RunningJob};
+use crate::ui::action::Action;
+use crate::ui::jobs::{JobOrder, Queue, RunningJob};
 
 /// What a lane is to do next: a job, or nothing.
 type Assignment = Option<JobOrder>;

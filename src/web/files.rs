@@ -13,7 +13,7 @@ use crate::measure::input::open::{FileStore, LARGEST_TEXT, Opened};
 use crate::measure::layers::{Input, Recipe, read};
 use crate::scenario::edit::edited;
 use crate::scenario::{preset, write};
-use crate::ui::app::effect::WriteRequest;
+use crate::ui::effect::WriteRequest;
 
 /// The one folder, which holds all the files.
 const FOLDER: &str = ".";

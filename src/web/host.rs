@@ -15,13 +15,14 @@ use crate::base::work::{Stepper, Work};
 use crate::base::{Error, Result};
 use crate::lesson::{Agenda, Material, Progress, Unreadable};
 use crate::measure::layers::Recipe;
-use crate::ui::app::action::{CourseAction, DialogAction, HostAnswer};
-use crate::ui::app::dialog::Dialog;
-use crate::ui::app::effect::{Occupant, WriteKind, WriteRequest};
-use crate::ui::app::input::{KeyPress, UserInput};
-use crate::ui::app::jobs::Queue;
-use crate::ui::app::{Action, App, Effect, keys};
-use crate::ui::view::{Palette, Theme, export};
+use crate::ui::action::{Action, CourseAction, DialogAction, HostAnswer};
+use crate::ui::app::{App, keys};
+use crate::ui::dialog::Dialog;
+use crate::ui::effect::{Effect, Occupant, WriteKind, WriteRequest};
+use crate::ui::export;
+use crate::ui::input::{KeyPress, UserInput};
+use crate::ui::jobs::Queue;
+use crate::ui::widgets::theme::{Palette, Theme};
 
 /// The milliseconds between two ticks of something that moves.
 const TICK: f64 = 33.0;

@@ -2,8 +2,8 @@
 
 use super::messages::KeyRow;
 use crate::ui::app::bindings::BINDINGS;
-use crate::ui::app::input::KeyPress;
 use crate::ui::app::{App, keys};
+use crate::ui::input::KeyPress;
 
 /// The key that the help page calls by this name. Those with Ctrl belong to the browser.
 pub fn key_named(name: &str) -> Option<KeyPress> {

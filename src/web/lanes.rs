@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::work::Work;
-use crate::ui::app::jobs::{JobOrder, JobReport, Queue, RunningJob};
+use crate::ui::jobs::{JobOrder, JobReport, Queue, RunningJob};
 
 /// The milliseconds between two reports of a job that someone watches.
 const FRAME: f64 = 40.0;

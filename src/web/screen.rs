@@ -6,7 +6,8 @@ use ratatui::style::{Color, Modifier};
 
 use crate::base::text::width;
 use crate::ui::app::App;
-use crate::ui::view::{self, ClickMap, Theme};
+use crate::ui::canvas::ClickMap;
+use crate::ui::widgets::theme::Theme;
 
 const MODIFIER_CODES: [(Modifier, &str); 6] = [
     (Modifier::BOLD, ";1"),
@@ -27,7 +28,7 @@ impl Screen {
     /// Draws the app, and gives the sequences for the rows that have changed.
     pub fn draw(&mut self, app: &App, theme: Theme, columns: u16, rows: u16) -> String {
         let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
-        self.clicks = view::draw(&mut buffer, app, theme);
+        self.clicks = app.draw(&mut buffer, theme);
         let is_resized = buffer.area != self.shown.area;
         let mut ansi = String::new();
         for row in 0..rows {

@@ -5,7 +5,7 @@ use super::input::key_named;
 use super::messages::{Link, Notice, Request};
 use crate::base::work::finish;
 use crate::ui::app::bindings::BINDINGS;
-use crate::ui::app::input::KeyPress;
+use crate::ui::input::KeyPress;
 
 /// Does the request and all the work that follows from it.
 fn settle(host: &mut Host, request: Request) -> Vec<Notice> {

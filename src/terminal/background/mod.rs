@@ -11,7 +11,7 @@ mod question;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::ui::view::Palette;
+use crate::ui::widgets::theme::Palette;
 use crossterm::event::{self, Event};
 use filter::AnswerFilter;
 

@@ -9,7 +9,7 @@ use crate::base::{Error, Result, SourceText};
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::edit::edited;
 use crate::scenario::{Layer, Scenario, write};
-use crate::ui::app::effect::Occupant;
+use crate::ui::effect::Occupant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {

@@ -6,7 +6,7 @@ use super::save::{Existing, occupant_of, replace, save, write_file};
 use crate::engine::tests::{cases, scenario};
 use crate::measure::layers::Recipe;
 use crate::scenario::{Scenario, Step};
-use crate::ui::app::effect::Occupant;
+use crate::ui::effect::Occupant;
 
 const MINE: &str = "\
 # My pipeline

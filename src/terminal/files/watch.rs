@@ -16,8 +16,7 @@ use crate::base::{Error, Result};
 use crate::measure::layers::{Input, Recipe};
 use crate::terminal::event::HostEvent;
 use crate::terminal::worker::spawn;
-use crate::ui::app::Action;
-use crate::ui::app::action::HostAnswer;
+use crate::ui::action::{Action, HostAnswer};
 
 /// An editor's save is several events. The file is read once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(60);

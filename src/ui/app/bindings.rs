@@ -1,11 +1,11 @@
 //! The one table of keys. Input, the help page, the last line of the screen and the keys' page all read it.
 
-use super::action::Action::{self, Board, Document, Explore, Lesson, Setup, Show};
-use super::action::{
+use crate::ui::action::Action::{self, Board, Document, Explore, Lesson, Setup, Show};
+use crate::ui::action::{
     BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExploreAction, FileAction, FlowAction,
     LessonAction, LeverGroup, RunsAction, SetupAction, View,
 };
-use super::input::KeyPress::{self, *};
+use crate::ui::input::KeyPress::{self, *};
 use BindingScope::{Always, In, InLesson, OutsideLessons, Presenting};
 
 /// Where a binding holds.

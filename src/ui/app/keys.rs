@@ -1,16 +1,16 @@
 //! What input means in the app as it stands, and which keys are worth showing.
 
-use super::action::{
+use super::bindings::{BINDINGS, Binding, BindingScope};
+use super::state::App;
+use crate::lesson::{Phase, guesses};
+use crate::ui::action::{
     Action, BoardAction, ChartAxis, CompareAction, Cursor, DialogAction, DocumentAction, ExploreAction, ExploreMode,
     FileAction, FlowAction, LessonAction, View,
 };
-use super::bindings::{BINDINGS, Binding, BindingScope};
-use super::dialog::{AskedFor, Confirm, Dialog, Sheet, TextBox};
-use super::input::{KeyPress, UserInput};
-use super::state::App;
-use super::views::board::Enlarged;
-use super::views::lesson::{LessonScreen, LessonView};
-use crate::lesson::{Phase, guesses};
+use crate::ui::board::Enlarged;
+use crate::ui::dialog::{AskedFor, Confirm, Dialog, Sheet, TextBox};
+use crate::ui::input::{KeyPress, UserInput};
+use crate::ui::lesson::{LessonScreen, LessonView};
 
 /// A key in the last line of the screen.
 pub struct KeyHint {
@@ -39,7 +39,7 @@ fn bindings_in_force(app: &App) -> impl Iterator<Item = &'static Binding> {
 fn is_offered(binding: &Binding, app: &App) -> bool {
     let is_of_compare = binding.scope == BindingScope::In(View::Compare);
     match binding.keys {
-        [(_, Action::Document(DocumentAction::NextBranch))] => app.solved().model.has_branches(),
+        [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.model.has_branches(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter))] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),

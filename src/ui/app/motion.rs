@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
-use super::action::{FlowAction, View};
-use super::context::{Requests, Tone};
-use super::flow::{Flow, FlowMoment};
-use super::glide::CurveShape;
-use super::jobs::{Job, Journey, Question, Solved};
 use super::state::App;
-use super::views::board::{Chart, Enlarged};
-use crate::engine::{Figures, Point};
+use crate::ui::action::{FlowAction, View};
+use crate::ui::board::{Chart, Enlarged, Flow};
+use crate::ui::context::Requests;
+use crate::ui::message::Tone;
 
 impl App {
     /// The same app, in which nothing moves unless a key moves it.
@@ -33,20 +30,14 @@ impl App {
         }
     }
 
-    /// The flow, if there is one and it is in sight. It would give hidden figures away.
+    /// The flow, if there is one and it is in sight.
     pub fn flow(&self) -> Option<Flow> {
-        let board = self.board();
-        board.flow.filter(|_| self.view() == View::Board && !board.is_link_open && !self.is_masked())
-    }
-
-    /// Where the flowing requests are now, once they have been simulated.
-    pub fn flow_moment(&self) -> Option<FlowMoment> {
-        Some(self.flow()?.moment(self.journeys()?))
+        self.board().visible_flow(&self.context()).filter(|_| self.view() == View::Board)
     }
 
     /// Whether time moves the flow on, or would if no dialog covered it.
     pub(super) fn is_flow_playing(&self) -> bool {
-        let flow = self.flow().zip(self.journeys());
+        let flow = self.flow().zip(self.context().journeys());
         self.has_motion && flow.is_some_and(|(flow, journeys)| !flow.is_paused && !flow.is_over(journeys))
     }
 
@@ -54,16 +45,8 @@ impl App {
         self.is_flow_playing() && self.dialog.is_none()
     }
 
-    pub(super) fn journeys_job(&self) -> Job {
-        Job::new(self.document().scenario(), Question::Journeys { seed: self.runs.seed })
-    }
-
-    fn journeys(&self) -> Option<&[Journey]> {
-        self.results.journeys.of(&self.journeys_job()).filter(|_| !self.is_stale()).map(Vec::as_slice)
-    }
-
     pub(super) fn lacks_journeys(&self) -> bool {
-        self.flow().is_some() && !self.results.has_finished(&self.journeys_job())
+        self.flow().is_some() && !self.results.has_finished(&self.context().journeys_job())
     }
 
     /// Starts the counts again for the runs of another design. One that was skipped to its end stays there.
@@ -79,7 +62,7 @@ impl App {
         }
         let earlier = self.flow();
         let mut flow = earlier.unwrap_or_default();
-        let is_over = self.journeys().is_some_and(|journeys| flow.is_over(journeys));
+        let is_over = self.context().journeys().is_some_and(|journeys| flow.is_over(journeys));
         match action {
             FlowAction::SkipToEnd => flow.is_skipped = true,
             FlowAction::PlayOrPause if is_over => flow = Flow::default(),
@@ -99,30 +82,10 @@ impl App {
     /// Sets things moving towards what the board now shows.
     pub(super) fn follow_board(&mut self) {
         let shows_curve = self.view() == View::Board && self.board().chart == Chart::Right && !self.is_masked();
-        self.glide.aim_at(shows_curve.then(|| self.resting_shape()));
+        let shape = shows_curve.then(|| self.board().resting_shape(&self.context()));
+        self.glide.aim_at(shape);
         if !self.has_motion {
             self.glide.finish();
         }
-    }
-
-    /// A design's figures and curve for the branch that is singled out, or else for all requests.
-    pub fn charted<'a>(&self, solved: &'a Solved) -> (&'a Figures, &'a [Point]) {
-        match solved.path_of(self.singled_out().and_then(|path| path.branch)) {
-            Some(path) => (&solved.paths[path.number].figures, &solved.paths[path.number].curve),
-            None => (&solved.figures, &solved.curve),
-        }
-    }
-
-    /// The compounding curve at this moment.
-    pub fn curve_shape(&self) -> CurveShape {
-        self.glide.shape().filter(|_| self.glide.is_moving()).unwrap_or_else(|| self.resting_shape())
-    }
-
-    /// The compounding curve once it has stopped gliding.
-    pub fn resting_shape(&self) -> CurveShape {
-        let (_, curve) = self.charted(self.solved());
-        let earlier = self.reference().map_or(&[][..], |reference| self.charted(&reference.solved).1);
-        let floor = if self.board().is_zoomed { CurveShape::zoomed_floor(curve.iter().chain(earlier)) } else { 0.0 };
-        CurveShape::of(curve, floor)
     }
 }

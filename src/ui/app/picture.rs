@@ -1,78 +1,39 @@
-//! What a picture for slides can show, and how a copy of the app is made to show it.
+//! Copies of the app that show what a picture for slides is to show.
 
 use std::sync::Arc;
 
-use super::action::View;
-use super::context::{Requests, ViewContext};
-use super::document::Document;
 use super::state::App;
-use super::views::board::Chart;
-use super::views::lesson::LessonView;
 use crate::lesson::Lesson;
 use crate::scenario::Scenario;
-
-/// A part of the app that can be a picture by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pane {
-    Levers,
-    Outcomes,
-    Curve,
-    Cost,
-    Repeats,
-    Chain,
-    Link,
-    Matrix,
-    Ranking,
-    Rivals,
-    Why,
-    Runs,
-    Explore,
-}
-
-/// Each pane with its name and a line about it.
-pub const PANES: [(Pane, &str, &str); 13] = [
-    (Pane::Levers, "levers", "The levers and their settings"),
-    (Pane::Outcomes, "outcomes", "What becomes of 100 requests"),
-    (Pane::Curve, "curve", "The compounding curve"),
-    (Pane::Cost, "cost", "What has been spent, by step"),
-    (Pane::Repeats, "repeats", "pass^k and pass@k"),
-    (Pane::Chain, "chain", "The chain of links"),
-    (Pane::Link, "link", "One link, opened"),
-    (Pane::Matrix, "matrix", "What each strategy lets you tune"),
-    (Pane::Ranking, "ranking", "Every strategy, ranked"),
-    (Pane::Rivals, "rivals", "The curves of a strategy and its nearest rivals"),
-    (Pane::Why, "why", "The equation, and a link's factors"),
-    (Pane::Runs, "runs", "The simulated runs"),
-    (Pane::Explore, "explore", "Explore's chart, which is a sweep at first"),
-];
-
-/// What an SVG shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PictureOf {
-    #[default]
-    Board,
-    Pane(Pane),
-    /// The page of the lesson that is being played.
-    LessonPage,
-}
-
-impl Pane {
-    pub fn name(self) -> &'static str {
-        PANES.iter().find(|(pane, ..)| *pane == self).map_or("", |(_, name, _)| name)
-    }
-
-    fn view(self) -> View {
-        match self {
-            Self::Matrix | Self::Ranking | Self::Rivals => View::Compare,
-            Self::Why => View::Why,
-            Self::Runs => View::Runs,
-            Self::Explore => View::Explore,
-            _ => View::Board,
-        }
-    }
-}
+use crate::ui::action::View;
+use crate::ui::board::{BoardView, Chart, Quiz};
+use crate::ui::context::{Requests, ViewContext};
+use crate::ui::document::Document;
+use crate::ui::lesson::LessonView;
+use crate::ui::pane::{Pane, PictureOf};
 
 impl App {
+    /// The same board with nothing passing on it, to make a picture of.
+    pub fn for_a_picture(&self) -> Self {
+        let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
+        if self.lesson.is_some() {
+            still.own_document = self.document().clone();
+            still.own_board = BoardView::default();
+        }
+        still.compare.shows_runs = false;
+        still.own_board.quiz = Quiz::Off;
+        still.own_board.enlarged = None;
+        still.results.best_move = Default::default();
+        let still = still.without_motion();
+        let mut still = match self.picture_of() {
+            PictureOf::Board => still,
+            PictureOf::Pane(pane) => still.showing_pane(pane),
+            PictureOf::LessonPage => Self { lesson: self.lesson.clone(), message: None, ..still },
+        };
+        still.board_mut().flow = None;
+        still
+    }
+
     /// What the SVG that was last asked for is to show.
     pub fn picture_of(&self) -> PictureOf {
         self.files.picture_of
@@ -86,7 +47,7 @@ impl App {
     /// The same app, with the pane on show.
     pub fn showing_pane(mut self, pane: Pane) -> Self {
         self.files.picture_of = PictureOf::Pane(pane);
-        self.view = pane.view();
+        self.view = view_of(pane);
         self.own_board.is_link_open = pane == Pane::Link;
         self.own_board.chart = match pane {
             Pane::Cost => Chart::Cost,
@@ -111,5 +72,16 @@ impl App {
         self.lesson = Some((view, document));
         self.files.picture_of = PictureOf::LessonPage;
         self
+    }
+}
+
+/// The view that has the pane.
+fn view_of(pane: Pane) -> View {
+    match pane {
+        Pane::Matrix | Pane::Ranking | Pane::Rivals => View::Compare,
+        Pane::Why => View::Why,
+        Pane::Runs => View::Runs,
+        Pane::Explore => View::Explore,
+        _ => View::Board,
     }
 }

@@ -3,31 +3,27 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::action::View;
-use super::context::{Message, Tone};
-use super::course::Course;
-use super::dialog::Dialog;
-use super::document::Document;
-use super::files::Files;
-use super::glide::Glide;
-use super::jobs::{Comparison, Job, JobResults, LiveRuns, Previews, Question, Queue, Reference, Shown, Solved};
-use super::picture::PictureOf;
-use super::views::board::{BoardView, Quiz};
-use super::views::compare::CompareView;
-use super::views::explore::ExploreView;
-use super::views::lesson::{LessonScreen, LessonView};
-use super::views::runs::RunsView;
-use super::views::setup::SetupView;
-use super::views::why::WhyView;
-use crate::analysis::advise::Move;
-use crate::analysis::explain::outline::PathLinkId;
 use crate::analysis::lever::Lever;
-use crate::analysis::simulate::report::Story;
 use crate::base::Result;
-use crate::engine::{Figure, RunPath};
-use crate::lesson::{LessonPane, Play, Progress};
+use crate::engine::Figure;
+use crate::lesson::{Play, Progress};
 use crate::measure::layers::Recipe;
 use crate::scenario::Scenario;
+use crate::ui::action::View;
+use crate::ui::board::{BoardView, Quiz};
+use crate::ui::compare::CompareView;
+use crate::ui::context::Context;
+use crate::ui::dialog::Dialog;
+use crate::ui::document::Document;
+use crate::ui::explore::ExploreView;
+use crate::ui::files::Files;
+use crate::ui::jobs::{Job, JobResults, Question, Queue, Solved};
+use crate::ui::lesson::{Course, LessonScreen, LessonView};
+use crate::ui::message::{Message, Tone};
+use crate::ui::runs::RunsView;
+use crate::ui::setup::SetupView;
+use crate::ui::transition::Glide;
+use crate::ui::why::WhyView;
 
 /// The app. Hosts change it only through [`App::update`], and the drawing code only reads it.
 #[derive(Clone, Debug)]
@@ -55,7 +51,7 @@ pub struct App {
     /// The job that gives the next message, after a switch between textbook and calibrated values.
     pub(super) switch_to_explain: Option<Job>,
     pub(super) results: JobResults,
-    pub(super) has_motion: bool,
+    pub has_motion: bool,
     pub(super) glide: Glide,
     /// The jobs that the host has been told to do, and has not finished.
     pub(super) running: BTreeMap<Queue, Arc<Job>>,
@@ -103,25 +99,19 @@ impl App {
         Self { course: Course { progress, ..self.course }, ..self }
     }
 
-    /// The same board with nothing passing on it, to make a picture of.
-    pub fn for_a_picture(&self) -> Self {
-        let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
-        if self.lesson.is_some() {
-            still.own_document = self.document().clone();
-            still.own_board = BoardView::default();
+    /// What the screens share, for them to read.
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            document: self.document(),
+            results: &self.results,
+            by: self.by,
+            seed: self.runs.seed,
+            play: self.play(),
+            progress: &self.course.progress,
+            is_masked: self.is_masked(),
+            message: self.message(),
+            glide: &self.glide,
         }
-        still.compare.shows_runs = false;
-        still.own_board.quiz = Quiz::Off;
-        still.own_board.enlarged = None;
-        still.results.best_move = Default::default();
-        let still = still.without_motion();
-        let mut still = match self.picture_of() {
-            PictureOf::Board => still,
-            PictureOf::Pane(pane) => still.showing_pane(pane),
-            PictureOf::LessonPage => Self { lesson: self.lesson.clone(), message: None, ..still },
-        };
-        still.board_mut().flow = None;
-        still
     }
 
     pub fn view(&self) -> View {
@@ -161,10 +151,6 @@ impl App {
         self.lesson_view().map(|lesson| &lesson.play)
     }
 
-    pub fn progress(&self) -> &Progress {
-        &self.course.progress
-    }
-
     pub fn dialog(&self) -> Option<&Dialog> {
         self.dialog.as_ref()
     }
@@ -189,16 +175,9 @@ impl App {
     }
 
     /// The selected lever, if the board is on show and may be moved.
+    #[cfg(test)]
     pub fn lever(&self) -> Option<Lever> {
-        if self.view() != View::Board || self.is_predicting() {
-            return None;
-        }
-        self.board().selected_lever(self.scenario())
-    }
-
-    /// The figure that previews show.
-    pub fn figure(&self) -> Figure {
-        self.play().map_or(self.by, Play::figure)
+        self.board().lever(&self.context()).filter(|_| self.view() == View::Board)
     }
 
     pub fn is_predicting(&self) -> bool {
@@ -212,67 +191,10 @@ impl App {
         self.board().quiz == Quiz::Asking || self.play().is_some_and(Play::hides_figures) || shows_an_earlier_page
     }
 
-    /// The pane that a lesson points at.
-    pub fn focus(&self) -> Option<LessonPane> {
-        self.play().map(|play| play.page().focus)
-    }
-
-    pub fn results(&self) -> &JobResults {
-        &self.results
-    }
-
-    /// The latest figures.
-    pub fn solved(&self) -> &Solved {
-        &self.results.solved
-    }
-
-    /// Whether they are those of an earlier board.
-    pub fn is_stale(&self) -> bool {
-        self.solved().model.scenario != *self.scenario()
-    }
-
-    pub fn reference(&self) -> Option<&Reference> {
-        self.results.reference.as_ref()
-    }
-
-    pub fn selected_link(&self) -> PathLinkId {
-        self.results.selected_link(self.document())
-    }
-
-    /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn singled_out(&self) -> Option<RunPath<'_>> {
-        self.results.singled_out(self.document())
-    }
-
-    pub fn previews(&self) -> Option<&Previews> {
-        self.results.previews.of(&self.previews_job()?)
-    }
-
-    pub fn live(&self) -> Option<Shown<'_, LiveRuns>> {
-        self.results.live.shown_for(&self.runs.live_job(self.document()))
-    }
-
-    /// `Some(None)` once it is known that no single move helps.
-    pub fn best_move(&self) -> Option<&Option<Move>> {
-        self.results.best_move.of(&BoardView::best_move_job(self.document(), self.by))
-    }
-
-    pub fn story(&self) -> Option<&Story> {
-        self.results.story.of(&self.runs.story_job(self.document()))
-    }
-
-    pub fn comparison(&self) -> Option<Shown<'_, Comparison>> {
-        self.results.comparison.shown_for(&CompareView::job(self.document(), self.by))
-    }
-
     fn figures_job(&self) -> Job {
         let document = self.document();
         let reference = document.reference().map(|reference| (document.reference_label(), reference));
         Job::new(document.scenario(), Question::Figures(reference))
-    }
-
-    fn previews_job(&self) -> Option<Job> {
-        Some(Job::new(self.document().scenario(), Question::Previews(self.lever()?)))
     }
 
     /// The job that the screen needs of a lane and has no final result for, if there is one.
@@ -280,11 +202,11 @@ impl App {
         let document = self.document();
         let needed = match (lane, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
-            (Queue::Previews, _) => self.previews_job()?,
-            (Queue::Simulation, View::Board | View::Runs) => self.runs.live_job(document),
+            (Queue::Previews, View::Board) => self.board().previews_job(&self.context())?,
+            (Queue::Simulation, View::Board | View::Runs) => Job::live(document, self.runs.seed),
             (Queue::Aside, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
-            (Queue::Aside, View::Board) if self.lacks_journeys() => self.journeys_job(),
-            (Queue::Aside, View::Board) if self.lesson.is_none() => BoardView::best_move_job(document, self.by),
+            (Queue::Aside, View::Board) if self.lacks_journeys() => self.context().journeys_job(),
+            (Queue::Aside, View::Board) if self.lesson.is_none() => Job::best_move(document, self.by),
             (Queue::Aside, View::Runs) => self.runs.story_job(document),
             (Queue::Study, View::Compare) if self.compare.runs_on_show().is_none() => {
                 CompareView::job(document, self.by)

@@ -3,24 +3,26 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::action::{
-    Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, ExploreAction, FileAction, HostAnswer,
-    LessonAction, RunsAction, SetupAction, View,
-};
-use super::context::{Requests, Tone, ViewContext};
-use super::cursor::cycle;
-use super::dialog::{AskedFor, Dialog, DialogOutcome, Sheet, TextBox};
-use super::effect::Effect;
-use super::jobs::{Job, JobOrder, JobReport, JobResult, Queue};
 use super::state::App;
-use super::views::board::Quiz;
-use super::{files, glossary, keys, views};
+use super::{document_actions, glossary, keys};
 use crate::analysis::wording::words;
 use crate::base::Error;
 use crate::base::work::Work;
 use crate::engine::Figure;
 use crate::scenario::ancestry::ancestors;
 use crate::scenario::{Key, Scenario};
+use crate::ui::action::{
+    Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, ExploreAction, FileAction, HostAnswer,
+    LessonAction, RunsAction, SetupAction, View,
+};
+use crate::ui::board::Quiz;
+use crate::ui::context::{Requests, ViewContext};
+use crate::ui::cursor::cycle;
+use crate::ui::dialog::{AskedFor, Dialog, DialogOutcome, Sheet, TextBox};
+use crate::ui::effect::Effect;
+use crate::ui::jobs::{Job, JobOrder, JobReport, JobResult, Queue};
+use crate::ui::message::Tone;
+use crate::ui::{files, setup};
 
 impl App {
     /// The effects that a host runs before the first action.
@@ -146,7 +148,7 @@ impl App {
                 View::Explore => self.explore.update(ExploreAction::Cursor(cursor), context),
                 View::Setup => self.setup.update(SetupAction::Cursor(cursor), context),
             },
-            Action::Document(action) => views::document::update(action, context),
+            Action::Document(action) => document_actions::update(action, context),
             Action::Board(action) => self.own_board.update(action, context),
             Action::Compare(action) => self.compare.update(action, context),
             Action::Runs(action) => self.runs.update(action, context),
@@ -176,7 +178,7 @@ impl App {
             AskedFor::Value(key) => {
                 ViewContext { document, results: &self.results, by: self.by, requests }.enter_value(key, text)
             }
-            AskedFor::Range(key) => views::setup::enter_range(key, text, document),
+            AskedFor::Range(key) => setup::enter_range(key, text, document),
             AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
             AskedFor::Guesses => self.own_board.enter_guesses(text, document),
             AskedFor::Constraint => self.explore.enter_constraint(text, document),

@@ -1,0 +1,59 @@
+//! The key that switches between the textbook's values and calibrated ones.
+
+use std::sync::Arc;
+
+use super::state::App;
+use crate::analysis::calibration::Switch;
+use crate::analysis::calibration::report::sentences;
+use crate::measure::layers::Input;
+use crate::scenario::calibration::switched_values;
+use crate::scenario::{Key, Origin};
+use crate::ui::context::Requests;
+use crate::ui::jobs::{Job, Question};
+use crate::ui::message::Tone;
+
+const NOTHING_TO_SWITCH: &str = "Every value that calibration sets was given or fitted, so there is nothing to switch.";
+const NOT_REFITTED: &str = "Your accuracies were not fitted again, so this is a what-if, not your measured success.";
+
+impl App {
+    /// Switches the user's board, and asks for both figures. A lesson's board stays, since its pages rest on it.
+    pub(super) fn switch_calibration(&mut self, requests: &mut Requests) {
+        if self.is_masked() {
+            return requests.say(Tone::Plain, "That would give the answer away. Guess first.");
+        }
+        let document = self.document();
+        let textbook = document.given().textbook(document.scenario());
+        let calibrated = document.given().calibrated(document.scenario());
+        if textbook == calibrated {
+            return requests.say(Tone::Plain, NOTHING_TO_SWITCH);
+        }
+        let next = if document.is_calibrated() { textbook.clone() } else { calibrated.clone() };
+        if self.lesson.is_none() {
+            self.own_document.switch_to(next);
+        }
+        self.switch_to_explain = Some(Job::new(&Arc::new(textbook), Question::Switch(Arc::new(calibrated))));
+    }
+
+    pub(super) fn explain_switch(&mut self, switch: &Switch, requests: &mut Requests) {
+        self.switch_to_explain = None;
+        let state = match (&self.lesson, self.document().is_calibrated()) {
+            (Some(_), _) => "A lesson keeps its values.",
+            (None, true) => "Now calibrated.",
+            (None, false) => "Now textbook.",
+        };
+        let moves_success = (switch.calibrated.success - switch.textbook.success).abs() > 1e-6;
+        let caveat = if moves_success && self.has_left_measurements() { NOT_REFITTED } else { "" };
+        let parts = [state, caveat, &sentences(switch)];
+        requests.say(Tone::Plain, parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "));
+    }
+
+    /// Whether a file gave the accuracies, under other assumptions than the board now has.
+    fn has_left_measurements(&self) -> bool {
+        let (document, scenario) = (self.document(), self.scenario());
+        let has_file = document.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
+        let opened = document.baseline();
+        has_file
+            && matches!(document.given().origin(Key::accuracy(scenario), scenario), Origin::User | Origin::SharedOut)
+            && switched_values().any(|(field, _)| field.get(&opened) != field.get(scenario))
+    }
+}

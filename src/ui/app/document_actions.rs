@@ -1,0 +1,99 @@
+//! What every view can do to the desk: pick a task or a strategy, pin, undo and reset.
+
+use crate::base::text::clean;
+use crate::scenario::{Preset, PresetKind, preset};
+use crate::ui::action::{Action, DocumentAction};
+use crate::ui::context::ViewContext;
+use crate::ui::cursor::cycle;
+use crate::ui::dialog::{Dialog, Picker, PickerItem};
+
+pub fn update(action: DocumentAction, context: &mut ViewContext) {
+    match action {
+        DocumentAction::PickTask => pick_task(context),
+        DocumentAction::PickStrategy => pick_strategy(context),
+        DocumentAction::UsePreset(preset) => use_preset(preset, context),
+        DocumentAction::CycleStrategy(by) => {
+            let all: Vec<_> = preset::of_kind(PresetKind::Strategy).collect();
+            let present = context.scenario().lineage.strategy;
+            use_preset(present.map_or(all[0], |present| cycle(&all, present, by)), context);
+        }
+        DocumentAction::SelectLink(at) => context.select_link(at),
+        DocumentAction::NextBranch => next_branch(context),
+        DocumentAction::TogglePin => toggle_pin(context),
+        DocumentAction::Undo => {
+            if !context.document.undo() {
+                context.say("There is nothing to undo.");
+            }
+        }
+        DocumentAction::Redo => {
+            if !context.document.redo() {
+                context.say("There is nothing to redo.");
+            }
+        }
+        DocumentAction::Reset => match context.document.reset() {
+            Ok(()) => context.say("Back to what was opened. u undoes this."),
+            Err(error) => context.requests.complain(&error),
+        },
+    }
+}
+
+fn next_branch(context: &mut ViewContext) {
+    let model = &context.results.solved.model;
+    if !model.has_branches() {
+        return context.say("This task has no branches.");
+    }
+    let next = context.results.singled_out(context.document).map_or(0, |path| path.number + 1);
+    context.document.shows_one_branch = next < model.paths().len();
+    context.document.branch = model.path(next).branch;
+    context.document.link_id = None;
+}
+
+fn preset_items(presets: impl Iterator<Item = &'static Preset>) -> Vec<PickerItem> {
+    let item = |preset: &'static Preset| {
+        PickerItem::new(preset.name, &preset.description, Action::Document(DocumentAction::UsePreset(preset)))
+    };
+    presets.map(item).collect()
+}
+
+fn tasks_and_patterns() -> impl Iterator<Item = &'static Preset> {
+    preset::of_kind(PresetKind::Task).chain(preset::of_kind(PresetKind::Pattern))
+}
+
+fn pick_task(context: &mut ViewContext) {
+    let mut items = preset_items(tasks_and_patterns());
+    if let Some(file) = context.document.recipe().inputs.iter().rfind(|input| input.path().is_some()) {
+        let back_to_it = Action::Document(DocumentAction::Reset);
+        items.push(PickerItem::new(clean(file.name()), "Your own, as you opened it.", back_to_it));
+    }
+    let cursor = tasks_and_patterns().position(|preset| preset.title == context.scenario().name);
+    context.requests.open(Dialog::Picker(Picker::new("Task", items, cursor)));
+}
+
+fn pick_strategy(context: &mut ViewContext) {
+    let present = context.scenario().lineage.strategy;
+    let cursor = preset::of_kind(PresetKind::Strategy).position(|preset| Some(preset) == present);
+    let items = preset_items(preset::of_kind(PresetKind::Strategy));
+    context.requests.open(Dialog::Picker(Picker::new("Strategy", items, cursor)));
+}
+
+fn use_preset(preset: &'static Preset, context: &mut ViewContext) {
+    if preset.kind == PresetKind::Strategy {
+        return context.document.commit(context.scenario().with_strategy(preset), None);
+    }
+    match context.document.use_task(preset) {
+        Ok(()) => context.say(&preset.description),
+        Err(error) => context.requests.complain(&error),
+    }
+}
+
+fn toggle_pin(context: &mut ViewContext) {
+    context.document.toggle_pin();
+    if context.document.is_pinned() {
+        let design = context.scenario().design_title();
+        context.say(format!(
+            "Pinned {design}. Changes are now measured against it, on whatever task and λ the board has."
+        ));
+    } else {
+        context.say("Unpinned. Changes are measured from before each move.");
+    }
+}

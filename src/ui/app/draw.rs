@@ -1,0 +1,182 @@
+//! The whole screen: the tabs, the view, the message and the keys.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::App;
+use super::keys::{self, KeyHint};
+use crate::analysis::wording::unmeasured;
+use crate::engine::Figure;
+use crate::lesson::guesses::LEAST_FOR_A_HISTOGRAM;
+use crate::ui::action::{Action, View};
+use crate::ui::board::{self, Quiz};
+use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width, wrap};
+use crate::ui::context::Context;
+use crate::ui::message::Tone;
+use crate::ui::widgets::guesses;
+use crate::ui::widgets::theme::{Palette, Theme};
+use crate::ui::{compare, dialog, explore, lesson, runs, setup, tabs, why};
+
+/// The smallest screen that the views are drawn on.
+const LEAST_COLUMNS: u16 = 60;
+const LEAST_ROWS: u16 = 16;
+
+const MOST_MESSAGE_ROWS: u16 = 5;
+
+const QUIZ_HINT: &str = "The figures are hidden. Move a lever, ask the room, then press G to type their guesses.";
+const TOUR_OFFER: &str = "New here? Press i for a one-minute tour, or Esc to dismiss this.";
+
+impl App {
+    /// The host's theme, with what the user has changed in the app.
+    pub fn theme(&self, host_theme: Theme) -> Theme {
+        let palette = match host_theme.palette {
+            Palette::Dark if self.is_palette_swapped => Palette::Light,
+            Palette::Light if self.is_palette_swapped => Palette::Dark,
+            unchanged => unchanged,
+        };
+        Theme { palette, presenting: self.is_presenting, ..host_theme }
+    }
+
+    pub fn draw(&self, buffer: &mut Buffer, host_theme: Theme) -> ClickMap {
+        let area = buffer.area;
+        let theme = self.theme(host_theme);
+        let mut canvas = Canvas::new(buffer, theme);
+        if area.width < LEAST_COLUMNS || area.height < LEAST_ROWS {
+            let text = format!(
+                "agentboard needs more room: {LEAST_COLUMNS}x{LEAST_ROWS}, and this is {}x{}. q quits.",
+                area.width, area.height
+            );
+            canvas.paragraph(split_top(area, area.height / 3).1, &text, theme.strong());
+        } else {
+            screen(&mut canvas, area, self);
+        }
+        let targets = canvas.targets;
+        theme.finish(buffer);
+        ClickMap(targets)
+    }
+}
+
+fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
+    let [top, rest, keys] =
+        area.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]));
+    let context = &app.context();
+    if let Some(lesson) = app.lesson_view() {
+        lesson::draw(canvas, top, rest, lesson, &app.why, context);
+    } else {
+        tabs::draw(canvas, padded(top), app.scenario(), app.view());
+        view_and_message(canvas, rest, app, context, if area.height < 20 { 1 } else { 2 });
+    }
+    if let Some(dialog) = app.dialog() {
+        canvas.targets.clear();
+        dialog::draw(canvas, rest, dialog);
+    }
+    let keys = calibration_mark(canvas, padded(keys), app);
+    let keys = placeholder_mark(canvas, keys, app);
+    key_line(canvas, keys, &keys::hints(app));
+}
+
+/// Marks a calibrated scenario at the end of the line, and returns the rest. The Board has the mark on its outcomes.
+fn calibration_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
+    const MARK: &str = " calibrated ";
+    if app.view() == View::Board || app.dialog().is_some() || !app.document().is_calibrated() {
+        return line;
+    }
+    let style = canvas.theme.selected();
+    canvas.line(line, 0).right_button(MARK, style, Action::SwitchCalibration);
+    Rect { width: line.width - width(MARK) - 1, ..line }
+}
+
+/// The same for placeholder accuracies, which the Board marks on each of its panes.
+fn placeholder_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
+    if app.view() == View::Board || app.dialog().is_some() || !app.scenario().has_placeholders() {
+        return line;
+    }
+    let style = canvas.theme.warning().reversed();
+    canvas.line(line, 0).right(unmeasured::MARK, style);
+    Rect { width: line.width - width(unmeasured::MARK) - 1, ..line }
+}
+
+/// Draws the view above the message. A message that needs more than `usual_rows` takes them from the view.
+fn view_and_message(canvas: &mut Canvas, area: Rect, app: &App, context: &Context, usual_rows: u16) {
+    let most_rows = if area.height >= 22 { MOST_MESSAGE_ROWS } else { usual_rows };
+    let earlier_targets = canvas.targets.len();
+    let mut rows = usual_rows;
+    loop {
+        let (body, below) = split_bottom(area, rows);
+        let about = match app.view() {
+            View::Board => board::draw(canvas, body, app.board(), context),
+            View::Compare => compare::draw(canvas, body, &app.compare, context),
+            View::Why => why::draw(canvas, body, &app.why, context),
+            View::Runs => runs::draw(canvas, body, &app.runs, context),
+            View::Explore => explore::draw(canvas, body, &app.explore, context),
+            View::Setup => setup::draw(canvas, body, &app.setup, context),
+        };
+        let needed = message(canvas, padded(below), app, &about).min(most_rows);
+        if needed <= rows {
+            return;
+        }
+        rows = needed;
+        canvas.clear(area);
+        canvas.targets.truncate(earlier_targets);
+    }
+}
+
+/// Writes the most pressing thing that there is to say, and a standing note under it if that took one row.
+/// Returns the rows that they need.
+fn message(canvas: &mut Canvas, area: Rect, app: &App, about: &str) -> u16 {
+    let theme = canvas.theme;
+    let (text, style): (String, _) = if let Some(message) = app.message() {
+        (message.text.clone(), message.tone.style(theme))
+    } else if let Some(trouble) = app.file_trouble() {
+        (trouble.into(), Tone::Bad.style(theme))
+    } else if let Some(guesses) = app.board().guesses(app.scenario()) {
+        guesses::draw(
+            canvas,
+            area,
+            Figure::Success,
+            guesses,
+            guesses::Answer::Modelled(app.results.solved.figures.success),
+        );
+        return if guesses.len() >= LEAST_FOR_A_HISTOGRAM { MOST_MESSAGE_ROWS } else { area.height };
+    } else if app.board().quiz == Quiz::Asking {
+        (QUIZ_HINT.into(), theme.warning())
+    } else {
+        (about.into(), theme.plain())
+    };
+    let standing = if app.scenario().has_placeholders() {
+        Some((format!("! {}", unmeasured::PLACEHOLDERS_IN_BRIEF), theme.warning()))
+    } else if app.offers_tour() {
+        Some((TOUR_OFFER.into(), theme.accent()))
+    } else {
+        let warning = app.results.solved.warnings.first().filter(|_| app.view() == View::Board);
+        warning.map(|warning| (format!("! {warning}"), theme.warning()))
+    };
+    let rows_for = |text: &str| wrap(text, area.width).len().min(u16::MAX.into()) as u16;
+    canvas.paragraph(area, &text, style);
+    match standing {
+        Some((note, style)) if rows_for(&text) == 1 => {
+            canvas.paragraph(split_top(area, 1).1, &note, style);
+            rows_for(&note).saturating_add(1)
+        }
+        _ => rows_for(&text),
+    }
+}
+
+/// Lists as many keys as fit. Room is always kept for the last two, which open the help and leave.
+fn key_line(canvas: &mut Canvas, area: Rect, hints: &[KeyHint]) {
+    let theme = canvas.theme;
+    let size = |hint: &KeyHint| width(hint.keys) + width(hint.word) + 3;
+    let kept = hints.len().saturating_sub(2);
+    let mut room = (area.width + 2).saturating_sub(hints[kept..].iter().map(size).sum());
+    let mut pen = canvas.line(area, 0);
+    for (place, hint) in hints.iter().enumerate() {
+        if place < kept && size(hint) > room {
+            room = 0;
+            continue;
+        }
+        room = room.saturating_sub(size(hint));
+        pen.button(hint.keys, theme.accent(), hint.action.clone())
+            .button(&format!(" {}", hint.word), theme.dim(), hint.action.clone())
+            .skip(2);
+    }
+}

@@ -1,0 +1,111 @@
+//! Going into a lesson, out of it, and from one to the next along a path.
+
+use std::sync::Arc;
+
+use super::document_actions;
+use super::state::App;
+use crate::lesson::{Lesson, Recap};
+use crate::scenario::Scenario;
+use crate::ui::action::{Action, CourseAction, Cursor, LessonAction, View};
+use crate::ui::context::{Requests, ViewContext};
+use crate::ui::dialog::{AskedFor, Dialog, TextBox};
+use crate::ui::document::Document;
+use crate::ui::lesson::{LessonScreen, LessonView};
+use crate::ui::message::Tone;
+
+impl App {
+    pub(super) fn update_lesson(&mut self, action: Action, requests: &mut Requests) {
+        let Some((lesson, document)) = &mut self.lesson else { return };
+        let context = &mut ViewContext { document, results: &self.results, by: self.by, requests };
+        let shows_why = matches!(lesson.screen, LessonScreen::Why);
+        let action = match action {
+            Action::Cursor(Cursor::Enter) if shows_why => {
+                return context.say("A lesson keeps its assumptions. w saves its board, for you to open and change.");
+            }
+            Action::Cursor(cursor) if shows_why && cursor != Cursor::Back => return self.why.update(cursor, context),
+            Action::Document(action) => return document_actions::update(action, context),
+            Action::Cursor(cursor) => LessonAction::Cursor(cursor),
+            Action::Board(action) => LessonAction::Board(action),
+            Action::Lesson(action) => action,
+            _ => return,
+        };
+        // A chat that is pasted into the box for one code is read whole, and the box has then done its job.
+        if matches!(action, LessonAction::Paste(_)) {
+            self.dialog.take_if(|open| matches!(open, Dialog::TextBox(TextBox { asks_for: AskedFor::Code, .. })));
+        }
+        lesson.update(action, self.is_presenting, context);
+    }
+
+    pub(super) fn update_course(&mut self, action: CourseAction, requests: &mut Requests) {
+        match &action {
+            CourseAction::Start(lesson) => self.start_lesson(lesson, requests),
+            CourseAction::Leave => self.set_lesson_aside(),
+            CourseAction::GoOn => self.go_on(requests),
+            CourseAction::GoBack => self.go_back(requests),
+            _ => {}
+        }
+        self.course.update(action, requests);
+    }
+
+    fn set_lesson_aside(&mut self) {
+        if let Some((mut view, document)) = self.lesson.take() {
+            view.screen = LessonScreen::Page;
+            self.course.set_aside.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
+        }
+    }
+
+    /// Takes up a lesson as it was left, and returns whether there was one of this name.
+    fn take_up(&mut self, name: &str) -> bool {
+        let Some(left) = self.course.set_aside.remove(name) else { return false };
+        self.set_lesson_aside();
+        self.lesson = Some(Arc::unwrap_or_clone(left));
+        true
+    }
+
+    /// A lesson that was left before its end goes on from there, unless it is the one on show.
+    fn start_lesson(&mut self, lesson: &Arc<Lesson>, requests: &mut Requests) {
+        let name = &lesson.heading.name;
+        let left = self.course.set_aside.get(name).map(|left| &left.0.play);
+        let is_unfinished = left.is_some_and(|play| play.lesson.is_same_as(lesson) && !play.is_on_last_page());
+        if is_unfinished {
+            self.take_up(name);
+        } else {
+            self.set_lesson_aside();
+            self.course.set_aside.remove(name);
+            let mut document = Document::of(Scenario::default(), None);
+            let context = &mut ViewContext { document: &mut document, results: &self.results, by: self.by, requests };
+            self.lesson = Some((LessonView::start(Arc::clone(lesson), context), document));
+        }
+        self.show(View::Board);
+    }
+
+    fn place_on_path(&self) -> Option<usize> {
+        let name = &self.play()?.lesson.heading.name;
+        self.course.path().iter().position(|heading| heading.name == *name)
+    }
+
+    fn go_on(&mut self, requests: &mut Requests) {
+        let path = self.course.path();
+        let place = self.place_on_path();
+        if let Some(next) = place.and_then(|place| path.get(place + 1)) {
+            if !self.take_up(&next.name) {
+                requests.actions.extend(self.course.opening(next));
+            } else if let Some((view, document)) = &mut self.lesson {
+                view.turn_to(0, &mut ViewContext { document, results: &self.results, by: self.by, requests });
+            }
+        } else if let (Some(recap), Some((view, _))) = (place.and(Recap::of(path)), &mut self.lesson) {
+            view.screen = LessonScreen::Recap(recap);
+        } else {
+            requests.then(Action::Course(CourseAction::Leave));
+            requests.then(Action::Course(CourseAction::PickLesson));
+        }
+    }
+
+    fn go_back(&mut self, requests: &mut Requests) {
+        let path = self.course.path();
+        let before = self.place_on_path().and_then(|place| path.get(place.checked_sub(1)?));
+        if !before.is_some_and(|heading| self.take_up(&heading.name)) {
+            requests.say(Tone::Plain, "This is the first page. l lists the lessons.");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The difference and its interval, drawn against zero.
+
+use ratatui::layout::Rect;
+
+use super::{run_styles, verdict_style};
+use crate::measure::ab::AbTest;
+use crate::measure::ab::report::sentences;
+use crate::ui::canvas::{Canvas, padded, split_top, width};
+
+/// The axis reaches this much further than the interval, which leaves room for the ends' labels.
+const REACH: f64 = 1.3;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
+    let theme = canvas.theme;
+    let title = "B less A, in points";
+    let inner = padded(canvas.pane(area, title, false));
+    let inner = split_top(inner, inner.height.saturating_sub(3) / 2).1;
+    let note = format!("{} · {}", sentences::interval(test), sentences::p_value(test.p_value));
+    let fits = width(title) + width(&note) + 8 <= area.width;
+    canvas.corner(area, title, &if fits { note } else { sentences::p_value(test.p_value) }, theme.plain());
+
+    let zero = inner.width / 2;
+    let reach = REACH * test.interval[0].abs().max(test.interval[1].abs());
+    // Only 0 itself is drawn on the line, so an interval crosses it exactly where the verdict says so.
+    let column_of = |difference: f64| {
+        let columns = (difference.abs() / reach * f64::from(zero)).ceil() as u16;
+        if difference < 0.0 { zero.saturating_sub(columns) } else { zero + columns }
+    };
+    let [low, high] = test.interval.map(column_of);
+    let [low_label, high_label] = test.interval.map(sentences::points);
+    let style = verdict_style(theme, test).bold();
+    let estimate = column_of(test.difference);
+
+    let label = sentences::points(test.difference);
+    let mut above = canvas.line(inner, 0);
+    above.at(zero).put("│", theme.strong());
+    above.at(estimate.saturating_sub(width(&label) / 2)).put(&label, style);
+
+    let mut axis = canvas.line(inner, 1);
+    axis.repeat("─", inner.width, theme.faint());
+    axis.at(low).repeat("━", high - low + 1, style);
+    // An end's label is left out where it would run into the line at 0.
+    for (start, label) in [(low.saturating_sub(width(&low_label) + 2), low_label), (high + 1, high_label)] {
+        if !(start..start + width(&label) + 2).contains(&zero) {
+            axis.at(start).put_whole(&format!(" {label} "), theme.plain());
+        }
+    }
+    axis.at(low).put("┣", style).at(high).put("┫", style);
+    axis.at(zero).put(if (low..=high).contains(&zero) { "┿" } else { "┼" }, theme.strong());
+    axis.at(estimate).put("●", style);
+
+    let [a_style, b_style] = run_styles(theme);
+    let mut below = canvas.line(inner, 2);
+    below.put("◂ A is better", a_style).right("B is better ▸", b_style);
+    below.at(zero).put("0", theme.strong());
+}

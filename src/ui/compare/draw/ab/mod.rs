@@ -1,0 +1,133 @@
+//! "A against B", the mode of Compare that two runs bring: the verdict, its interval, the tasks and the costs.
+
+mod interval;
+mod tasks;
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use crate::base::text::{grouped, plural, shorten};
+use crate::measure::ab::layer::RunsLayer;
+use crate::measure::ab::report::{figures, sentences};
+use crate::measure::ab::{AbTest, Verdict};
+use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, width};
+use crate::ui::compare::CompareView;
+use crate::ui::widgets::letters;
+use crate::ui::widgets::theme::Theme;
+
+/// The columns of each run's figures.
+const FIGURE_WIDTH: u16 = 9;
+/// The rows that the interval takes with its border, and the fewest that the two panes under it do.
+const INTERVAL_ROWS: u16 = 5;
+const LEAST_LOWER_ROWS: u16 = 8;
+
+/// Each run keeps one colour.
+fn run_styles(theme: Theme) -> [Style; 2] {
+    [theme.series(5), theme.series(0)]
+}
+
+fn verdict_style(theme: Theme, test: &AbTest) -> Style {
+    let [a, b] = run_styles(theme);
+    match test.verdict() {
+        Verdict::ABetter => a,
+        Verdict::BBetter => b,
+        Verdict::TooClose => theme.plain(),
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLayer) -> String {
+    let test = &*runs.test;
+    let verdict_rows = match area.height {
+        30.. => 10,
+        24.. => 8,
+        19.. => 6,
+        16.. => 3,
+        _ => 1,
+    };
+    let (top, rest) = split_top(area, verdict_rows);
+    let is_tight = rest.height < INTERVAL_ROWS + LEAST_LOWER_ROWS;
+    let (middle, low) = split_top(rest, if area.height >= 30 { INTERVAL_ROWS + 2 } else { INTERVAL_ROWS });
+    verdict(canvas, top, test);
+    interval::draw(canvas, middle, test);
+    let (left, right) = split_left(low, low.width - (2 * low.width / 5).max(34).min(low.width / 2));
+    tasks::draw(canvas, left, test);
+    costs(canvas, right, test, is_tight);
+    designs(canvas, right, compare, runs);
+    about(test)
+}
+
+/// The verdict in large letters, over the names of the runs.
+fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
+    let theme = canvas.theme;
+    let style = verdict_style(theme, test);
+    let headline = sentences::headline(test);
+    let (large, below) = split_top(area, area.height.saturating_sub(1));
+    let margin = u16::from(large.height >= 5);
+    let is_large = letters::draw(canvas, split_top(padded(large), margin).1, headline, style);
+    let lead = if is_large { String::new() } else { format!("{headline}.  ") };
+    let longest = usize::from(area.width.saturating_sub(width(&lead) + 18) / 2);
+    let [a, b] = [&test.a, &test.b].map(|run| shorten(&run.name, longest));
+    let [a_style, b_style] = run_styles(theme);
+    let parts = [
+        (lead, style.bold()),
+        (format!("A  {a}"), a_style.bold()),
+        ("  against  ".into(), theme.dim()),
+        (format!("B  {b}"), b_style.bold()),
+    ];
+    let mut pen = canvas.line(below, 0);
+    pen.at(area.width.saturating_sub(parts.iter().map(|(text, _)| width(text)).sum()) / 2);
+    for (text, style) in &parts {
+        pen.put(text, *style);
+    }
+}
+
+fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
+    let theme = canvas.theme;
+    let inner = padded(canvas.pane(area, "Each run", false));
+    let label_width = inner.width.saturating_sub(2 * FIGURE_WIDTH);
+    let styles = run_styles(theme);
+    let mut pen = canvas.line(inner, 0);
+    pen.at(label_width).number("A", FIGURE_WIDTH, styles[0].bold()).number("B", FIGURE_WIDTH, styles[1].bold());
+    let mut rows = figures(test);
+    if is_tight {
+        rows.retain(|(label, _)| *label != "a trial");
+    }
+    rows.push(("trials", [&test.a, &test.b].map(|run| grouped(run.trials.trials()))));
+    let pitch = if usize::from(inner.height) > 2 * rows.len() { 2 } else { 1 };
+    for (place, (label, cells)) in (0..).zip(&rows) {
+        let is_main = label.ends_with("success");
+        let label = if label.starts_with("a ") { format!("$ {label}") } else { (*label).into() };
+        let mut pen = canvas.line(inner, (1 + place) * pitch);
+        pen.cell(&label, label_width, if is_main { theme.strong() } else { theme.dim() });
+        for (cell, style) in cells.iter().zip(styles) {
+            pen.number(cell, FIGURE_WIDTH, if is_main { style.bold() } else { theme.plain() });
+        }
+    }
+    if test.a.dollars.or(test.b.dollars).is_none() {
+        let below = split_top(inner, (1 + rows.len() as u16) * pitch).1;
+        canvas.paragraph(below, "These results give no costs.", theme.dim());
+    }
+}
+
+/// What Enter can put on the board, in the pane's bottom border.
+fn designs(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLayer) {
+    let theme = canvas.theme;
+    let mut pen = canvas.sill(area);
+    pen.put(if area.width < 34 { " Try " } else { " Enter tries " }, theme.dim());
+    for (place, (name, _)) in runs.designs.iter().enumerate() {
+        let style = if place == compare.run_cursor { theme.selected() } else { theme.dim() };
+        pen.button(&format!(" {name} "), style, go_to(place));
+    }
+}
+
+fn about(test: &AbTest) -> String {
+    let mut text = sentences::what_would_settle(test).unwrap_or_else(|| {
+        let wins = plural(test.wins.count, "task");
+        format!("B wins {wins} and loses {}. {}", grouped(test.losses.count), sentences::method(test))
+    });
+    let unpaired = test.a.unpaired.count + test.b.unpaired.count;
+    if unpaired > 0 {
+        text += &format!(" Left out: {} that only one run has.", plural(unpaired, "task"));
+    }
+    text
+}

@@ -1,0 +1,100 @@
+//! The Compare view: every strategy, ranked on the present task. With two runs loaded, also A against B.
+
+mod draw;
+
+pub use draw::matrix::{ROWS as MATRIX_ROWS, draw as draw_matrix};
+pub use draw::{draw, draw_pane};
+
+use std::sync::Arc;
+
+use super::action::{Action, CompareAction, Cursor, View};
+use super::context::{Context, ViewContext};
+use super::cursor::stepped;
+use super::document::Document;
+use super::jobs::{Comparison, Job, Question, Shown};
+use crate::base::Result;
+use crate::engine::Figure;
+use crate::measure::ab::layer::RunsLayer;
+use crate::scenario::Scenario;
+
+#[derive(Clone, Debug, Default)]
+pub struct CompareView {
+    /// The selected design's rank.
+    pub cursor: usize,
+    /// Whether a small screen shows the curves in place of the matrix.
+    pub prefers_curves: bool,
+    /// The two runs that the board was opened on, if it was.
+    pub runs: Option<Arc<RunsLayer>>,
+    pub shows_runs: bool,
+    /// Which of their designs is selected.
+    pub run_cursor: usize,
+}
+
+/// The scenario that was fitted to the runs, with these `--set`s.
+fn with_design_of_runs(board: &Scenario, runs: &RunsLayer, sets: &[String]) -> Result<Scenario> {
+    let mut fitted = Scenario::default();
+    runs.layer.apply(&mut fitted)?;
+    for set in sets {
+        fitted.assign(set)?;
+    }
+    // What a success is worth is the user's to say, whichever design is tried.
+    Ok(Scenario { objective: board.objective, ..fitted })
+}
+
+impl CompareView {
+    pub fn with_runs(runs: Option<Arc<RunsLayer>>) -> Self {
+        Self { runs, shows_runs: true, ..Self::default() }
+    }
+
+    pub fn runs_on_show(&self) -> Option<&Arc<RunsLayer>> {
+        self.runs.as_ref().filter(|_| self.shows_runs)
+    }
+
+    fn move_among_runs(&mut self, cursor: Cursor, runs: &RunsLayer, context: &mut ViewContext) {
+        match cursor {
+            Cursor::Back => context.requests.then(Action::Show(View::Board)),
+            Cursor::To(place) => self.run_cursor = place.min(runs.designs.len() - 1),
+            Cursor::Right(by) | Cursor::Down(by) => self.run_cursor = stepped(self.run_cursor, by, runs.designs.len()),
+            Cursor::Enter => {
+                let (_, sets) = &runs.designs[self.run_cursor];
+                match with_design_of_runs(context.document.scenario(), runs, sets) {
+                    Ok(scenario) => {
+                        context.document.commit(scenario, None);
+                        context.requests.then(Action::Show(View::Board));
+                    }
+                    Err(error) => context.requests.complain(&error),
+                }
+            }
+        }
+    }
+
+    pub fn job(document: &Document, by: Figure) -> Job {
+        Job::new(document.scenario(), Question::Compare(by))
+    }
+
+    pub fn comparison<'a>(context: &Context<'a>) -> Option<Shown<'a, Comparison>> {
+        context.results.comparison.shown_for(&Self::job(context.document, context.by))
+    }
+
+    pub fn update(&mut self, action: CompareAction, context: &mut ViewContext) {
+        if let (CompareAction::Cursor(cursor), Some(runs)) = (&action, self.runs_on_show().cloned()) {
+            return self.move_among_runs(*cursor, &runs, context);
+        }
+        let comparison = context.results.comparison.of(&Self::job(context.document, context.by));
+        match (action, comparison) {
+            (CompareAction::SwapMode, _) => self.shows_runs = !self.shows_runs,
+            (CompareAction::SwapPanes, _) => self.prefers_curves = !self.prefers_curves,
+            (CompareAction::Cursor(Cursor::Back), _) => context.requests.then(Action::Show(View::Board)),
+            (CompareAction::Cursor(Cursor::To(rank)), _) => self.cursor = rank,
+            (CompareAction::Cursor(Cursor::Down(by)), Some(comparison)) => {
+                self.cursor = stepped(self.cursor, by, comparison.ranked.len());
+            }
+            (CompareAction::Cursor(Cursor::Enter), Some(comparison)) => {
+                let (design, _) = &comparison.ranked[self.cursor.min(comparison.ranked.len() - 1)];
+                context.document.commit(design.scenario.clone(), None);
+                context.say(format!("{} is on the board. 1 shows it; u takes it back.", design.title));
+            }
+            (CompareAction::Cursor(_), _) => {}
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What opens over a view: a picker, a text box, a question, or a page to read.
+
+use ratatui::layout::Rect;
+
+use super::{Confirm, Dialog, Picker, PickerItem, Sheet, TextBox};
+use crate::ui::action::{Action, DialogAction};
+use crate::ui::canvas::{Canvas, padded, scrolled, split_bottom, split_left, split_top, width, wrap};
+use crate::ui::widgets::brief;
+
+const CONFIRM_WIDTH: u16 = 58;
+const TEXT_BOX_WIDTH: u16 = 72;
+const MOST_FOOTER_LINES: usize = 4;
+const SHEET_WIDTH: u16 = 96;
+
+/// Opens a pane in the middle of the area, and returns it with its inside.
+fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: u16, rows: usize) -> (Rect, Rect) {
+    let width = columns.min(area.width - 2);
+    let height = (rows + 2).min(area.height.into()) as u16;
+    let pane = Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 2, width, height };
+    canvas.fade(area);
+    canvas.clear(pane);
+    (pane, canvas.pane(pane, title, true))
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, dialog: &Dialog) {
+    match dialog {
+        Dialog::Picker(picker) => pick(canvas, area, picker),
+        Dialog::TextBox(text_box) => ask(canvas, area, text_box),
+        Dialog::Sheet(sheet) => read(canvas, area, sheet),
+        Dialog::Confirm(question) => confirm(canvas, area, question),
+    }
+}
+
+fn confirm(canvas: &mut Canvas, area: Rect, Confirm { title, question, .. }: &Confirm) {
+    let theme = canvas.theme;
+    let rows = wrap(question, CONFIRM_WIDTH - 4).len() + 2;
+    let (_, inner) = open(canvas, area, title, CONFIRM_WIDTH, rows);
+    let (text, keys) = split_bottom(padded(inner), 1);
+    canvas.paragraph(text, question, theme.plain());
+    let mut pen = canvas.line(keys, 0);
+    pen.put("y", theme.accent()).put(" yes   ", theme.dim());
+    pen.put("n", theme.accent()).put(" no", theme.dim());
+}
+
+fn pick(canvas: &mut Canvas, area: Rect, picker: &Picker) {
+    let theme = canvas.theme;
+    let matches = picker.matches();
+    let names = picker.items.iter().map(|item| width(&item.name)).max().unwrap_or(0).min(46) + 2;
+    let details = picker.items.iter().map(|item| width(&item.about)).max().unwrap_or(0).min(80);
+    let columns = (names + details + 5).max(width(&picker.title) + 22);
+    // Where the lines about the items are shortened, the selected one is given whole below.
+    let inner_width = columns.min(area.width - 2).saturating_sub(4);
+    let is_shortened = picker.items.iter().any(|item| names + width(&item.about) + 1 > inner_width);
+    let longest = picker.items.iter().map(|item| wrap(&item.about, inner_width).len()).max().unwrap_or(0);
+    let footer = if is_shortened { 1 + longest.min(MOST_FOOTER_LINES) as u16 } else { 0 };
+    let (pane, inner) = open(canvas, area, &picker.title, columns, picker.items.len() + usize::from(footer));
+    let filter = if picker.filter.is_empty() { "type to filter".into() } else { format!("{}▏", picker.filter) };
+    canvas.corner(pane, &picker.title, &filter, if picker.filter.is_empty() { theme.dim() } else { theme.strong() });
+    let (list, below) = split_bottom(inner, footer);
+    for (row, place) in scrolled(picker.cursor, matches.len(), list.height) {
+        let PickerItem { name, about, .. } = matches[place];
+        let selected = place == picker.cursor;
+        let mut pen = canvas.item(list, row, place == picker.cursor, Action::Dialog(DialogAction::Choose(place)));
+        pen.right(" ", theme.plain()).cell(
+            &format!(" {name} "),
+            names + 1,
+            if selected { theme.selected() } else { theme.plain() },
+        );
+        pen.put(brief::clauses(about, pen.room()), if selected { theme.plain() } else { theme.dim() });
+    }
+    if let Some(item) = matches.get(picker.cursor) {
+        canvas.paragraph(padded(split_top(below, 1).1), &item.about, theme.plain());
+    } else {
+        canvas.line(padded(list), 0).put("Nothing matches.", theme.dim());
+    }
+    canvas.scrollbar(Rect { height: pane.height.saturating_sub(footer), ..pane }, picker.cursor, matches.len());
+}
+
+fn ask(canvas: &mut Canvas, area: Rect, text_box: &TextBox) {
+    let theme = canvas.theme;
+    let columns = TEXT_BOX_WIDTH.min(area.width - 2);
+    let (note, style) =
+        text_box.error.as_ref().map_or((&text_box.about, theme.dim()), |error| (error, theme.verdict(false)));
+    let (_, inner) = open(canvas, area, &text_box.title, columns, wrap(note, columns - 4).len() + 2);
+    let (field, rest) = split_top(padded(inner), 2);
+    let text = brief::tail(&text_box.text, field.width - 3);
+    canvas
+        .line(field, 0)
+        .put("▸ ", theme.accent())
+        .put(text, if text_box.is_suggestion { theme.chosen() } else { theme.strong() })
+        .put("▏", theme.accent());
+    canvas.paragraph(rest, note, style);
+}
+
+fn read(canvas: &mut Canvas, area: Rect, sheet: &Sheet) {
+    let theme = canvas.theme;
+    let columns = SHEET_WIDTH.min(area.width - 2);
+    let terms =
+        sheet.entries.iter().filter(|(_, meaning)| !meaning.is_empty()).map(|(term, _)| width(term)).max().unwrap_or(0)
+            + 2;
+    let mut lines = Vec::new();
+    for (term, meaning) in &sheet.entries {
+        // An entry with no meaning is a heading, and has a blank line above it.
+        if meaning.is_empty() && !lines.is_empty() {
+            lines.push(("", String::new()));
+        }
+        let wrapped = wrap(meaning, columns.saturating_sub(terms + 4));
+        lines.extend(std::iter::once(term.as_str()).chain(std::iter::repeat("")).zip(wrapped));
+    }
+    let (pane, inner) = open(canvas, area, sheet.title, columns, lines.len());
+    // The entries scroll through the lines evenly, so that the last key press always reaches the end.
+    let first =
+        lines.len().saturating_sub(inner.height.into()) * sheet.scroll / sheet.entries.len().saturating_sub(1).max(1);
+    let inner = padded(inner);
+    let meanings = split_left(inner, terms).1;
+    for (row, (term, meaning)) in (0..inner.height).zip(lines.iter().skip(first)) {
+        canvas
+            .line(inner, row)
+            .put(term, if meaning.is_empty() { theme.strong().underlined() } else { theme.accent() });
+        canvas.line(meanings, row).put(meaning, theme.plain());
+    }
+    canvas.scrollbar(pane, sheet.scroll * lines.len() / sheet.entries.len().max(1), lines.len());
+}

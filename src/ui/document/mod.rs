@@ -1,0 +1,272 @@
+//! The desk: the scenario that is being worked on, where it came from, and what it is measured against.
+//!
+//! Every view looks at the same desk. A lesson has a desk of its own, so that the user's stays as it was.
+
+mod history;
+
+use std::sync::Arc;
+
+use crate::analysis::explain::outline::LinkId;
+use crate::analysis::lever::Lever;
+use crate::base::Result;
+use crate::measure::layers::{Input, Recipe};
+use crate::scenario::{Given, Key, Name, Preset, PresetKind, Scenario, Section, rebase};
+use history::{History, Snapshot};
+
+/// A terminal takes no longer line than this, so a longer command could not be pasted into one.
+const LONGEST_COMMAND: usize = 4000;
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// What was opened.
+    recipe: Recipe,
+    now: Snapshot,
+    history: History,
+    pin: Option<Arc<Scenario>>,
+    /// The board before the last change. For a run of moves of one lever, it is the board before the first of them.
+    before: Option<Arc<Scenario>>,
+    last_change: LastChange,
+    /// The selected link of the chain, once the user has selected one.
+    pub link_id: Option<LinkId>,
+    /// The branch that the selected link is on, and whether the curve and Why show that branch alone.
+    pub branch: Option<Name>,
+    pub shows_one_branch: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum LastChange {
+    /// The user has moved on since, or nothing has changed yet.
+    Settled,
+    By(Lever),
+    Other,
+}
+
+impl Document {
+    pub fn open(recipe: Recipe) -> Result<Self> {
+        let built = recipe.build_in_full()?;
+        let mut document = Self { recipe, ..Self::of(built.scenario, None) };
+        document.now.given = Arc::new(built.given);
+        Ok(document)
+    }
+
+    /// A desk that no layers gave, with changes measured from `before`.
+    pub fn of(scenario: Scenario, before: Option<Arc<Scenario>>) -> Self {
+        Self {
+            recipe: Recipe::default(),
+            now: Snapshot { given: Arc::new(Given::nothing_of(&scenario)), scenario: Arc::new(scenario), task: None },
+            history: History::default(),
+            pin: None,
+            before,
+            last_change: LastChange::Settled,
+            link_id: None,
+            branch: None,
+            shows_one_branch: false,
+        }
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.now.scenario
+    }
+
+    /// Who gave each of the scenario's values.
+    pub fn given(&self) -> &Given {
+        &self.now.given
+    }
+
+    pub fn is_calibrated(&self) -> bool {
+        self.given().is_calibrated(self.scenario())
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The layers that the board stands on: those that were opened, unless a built-in task has taken their place.
+    pub fn layers(&self) -> Recipe {
+        match self.now.task {
+            Some(task) => Recipe::of(vec![Input::Preset(task)]),
+            None => self.recipe.clone(),
+        }
+    }
+
+    /// What the layers give under the strategy that was picked last. Setup marks the keys that differ from it.
+    pub fn baseline(&self) -> Scenario {
+        let layers = Recipe::of(self.layers().inputs).build().unwrap_or_default();
+        match self.scenario().lineage.strategy {
+            Some(picked) if layers.lineage.strategy != Some(picked) => layers.with_strategy(picked),
+            _ => layers,
+        }
+    }
+
+    /// The command line that opens this board again, unless it would be too long to use.
+    pub fn command(&self) -> Option<String> {
+        Some(self.layers().command(self.scenario())).filter(|command| command.len() <= LONGEST_COMMAND)
+    }
+
+    /// Whether the last thing that happened was a change, which the screen should then explain.
+    pub fn has_just_changed(&self) -> bool {
+        self.last_change != LastChange::Settled
+    }
+
+    /// Ends a run of moves of one lever, so that the next move is measured from here.
+    pub fn settle(&mut self) {
+        self.last_change = LastChange::Settled;
+    }
+
+    /// Puts a scenario on the board, where undo can take it back. `mover` is the lever that made it, if one did.
+    pub fn commit(&mut self, scenario: Scenario, mover: Option<Lever>) {
+        let mut given = self.given().clone();
+        // What a built-in strategy sets is not the user's.
+        if scenario.lineage.strategy == self.scenario().lineage.strategy {
+            given.state_changes(self.scenario(), &scenario);
+        }
+        if let Some(key) = mover.as_ref().and_then(Lever::key) {
+            given.state(key, &scenario);
+        }
+        let change = mover.map_or(LastChange::Other, LastChange::By);
+        self.change_to(Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: self.now.task }, change);
+    }
+
+    /// Puts the board's textbook or calibrated form in its place. No value becomes the user's by that.
+    pub fn switch_to(&mut self, scenario: Scenario) {
+        self.change_to(Snapshot { scenario: Arc::new(scenario), ..self.now.clone() }, LastChange::Other);
+    }
+
+    /// Puts a key back as it was opened, or as calibration has it since. It is then the user's only if it was so then.
+    pub fn restore(&mut self, key: Key) -> Result<()> {
+        let opened = Recipe::of(self.layers().inputs).build_in_full()?.given;
+        let baseline = if self.is_calibrated() { opened.calibrated(&self.baseline()) } else { self.baseline() };
+        let scenario = key.with(self.scenario(), key.get(&baseline))?;
+        self.commit(scenario, Some(Lever::Key(key)));
+        Arc::make_mut(&mut self.now.given).copy_key(key, &opened, &self.now.scenario);
+        Ok(())
+    }
+
+    fn change_to(&mut self, new: Snapshot, change: LastChange) {
+        if new.scenario == self.now.scenario {
+            self.now.task = new.task;
+            self.now.given = new.given;
+            return;
+        }
+        let old = std::mem::replace(&mut self.now, new);
+        let continues_a_move = matches!(change, LastChange::By(_)) && change == self.last_change;
+        if !continues_a_move {
+            self.before = Some(Arc::clone(&old.scenario));
+        }
+        self.last_change = change;
+        self.history.record(old, &self.now);
+    }
+
+    /// Takes a built-in task, under the design that is on the board. A pattern brings its own design.
+    pub fn use_task(&mut self, preset: &'static Preset) -> Result<()> {
+        let (mut scenario, mut given) = (Scenario::default(), Given::default());
+        given.apply_preset(preset, &mut scenario)?;
+        if preset.kind != PresetKind::Pattern {
+            scenario = scenario.with_design_of(self.scenario());
+            let of_design = Section::Safeguards.fields().chain(Section::WholeRun.fields());
+            for field in of_design.filter(|field| !field.is_about_human()) {
+                given.copy_key(field.into(), self.given(), &scenario);
+            }
+        }
+        if self.is_calibrated() {
+            scenario = given.calibrated(&scenario);
+        }
+        let snapshot = Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: Some(preset) };
+        self.change_to(snapshot, LastChange::Other);
+        // Figures on different tasks are not worth comparing.
+        self.before = None;
+        self.link_id = None;
+        self.shows_one_branch = false;
+        self.settle();
+        Ok(())
+    }
+
+    /// Goes back to what was opened.
+    pub fn reset(&mut self) -> Result<()> {
+        let built = self.recipe.build_in_full()?;
+        let opened = Snapshot { scenario: Arc::new(built.scenario), given: Arc::new(built.given), task: None };
+        self.change_to(opened, LastChange::Other);
+        Ok(())
+    }
+
+    /// Returns whether there was anything to undo.
+    pub fn undo(&mut self) -> bool {
+        let earlier = self.history.undo(&self.now);
+        self.return_to(earlier)
+    }
+
+    /// Returns whether there was anything to redo.
+    pub fn redo(&mut self) -> bool {
+        let later = self.history.redo(&self.now);
+        self.return_to(later)
+    }
+
+    fn return_to(&mut self, snapshot: Option<Snapshot>) -> bool {
+        let Some(snapshot) = snapshot else { return false };
+        let old = std::mem::replace(&mut self.now, snapshot);
+        self.before = (old.task == self.now.task).then_some(old.scenario);
+        self.last_change = LastChange::Other;
+        true
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.pin.is_some()
+    }
+
+    pub fn toggle_pin(&mut self) {
+        self.pin = if self.is_pinned() { None } else { Some(Arc::clone(self.scenario())) };
+    }
+
+    /// What to call the design that changes are measured from.
+    pub fn reference_label(&self) -> &'static str {
+        match &self.pin {
+            // Only a built-in strategy has a name that tells the pin from the board.
+            Some(pin) => pin.built_in().map_or("the pin", |preset| &preset.title),
+            None => "before",
+        }
+    }
+
+    /// The design that changes are measured from: the pin on the present task, or else the board as it was before.
+    pub fn reference(&self) -> Option<Arc<Scenario>> {
+        match &self.pin {
+            Some(pin) => Some(Arc::new(self.scenario().with_pinned(pin))),
+            None => self.before.clone().filter(|before| !before.has_settings_of(self.scenario())),
+        }
+    }
+
+    /// The scenario has been saved, and these layers open it.
+    pub fn saved_as(&mut self, recipe: Recipe) {
+        self.recipe = recipe;
+        self.now.task = None;
+    }
+
+    /// Takes layers that were read again, and returns whether they had changed.
+    ///
+    /// Levers that were moved on the board stay where they are, unless the edit moved them too.
+    pub fn follow(&mut self, reread: Recipe) -> Result<bool> {
+        let old = self.recipe.build_in_full()?;
+        let new = reread.build_in_full()?;
+        self.recipe = reread;
+        let mut given = self.given().clone();
+        given.follow(&old.given, &new.given);
+        if new.scenario == old.scenario {
+            if self.now.task.is_none() {
+                self.now.given = Arc::new(given);
+            }
+            return Ok(false);
+        }
+        let (scenario, given) = match self.now.task {
+            Some(_) => (new.scenario, new.given),
+            None => (rebase(&old.scenario, self.scenario(), &new.scenario), given),
+        };
+        self.change_to(
+            Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: None },
+            LastChange::Other,
+        );
+        Ok(true)
+    }
+}

@@ -1,0 +1,80 @@
+//! The Explore view: sweeps, who-wins maps, solving, advice, the front, and where to put gates.
+
+mod advice;
+mod front;
+mod map;
+mod sweep;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::ExploreView;
+use crate::analysis::sweep::Sweep;
+use crate::engine::Figure;
+use crate::ui::action::{Action, ExploreAction, ExploreMode};
+use crate::ui::canvas::{Canvas, padded, split_top};
+use crate::ui::context::Context;
+use crate::ui::jobs::Study;
+use crate::ui::widgets::theme::Theme;
+
+pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Context) -> String {
+    let theme = canvas.theme;
+    let (tabs, body) = split_top(area, 1);
+    let mut pen = canvas.line(padded(tabs), 0);
+    pen.put("m", theme.accent()).skip(1);
+    for mode in ExploreMode::ALL {
+        pen.button(
+            &format!(" {} ", mode.title()),
+            if mode == explore.mode { theme.chosen() } else { theme.dim() },
+            Action::Explore(ExploreAction::SetMode(mode)),
+        );
+    }
+    draw_result(canvas, body, explore, context)
+}
+
+/// Draws the answer to the question that is asked, and returns a line about it.
+pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, context: &Context) -> String {
+    let theme = canvas.theme;
+    let shown = ExploreView::study(&explore.job(context.document, context.by), context.results);
+    let study = shown.as_ref().map(|shown| shown.value);
+    let cursor = study.and_then(|study| explore.selection(study)).map(|(cursor, _)| cursor);
+    let about = match (study, cursor) {
+        (Some(Study::Sweep(sweep)), Some(point)) if sweep.axes.len() == 2 => {
+            map::draw(canvas, body, sweep, context.by, Some(point))
+        }
+        (Some(Study::Sweep(sweep)), Some(point)) => {
+            sweep::draw(canvas, body, sweep, explore.figure, Some((point, explore.line)))
+        }
+        (Some(Study::Solution(goal, solution, sweep)), Some(answer)) => {
+            sweep::solution(canvas, body, goal, solution, sweep, answer)
+        }
+        (Some(Study::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
+        (Some(Study::Findings(findings)), Some(place)) => front::draw(canvas, body, explore, context, findings, place),
+        (study, _) => {
+            let inner = padded(canvas.pane(body, explore.mode.title(), false));
+            let text = if let Some(Study::Refused(error)) = study { error.summary() } else { "Working…".into() };
+            canvas.paragraph(split_top(inner, 1).1, &text, theme.warning());
+            String::new()
+        }
+    };
+    if shown.is_none_or(|shown| shown.is_stale) {
+        canvas.fade(body);
+        return "Working…".into();
+    }
+    about
+}
+
+/// A sweep's chart, or its map, by itself.
+pub fn chart(sweep: &Sweep, figure: Figure, by: Figure, theme: Theme, columns: u16) -> Buffer {
+    let rows = sweep.axes.get(1).map_or(22, |axis| axis.values.len().clamp(sweep.rivals.len().min(12), 40) as u16 + 5);
+    let area = Rect::new(0, 0, columns, rows);
+    let mut buffer = Buffer::empty(area);
+    let canvas = &mut Canvas::new(&mut buffer, theme);
+    if sweep.axes.len() == 2 {
+        map::draw(canvas, area, sweep, by, None)
+    } else {
+        sweep::draw(canvas, area, sweep, figure, None)
+    };
+    theme.finish(&mut buffer);
+    buffer
+}

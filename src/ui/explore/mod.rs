@@ -1,0 +1,413 @@
+//! The Explore view: sweeps, who-wins maps, solving, advice, the best design, and where to put gates.
+
+mod draw;
+mod limits;
+
+pub use draw::{chart, draw, draw_result};
+
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use super::action::{Action, ChartAxis, Cursor, ExploreAction, ExploreMode, View};
+use super::context::ViewContext;
+use super::cursor::{cycle, stepped};
+use super::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
+use super::document::Document;
+use super::jobs::{Aim, Job, JobResults, Question, Shown, Study, StudyQuestion, Varied};
+use super::message::Tone;
+use crate::analysis::advise::halved;
+use crate::analysis::evaluate::requirement::{Relation, Requirement};
+use crate::analysis::search::Findings;
+use crate::analysis::sweep::axis::{Axis, parse_values};
+use crate::analysis::wording::{figures, words};
+use crate::base::Result;
+use crate::engine::Figure;
+use crate::scenario::{Field, Key, KeyScope, PresetKind, Scenario, Section, ValueKind, fields, preset};
+use limits::{SearchLimits, typed_form};
+
+/// The picker of keys offers those of this many steps one by one.
+const MOST_STEPS_OFFERED: usize = 100;
+
+#[derive(Clone, Debug)]
+pub struct ExploreView {
+    pub mode: ExploreMode,
+    /// The keys that the user picked for a sweep and for a map.
+    swept: Option<Varied>,
+    mapped: Option<[Varied; 2]>,
+    /// The figure that a sweep charts.
+    pub figure: Figure,
+    aim: Aim,
+    pub limits: SearchLimits,
+    /// The selected point, answer or row, once the user has picked one.
+    cursor: Option<usize>,
+    /// The selected line of a sweep: 0 for the board's own design, and then each rival.
+    pub line: usize,
+    trying_out: Option<TryOut>,
+    /// The search that the user stopped.
+    stopped: Option<Job>,
+}
+
+/// A result of a study that is on the board. The study stays as it was, so that others of its results can be tried.
+#[derive(Clone, Debug)]
+struct TryOut {
+    studied: Arc<Scenario>,
+    on_board: Arc<Scenario>,
+}
+
+impl Default for ExploreView {
+    fn default() -> Self {
+        Self {
+            mode: ExploreMode::Sweep,
+            swept: None,
+            mapped: None,
+            figure: Figure::Success,
+            aim: Aim::Target(Requirement { figure: Figure::Success, relation: Relation::Equal, bound: 0.9 }),
+            limits: SearchLimits::default(),
+            cursor: None,
+            line: 0,
+            trying_out: None,
+            stopped: None,
+        }
+    }
+}
+
+/// Whether varying the key can do anything: its step exists, and the steps do not all override it.
+fn can_vary(key: Key, scenario: &Scenario) -> bool {
+    let name_exists = match key.scope {
+        KeyScope::Model(model) | KeyScope::StepOn(_, model) => scenario.models.contains(model),
+        KeyScope::Branch(branch) => scenario.task.branches.len() > 1 && scenario.task.resolve_branch(branch).is_ok(),
+        _ => true,
+    };
+    match key.field.section {
+        _ if key.field.kind == ValueKind::Text || !name_exists => false,
+        Section::Task => !key.is_locked(scenario),
+        Section::Step | Section::StepOn => key.entry().unwrap_or(0) < scenario.task.steps.list().len(),
+        _ => true,
+    }
+}
+
+fn keys_to_vary(scenario: &Scenario) -> Vec<Key> {
+    let step_fields = || Section::Step.fields().filter(|field| !field.belongs_to_check());
+    let mut keys = Vec::from_iter(Some(Key::accuracy(scenario)).filter(|key| !key.is(&fields::TASK_ACCURACY)));
+    keys.extend(Field::top_level().map(Key::from));
+    keys.extend(Key::in_section(Section::Branches, scenario));
+    if scenario.uses_models() {
+        keys.extend(Key::in_section(Section::Models, scenario));
+    }
+    keys.extend(step_fields().map(Key::from));
+    for entry in 0..scenario.task.steps.list().len().min(MOST_STEPS_OFFERED) {
+        let step = &scenario.task.steps.list()[entry];
+        let is_of_loop = |field: &Field| field == &fields::STEP_TURNS_P95 || field == &fields::STEP_MAX_TURNS;
+        let own_fields = step_fields().filter(|field| step.turns.is_some() || !is_of_loop(field));
+        keys.extend(own_fields.map(|field| Key::of_entry(entry, field)));
+        for (model, _) in &step.on {
+            keys.extend(Section::StepOn.fields().map(|field| Key::of_entry_on(entry, *model, field)));
+        }
+    }
+    keys.retain(|key| can_vary(*key, scenario));
+    keys
+}
+
+/// The values of a key as they would be typed.
+fn typed_range(varied: &Varied, scenario: &Scenario) -> String {
+    let axis = varied.axis(scenario, 2);
+    let values: Vec<_> = axis.values.iter().map(ToString::to_string).collect();
+    if axis.numbers().is_some() { format!("{}:{}", values[0], values[values.len() - 1]) } else { values.join(",") }
+}
+
+/// The same key with the values that were typed; with none, it gets its usual ones.
+fn with_range(varied: &Varied, text: &str) -> Result<Varied> {
+    let values = if text.is_empty() { None } else { Some(parse_values(varied.key, text)?) };
+    Ok(Varied { key: varied.key, values })
+}
+
+impl ExploreView {
+    /// The board that is studied.
+    pub fn studied<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
+        match &self.trying_out {
+            Some(try_out) if try_out.on_board == *document.scenario() => &try_out.studied,
+            _ => document.scenario(),
+        }
+    }
+
+    fn swept(&self, scenario: &Scenario) -> Varied {
+        let picked = self.swept.clone().filter(|varied| can_vary(varied.key, scenario));
+        picked.unwrap_or_else(|| Varied::of(Key::accuracy(scenario)))
+    }
+
+    fn mapped(&self, scenario: &Scenario) -> [Varied; 2] {
+        let picked = self.mapped.clone().filter(|both| both.iter().all(|varied| can_vary(varied.key, scenario)));
+        picked.unwrap_or_else(|| [&fields::TASK_COUPLING, &fields::TASK_NOVELTY].map(|field| Varied::of(field.into())))
+    }
+
+    pub fn job(&self, document: &Document, by: Figure) -> Job {
+        let scenario = self.studied(document);
+        let limits = self.limits.on_figures.clone();
+        let question = match self.mode {
+            ExploreMode::Sweep => StudyQuestion::Sweep(self.swept(scenario)),
+            ExploreMode::Map => {
+                let [across, up] = self.mapped(scenario);
+                StudyQuestion::Map(across, up)
+            }
+            ExploreMode::Solve => StudyQuestion::Solve(self.swept(scenario), self.aim, by),
+            ExploreMode::Advice => StudyQuestion::Advice(by),
+            ExploreMode::Best => StudyQuestion::Best { limits, by },
+            ExploreMode::Gates => StudyQuestion::Gates { limits, by, most_checks: self.limits.most_checks },
+        };
+        Job::new(scenario, Question::Study(question))
+    }
+
+    pub fn has_stopped(&self, job: &Job) -> bool {
+        self.stopped.as_ref() == Some(job)
+    }
+
+    /// The latest study that answers the kind of question that `job` asks.
+    pub fn study<'a>(job: &Job, results: &'a JobResults) -> Option<Shown<'a, Study>> {
+        match (&results.study.job()?.question, &job.question) {
+            (Question::Study(answered), Question::Study(asked)) if discriminant(answered) == discriminant(asked) => {
+                results.study.shown_for(job)
+            }
+            _ => None,
+        }
+    }
+
+    /// The selected place in a study, and how many it has.
+    pub fn selection(&self, study: &Study) -> Option<(usize, usize)> {
+        let (natural, count) = match study {
+            Study::Sweep(sweep) => {
+                let place = |axis: &Axis| axis.present(&sweep.own.scenario).unwrap_or(axis.values.len() / 2);
+                (sweep.axes.iter().fold(0, |point, axis| point * axis.values.len() + place(axis)), sweep.points())
+            }
+            Study::Solution(_, solution, _) => {
+                let chosen = solution.answers.iter().position(|answer| answer.value == solution.chosen.value);
+                (chosen.unwrap_or(0), solution.answers.len().max(1))
+            }
+            Study::Advice(advice) => (0, advice.moves.len() + advice.steps.len()),
+            // The best design comes after the front, unless it is on it.
+            Study::Findings(findings) => {
+                let best = findings.best.as_ref().map(|best| &best.set);
+                match findings.front.iter().position(|found| Some(&found.set) == best) {
+                    Some(place) => (place, findings.front.len()),
+                    None => (findings.front.len(), findings.front.len() + 1),
+                }
+            }
+            Study::Refused(_) => return None,
+        };
+        Some((self.cursor.unwrap_or(natural).min(count.checked_sub(1)?), count))
+    }
+
+    /// Studies the board as it is now, from the start.
+    pub fn restart(&mut self) {
+        self.trying_out = None;
+        self.stopped = None;
+    }
+
+    pub fn update(&mut self, action: ExploreAction, context: &mut ViewContext) {
+        match action {
+            ExploreAction::Cursor(cursor) => self.navigate(cursor, context),
+            ExploreAction::SetMode(mode) => self.set_mode(mode),
+            ExploreAction::CycleMode(by) => self.set_mode(cycle(&ExploreMode::ALL, self.mode, by)),
+            ExploreAction::PickKey(direction) => self.pick_key(direction, context),
+            ExploreAction::Vary(direction, key) => self.vary(direction, key, context.scenario()),
+            ExploreAction::PickFigure if self.mode == ExploreMode::Sweep => self.pick_figure(context),
+            ExploreAction::PickFigure => {}
+            ExploreAction::Chart(figure) => self.figure = figure,
+            ExploreAction::AskForConstraint => self.ask_for_constraint(context),
+        }
+    }
+
+    fn set_mode(&mut self, mode: ExploreMode) {
+        if mode != self.mode {
+            self.mode = mode;
+            self.cursor = None;
+            self.line = 0;
+            self.restart();
+        }
+    }
+
+    fn navigate(&mut self, cursor: Cursor, context: &mut ViewContext) {
+        let job = self.job(context.document, context.by);
+        let shown = Self::study(&job, context.results);
+        let is_search = matches!(self.mode, ExploreMode::Best | ExploreMode::Gates);
+        let is_searching = is_search && !context.results.has_finished(&job) && !self.has_stopped(&job);
+        match (cursor, shown) {
+            (Cursor::Back, Some(shown)) if is_searching && !shown.is_stale => self.stopped = Some(job),
+            (Cursor::Back, _) => context.requests.then(Action::Show(View::Board)),
+            (Cursor::To(place), _) => self.cursor = Some(place),
+            (Cursor::Down(by), Some(shown)) => self.move_cursor(shown.value, 0, by),
+            (Cursor::Right(by), Some(shown)) => self.move_cursor(shown.value, by, 0),
+            (Cursor::Enter, Some(shown)) if !shown.is_stale => self.try_out(shown.value, job.scenario, context),
+            _ => {}
+        }
+    }
+
+    fn move_cursor(&mut self, study: &Study, right: isize, down: isize) {
+        let Some((cursor, count)) = self.selection(study) else { return };
+        self.cursor = match study {
+            Study::Sweep(map) if map.axes.len() == 2 => {
+                let rows = map.axes[1].values.len();
+                let column = stepped(cursor / rows, right, count / rows);
+                Some(column * rows + stepped(cursor % rows, -down, rows))
+            }
+            Study::Sweep(sweep) => {
+                self.line = stepped(self.line, down, sweep.rivals.len() + 1);
+                Some(stepped(cursor, right, count))
+            }
+            // Up and down go back to the best design.
+            Study::Findings(_) if down != 0 => None,
+            Study::Findings(findings) => Some(along_front(findings, cursor, right)),
+            _ => Some(stepped(cursor, right + down, count)),
+        };
+    }
+
+    fn try_out(&mut self, study: &Study, studied: Arc<Scenario>, context: &mut ViewContext) {
+        let Some(selected) = self.selected_scenario(study, &studied, context.by) else { return };
+        context.requests.say(Tone::Good, "That is on the board now. 1 shows it; u takes it back.");
+        context.try_commit(selected, None);
+        if self.mode == ExploreMode::Advice {
+            // Advice builds on itself, so it is worked out again for the new board.
+            self.cursor = None;
+        } else {
+            self.trying_out = Some(TryOut { studied, on_board: Arc::clone(context.document.scenario()) });
+        }
+    }
+
+    fn selected_scenario(&self, study: &Study, studied: &Scenario, by: Figure) -> Option<Result<Scenario>> {
+        let (cursor, _) = self.selection(study)?;
+        Some(match study {
+            Study::Sweep(map) if map.axes.len() == 2 => map.at(&map.rivals[map.winner(cursor, by)], cursor),
+            Study::Sweep(sweep) => {
+                let rival = self.line.checked_sub(1).and_then(|rival| sweep.rivals.get(rival));
+                sweep.at(rival.unwrap_or(&sweep.own), cursor)
+            }
+            Study::Solution(_, solution, _) => {
+                let answer = solution.answers.get(cursor).unwrap_or(&solution.chosen);
+                solution.key.with(studied, answer.value.clone())
+            }
+            Study::Advice(advice) => match advice.moves.get(cursor) {
+                Some(advised) => advised.key.with(studied, advised.value.clone()),
+                None => Ok(halved(studied, advice.steps.get(cursor - advice.moves.len())?.entries.clone())),
+            },
+            Study::Findings(findings) => Ok(findings.front.get(cursor).or(findings.best.as_ref())?.scenario.clone()),
+            Study::Refused(_) => return None,
+        })
+    }
+
+    fn pick_key(&self, direction: ChartAxis, context: &mut ViewContext) {
+        let scenario = context.scenario();
+        let [across, up] = self.mapped(scenario);
+        let present = match (self.mode, direction) {
+            (ExploreMode::Sweep | ExploreMode::Solve, ChartAxis::Across) => self.swept(scenario).key,
+            (ExploreMode::Map, ChartAxis::Across) => across.key,
+            (ExploreMode::Map, ChartAxis::Up) => up.key,
+            _ => return,
+        };
+        let keys = keys_to_vary(scenario);
+        context.pick_key(&keys, Some(present), |key| Action::Explore(ExploreAction::Vary(direction, key)));
+    }
+
+    fn vary(&mut self, direction: ChartAxis, key: Key, scenario: &Scenario) {
+        self.cursor = None;
+        self.restart();
+        if self.mode != ExploreMode::Map {
+            self.swept = Some(Varied::of(key));
+            return;
+        }
+        // Picking the key of the other axis swaps the two.
+        let [across, up] = self.mapped(scenario);
+        self.mapped = Some(match direction {
+            ChartAxis::Across if up.key == key => [up, across],
+            ChartAxis::Up if across.key == key => [up, across],
+            ChartAxis::Across => [Varied::of(key), up],
+            ChartAxis::Up => [across, Varied::of(key)],
+        });
+    }
+
+    fn pick_figure(&self, context: &mut ViewContext) {
+        let repeats = [2, 4, 8].into_iter().flat_map(|k| [Figure::PassAll(k), Figure::PassAny(k)]);
+        let scalars = Figure::SCALARS.map(|(figure, _)| figure);
+        let details = Figure::DETAILS.map(|(figure, _)| figure);
+        let all: Vec<_> = scalars.into_iter().chain(repeats).chain(details).collect();
+        let item = |&figure: &Figure| {
+            PickerItem::new(
+                words::label(figure),
+                figures::meaning(figure),
+                Action::Explore(ExploreAction::Chart(figure)),
+            )
+        };
+        let cursor = all.iter().position(|figure| *figure == self.figure);
+        context.requests.open(Dialog::Picker(Picker::new("Figure", all.iter().map(item).collect(), cursor)));
+    }
+
+    fn ask_for_constraint(&self, context: &mut ViewContext) {
+        let scenario = self.studied(context.document);
+        let mut limits: Vec<_> = self.limits.on_figures.iter().map(typed_form).collect();
+        let (title, about, present) = match self.mode {
+            ExploreMode::Advice => return,
+            ExploreMode::Sweep => {
+                let about = "FROM:TO, FROM:TO:STEP or A,B,C. Leave it empty for the usual range.";
+                ("Range", about, typed_range(&self.swept(scenario), scenario))
+            }
+            ExploreMode::Map => {
+                let about = "Across, then a space, then up: each FROM:TO, FROM:TO:STEP or A,B,C.";
+                ("Ranges", about, self.mapped(scenario).map(|varied| typed_range(&varied, scenario)).join(" "))
+            }
+            ExploreMode::Solve => {
+                let about = "A figure and a number, such as success=90% or dollars<=0.5; or a strategy to tie with, \
+                             such as collaborative.";
+                match self.aim {
+                    Aim::Target(target) => ("Target", about, typed_form(&target)),
+                    Aim::Tie(preset) => ("Target", about, preset.name.into()),
+                }
+            }
+            ExploreMode::Best => {
+                ("Limits", "On any figures, such as: success>=90% silent<2% dollars<1", limits.join(" "))
+            }
+            ExploreMode::Gates => {
+                if let Some(most) = self.limits.most_checks {
+                    limits.insert(0, format!("checks<={most}"));
+                }
+                ("Limits", "On the checks and on any figures, such as: checks<=2 silent<5%", limits.join(" "))
+            }
+        };
+        context.requests.open(Dialog::TextBox(TextBox::new(AskedFor::Constraint, title, about, &present)));
+    }
+
+    /// Takes the range, the target or the limits that were typed.
+    pub fn enter_constraint(&mut self, text: &str, document: &Document) -> Result<()> {
+        let scenario = Arc::clone(self.studied(document));
+        match self.mode {
+            ExploreMode::Sweep => self.swept = Some(with_range(&self.swept(&scenario), text)?),
+            ExploreMode::Map => {
+                let [across, up] = self.mapped(&scenario);
+                let mut ranges = text.split_whitespace();
+                let across = with_range(&across, ranges.next().unwrap_or(""))?;
+                let up = with_range(&up, ranges.next().unwrap_or(""))?;
+                self.mapped = Some([across, up]);
+            }
+            ExploreMode::Solve => {
+                self.aim = match preset::find(text).filter(|preset| preset.kind == PresetKind::Strategy) {
+                    Some(rival) => Aim::Tie(rival),
+                    None => Aim::Target(Requirement::parse(text)?),
+                };
+            }
+            ExploreMode::Gates => self.limits = SearchLimits::parse(text)?,
+            ExploreMode::Advice | ExploreMode::Best => {
+                let typed = SearchLimits::parse(text)?;
+                self.limits = SearchLimits { most_checks: typed.most_checks.or(self.limits.most_checks), ..typed };
+            }
+        }
+        self.cursor = None;
+        Ok(())
+    }
+}
+
+/// From a best design that is not on the front, the walk starts at the front's nearest cost.
+fn along_front(findings: &Findings, cursor: usize, by: isize) -> usize {
+    let front = &findings.front;
+    if cursor < front.len() {
+        return stepped(cursor, by, front.len());
+    }
+    let cost = findings.best.as_ref().map_or(0.0, |best| best.figures.total_cost);
+    stepped(front.partition_point(|found| found.figures.total_cost < cost), by.min(0), front.len())
+}

@@ -1,0 +1,135 @@
+//! What a job is: a scenario, and a question about it. Equal jobs have equal results.
+
+use std::sync::Arc;
+
+use super::solved::{JobResult, Solved};
+use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::lever::Lever;
+use crate::analysis::sweep::axis::Axis;
+use crate::engine::Figure;
+use crate::scenario::{Key, Preset, Scenario, Value};
+use crate::ui::document::Document;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    pub scenario: Arc<Scenario>,
+    pub question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// The board's figures, and those of the design that it is measured from, with that design's label.
+    Figures(Option<(&'static str, Arc<Scenario>)>),
+    Previews(Lever),
+    Live {
+        seed: u64,
+    },
+    /// The runs that flow through the chain.
+    Journeys {
+        seed: u64,
+    },
+    BestMove(Figure),
+    /// How the job's scenario, which has the textbook's values, differs from this calibrated one.
+    Switch(Arc<Scenario>),
+    Story {
+        seed: u64,
+        run: u64,
+    },
+    Compare(Figure),
+    Study(StudyQuestion),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StudyQuestion {
+    Sweep(Varied),
+    Map(Varied, Varied),
+    Solve(Varied, Aim, Figure),
+    Advice(Figure),
+    Best { limits: Vec<Requirement>, by: Figure },
+    Gates { limits: Vec<Requirement>, by: Figure, most_checks: Option<u32> },
+}
+
+/// What Solve is after.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    Target(Requirement),
+    Tie(&'static Preset),
+}
+
+/// A key to vary, with the values that the user gave for it, if any.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Varied {
+    pub key: Key,
+    pub values: Option<Vec<Value>>,
+}
+
+impl Varied {
+    pub fn of(key: Key) -> Self {
+        Self { key, values: None }
+    }
+
+    /// The user's values, or else about `count` usual ones.
+    pub fn axis(&self, scenario: &Scenario, count: usize) -> Axis {
+        let usual = Axis::around(self.key, scenario, count);
+        Axis { values: self.values.clone().unwrap_or(usual.values), ..usual }
+    }
+}
+
+/// Each lane does one job at a time, so that a long job never holds up a short one of another kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Queue {
+    Figures,
+    Previews,
+    Simulation,
+    /// Something small beside the view: the best move, a run's story, or the runs that flow.
+    Aside,
+    /// A comparison, a sweep or a search.
+    Study,
+}
+
+impl Queue {
+    /// The most urgent first.
+    pub const ALL: [Self; 5] = [Self::Figures, Self::Previews, Self::Simulation, Self::Aside, Self::Study];
+}
+
+impl Job {
+    pub fn new(scenario: &Arc<Scenario>, question: Question) -> Self {
+        Self { scenario: Arc::clone(scenario), question }
+    }
+
+    /// The simulation that runs beside the exact figures.
+    pub fn live(document: &Document, seed: u64) -> Self {
+        Self::new(document.scenario(), Question::Live { seed })
+    }
+
+    pub fn best_move(document: &Document, by: Figure) -> Self {
+        Self::new(document.scenario(), Question::BestMove(by))
+    }
+
+    pub fn lane(&self) -> Queue {
+        match self.question {
+            Question::Figures(_) => Queue::Figures,
+            Question::Previews(_) => Queue::Previews,
+            Question::Live { .. } => Queue::Simulation,
+            Question::BestMove(_) | Question::Story { .. } | Question::Journeys { .. } => Queue::Aside,
+            Question::Switch(_) => Queue::Aside,
+            Question::Compare(_) | Question::Study(_) => Queue::Study,
+        }
+    }
+}
+
+/// A job to start.
+#[derive(Clone, Debug)]
+pub struct JobOrder {
+    pub job: Arc<Job>,
+    /// Scenarios that need not be solved again.
+    pub already_solved: Vec<Arc<Solved>>,
+}
+
+/// A job's result, or its result so far.
+#[derive(Clone, Debug)]
+pub struct JobReport {
+    pub job: Arc<Job>,
+    pub result: JobResult,
+    pub is_final: bool,
+}

@@ -1,0 +1,148 @@
+//! The latest result of each kind, kept with the job that made it.
+//!
+//! Nothing is ever marked as stale or cleared. A result is stale if its job is not the one that is asked about.
+
+use std::sync::Arc;
+
+use super::job::{Job, JobReport, Question};
+use super::journeys::Journey;
+use super::solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
+use crate::analysis::advise::Move;
+use crate::analysis::explain::outline::{LinkId, PathLinkId};
+use crate::analysis::simulate::report::Story;
+use crate::engine::RunPath;
+use crate::ui::document::Document;
+
+#[derive(Debug)]
+pub struct KeptResult<T>(Option<(JobReport, Arc<T>)>);
+
+/// The latest result of one kind, for a screen that shows old figures until new ones come.
+pub struct Shown<'a, T> {
+    pub value: &'a T,
+    pub is_stale: bool,
+}
+
+impl<T> Default for KeptResult<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Clone for KeptResult<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> KeptResult<T> {
+    pub fn job(&self) -> Option<&Job> {
+        self.0.as_ref().map(|(report, _)| &*report.job)
+    }
+
+    /// The latest result, whichever job made it.
+    pub fn shown_for(&self, job: &Job) -> Option<Shown<'_, T>> {
+        self.0.as_ref().map(|(report, value)| Shown { value: &**value, is_stale: *report.job != *job })
+    }
+
+    /// The result of this job, or its result so far.
+    pub fn of(&self, job: &Job) -> Option<&T> {
+        self.shown_for(job).filter(|shown| !shown.is_stale).map(|shown| shown.value)
+    }
+
+    fn has_finished(&self, job: &Job) -> bool {
+        self.0.as_ref().is_some_and(|(report, _)| report.is_final && *report.job == *job)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct JobResults {
+    /// There are figures from the start, so the board is never empty.
+    figures_job: Arc<Job>,
+    pub solved: Arc<Solved>,
+    pub reference: Option<Reference>,
+    pub previews: KeptResult<Previews>,
+    pub live: KeptResult<LiveRuns>,
+    pub journeys: KeptResult<Vec<Journey>>,
+    pub best_move: KeptResult<Option<Move>>,
+    pub story: KeptResult<Story>,
+    pub comparison: KeptResult<Comparison>,
+    pub study: KeptResult<Study>,
+}
+
+impl JobResults {
+    pub fn new(solved: Solved) -> Self {
+        let scenario = Arc::new(solved.model.scenario.clone());
+        Self {
+            figures_job: Arc::new(Job { scenario, question: Question::Figures(None) }),
+            solved: Arc::new(solved),
+            reference: None,
+            previews: KeptResult::default(),
+            live: KeptResult::default(),
+            journeys: KeptResult::default(),
+            best_move: KeptResult::default(),
+            story: KeptResult::default(),
+            comparison: KeptResult::default(),
+            study: KeptResult::default(),
+        }
+    }
+
+    pub fn keep(&mut self, report: JobReport) {
+        match report.result.clone() {
+            JobResult::Figures(solved, reference) => {
+                self.figures_job = report.job;
+                self.solved = solved;
+                self.reference = reference;
+            }
+            JobResult::Previews(previews) => self.previews = KeptResult(Some((report, previews))),
+            JobResult::Live(live) => self.live = KeptResult(Some((report, live))),
+            JobResult::Journeys(journeys) => self.journeys = KeptResult(Some((report, journeys))),
+            JobResult::BestMove(best) => self.best_move = KeptResult(Some((report, best))),
+            // It becomes a message, and is asked for afresh at each switch.
+            JobResult::Switch(_) => {}
+            JobResult::Story(story) => self.story = KeptResult(Some((report, story))),
+            JobResult::Comparison(comparison) => self.comparison = KeptResult(Some((report, comparison))),
+            JobResult::Study(study) => self.study = KeptResult(Some((report, study))),
+        }
+    }
+
+    /// Whether the final result of this job is here.
+    pub fn has_finished(&self, job: &Job) -> bool {
+        match job.question {
+            Question::Figures(_) => *self.figures_job == *job,
+            Question::Previews(_) => self.previews.has_finished(job),
+            Question::Live { .. } => self.live.has_finished(job),
+            Question::Journeys { .. } => self.journeys.has_finished(job),
+            Question::BestMove(_) => self.best_move.has_finished(job),
+            Question::Switch(_) => false,
+            Question::Story { .. } => self.story.has_finished(job),
+            Question::Compare(_) => self.comparison.has_finished(job),
+            Question::Study(_) => self.study.has_finished(job),
+        }
+    }
+
+    pub fn already_solved(&self) -> Vec<Arc<Solved>> {
+        let reference = self.reference.as_ref().map(|reference| &reference.solved);
+        reference.into_iter().chain([&self.solved]).cloned().collect()
+    }
+
+    /// The branch that the curve and Why show alone, if they do not show all.
+    pub fn singled_out(&self, document: &Document) -> Option<RunPath<'_>> {
+        self.solved.path_of(document.branch).filter(|_| document.shows_one_branch && self.solved.model.has_branches())
+    }
+
+    /// The selected link as it is in the chain on show. With none selected, it is the weakest, or else the first.
+    ///
+    /// A link that all paths share counts as the first path's, unless another is singled out.
+    pub fn selected_link(&self, document: &Document) -> PathLinkId {
+        let solved = &self.solved;
+        let singled_out = self.singled_out(document).map(|path| path.number);
+        let path = solved.path_of(document.branch).map_or(0, |path| path.number);
+        let selected =
+            document.link_id.map(|link_id| PathLinkId { path, link_id: solved.outline(path).nearest(link_id) });
+        let weakest = solved.weakest.filter(|weakest| singled_out.is_none_or(|path| path == weakest.path));
+        let first_own =
+            singled_out.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
+        let at = selected.or(weakest).or(first_own).unwrap_or(PathLinkId { path: 0, link_id: LinkId::step(0) });
+        if at.link_id.step < solved.shared_steps { PathLinkId { path: singled_out.unwrap_or(0), ..at } } else { at }
+    }
+}

@@ -1,0 +1,71 @@
+//! A challenge in a room: pasted codes, the leaderboard, and par for a clicker.
+
+use std::sync::Arc;
+
+use super::{LessonScreen, LessonView};
+use crate::ui::action::Cursor;
+use crate::ui::context::ViewContext;
+use crate::ui::cursor::stepped;
+use crate::ui::dialog::{AskedFor, Dialog, TextBox};
+
+const NO_CHALLENGE: &str = "Guesses are pasted at a question, and codes in a challenge. PgUp goes back a page.";
+
+impl LessonView {
+    pub(super) fn ask_for_code(&self, context: &mut ViewContext) {
+        if self.play.challenge().is_none() {
+            return context.say("Only a challenge takes codes.");
+        }
+        let about = "Type a code, with a name before it if you like. Or paste a whole chat.";
+        context.requests.open(Dialog::TextBox(TextBox::new(AskedFor::Code, "A design's code", about, "")));
+    }
+
+    pub(super) fn take_codes(&mut self, text: &str, context: &mut ViewContext) {
+        let lesson = Arc::clone(&self.play.lesson);
+        let Some(challenge) = lesson.challenge(self.play.place) else { return context.say(NO_CHALLENGE) };
+        if self.play.attempt_mut().leaderboard.add(text, &challenge) == 0 {
+            let example = challenge.code(context.scenario());
+            return context.say(format!("There is no code in that. A code looks like {example}."));
+        }
+        self.screen = LessonScreen::Leaderboard { cursor: 0 };
+    }
+
+    pub(super) fn update_leaderboard(&mut self, cursor: usize, moved: Cursor, context: &mut ViewContext) {
+        let count = self.play.attempt().leaderboard.entries.len();
+        match moved {
+            Cursor::Down(by) => self.screen = LessonScreen::Leaderboard { cursor: stepped(cursor, by, count) },
+            Cursor::To(row) if row != cursor => self.screen = LessonScreen::Leaderboard { cursor: row },
+            Cursor::To(_) | Cursor::Enter => self.put_on_board(cursor, context),
+            Cursor::Back => self.screen = LessonScreen::Page,
+            Cursor::Right(_) => {}
+        }
+    }
+
+    fn put_on_board(&mut self, row: usize, context: &mut ViewContext) {
+        let Some(entry) = self.play.attempt().leaderboard.entries.get(row) else { return };
+        match &entry.design {
+            Ok((design, _)) => {
+                context.document.commit(design.clone(), None);
+                context.say(format!("This is the design from {}. u takes it off the board.", entry.name));
+                self.play.attempt_mut().was_shown = true;
+                self.screen = LessonScreen::Page;
+            }
+            Err(reason) => context.say(format!("This has no design: {reason}.")),
+        }
+    }
+
+    /// Whether a clicker should show par before it goes on. One learner who has won is not made to look.
+    pub(super) fn has_par_to_show(&self) -> bool {
+        let attempt = self.play.attempt();
+        let is_own_win = attempt.is_done && attempt.leaderboard.entries.is_empty();
+        self.play.challenge().is_some() && !attempt.shows_recipe && !is_own_win
+    }
+
+    /// It takes two clicks, so that a stray one does not end the challenge for the whole room.
+    pub(super) fn click_towards_par(&mut self, context: &mut ViewContext) {
+        if self.is_warned_of_par {
+            return self.show_solution(context);
+        }
+        self.is_warned_of_par = true;
+        context.say("Time up? PgDn again shows how par is reached.");
+    }
+}

@@ -1,0 +1,55 @@
+//! The top line of the screen: a tab for each view, and the scenario's title.
+
+use ratatui::layout::Rect;
+
+use super::action::{Action, View};
+use super::canvas::{Canvas, width};
+use crate::analysis::wording::words;
+use crate::scenario::Scenario;
+
+/// A top line this wide names every view, and a roomy one names the program too.
+const NAMED_TOP_LINE: u16 = 74;
+const ROOMY_TOP_LINE: u16 = 110;
+/// The columns that the tabs take in each kind of top line.
+const NUMBERED_TABS_WIDTH: u16 = 22;
+const NAMED_TABS_WIDTH: u16 = 51;
+const ROOMY_TABS_WIDTH: u16 = 73;
+
+/// The title with its design, if that fits in a top line of this width.
+pub fn full_title(scenario: &Scenario, has_tabs: bool, columns: u16) -> Option<String> {
+    let room = match columns {
+        _ if !has_tabs => columns,
+        ROOMY_TOP_LINE.. => columns - ROOMY_TABS_WIDTH,
+        NAMED_TOP_LINE.. => columns - NAMED_TABS_WIDTH,
+        _ => columns.saturating_sub(NUMBERED_TABS_WIDTH),
+    };
+    let title = words::title(scenario);
+    let starred = title.replace(", changed", "*");
+    [title, starred].into_iter().find(|title| width(title) <= room)
+}
+
+/// On a projector, the board has only its title.
+pub fn draw(canvas: &mut Canvas, area: Rect, scenario: &Scenario, current: View) {
+    let theme = canvas.theme;
+    let has_tabs = !theme.presenting || current != View::Board;
+    let title = full_title(scenario, has_tabs, area.width).unwrap_or_else(|| scenario.task_title().into());
+    let mut pen = canvas.line(area, 0);
+    if !has_tabs {
+        pen.put(&title, theme.strong());
+        return;
+    }
+    let roomy = area.width >= ROOMY_TOP_LINE;
+    if roomy {
+        pen.put("agentboard", theme.accent()).skip(2);
+    }
+    // The title comes before the names of views that are not on show.
+    let named = area.width >= NAMED_TOP_LINE;
+    for (number, view) in (1..).zip(View::ALL) {
+        let gap = if roomy { " " } else { "" };
+        let shown = view == current;
+        let label = if named || shown { format!("{number} {}", view.title()) } else { number.to_string() };
+        let label = if shown { format!(" {label} ") } else { format!("{gap}{label}{gap}") };
+        pen.button(&label, if shown { theme.selected() } else { theme.dim() }, Action::Show(view)).skip(1);
+    }
+    pen.right(&title, theme.strong());
+}

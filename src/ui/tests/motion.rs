@@ -1,0 +1,202 @@
+//! The filled curve, its glide, and the requests that flow through the chain. Time passes only by ticks.
+
+use std::time::Duration;
+
+use super::{Session, open};
+use crate::engine::simulation::Ending;
+use crate::ui::action::Action;
+use crate::ui::app::App;
+use crate::ui::board::FlowMoment;
+use crate::ui::jobs::{Happening, Journey};
+use crate::ui::transition::CurveShape;
+use crate::ui::widgets::theme::Palette;
+
+fn moving(words: &str) -> Session {
+    let mut session = open(words);
+    session.host.app.has_motion = true;
+    session
+}
+
+fn curve_shape(app: &App) -> CurveShape {
+    app.board().curve_shape(&app.context())
+}
+
+fn flow_moment(app: &App) -> Option<FlowMoment> {
+    app.board().flow_moment(&app.context())
+}
+
+fn tick(session: &mut Session, milliseconds: u64) -> &mut Session {
+    session.act(Action::Tick(Duration::from_millis(milliseconds)));
+    session
+}
+
+fn drawn_success(session: &Session) -> f64 {
+    curve_shape(session.app()).at(1.0).right
+}
+
+fn journeys(session: &mut Session) -> Vec<Journey> {
+    let app = session.keys("n").app();
+    app.context().results.journeys.of(&app.context().journeys_job()).unwrap().clone()
+}
+
+#[test]
+fn a_move_glides_for_a_fifth_of_a_second_and_then_all_is_still() {
+    let mut app = moving("support-desk react");
+    assert!(!app.app().is_moving());
+    let before = drawn_success(&app);
+    let after = app.keys("↓ ↓ →").app().context().solved().figures.success;
+    assert!(after > before + 0.05 && app.app().is_moving());
+    assert_eq!(drawn_success(&app), before);
+    let midway = drawn_success(tick(&mut app, 100));
+    assert!(before < midway && midway < after);
+    assert_eq!(curve_shape(&app.app().for_a_picture()).at(1.0).right, after);
+    assert!(tick(&mut app, 99).app().is_moving());
+    assert!(!tick(&mut app, 1).app().is_moving());
+    assert_eq!(drawn_success(&app), after);
+}
+
+#[test]
+fn a_move_during_a_glide_starts_from_where_the_curve_is() {
+    let mut app = moving("support-desk react");
+    let midway = drawn_success(tick(app.keys("↓ ↓ →"), 50));
+    assert!((drawn_success(app.keys("←")) - midway).abs() < 1e-12);
+    assert!(tick(app.keys("u"), 30).app().is_moving());
+    assert!(!app.keys("3").app().is_moving());
+}
+
+#[test]
+fn a_tick_leaves_the_message() {
+    assert!(tick(moving("").keys("k"), 33).app().message().is_some());
+}
+
+#[test]
+fn without_motion_only_keys_move_things() {
+    let mut app = open("ten-agents");
+    assert!(!app.keys("→").app().is_moving());
+    assert!(!app.keys("f").shows(&["Motion is off"]).app().is_moving());
+    app.keys("n*11").shows(&["1 of 100"]);
+}
+
+#[test]
+fn the_axis_is_fixed_until_it_is_zoomed() {
+    let mut app = open("support-desk control-flow");
+    app.shows(&["100%", "  0%", "classify", "reply", "87.8%"]);
+    assert_eq!(curve_shape(app.keys("z").shows(&["zoomed", " 80%"]).app()).floor, 0.8);
+    assert_eq!(curve_shape(app.keys("z").app()).floor, 0.0);
+    open("task.steps=10 task.accuracy=0.7").keys("z").shows(&["too steep to zoom"]);
+}
+
+#[test]
+fn the_bands_are_as_tall_as_their_shares_in_every_theme() {
+    let mut app =
+        open("task.steps=1 task.accuracy=0.5 safeguards.gate=true safeguards.gate_recall=0.5 safeguards.retries=0");
+    let figures = app.keys("v v").app().context().solved().figures;
+    assert!(figures.stopped > 0.2 && figures.silent > 0.2);
+    for (palette, ascii, glyphs) in
+        [(Palette::Dark, false, "█▒·"), (Palette::Mono, false, "█▒·"), (Palette::Mono, true, "#x.")]
+    {
+        app.host.theme.palette = palette;
+        app.host.theme.ascii = ascii;
+        let screen = app.screen(120, 107);
+        // The picture is 100 rows tall, and this is its last column.
+        let column: Vec<char> = screen.lines().skip(2).take(100).filter_map(|line| line.chars().nth(102)).collect();
+        for (glyph, share) in glyphs.chars().zip([figures.success, figures.silent, figures.stopped]) {
+            let rows = column.iter().filter(|own| **own == glyph).count();
+            assert!((rows as f64 - 100.0 * share).abs() <= 2.5, "{rows} rows of {glyph} for {share} in\n{screen}");
+        }
+    }
+}
+
+#[test]
+fn the_flow_plays_pauses_steps_and_comes_to_rest() {
+    let mut app = moving("ten-agents");
+    app.keys("f").shows(&["0 of 100", "f pause", "agent 10"]);
+    for _ in 0..22 {
+        tick(&mut app, 250);
+    }
+    let paused = app.keys("f").shows(&["1 of 100"]).screen(80, 24);
+    assert!(!app.app().is_moving());
+    assert_eq!(tick(&mut app, 400).screen(80, 24), paused);
+    assert_ne!(app.keys("n").screen(80, 24), paused);
+    assert!(!app.keys("f g").app().is_moving());
+    assert!(app.keys("Esc").app().is_moving());
+    for _ in 0..310 {
+        tick(&mut app, 500);
+    }
+    assert!(!app.shows(&["100 of 100"]).app().is_moving());
+    assert!(app.keys("Esc").app().flow().is_none());
+}
+
+#[test]
+fn another_design_starts_the_counts_again() {
+    open("ten-agents").keys("n n*11").shows(&["1 of 100"]).keys("→").shows(&[" 0 of 100"]);
+}
+
+#[test]
+fn hidden_figures_do_not_flow() {
+    let mut app = moving("ten-agents");
+    assert!(app.keys("f P G").app().flow().is_none());
+    assert!(!app.keys("N").shows(&["give the answer away"]).app().is_moving());
+}
+
+#[test]
+fn the_requests_are_the_simulations_own_and_carry_what_they_end_with() {
+    let boards = [
+        "ten-agents",
+        "ten-agents four-layers",
+        "ten-agents safeguards.gate=true safeguards.retries=1",
+        "ten-agents safeguards.voters=3 safeguards.fallback=continue",
+        "ten-agents whole_run.gate=true whole_run.restarts=2",
+        "tool-sprawl multi-agent strategy.topology=parallel safeguards.gate=true",
+        "tool-sprawl multi-agent strategy.topology=hierarchy safeguards.voters=3",
+        "task.steps=60 task.accuracy=0.98",
+        "tests/cases-2/router.toml",
+        "tests/cases-2/loop-then-tests.toml task.step.report.fails=0.1",
+    ];
+    for words in boards {
+        let mut app = open(words);
+        let journeys = journeys(&mut app);
+        let endings = flow_moment(app.keys("N").app()).unwrap().endings;
+        assert_eq!(endings, app.app().context().live().unwrap().value.endings[..100], "{words}");
+        for (journey, ending) in journeys.iter().zip(endings).filter(|(_, ending)| *ending != Ending::Stopped) {
+            assert_eq!(journey.last().unwrap().is_wrong, ending == Ending::Silent, "{words}: {journey:?}");
+        }
+    }
+}
+
+#[test]
+fn a_request_that_is_caught_goes_round_again_from_its_own_step_or_falls_out() {
+    let journeys = journeys(&mut open("ten-agents safeguards.gate=true safeguards.retries=1"));
+    let pairs = journeys.iter().flat_map(|journey| journey.windows(2));
+    let after_a_catch: Vec<_> = pairs.filter(|pair| pair[0].happening == Happening::Caught).collect();
+    let count = |happening| after_a_catch.iter().filter(|pair| pair[1].happening == happening).count();
+    let again = count(Happening::GoesAgain);
+    let out = count(Happening::Ends(Ending::Stopped));
+    assert!(again > 0 && out > 0 && again + out == after_a_catch.len());
+    assert!(after_a_catch.iter().all(|pair| pair[0].at == pair[1].at));
+}
+
+#[test]
+fn a_likelier_link_never_has_a_shorter_bar() {
+    let mut app = open("task.step=[{accuracy=0.98},{name=\"a_very_long_name\",accuracy=0.859},{accuracy=0.5}]");
+    let screen = app.keys("v").screen(60, 16);
+    let row = screen.lines().find(|line| line.contains('█')).unwrap();
+    let bars: Vec<_> = row.split('│').map(|link| link.matches('█').count()).filter(|bar| *bar > 0).collect();
+    assert!(bars.len() == 3 && bars.is_sorted_by(|a, b| a >= b) && bars[0] > bars[2], "{screen}");
+}
+
+#[test]
+fn an_opened_link_has_no_figure_on_its_border() {
+    let screen = open("support-desk react").keys("o").shows(&["the odds of an error"]).screen(80, 24);
+    assert!(screen.lines().filter(|line| line.starts_with('╰')).all(|line| !line.contains('%')), "{screen}");
+}
+
+#[test]
+fn ten_agents_are_ten_boxes_on_one_unbroken_line() {
+    for (keys, columns, rows) in [("", 120, 36), ("v", 120, 36), ("v", 80, 24)] {
+        let screen = open("ten-agents").keys(keys).screen(columns, rows);
+        assert!((1..=10).all(|number| screen.contains(&format!("agent {number}"))), "{screen}");
+        assert_eq!(screen.matches("─▸│").count() + screen.matches("╰▸│").count(), 10, "{screen}");
+        assert!(screen.contains("╰▸│") && screen.contains("│╮"), "{screen}");
+    }
+}

@@ -1,0 +1,64 @@
+//! Setup's models, branches and step keys.
+
+use super::{Session, open};
+use crate::scenario::{Key, Name, fields};
+use crate::ui::action::{Action, Cursor, SetupAction};
+use crate::ui::setup::SetupRow;
+
+fn go_to(session: &mut Session, key: Key) {
+    session.act(Action::Setup(SetupAction::GoTo(key)));
+}
+
+/// The keys that Setup shows for the first step.
+fn step_keys(words: &str) -> Vec<String> {
+    let mut session = open(words);
+    go_to(&mut session, Key::of_entry(0, &fields::STEP_NAME));
+    let scenario = session.app().scenario();
+    let name = |row| match row {
+        SetupRow::Key(key) => key.name(scenario).strip_prefix("task.step.1.").map(String::from),
+        _ => None,
+    };
+    session.app().setup.rows(scenario).into_iter().filter_map(name).collect()
+}
+
+#[test]
+fn a_step_shows_only_the_keys_that_apply_to_it() {
+    let shows = |words: &str, key: &str| step_keys(&format!("task.step.1.seconds=1 {words}")).contains(&key.into());
+    let needs = [
+        ("max_turns", "task.step.1.turns=4"),
+        ("branch", "task.branches={a=1}"),
+        ("on.large.accuracy", "strategy.model=small"),
+        ("instead.inference", "measured_with={}"),
+        ("part", "strategy.partition=graph"),
+        ("check.pick", "task.step.1.check.voters=3"),
+    ];
+    for (key, words) in needs {
+        assert!(!shows("", key) && shows(words, key), "{key}");
+    }
+    assert!(!shows("task.step.1.kind=tool", "output_tokens"));
+    let measured = step_keys("task.step.1.seconds=1 measured_with={}");
+    let place = |key: &str| measured.iter().position(|own| own == key).unwrap();
+    assert!(place("instead.inference") < place("inference") && place("instead.model") < place("model"));
+}
+
+#[test]
+fn a_model_and_a_branch_can_be_added_and_deleted() {
+    let mut session = open("support-desk");
+    let opened = session.app().scenario().clone();
+    for adding in [&fields::NEW_MODEL, &fields::NEW_BRANCH] {
+        go_to(&mut session, adding.into());
+        session.keys("Enter m i n e Enter");
+        let scenario = session.app().scenario();
+        assert!(scenario.models.names().chain(scenario.task.branch_names()).any(|name| name == Name::new("mine")));
+        session.keys("d");
+        assert_eq!(*session.app().scenario(), opened);
+    }
+}
+
+#[test]
+fn arrow_keys_reach_a_scenarios_own_models() {
+    let mut session = open("models.mine={} strategy.model=large");
+    go_to(&mut session, (&fields::STRATEGY_MODEL).into());
+    session.act(Action::Setup(SetupAction::Cursor(Cursor::Right(1))));
+    assert_eq!(session.app().scenario().strategy.model, Name::new("mine"));
+}

@@ -1,0 +1,13 @@
+//! Widgets: things to draw with. They know nothing of the app.
+
+pub mod badge;
+pub mod bands;
+pub mod brief;
+pub mod canvas;
+pub mod digits;
+pub mod guesses;
+pub mod letters;
+pub mod outcome_bar;
+pub mod picture;
+pub mod plot;
+pub mod theme;
