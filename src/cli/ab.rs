@@ -1,15 +1,16 @@
 use std::path::Path;
+use std::sync::Arc;
 
 use super::board;
 use super::common::{Destination, FormatFlag, Offering, ReadingFlags, Status, warn, while_reading};
 use super::fit::{design, strategy_names};
 use super::look::Look;
 use crate::base::{Error, Result};
-use crate::measure::ab::layer::{RunsLayer, Split, TwoRuns, USUAL_SEED, scenario_text};
+use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::report::{measurement_notes, partial_cost_notes, report, unpaired_notes, with_measurement};
-use crate::measure::ab::{AbTest, PairScenario, starting_point};
+use crate::measure::ab::{AbTest, PairScenario, Split, TwoRuns, USUAL_SEED, scenario_text, starting_point};
 use crate::measure::input::extension::FileKind;
-use crate::measure::layers::Recipe;
+use crate::measure::layers::{Input, Recipe};
 use crate::scenario::{Given, MAX_STEPS, Scenario, Steps};
 use crate::terminal::files::read::{Disk, Piped};
 
@@ -97,7 +98,7 @@ impl AbArgs {
 
     /// `None` where there is no terminal.
     fn open_board(&self, test: &AbTest, measurement: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
-        let input = RunsLayer::input(arguments_without_sets(), test.clone(), measurement)?;
+        let input = Input::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), measurement)?));
         let recipe = Recipe { sets: self.set.clone(), ..Recipe::of(vec![input]) };
         Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, None)).flatten())
     }

@@ -103,7 +103,7 @@ impl FitArgs {
             }
         }
         let results = reader.finish()?;
-        let measured = results.measurements(self.seed);
+        let measured = Measurements::of_runs(&results.runs, self.seed);
         Ok(FitInputs { observed: Observed::of_results(results, self.seed), measured, layers })
     }
 

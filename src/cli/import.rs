@@ -3,13 +3,12 @@ use std::path::Path;
 use super::common::{Destination, FormatFlag, Status, score, warn, while_reading};
 use crate::base::{Error, Result};
 use crate::engine::{CompiledScenario, warnings};
-use crate::measure::import::infer::{ImportOptions, ScoreRule};
 use crate::measure::import::report::{NextCommand, remarks, report};
-use crate::measure::import::{JudgedRuns, ResultsFile, Scoring};
+use crate::measure::import::{ImportOptions, JudgedRuns, ResultsFile, Scoring};
+use crate::measure::input::condition::RowCondition;
 use crate::measure::input::extension::FileKind;
 use crate::measure::input::open::FileStore;
-use crate::measure::results::RowCondition;
-use crate::measure::traces::{TraceOptions, TraceReader};
+use crate::measure::traces::{ScoreRule, TraceOptions, TraceReader};
 use crate::terminal::files::read::{Disk, Piped};
 
 /// Find your agent's pipeline, costs and accuracy in its traces

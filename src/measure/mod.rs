@@ -1,4 +1,7 @@
-//! From recorded runs to answers and scenarios: reading results and traces, fitting them, and comparing two runs.
+//! From recorded runs to answers and scenarios.
+//!
+//! `input` turns bytes into records. `results` and `traces` turn records into the table of `runs`, on which `fit`,
+//! `import` and `ab` work. `layers` lets any such file, or a `step_table`, stand where a scenario can.
 
 pub mod ab;
 pub mod fit;
@@ -6,6 +9,6 @@ pub mod import;
 pub mod input;
 pub mod layers;
 pub mod results;
-pub mod spending;
+pub mod runs;
+mod step_table;
 pub mod traces;
-pub mod trials;

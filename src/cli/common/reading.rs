@@ -1,6 +1,8 @@
 //! The flags that say how files of results are read.
 
-use crate::measure::results::{NoVerdictRule, ReadingOptions, RowCondition, parse_score};
+use crate::measure::input::condition::RowCondition;
+use crate::measure::input::outcome::parse_score;
+use crate::measure::results::{NoVerdictRule, ReadingOptions};
 
 const READING: &str = "Reading the results";
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::measure::trials::TaskCount;
+use crate::measure::runs::TaskCount;
 
 pub fn greatest_common_divisor(mut one: u128, mut other: u128) -> u128 {
     while other != 0 {

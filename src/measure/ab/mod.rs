@@ -1,5 +1,6 @@
 //! Two runs of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
 
+mod file;
 mod gaps;
 mod interval;
 pub mod layer;
@@ -9,19 +10,24 @@ mod measurement;
 mod models;
 mod pairing;
 pub mod report;
+mod sides;
 mod significance;
 #[cfg(test)]
 mod tests;
 
+pub use file::scenario_text;
 pub use interval::POWER;
 pub use measurement::{PairScenario, starting_point};
-pub use pairing::{AbTest, Run, RunSummary, TaskList, TaskRun, Verdict};
+pub use pairing::{AbTest, RunSummary, TaskList, Verdict};
+pub use sides::{Split, TwoRuns};
 pub use significance::Method;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::base::stats::COVERAGE;
 
+/// The seed of a permutation test's draws, unless the user gives one.
+pub const USUAL_SEED: u64 = 1;
 /// A p-value below this is a result, and any other is too close to call.
 const LEVEL: f64 = 1.0 - COVERAGE;
 

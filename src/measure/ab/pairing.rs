@@ -8,32 +8,25 @@ use super::interval::{interval, tasks_to_settle};
 use super::significance::{Method, p_value};
 use crate::base::text::{clean, shorten};
 use crate::base::{Error, Result};
-use crate::measure::spending::{Measure, Spending};
-use crate::measure::trials::{TaskCount, Trials};
+use crate::measure::runs::{Measure, RunTable, Spending, TaskSummary, Trials};
 
 /// How many tasks of a list are kept by name.
 const MOST_NAMED: usize = 20;
 
-/// One task in one run.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TaskRun<'a> {
-    pub name: &'a str,
-    pub count: TaskCount,
-    /// How many of its trials count as failures because they errored.
-    pub errored: u64,
-    pub spending: Spending,
-}
-
-impl TaskRun<'_> {
-    fn pass_rate(&self) -> f64 {
-        self.count.passed as f64 / self.count.trials as f64
-    }
-}
-
-pub struct Run<'a> {
+/// A or B: a name, and the tasks of its table of runs.
+pub struct Side<'a> {
     pub name: String,
     /// Each has at least one trial.
-    pub tasks: Vec<TaskRun<'a>>,
+    pub tasks: Vec<TaskSummary<'a>>,
+}
+
+impl<'a> Side<'a> {
+    /// Tasks are put in order of name, and of number where they are numbered.
+    pub fn of(name: &str, table: &'a RunTable) -> Self {
+        let mut tasks = table.tasks();
+        tasks.sort_by_cached_key(|task| (task.name.parse::<u64>().ok(), task.name));
+        Self { name: name.into(), tasks }
+    }
 }
 
 /// A task's name to show. One that several columns make has U+001F between its parts.
@@ -79,13 +72,13 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 impl RunSummary {
-    fn of<'a>(name: &str, tasks: impl Iterator<Item = &'a TaskRun<'a>> + Clone, unpaired: TaskList) -> Self {
+    fn of<'a>(name: &str, tasks: impl Iterator<Item = &'a TaskSummary<'a>> + Clone, unpaired: TaskList) -> Self {
         let mut spending = Spending::default();
         tasks.clone().for_each(|task| spending.absorb(&task.spending));
         Self {
             name: clean(name),
             trials: tasks.clone().map(|task| task.count).collect(),
-            success: mean(tasks.clone().map(TaskRun::pass_rate)).unwrap_or(0.0),
+            success: mean(tasks.clone().map(TaskSummary::pass_rate)).unwrap_or(0.0),
             dollars: spending[Measure::Dollars].mean(),
             tokens: spending[Measure::Tokens].mean(),
             seconds: spending[Measure::Seconds].mean(),
@@ -116,7 +109,7 @@ pub struct Overlap {
 }
 
 impl Overlap {
-    fn of(pairs: &[(&TaskRun, &TaskRun)]) -> Self {
+    fn of(pairs: &[(&TaskSummary, &TaskSummary)]) -> Self {
         let share = |chance: fn(f64, f64) -> f64| {
             mean(pairs.iter().map(|(a, b)| chance(a.pass_rate(), b.pass_rate()))).unwrap_or(0.0)
         };
@@ -160,8 +153,8 @@ pub struct AbTest {
 }
 
 impl AbTest {
-    pub fn of(a: &Run, b: &Run, seed: u64) -> Result<Self> {
-        let mut unmatched: HashMap<&str, &TaskRun> = b.tasks.iter().map(|task| (task.name, task)).collect();
+    pub fn of(a: &Side, b: &Side, seed: u64) -> Result<Self> {
+        let mut unmatched: HashMap<&str, &TaskSummary> = b.tasks.iter().map(|task| (task.name, task)).collect();
         let mut pairs = Vec::new();
         let mut only_in_a = Vec::new();
         for task in &a.tasks {
@@ -214,8 +207,8 @@ impl AbTest {
     }
 }
 
-fn no_shared_task(a: &Run, b: &Run) -> Error {
-    let example = |run: &Run| {
+fn no_shared_task(a: &Side, b: &Side) -> Error {
+    let example = |run: &Side| {
         let task = run.tasks.first().map_or("", |task| task.name);
         clean(&format!("{} has tasks such as `{}`", run.name, shorten(&readable(task), 60)))
     };

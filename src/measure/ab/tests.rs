@@ -1,5 +1,6 @@
+use super::pairing::Side;
 use super::*;
-use crate::measure::trials::TaskCount;
+use crate::measure::runs::{TaskCount, TaskSummary};
 
 /// So many tasks, each with A's and B's passes and trials.
 type Kind = (usize, (u64, u64), (u64, u64));
@@ -10,9 +11,9 @@ fn test_of(kinds: &[Kind]) -> AbTest {
     let run = |side: usize| {
         let tasks = names.iter().zip(&counts).map(|(name, counts)| {
             let (passed, trials) = counts[side];
-            TaskRun { name, count: TaskCount { trials, passed }, ..TaskRun::default() }
+            TaskSummary { name, count: TaskCount { trials, passed }, ..TaskSummary::default() }
         });
-        Run { name: side.to_string(), tasks: tasks.collect() }
+        Side { name: side.to_string(), tasks: tasks.collect() }
     };
     AbTest::of(&run(0), &run(1), 1).unwrap()
 }

@@ -7,7 +7,7 @@ use super::tuning::{Fields, Tuning, is_in_steps};
 use crate::base::number::round_significant;
 use crate::base::text::grouped;
 use crate::engine::{Figure, Figures};
-use crate::measure::spending::Measure;
+use crate::measure::runs::Measure;
 use crate::scenario::fields::{self, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS};
 use crate::scenario::{Field, Scenario, Step, Steps};
 

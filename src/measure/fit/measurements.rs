@@ -3,8 +3,7 @@
 use super::plain::{most_spread, plain_spread};
 use super::target::{FitTarget, PassK};
 use crate::base::stats::{COVERAGE, Z_OF_COVERAGE, central_interval};
-use crate::measure::spending::{ByMeasure, Measure, Tally, TurnsTaken};
-use crate::measure::trials::Trials;
+use crate::measure::runs::{ByMeasure, Measure, RunTable, Trials, TurnsTaken};
 
 /// Fewer repeated tasks than this are too few to draw again for the range of spread.
 const FEWEST_TASKS_FOR_SPREAD: u64 = 10;
@@ -20,11 +19,12 @@ pub struct MeanSpent {
 }
 
 impl MeanSpent {
-    /// `tasks` make up `all`. The trials of one task are alike, so it is the tasks that count for the margin.
-    pub fn of(all: Tally, tasks: impl Iterator<Item = Tally>) -> Option<Self> {
+    /// The trials of one task are alike, so it is the tasks that count for the margin.
+    fn of(table: &RunTable, measure: Measure) -> Option<Self> {
+        let all = table.total(measure);
         let mean = all.mean()?;
         let (mut squares, mut count) = (0.0, 0.0);
-        for task in tasks.filter(|task| task.count > 0) {
+        for task in table.totals_by_task(measure).iter().filter(|task| task.count > 0) {
             squares += (task.sum - mean * task.count as f64).powi(2);
             count += 1.0;
         }
@@ -78,6 +78,16 @@ impl Measurements {
             spread_bounds,
             is_spread_loose: spread_bounds.is_some_and(|[_, high]| has_few_tasks || high == 0.0),
             ..Self::of_target(target)
+        }
+    }
+
+    /// Everything that the table shows. `seed` is that of the draws for the range of spread.
+    pub fn of_runs(table: &RunTable, seed: u64) -> Self {
+        Self {
+            errored: table.errored(),
+            spent: ByMeasure::from_fn(|measure| MeanSpent::of(table, measure)),
+            turns: table.turns_taken(),
+            ..Self::of_trials(&table.trials(), seed)
         }
     }
 

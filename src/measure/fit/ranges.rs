@@ -6,7 +6,7 @@ use super::plain::plain_pass;
 use super::target::PassK;
 use crate::base::number::round_significant;
 use crate::base::stats::wilson;
-use crate::measure::spending::Measure;
+use crate::measure::runs::Measure;
 use crate::scenario::basis::FINDINGS;
 use crate::scenario::{Field, Key, Scenario, Value, fields};
 

@@ -8,7 +8,7 @@ use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::base::text::plural;
 use crate::engine::evaluate;
-use crate::measure::spending::TurnsTaken;
+use crate::measure::runs::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Probability, Scenario, Step, Steps, Turns};
 
 /// Where the results show no limit, the loop gets one that all but this share of runs stay within, kept to a range.

@@ -4,7 +4,7 @@ use super::plain::{plain_pass, plain_spread};
 use crate::base::text::{grouped, normal, plural, shorten};
 use crate::base::{Error, Result};
 use crate::engine::{Figures, MAX_K};
-use crate::measure::trials::{LARGEST_K, Trials};
+use crate::measure::runs::{LARGEST_K, Trials};
 use crate::scenario::ValueKind;
 
 /// The share of tasks on which all of k runs pass.

@@ -1,7 +1,7 @@
 use super::chances::with_accuracy;
 use super::*;
 use crate::engine::tests::scenario;
-use crate::measure::trials::TaskCount;
+use crate::measure::runs::TaskCount;
 
 fn in_order(pass_all: &[f64]) -> Vec<PassK> {
     (1..).zip(pass_all).map(|(k, &share)| PassK { k, share }).collect()
@@ -92,7 +92,7 @@ fn published_figures_are_checked() {
 
 #[test]
 fn few_tasks_give_spread_a_wide_range() {
-    use crate::measure::trials::TaskCount;
+    use crate::measure::runs::TaskCount;
     use crate::scenario::Key;
 
     let fit_of = |passes: &[u64]| {

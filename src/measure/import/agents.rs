@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::base::text::{clean, quote};
-use crate::measure::traces::runs::{Label, Traces};
+use crate::measure::runs::Label;
+use crate::measure::traces::Traces;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AgentRuns {

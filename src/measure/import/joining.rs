@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::infer::ScoreRule;
 use crate::base::text::{clean, grouped, plural, shorten};
 use crate::base::{Error, Result};
 use crate::measure::input::open::FileStore;
-use crate::measure::results::{ReadingOptions, Results, ResultsReader, TOLERANCE, TaskRow, folded};
-use crate::measure::traces::runs::{Run, Traces};
+use crate::measure::results::{ReadingOptions, Results, TOLERANCE, folded};
+use crate::measure::runs::TaskSummary;
+use crate::measure::traces::{ScoreRule, Trace, Traces};
 
 /// The column of trace ids, in any case and with any punctuation.
 const TRACE_COLUMN: &str = "trace_id";
@@ -50,13 +50,16 @@ impl JoinedBy {
         }
     }
 
-    fn id_of<'a>(self, run: &'a Run, traces: &'a Traces) -> Option<&'a str> {
+    fn id_of<'a>(self, run: &'a Trace, traces: &'a Traces) -> Option<&'a str> {
         match self {
             Self::Trace => Some(&run.id),
             Self::Task => run.task.map(|task| traces.labels.text(task)),
         }
     }
 }
+
+/// The results, by their ids.
+type ResultsById<'a> = HashMap<&'a str, TaskSummary<'a>>;
 
 /// The places of the runs that each id among the results stands for.
 type Matches<'a> = BTreeMap<&'a str, Vec<usize>>;
@@ -71,15 +74,15 @@ fn plain_trace_id(id: &str) -> String {
     folded(id).trim_start_matches("0x").replace('-', "")
 }
 
-fn matches<'a>(results: &'a Results, traces: &Traces, by: JoinedBy) -> Matches<'a> {
+fn matches<'a>(by_id: &ResultsById<'a>, traces: &Traces, by: JoinedBy) -> Matches<'a> {
     let plain = |id: &str| if by == JoinedBy::Trace { plain_trace_id(id) } else { folded(id) };
     // Nothing stands for a spelling that several ids share.
     let mut by_spelling: HashMap<String, Option<&str>> = HashMap::new();
-    for id in results.tasks.keys() {
+    for &id in by_id.keys() {
         by_spelling.entry(plain(bare(id))).and_modify(|shared| *shared = None).or_insert(Some(id));
     }
-    let find = |id: &str| match results.tasks.get_key_value(id) {
-        Some((exact, _)) => Some(&**exact),
+    let find = |id: &str| match by_id.get_key_value(id) {
+        Some((exact, _)) => Some(*exact),
         None => *by_spelling.get(&plain(id))?,
     };
     let mut matches = Matches::new();
@@ -108,12 +111,11 @@ impl ResultsFile<'_> {
             threshold,
             ..ReadingOptions::default()
         };
-        let mut reader = ResultsReader::new(&options, self.store);
-        let read = reader.add(self.name).and_then(|()| reader.finish());
+        let read = Results::read(self.name, &options, self.store);
         read.map_err(|error| error.renaming("agentboard fit --result ", "--score ").renaming("--result ", "--score "))
     }
 
-    fn passed(&self, row: &TaskRow) -> u64 {
+    fn passed(&self, row: &TaskSummary) -> u64 {
         if self.is_low_good { row.count.trials - row.count.passed - row.errored } else { row.count.passed }
     }
 
@@ -133,11 +135,12 @@ impl ResultsFile<'_> {
                     continue;
                 }
             };
+            let by_id: ResultsById = results.runs.tasks().into_iter().map(|task| (task.name, task)).collect();
             for by in [JoinedBy::Trace, JoinedBy::Task] {
-                let matches = matches(&results, traces, by);
+                let matches = matches(&by_id, traces, by);
                 if !matches.is_empty() {
-                    let verdicts = self.verdicts(&results, &matches, traces);
-                    let join = self.account(&results, &matches, traces, by, &verdicts);
+                    let verdicts = self.verdicts(&by_id, &matches, traces);
+                    let join = self.account(&results, &by_id, &matches, traces, by, &verdicts);
                     return Ok((verdicts, join));
                 }
             }
@@ -153,11 +156,11 @@ impl ResultsFile<'_> {
 
     /// Each result is used once, so a task with fewer results than runs leaves its later runs unscored.
     /// One with more gives its runs its share of passes, and what rounding leaves over goes to the next task.
-    fn verdicts(&self, results: &Results, matches: &Matches, traces: &Traces) -> Vec<Option<bool>> {
+    fn verdicts(&self, by_id: &ResultsById, matches: &Matches, traces: &Traces) -> Vec<Option<bool>> {
         let mut verdicts = vec![None; traces.runs.len()];
         let mut left_over = 0.0;
         for (id, places) in matches {
-            let row = &results.tasks[*id];
+            let row = &by_id[*id];
             let mut judged = places[..places.len().min(row.count.trials as usize)].to_vec();
             let due = self.passed(row) as f64 * judged.len() as f64 / row.count.trials as f64;
             let passes = (due + left_over).round().clamp(due.floor(), due.ceil());
@@ -174,13 +177,14 @@ impl ResultsFile<'_> {
     fn account(
         &self,
         results: &Results,
+        by_id: &ResultsById,
         matches: &Matches,
         traces: &Traces,
         by: JoinedBy,
         verdicts: &[Option<bool>],
     ) -> Join {
         let unscored = || traces.runs.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none());
-        let unused = || results.tasks.iter().filter(|(id, _)| !matches.contains_key(&***id));
+        let unused = || by_id.iter().filter(|(id, _)| !matches.contains_key(**id));
         let runs_without_result = unscored().count() as u64;
         let results_without_run = unused().map(|(_, row)| row.count.trials).sum();
 
@@ -194,7 +198,7 @@ impl ResultsFile<'_> {
             let results = plural(results_without_run, "result");
             notes.push(format!("There is no run for {results}, such as {}.", example(id)));
         }
-        let is_mixed = |id: &&&str| (1..results.tasks[**id].count.trials).contains(&self.passed(&results.tasks[**id]));
+        let is_mixed = |id: &&&str| (1..by_id[**id].count.trials).contains(&self.passed(&by_id[**id]));
         let mixed = matches.keys().filter(is_mixed).count() as u64;
         if mixed > 0 && by == JoinedBy::Task {
             notes.push(format!(
@@ -209,7 +213,7 @@ impl ResultsFile<'_> {
 }
 
 fn nothing_matches(results: &Results, traces: &Traces) -> Error {
-    let own = results.tasks.keys().min().map_or_else(String::new, |id| example(id));
+    let own = results.runs.tasks().iter().map(|task| task.name).min().map_or_else(String::new, example);
     let first_id = |by: JoinedBy| traces.runs.iter().find_map(|run| by.id_of(run, traces)).map(example);
     let trace = first_id(JoinedBy::Trace).unwrap_or_default();
     let task = first_id(JoinedBy::Task).map_or_else(String::new, |task| format!(", and tasks such as {task}"));

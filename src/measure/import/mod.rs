@@ -2,38 +2,35 @@
 
 mod agents;
 mod file;
-pub mod infer;
+mod infer;
 mod joining;
-mod layer;
 pub mod report;
 mod scoring;
 
 pub use agents::AgentRuns;
+pub use infer::ImportOptions;
 pub use joining::ResultsFile;
-pub(super) use layer::{ImportedLayer, folder_holds_traces, load_file, load_folder};
 pub use scoring::{Scored, Scoring, is_correctness};
 
-use super::traces::runs::{SpanTally, Traces};
+use super::runs::RunTable;
+use super::traces::{ScoreSummary, SpanTally, Traces, scores_in};
 use crate::base::text::{clean, plural, shorten};
 use crate::base::{Error, Result};
-use infer::{ImportOptions, Imported, ScoreSummary, Verdicts, import, scores_in};
+use infer::{Imported, import};
 
 const LONGEST_TITLE: usize = 60;
 
 /// The runs of one agent, with their verdicts.
 pub struct JudgedRuns {
-    /// The files that were read, in words.
-    source: String,
-    traces: Traces,
-    agents: Vec<AgentRuns>,
-    verdicts: Verdicts,
-    scored: Scored,
+    runs: RunTable,
+    reading: Reading,
 }
 
-/// All that an import found.
-pub struct Import {
+/// What the files held, and how their runs were judged.
+#[derive(Clone)]
+pub struct Reading {
     /// The files that were read, in words.
-    pub source: String,
+    pub files: String,
     pub formats: Vec<String>,
     pub spans: SpanTally,
     /// Every agent in the files. The first, which has the most runs, is the one that was imported.
@@ -41,13 +38,18 @@ pub struct Import {
     /// The scores that its traces hold.
     pub scores: Vec<ScoreSummary>,
     pub scored: Scored,
-    pub found: Imported,
     /// What the user should know about how the files were read.
-    pub reading_notes: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// All that an import found.
+pub struct Import {
+    pub reading: Reading,
+    pub found: Imported,
 }
 
 /// "a.jsonl", or "a.jsonl and 2 others".
-fn source_of(names: &[String]) -> String {
+fn files_in_words(names: &[String]) -> String {
     let first = names.first().filter(|name| *name != "-").map_or("standard input".into(), |name| clean(name));
     match names.len() {
         0 | 1 => first,
@@ -58,37 +60,37 @@ fn source_of(names: &[String]) -> String {
 impl JudgedRuns {
     /// `names` are those of the files that the traces were read from.
     pub fn of(names: &[String], mut traces: Traces, scoring: &Scoring) -> Result<Self> {
-        let source = source_of(names);
         let agents = agents::keep_commonest(&mut traces);
         let (verdicts, scored) = scoring.judge(&traces).map_err(|error| match &agents[..] {
             [kept, _, ..] => error.about(&format!("in the runs of `{}`, the commonest agent", kept.name)),
             _ => error,
         })?;
-        Ok(Self { source, traces, agents, verdicts, scored })
+        let reading = Reading {
+            files: files_in_words(names),
+            formats: traces.formats.clone(),
+            spans: traces.tally,
+            agents,
+            scores: scores_in(&traces),
+            scored,
+            notes: traces.notes.clone(),
+        };
+        Ok(Self { runs: traces.into_table(&verdicts), reading })
     }
 
     pub fn import(&self, options: ImportOptions) -> Result<Import> {
-        let mut found = import(&self.traces, &self.verdicts, options).map_err(|error| error.within(&self.source))?;
+        let Reading { files, agents, .. } = &self.reading;
+        let mut found = import(&self.runs, options).map_err(|error| error.within(files))?;
         let runs = plural(found.totals.traces, "run");
-        found.scenario.name = self.agents.first().map_or_else(String::new, |agent| shorten(&agent.name, LONGEST_TITLE));
-        found.scenario.description = format!("Imported by agentboard from {runs} in {}.", self.source);
-        Ok(Import {
-            source: self.source.clone(),
-            formats: self.traces.formats.clone(),
-            spans: self.traces.tally,
-            agents: self.agents.clone(),
-            scores: scores_in(&self.traces),
-            scored: self.scored.clone(),
-            found,
-            reading_notes: self.traces.notes.clone(),
-        })
+        found.scenario.name = agents.first().map_or_else(String::new, |agent| shorten(&agent.name, LONGEST_TITLE));
+        found.scenario.description = format!("Imported by agentboard from {runs} in {files}.");
+        Ok(Import { reading: self.reading.clone(), found })
     }
 }
 
 impl Import {
     /// What was left out, what was assumed, and what fits poorly, each as whole sentences.
     pub fn notes(&self) -> Vec<String> {
-        let notes = self.reading_notes.iter().chain(self.scored.notes()).chain(&self.found.notes);
+        let notes = self.reading.notes.iter().chain(self.reading.scored.notes()).chain(&self.found.notes);
         notes.map(|note| as_sentence(&clean(note))).collect()
     }
 

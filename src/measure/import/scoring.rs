@@ -1,10 +1,9 @@
 //! Where the verdicts on the runs come from.
 
-use super::infer::{ScoreRule, Verdicts};
 use super::joining::{Join, ResultsFile};
 use crate::base::Result;
 use crate::measure::input::table::name_key;
-use crate::measure::traces::runs::Traces;
+use crate::measure::traces::{ScoreRule, Traces, Verdicts};
 
 /// The names of scores that can only mean that the answer was right, as `name_key` gives them.
 const CORRECTNESS: [&str; 14] = [

@@ -7,10 +7,6 @@ use crate::measure::fit::{CostBasis, Fit, Measurements, fit, fit_textbook, with_
 use crate::measure::results::Results;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
 
-/// What is said of results whose design nobody named.
-pub const UNKNOWN_DESIGN: &str = "Nothing says which design these results came from, so any lever may be in use \
-    already. Which was it? Say so with `agentboard fit --measured-with STRATEGY`.";
-
 /// What the layers before the results may say that changes how their costs are accounted for.
 static COST_KEYS: [&Field; 4] =
     [&fields::TASK_PROMPT_TOKENS, &fields::TASK_OUTPUT_TOKENS, &fields::TASK_PRICE_FACTOR, &fields::TASK_DOLLARS];
@@ -99,7 +95,7 @@ fn notes(results: &Results, fit: &Fit) -> Vec<String> {
 }
 
 pub(super) fn load(results: Results) -> Loaded {
-    let measured = results.measurements(1);
+    let measured = Measurements::of_runs(&results.runs, 1);
     let textbook = fit_textbook(&one_step(), &measured.target);
     let task = &textbook.scenario.task;
     let mut values = vec![

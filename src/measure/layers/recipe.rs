@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fitted::{FittedLayer, UNKNOWN_DESIGN};
+use super::fitted::FittedLayer;
 use super::read::Loaded;
 use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
+use crate::measure::fit::report::UNKNOWN_DESIGN;
 use crate::scenario::calibration::CALIBRATED;
 use crate::scenario::{
     BRANCHES, Given, Key, KeyScope, Layer, Name, Preset, PresetKind, Scenario, Section, Value, changes, fields, preset,

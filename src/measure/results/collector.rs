@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use super::columns::{self, joined};
 use super::counter::{Convention, TrialCounter};
 use super::generic::{self, RecordColumns};
-use super::outcome::TrialOutcome;
 use super::record::Record;
 use super::{Found, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
 use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
-use crate::measure::spending::Spent;
+use crate::measure::input::outcome::TrialOutcome;
+use crate::measure::runs::Spent;
 
 /// So many records may come before the first that shows the format.
 const MOST_HELD: usize = 1000;

@@ -1,22 +1,21 @@
-//! Counts trials by task as they stream past, and keeps account of each one that is not a plain pass or failure.
+//! Adds trials to the table of runs as they stream past, and keeps account of each one that is not a plain pass or failure.
 
 use std::borrow::Cow;
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::agents::AgentWatch;
 use super::named::NamedFields;
-use super::outcome::TrialOutcome;
 use super::survey::ColumnSurvey;
-use super::{NoVerdictRule, ReadingOptions, Results, TaskRow, TaskRows, harbor, tau2};
+use super::{NoVerdictRule, ReadingOptions, Results, harbor, tau2};
 use crate::base::text::{clean, grouped, plural, shorten};
 use crate::base::{Error, Result};
 use crate::measure::input::bounded::Abridged;
+use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::packed::unpacked_name;
-use crate::measure::spending::{ByMeasure, Endings, Measure, Spending, Spent, TurnsTaken};
-use crate::measure::trials::{LARGEST_K, TaskCount, Trials};
+use crate::measure::runs::{ByMeasure, LARGEST_K, Label, Measure, Run, RunTable, Spent, Trials};
 
 const MOST_TASKS: usize = 10_000_000;
 /// A score this near to the threshold reaches it, as in τ-bench.
@@ -90,9 +89,10 @@ pub struct TrialCounter<'a> {
     pub named_fields: NamedFields<'a>,
     /// The error to give unless another file has a field of results, which no record of this one had.
     pub no_result: Option<Error>,
-    tasks: TaskRows,
-    spending: Spending,
-    turns: TurnsTaken,
+    /// The trials that count. A task whose trials were all left out has only its name there.
+    runs: RunTable,
+    /// For each task of this file, the `label_bits` that its trials have had.
+    labels_seen: Vec<u64>,
     /// The first column that each measure was read from.
     sources: ByMeasure<Option<String>>,
     /// A bit for each of the first 64 names of trials. They are enough to tell that a file holds two runs.
@@ -140,9 +140,8 @@ impl<'a> TrialCounter<'a> {
             survey: ColumnSurvey::default(),
             named_fields: NamedFields::new(options),
             no_result: None,
-            tasks: TaskRows::new(),
-            spending: Spending::default(),
-            turns: TurnsTaken::default(),
+            runs: RunTable::default(),
+            labels_seen: Vec::new(),
             sources: ByMeasure::default(),
             label_bits: HashMap::new(),
             errored: NoVerdicts::default(),
@@ -198,27 +197,19 @@ impl<'a> TrialCounter<'a> {
         if let (TrialOutcome::Score(score), None) = (outcome, self.options.threshold) {
             self.remark_on_scale(score);
         }
-        let trial = TaskRow {
-            spending: None,
-            errored: (counts && outcome == TrialOutcome::Errored).into(),
-            count: TaskCount { trials: counts.into(), passed: self.passes(outcome).into() },
-            labels: self.label_bit(&abridged(label)),
-        };
-        let spending = (counts && spent != Spent::default()).then(|| self.spend(spent, outcome));
-        let task = abridged(task);
-        if self.tasks.len() == MOST_TASKS && !self.tasks.contains_key(&*task) {
+        let task = self.runs.task_names.add(&abridged(task));
+        if task.index() == MOST_TASKS {
             return Err(Error::new(format!("there are more than {} tasks", grouped(MOST_TASKS as u64)))
                 .help("check that the task column is not an id of each run; --task names another"));
         }
-        let own = match self.tasks.get_mut(&*task) {
-            Some(own) => own,
-            None => self.tasks.entry(task.into()).or_default(),
-        };
-        let repeats_label = own.labels & trial.labels != 0;
-        own.absorb(&trial);
-        if let Some(spending) = &spending {
-            own.spend(spending);
+        if counts {
+            let errored = outcome == TrialOutcome::Errored;
+            self.runs.push(Run { task: Some(task), verdict: Some(self.passes(outcome)), errored }, spent);
         }
+        let label_bit = self.label_bit(&abridged(label));
+        self.labels_seen.resize(self.runs.task_names.count(), 0);
+        let repeats_label = self.labels_seen[task.index()] & label_bit != 0;
+        self.labels_seen[task.index()] |= label_bit;
         if repeats_label {
             self.remark(
                 "had the same task and trial number as an earlier one; all are counted. If the file mixes models or \
@@ -226,22 +217,6 @@ impl<'a> TrialCounter<'a> {
             );
         }
         Ok(())
-    }
-
-    /// Adds a trial that counts to the totals, and returns what it spent.
-    fn spend(&mut self, mut spent: Spent, outcome: TrialOutcome) -> Spending {
-        if let (None, Some(input), Some(output)) =
-            (spent[Measure::Tokens], spent[Measure::InputTokens], spent[Measure::OutputTokens])
-        {
-            spent[Measure::Tokens] = Some(input + output);
-        }
-        if let Some(turns) = spent[Measure::Turns] {
-            let errored = (outcome == TrialOutcome::Errored).into();
-            self.turns.add(turns.round() as u32, Endings { trials: 1, passed: self.passes(outcome).into(), errored });
-        }
-        let spending = Spending::of_trial(&spent);
-        self.spending.absorb(&spending);
-        spending
     }
 
     pub fn name_source(&mut self, measure: Measure, column: &str) {
@@ -266,8 +241,7 @@ impl<'a> TrialCounter<'a> {
 
     /// How many trials were met, whether or not they count.
     pub fn met(&self) -> u64 {
-        let counted: u64 = self.tasks.values().map(|task| task.count.trials).sum();
-        counted + self.errored.left_out + self.unscored.left_out + self.passed_over
+        self.runs.runs().len() as u64 + self.errored.left_out + self.unscored.left_out + self.passed_over
     }
 
     /// The format, and what was read from it: "a table (task `id`, result `passed`)".
@@ -280,25 +254,32 @@ impl<'a> TrialCounter<'a> {
 
     /// Makes one task of `Refund` and `refund`, unless they share a trial's number, which shows them to be two.
     fn join_spellings(&mut self) {
-        let mut unusual: Vec<_> = self.tasks.extract_if(|name, _| folded(name) != **name).collect();
-        unusual.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let names = &self.runs.task_names;
+        let mut unusual: Vec<_> = names.iter().filter(|(_, name)| folded(name) != *name).collect();
+        if unusual.is_empty() {
+            return;
+        }
+        unusual.sort_unstable_by_key(|(_, name)| *name);
+        let labels_of = |task: Label| self.labels_seen[task.index()];
+        let mut labels_by_folded_name: HashMap<String, u64> = HashMap::new();
+        let mut is_folded = vec![false; names.count()];
         let mut joined = 0;
         let mut example = None;
-        for (name, task) in unusual {
-            match self.tasks.entry(folded(&name).into()) {
-                Entry::Vacant(free) => {
-                    free.insert(task);
+        for (task, name) in unusual {
+            let folded_name = folded(name);
+            let of_same_name =
+                labels_by_folded_name.get(&folded_name).copied().or_else(|| names.find(&folded_name).map(labels_of));
+            if let Some(labels) = of_same_name {
+                if labels & labels_of(task) != 0 {
+                    continue;
                 }
-                Entry::Occupied(mut same) if same.get().labels & task.labels == 0 => {
-                    same.get_mut().absorb(&task);
-                    joined += 1;
-                    example.get_or_insert(name);
-                }
-                Entry::Occupied(_) => {
-                    self.tasks.insert(name, task);
-                }
+                joined += 1;
+                example.get_or_insert_with(|| name.to_owned());
             }
+            labels_by_folded_name.insert(folded_name, of_same_name.unwrap_or(0) | labels_of(task));
+            is_folded[task.index()] = true;
         }
+        self.runs.rename_tasks(|task, name| if is_folded[task.index()] { folded(name) } else { name.into() });
         if let Some(example) = example {
             let names = plural(joined, "task name");
             let example = shorten(&example, 40);
@@ -312,18 +293,13 @@ impl<'a> TrialCounter<'a> {
         self.join_spellings();
         let benchmark = lm_eval_benchmark(file).unwrap_or(&self.benchmark);
         if !benchmark.is_empty() {
-            let within_benchmark = |(name, task)| (format!("{benchmark}\u{1f}{name}").into(), task);
-            self.tasks = std::mem::take(&mut self.tasks).into_iter().map(within_benchmark).collect();
+            self.runs.rename_tasks(|_, name| format!("{benchmark}\u{1f}{name}"));
         }
     }
 
     /// Takes in the trials of another file, as further trials of the tasks with the same names.
     pub fn absorb(&mut self, other: Self) {
-        for (name, task) in other.tasks {
-            self.tasks.entry(name).or_default().absorb(&task);
-        }
-        self.spending.absorb(&other.spending);
-        self.turns.absorb(&other.turns);
+        self.runs.append(&other.runs);
         self.sources = ByMeasure::from_fn(|measure| self.sources[measure].take().or(other.sources[measure].clone()));
         self.errored.absorb(&other.errored);
         self.unscored.absorb(&other.unscored);
@@ -340,7 +316,7 @@ impl<'a> TrialCounter<'a> {
     }
 
     fn nothing_counts(&self) -> Error {
-        match (self.tasks.len(), self.passed_over) {
+        match (self.runs.task_names.count(), self.passed_over) {
             (0, 0) => Error::new("there are no trials in it").help("check that the evaluation ran, and was saved"),
             (0, others) => Error::new(format!("--where matches none of its {}", plural(others, "trial")))
                 .help("check the column and the value"),
@@ -385,26 +361,22 @@ impl<'a> TrialCounter<'a> {
     }
 
     /// `notes` are those of the files, and come first.
-    pub fn finish(mut self, name: String, title: String, format: String, mut notes: Vec<String>) -> Result<Results> {
+    pub fn finish(self, name: String, title: String, format: String, mut notes: Vec<String>) -> Result<Results> {
         self.named_fields.check()?;
         if let Some(error) = self.no_result {
             return Err(error);
         }
-        let trials: Trials = self.tasks.values().map(|task| task.count).collect();
+        let trials = self.runs.trials();
         if trials.tasks() == 0 {
             return Err(self.nothing_counts());
         }
-        let empty_tasks = self.tasks.len() as u64 - trials.tasks();
+        let empty_tasks = self.runs.task_names.count() as u64 - trials.tasks();
         notes.extend(self.accounts(&trials, empty_tasks));
-        self.tasks.retain(|_, task| task.count.trials > 0);
         let source =
             |measure: Measure| Some(clean(&format!("{} from `{}`", measure.word(), self.sources[measure].as_ref()?)));
         Ok(Results {
             cost_columns: Measure::ALL.into_iter().filter_map(source).collect(),
-            tasks: self.tasks,
-            spending: self.spending,
-            turns: self.turns,
-            errored_failures: self.errored.failed,
+            runs: self.runs,
             name,
             title,
             format,

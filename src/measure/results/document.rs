@@ -1,7 +1,6 @@
 //! JSON and JSON Lines: finds where the trials are, and hands each record to a collector.
 
 use super::collector::{RecordCollector, is_trial_of_a_tool};
-use super::outcome::TrialOutcome;
 use super::record::{Enclosing, Record};
 use super::swebench::{self, IdLists, InstanceState};
 use super::{Found, ReadingOptions, columns, harbor, inspect, lists, tau2};
@@ -9,6 +8,7 @@ use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{FileStore, Opened};
+use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::table::name_key;
 
 /// The usual names of the list of trials. A list with such a name is read in the first pass over the file.

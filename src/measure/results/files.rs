@@ -3,17 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
+use super::content::{FileContent, content};
 use super::counter::TrialCounter;
 use super::{Found, ReadingOptions, Results, harbor, read_file, tau2};
 use crate::base::text::{clean, listed, plural};
 use crate::base::{Error, Result};
-use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension, stem};
-use crate::measure::layers::read::{FileContent, content};
+use crate::measure::input::folder::{FolderReader, Listing, walk};
+use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, stem};
 
-/// In a folder, only files with these extensions are opened.
-const EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "json", "jsonl", "ndjson", "eval"];
-/// Results are looked for this many folders below the one that was named.
-const DEEPEST: usize = 3;
 const MOST_NOTES: usize = 30;
 
 /// A note of one or more files.
@@ -64,7 +61,7 @@ impl<'a> ResultsReader<'a> {
         }
         self.names.push(name.into());
         self.first_refusal = None;
-        if self.add_folder(path, 0)? {
+        if walk(path, self.store, self)? {
             return Ok(());
         }
         let reason = self.first_refusal.take().map(|error| format!(" ({})", error.summary())).unwrap_or_default();
@@ -96,50 +93,6 @@ impl<'a> ResultsReader<'a> {
                 Ok(None)
             }
         }
-    }
-
-    fn leave_out(&mut self, path: &Path) {
-        let inside = self.names.last().and_then(|folder| path.strip_prefix(folder).ok());
-        self.left_out.push(inside.unwrap_or(path).to_string_lossy().into());
-    }
-
-    /// Returns whether the folder held any results.
-    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<bool> {
-        let (folders, mut files): (Vec<_>, Vec<_>) =
-            self.store.list_visible(folder)?.into_iter().partition(|path| self.store.is_folder(path));
-        files.retain(|path| has_extension(path, &EXTENSIONS) && self.store.is_file(path));
-        let is_head = |path: &PathBuf| path.ends_with(tau2::HEAD_FILE) || path.ends_with(harbor::RESULT_FILE);
-        files.sort_by_key(|path| !is_head(path));
-
-        // The files of a Harbor job only describe and sum up the trials in its folders.
-        let has_result_file = |folder: &Path| self.store.is_file(&folder.join(harbor::RESULT_FILE));
-        let has_job_file = has_result_file(folder) || self.store.is_file(&folder.join(harbor::CONFIG_FILE));
-        let is_job = has_job_file && folders.iter().any(|inner| has_result_file(inner));
-        let unfinished_trials: Vec<_> = folders.iter().filter(|inner| is_job && !has_result_file(inner)).collect();
-        if is_job {
-            files.clear();
-        }
-        let mut has_own_results = false;
-        for path in &files {
-            let Some(counter) = self.try_file(path)? else { continue };
-            let stands_for_folder = is_head(path) && counter.convention.stands_for_folder();
-            self.absorb(&path.to_string_lossy(), counter)?;
-            if stands_for_folder {
-                return Ok(true);
-            }
-            has_own_results = true;
-        }
-        let mut has_results = has_own_results;
-        for inner in &folders {
-            // Folders beside files of results hold something else as a rule, such as transcripts or older runs.
-            let is_searched = !has_own_results && depth < DEEPEST && !unfinished_trials.contains(&inner);
-            if is_searched && self.add_folder(inner, depth + 1)? {
-                has_results = true;
-            } else {
-                self.leave_out(inner);
-            }
-        }
-        Ok(has_results)
     }
 
     fn absorb(&mut self, name: &str, mut counter: TrialCounter<'a>) -> Result<()> {
@@ -194,5 +147,42 @@ impl<'a> ResultsReader<'a> {
         }
         let title = clean(stem(Path::new(first)).trim());
         counter.finish(clean(&name), title, clean(&format), notes).map_err(|error| error.within(&name))
+    }
+}
+
+impl FolderReader for ResultsReader<'_> {
+    const EXTENSIONS: &'static [&'static str] = &["csv", "tsv", "tab", "json", "jsonl", "ndjson", "eval"];
+    const DEEPEST: usize = 3;
+
+    fn read_files(&mut self, Listing { path: folder, files, subfolders }: &mut Listing) -> Result<bool> {
+        // The files of a Harbor job only describe and sum up the trials in its folders.
+        let has_result_file = |folder: &Path| self.store.is_file(&folder.join(harbor::RESULT_FILE));
+        let has_job_file = has_result_file(folder) || self.store.is_file(&folder.join(harbor::CONFIG_FILE));
+        if has_job_file && subfolders.iter().any(|trial| has_result_file(&trial.path)) {
+            subfolders.iter_mut().for_each(|trial| trial.is_searched &= has_result_file(&trial.path));
+            return Ok(false);
+        }
+
+        let is_head = |path: &PathBuf| path.ends_with(tau2::HEAD_FILE) || path.ends_with(harbor::RESULT_FILE);
+        files.sort_by_key(|path| !is_head(path));
+        let mut has_results = false;
+        for path in files {
+            let Some(counter) = self.try_file(path)? else { continue };
+            let stands_for_folder = is_head(path) && counter.convention.stands_for_folder();
+            self.absorb(&path.to_string_lossy(), counter)?;
+            if stands_for_folder {
+                subfolders.clear();
+                return Ok(true);
+            }
+            has_results = true;
+        }
+        // Folders beside files of results hold something else as a rule, such as transcripts or older runs.
+        subfolders.iter_mut().for_each(|subfolder| subfolder.is_searched &= !has_results);
+        Ok(has_results)
+    }
+
+    fn leave_out(&mut self, path: &Path) {
+        let inside = self.names.last().and_then(|folder| path.strip_prefix(folder).ok());
+        self.left_out.push(inside.unwrap_or(path).to_string_lossy().into());
     }
 }

@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 
 use super::columns::{self, ERRORS, joined, named, result_column, task_columns, trial_column};
-use super::condition::RowCondition;
 use super::counter::{Convention, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::{LIST, OBJECT, Record};
 use super::spent::{self, SpentColumn, SpentFields};
 use super::{NoVerdictRule, ReadingOptions};
 use crate::base::number::parse_flag;
 use crate::base::text::{listed, plural};
 use crate::base::{Error, Result};
+use crate::measure::input::condition::RowCondition;
+use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::percent::PercentColumn;
 use crate::measure::input::rows::TableRow;
 use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing};
-use crate::measure::spending::Spent;
+use crate::measure::runs::Spent;
 
 const TABLE: Convention = Convention { format: "a table", errored: NoVerdictRule::Fail, unscored: NoVerdictRule::Skip };
 pub const RECORDS: Convention = Convention { format: "JSON records", ..TABLE };

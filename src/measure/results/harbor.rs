@@ -4,11 +4,11 @@
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::Record;
-use super::spent::seconds_between;
 use crate::base::{Error, Result};
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::input::outcome::TrialOutcome;
+use crate::measure::input::time::seconds_between;
+use crate::measure::runs::{Measure, Spent};
 
 /// Harbor's mean counts a trial without a reward as 0.
 pub const CONVENTION: Convention =

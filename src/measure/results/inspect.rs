@@ -2,12 +2,12 @@
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::{LIST, OBJECT, Record};
 use crate::base::text::{did_you_mean, listed, plural};
 use crate::base::{Error, Result};
+use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::table::name_key;
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::runs::{Measure, Spent};
 
 /// Inspect's metrics pass over a sample that has no score, or whose score is NaN.
 pub const CONVENTION: Convention =

@@ -1,10 +1,10 @@
-//! Results of repeated trials, in the formats of several tools. Each is streamed into a count for each task.
+//! Results of repeated trials, in the formats of several tools. Each is streamed into the table of runs.
 
 mod agents;
 mod archive;
 mod collector;
 mod columns;
-mod condition;
+mod content;
 mod counter;
 mod document;
 mod files;
@@ -15,34 +15,26 @@ mod harbor;
 mod inspect;
 mod lists;
 mod named;
-mod outcome;
 mod promptfoo;
 mod record;
 mod spent;
 mod survey;
 mod swebench;
-mod tasks;
 mod tau;
 mod tau2;
 mod transcript;
 
-use super::fit::{MeanSpent, Measurements};
+use super::input::condition::RowCondition;
 use super::input::open::{FileStore, Opened};
 use super::input::table::ColumnName;
-use super::layers::read::FileContent;
-use super::layers::steps;
-use super::spending::{ByMeasure, Spending, TurnsTaken};
+use super::runs::{RunTable, Trials};
+use super::step_table;
 use super::traces::is_traces;
-use super::trials::Trials;
 use crate::base::{Error, Result};
-pub(super) use columns::is_header;
-pub use condition::RowCondition;
+pub(super) use content::{FileContent, content};
 use counter::TrialCounter;
 pub(super) use counter::{TOLERANCE, folded};
 pub use files::ResultsReader;
-pub(super) use outcome::TrialOutcome;
-pub use outcome::parse_score;
-pub use tasks::{TaskRow, TaskRows};
 
 /// What to do with a trial that has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,15 +74,11 @@ pub struct Results {
     pub title: String,
     /// The format, and what was read from it: "a table (task `id`, result `passed`)".
     pub format: String,
-    /// Never empty.
+    /// The trials that count, each with a task and a verdict. Never empty.
+    pub runs: RunTable,
+    /// The same, counted by task.
     pub trials: Trials,
-    pub tasks: TaskRows,
-    /// What all the trials that count spent.
-    pub spending: Spending,
-    pub turns: TurnsTaken,
     pub errored: u64,
-    /// Those of the errored trials that count as failures.
-    pub errored_failures: u64,
     pub unscored: u64,
     /// Tasks whose trials were all left out.
     pub empty_tasks: u64,
@@ -100,15 +88,11 @@ pub struct Results {
 }
 
 impl Results {
-    /// What a fit is to give back. `seed` is that of the draws for its ranges.
-    pub fn measurements(&self, seed: u64) -> Measurements {
-        let spent =
-            |measure| MeanSpent::of(self.spending[measure], self.tasks.values().map(|task| task.spent(measure)));
-        let mut measured = Measurements::of_trials(&self.trials, seed);
-        measured.errored = self.errored_failures;
-        measured.spent = ByMeasure::from_fn(spent);
-        measured.turns = self.turns.clone();
-        measured
+    /// Reads one file or folder.
+    pub fn read(name: &str, options: &ReadingOptions, store: &dyn FileStore) -> Result<Self> {
+        let mut reader = ResultsReader::new(options, store);
+        reader.add(name)?;
+        reader.finish()
     }
 }
 
@@ -121,7 +105,7 @@ enum Found<'a> {
 
 /// A table with an `accuracy` or `total` column lists steps, unless `--result` names one of its columns.
 pub(super) fn is_table_of_steps(names: &[ColumnName], options: &ReadingOptions) -> bool {
-    steps::marks(names) && options.result.as_ref().is_none_or(|typed| columns::find(names, typed).is_none())
+    step_table::marks(names) && options.result.as_ref().is_none_or(|typed| columns::find(names, typed).is_none())
 }
 
 fn read_file<'a>(
@@ -145,7 +129,7 @@ fn read_file<'a>(
             )));
         }
     };
-    let refusal = if options.result.is_none() && steps::marks(&table.columns) {
+    let refusal = if options.result.is_none() && step_table::marks(&table.columns) {
         Error::new("this is a table of steps, as it has an `accuracy` or `total` column")
             .help("open it as it is, with `agentboard FILE`; if its rows are trials, name their column with --result")
     } else if options.result.is_none() && promptfoo::is_table(&table.columns) {

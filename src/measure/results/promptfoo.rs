@@ -6,11 +6,11 @@ use std::collections::HashSet;
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::Record;
 use crate::base::Result;
+use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::table::ColumnName;
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::runs::{Measure, Spent};
 
 /// An error is `success: false`, and lowers promptfoo's pass rate.
 pub const CONVENTION: Convention =

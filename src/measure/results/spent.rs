@@ -9,7 +9,7 @@ use crate::base::number::parse_number;
 use crate::base::text::shorten;
 use crate::base::{Error, Result};
 use crate::measure::input::table::{ColumnName, is_missing};
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::runs::{Measure, Spent};
 
 /// The objects of a record in which usual names are looked for too.
 const CONTAINERS: [&str; 8] =
@@ -208,22 +208,6 @@ pub fn with_named_fields(by_tool: &Spent, record: &Record, counter: &mut TrialCo
     Ok(spent)
 }
 
-/// The seconds from one time in ISO 8601 to another, where both are in one time zone.
-pub fn seconds_between(start: &str, end: &str) -> Option<f64> {
-    Some(moment(end)? - moment(start)?).filter(|seconds| *seconds >= 0.0)
-}
-
-/// Seconds since the start of the calendar.
-fn moment(text: &str) -> Option<f64> {
-    let mut parts = text.split(['-', 'T', ' ', ':', '+', 'Z']).map(|part| part.parse::<f64>().ok());
-    let [year, month, day, hour, minute, second] = std::array::from_fn(|_| parts.next().flatten());
-    // With years that start in March, a leap day is the last of its year.
-    let (year, month) = if month? < 3.0 { (year? - 1.0, month? + 9.0) } else { (year?, month? - 3.0) };
-    let leap_days = (year / 4.0).floor() - (year / 100.0).floor() + (year / 400.0).floor();
-    let days = 365.0 * (year - 2000.0) + leap_days + ((153.0 * month + 2.0) / 5.0).floor() + day?;
-    Some(((days * 24.0 + hour?) * 60.0 + minute?) * 60.0 + second?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -240,11 +224,5 @@ mod tests {
         for cell in ["-1", "1735000000", "soon", "NaN", "inf", ""] {
             assert_eq!(amount(Measure::Seconds, "time", cell), None, "{cell}");
         }
-    }
-
-    #[test]
-    fn a_duration_may_cross_a_leap_day() {
-        assert_eq!(seconds_between("2024-02-28T23:59:30Z", "2024-03-01T00:00:00.5+00:00"), Some(86430.5));
-        assert_eq!(seconds_between("2024-02-28T23:59:30Z", ""), None);
     }
 }

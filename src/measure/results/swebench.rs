@@ -8,7 +8,7 @@ use super::record::Record;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::table::ColumnName;
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::runs::{Measure, Spent};
 
 /// An error leaves an instance unresolved. An instance with no prediction was not tried.
 pub const CONVENTION: Convention =

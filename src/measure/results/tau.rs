@@ -2,10 +2,10 @@
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TOLERANCE, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::Record;
 use crate::base::Result;
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::input::outcome::TrialOutcome;
+use crate::measure::runs::{Measure, Spent};
 
 /// τ-bench stores an exception as a reward of 0, so it is a failure.
 pub const CONVENTION: Convention =

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::collector::RecordCollector;
 use super::counter::{Convention, TrialCounter};
-use super::outcome::TrialOutcome;
 use super::record::Record;
 use super::{Found, NoVerdictRule, ReadingOptions, tau};
 use crate::base::text::plural;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
-use crate::measure::spending::{Measure, Spent};
+use crate::measure::input::outcome::TrialOutcome;
+use crate::measure::runs::{Measure, Spent};
 
 /// τ²-bench leaves out runs that its infrastructure broke. Any other run without a reward of 1 fails.
 pub const CONVENTION: Convention =

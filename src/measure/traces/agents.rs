@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::names;
-use super::runs::{CallKind, Label, Labels, Run};
+use super::trace::Trace;
+use crate::measure::runs::{CallKind, Label, Labels};
 
 /// What one trace says of its agent.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,7 @@ pub struct AgentClues {
 type Identity = (Option<Label>, Option<Label>);
 
 /// Sets the agent of each run. `clues` has an entry for each.
-pub fn name_agents(runs: &mut [Run], clues: &[AgentClues], labels: &mut Labels) {
+pub fn name_agents(runs: &mut [Trace], clues: &[AgentClues], labels: &mut Labels) {
     let mut identities = identities(clues, labels);
     split_strangers(runs, clues, &mut identities, labels);
     adopt_rootless(runs, clues, &mut identities);
@@ -73,7 +74,7 @@ fn identities(clues: &[AgentClues], labels: &mut Labels) -> Vec<Identity> {
 }
 
 /// Graphs that nobody named are all `LangGraph`. Runs under such a name are of one agent if shared nodes connect them.
-fn split_strangers(runs: &[Run], clues: &[AgentClues], identities: &mut [Identity], labels: &mut Labels) {
+fn split_strangers(runs: &[Trace], clues: &[AgentClues], identities: &mut [Identity], labels: &mut Labels) {
     let distinct: BTreeSet<Identity> = identities.iter().copied().collect();
     let is_unnamed = |(_, name): &Identity| name.is_none_or(|name| !names::is_telling(labels.text(name)));
     let unnamed: BTreeSet<Identity> = distinct.into_iter().filter(is_unnamed).collect();
@@ -131,7 +132,7 @@ impl NodeGroups {
 }
 
 /// A run that lacks its root belongs to the agent whose whole runs have the most calls like its own.
-fn adopt_rootless(runs: &[Run], clues: &[AgentClues], identities: &mut [Identity]) {
+fn adopt_rootless(runs: &[Trace], clues: &[AgentClues], identities: &mut [Identity]) {
     if clues.iter().all(|clue| clue.has_top) {
         return;
     }

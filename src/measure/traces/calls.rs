@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::runs::{CallKind, CallUsage, Labels};
 use super::scopes::Scope;
 use super::span::SpanKind;
 use super::tree::{Tree, TreeSpan};
 use super::usage::{filled, has_tokens};
+use crate::measure::runs::{CallKind, CallUsage, Labels};
 
 /// Two instrumentations that record one call agree on its times within this many nanoseconds.
 const SAME_CALL: i64 = 5_000_000;

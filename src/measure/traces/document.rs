@@ -9,10 +9,11 @@ use super::row::{Row, TraceFormat, set};
 use super::selection::Selection;
 use super::span::Id;
 use super::store::SpanStore;
-use super::{langfuse, langsmith, openai, otlp, time};
+use super::{langfuse, langsmith, openai, otlp};
 use crate::base::Result;
 use crate::measure::input::bounded::ShortName;
 use crate::measure::input::json::JsonReader;
+use crate::measure::input::time;
 
 /// Whether a member, by its folded name, holds rows or further wrappers.
 pub fn holds_rows(name: &[u8]) -> bool {

@@ -3,20 +3,17 @@
 use std::path::Path;
 
 use super::limits::MOST_CONDITIONS;
-use super::recognise::belongs_with_traces;
-use super::runs::Traces;
+use super::recognise::{belongs_with_traces, is_traces};
 use super::selection::Selection;
 use super::store::SpanStore;
+use super::trace::Traces;
 use super::{TraceOptions, document, finish};
 use crate::base::text::{clean, plural};
 use crate::base::{Error, Result};
+use crate::measure::input::folder::{FolderReader, Listing, walk};
 use crate::measure::input::json;
-use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
+use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened};
 
-/// In a folder, only files with these extensions are opened.
-const EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "gz", "zst"];
-/// Traces are looked for this many folders below the one that was named. Exports are filed by day and hour.
-const DEEPEST: usize = 6;
 const WHAT_IS_READ: &str = "give OTLP/JSON, or JSON from Phoenix, Langfuse, LangSmith or the OpenAI Agents SDK";
 
 pub struct TraceReader<'a> {
@@ -52,7 +49,7 @@ impl<'a> TraceReader<'a> {
             return self.add_file(&self.files.open(path, LARGEST_RESULTS)?);
         }
         self.names.push(name.into());
-        if self.add_folder(path, 0)? {
+        if walk(path, self.files, self)? {
             return Ok(());
         }
         Err(Error::new("this is a directory with no traces in it")
@@ -85,27 +82,6 @@ impl<'a> TraceReader<'a> {
         Ok(())
     }
 
-    /// Returns whether the folder held any traces.
-    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<bool> {
-        let mut has_traces = false;
-        for path in self.files.list_visible(folder)? {
-            if self.files.is_folder(&path) {
-                has_traces |= depth < DEEPEST && self.add_folder(&path, depth + 1)?;
-            } else if has_extension(&path, &EXTENSIONS) && self.files.is_file(&path) {
-                // A collector leaves an empty file when it has just begun a new one.
-                match self.files.open(&path, LARGEST_RESULTS) {
-                    Ok(file) if belongs_with_traces(&file.head) => {
-                        self.read(&file)?;
-                        has_traces = true;
-                    }
-                    Ok(_) => self.left_out.push(clean(&path.to_string_lossy())),
-                    Err(error) => self.left_out.push(error.summary()),
-                }
-            }
-        }
-        Ok(has_traces)
-    }
-
     pub fn finish(self) -> Result<Traces> {
         let mut notes = Vec::new();
         let others = |list: &[String]| match list.len() {
@@ -122,5 +98,60 @@ impl<'a> TraceReader<'a> {
             [name] => error.within(name),
             _ => error,
         })
+    }
+}
+
+impl FolderReader for TraceReader<'_> {
+    const EXTENSIONS: &'static [&'static str] = &["json", "jsonl", "ndjson", "gz", "zst"];
+    /// Exports are filed by day and hour.
+    const DEEPEST: usize = 6;
+
+    fn read_files(&mut self, listing: &mut Listing) -> Result<bool> {
+        let mut has_traces = false;
+        for path in &listing.files {
+            // A collector leaves an empty file when it has just begun a new one.
+            match self.files.open(path, LARGEST_RESULTS) {
+                Ok(file) if belongs_with_traces(&file.head) => {
+                    self.read(&file)?;
+                    has_traces = true;
+                }
+                Ok(_) => self.left_out.push(clean(&path.to_string_lossy())),
+                Err(error) => self.left_out.push(error.summary()),
+            }
+        }
+        Ok(has_traces)
+    }
+}
+
+/// Whether a sample of the files under a folder has traces in it.
+pub fn folder_holds_traces(folder: &Path, store: &dyn FileStore) -> bool {
+    let mut sampler = FolderSampler { store, paths_tried: 0, has_traces: false };
+    // Traces that were found before a folder that cannot be listed still count.
+    store.is_folder(folder) && (walk(folder, store, &mut sampler).unwrap_or(false) || sampler.has_traces)
+}
+
+struct FolderSampler<'a> {
+    store: &'a dyn FileStore,
+    paths_tried: usize,
+    has_traces: bool,
+}
+
+impl FolderReader for FolderSampler<'_> {
+    const EXTENSIONS: &'static [&'static str] = TraceReader::EXTENSIONS;
+    const DEEPEST: usize = TraceReader::DEEPEST;
+
+    fn read_files(&mut self, listing: &mut Listing) -> Result<bool> {
+        const MOST_PATHS_TRIED: usize = 500;
+        const MOST_IN_A_FOLDER: usize = 16;
+        if self.has_traces || self.paths_tried >= MOST_PATHS_TRIED {
+            listing.subfolders.clear();
+            return Ok(false);
+        }
+        listing.files.truncate(MOST_IN_A_FOLDER);
+        listing.subfolders.truncate(MOST_IN_A_FOLDER);
+        self.paths_tried += 1 + listing.files.len();
+        let mut opened = listing.files.iter().filter_map(|path| self.store.open(path, LARGEST_RESULTS).ok());
+        self.has_traces = opened.any(|file| is_traces(&file.head));
+        Ok(self.has_traces)
     }
 }

@@ -6,14 +6,15 @@ use super::TraceOptions;
 use super::agents::name_agents;
 use super::row::TraceFormat;
 use super::run::RunBuilder;
-use super::runs::{Labels, Run, Traces};
-use super::selection::{Verdicts, is_negative};
+use super::selection::{ConditionResults, is_negative};
 use super::span::Id;
 use super::store::{ScoreRecord, SpanStore};
+use super::trace::{Trace, Traces};
 use super::tree::Tree;
 use crate::base::text::{plural, shorten};
 use crate::base::{Error, Result};
-use crate::measure::results::RowCondition;
+use crate::measure::input::condition::RowCondition;
+use crate::measure::runs::Labels;
 
 const MOST_AGENTS_LISTED: usize = 8;
 
@@ -136,16 +137,21 @@ fn move_linked_scores(store: &mut SpanStore) -> HashMap<usize, Vec<Id>> {
 }
 
 /// For each run, whether it meets all conditions.
-fn select(runs: &[Run], verdicts: &[Verdicts], conditions: &[RowCondition], labels: &Labels) -> Result<Vec<bool>> {
+fn select(
+    runs: &[Trace],
+    verdicts: &[ConditionResults],
+    conditions: &[RowCondition],
+    labels: &Labels,
+) -> Result<Vec<bool>> {
     let mut is_kept = vec![true; runs.len()];
     for (place, condition) in conditions.iter().enumerate() {
         let key = condition.column.as_str();
-        let is_named = |run: &Run| condition.holds(labels.text(run.agent)).unwrap_or(false) != is_negative(condition);
+        let is_named = |run: &Trace| condition.holds(labels.text(run.agent)).unwrap_or(false) != is_negative(condition);
         // The name of a whole agent means that agent, and not the others that call it.
         let names_whole_agent = key == "agent" && runs.iter().any(is_named);
         let mut has_key = false;
         for ((run, &read), is_kept) in runs.iter().zip(verdicts).zip(&mut is_kept) {
-            let mut verdicts = if names_whole_agent { Verdicts::default() } else { read };
+            let mut verdicts = if names_whole_agent { ConditionResults::default() } else { read };
             if key == "agent" || key == "name" {
                 verdicts.test(place, condition, labels.text(run.agent));
             }

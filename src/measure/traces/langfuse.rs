@@ -1,12 +1,12 @@
 //! The members of Langfuse's traces, observations and scores.
 
 use super::row::{Row, TraceFormat, set};
-use super::runs::CallUsage;
 use super::scores::value_of;
 use super::span::{Id, SpanKind};
 use super::usage;
 use crate::base::Result;
 use crate::measure::input::json::JsonReader;
+use crate::measure::runs::CallUsage;
 
 pub const OBSERVATION_TYPES: [&str; 10] =
     ["GENERATION", "SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL"];

@@ -2,13 +2,13 @@
 
 use super::attributes::read_tree;
 use super::row::{Row, TraceFormat, set};
-use super::runs::CallUsage;
 use super::scores::{ScoreDraft, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
 use super::usage;
 use crate::base::Result;
 use crate::measure::input::json::JsonReader;
+use crate::measure::runs::CallUsage;
 
 /// Reads the member if it is LangSmith's, and says whether it was. `name` is folded.
 pub fn read_member(json: &mut JsonReader, name: &[u8], row: &mut Row, selection: &Selection) -> Result<bool> {

@@ -3,7 +3,7 @@
 //!
 //! Reading: `files` opens, `document` walks the JSON, and `otlp`, `langfuse`, `langsmith` and `openai` know the members
 //! that make a `row`. `store` keeps the records. Building: `tree`, `calls`, `scopes` and `run` make a run of each
-//! trace, and `agents` tells whose runs they are.
+//! trace, and `agents` tells whose runs they are. `verdicts` judges them, and makes the table of runs.
 
 mod agents;
 mod attributes;
@@ -22,7 +22,6 @@ mod otlp;
 mod recognise;
 mod row;
 mod run;
-pub mod runs;
 mod scopes;
 mod scores;
 mod selection;
@@ -30,14 +29,19 @@ mod span;
 mod store;
 #[cfg(test)]
 mod tests;
-mod time;
+mod trace;
 mod tree;
 mod usage;
+mod verdicts;
 
-pub use files::TraceReader;
+pub use files::{TraceReader, folder_holds_traces};
 pub use recognise::is_traces;
+#[cfg(test)]
+pub use trace::Score;
+pub use trace::{SpanTally, Trace, Traces};
+pub use verdicts::{ScoreRule, ScoreSummary, Verdicts, scores_in};
 
-use super::results::RowCondition;
+use super::input::condition::RowCondition;
 
 /// What the user says about the traces.
 #[derive(Clone, Debug, Default)]

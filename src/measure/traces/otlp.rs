@@ -5,11 +5,11 @@ use super::row::{Row, TraceFormat, set};
 use super::scores::value_of;
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
-use super::time;
 use crate::base::Result;
 use crate::measure::input::bounded::ShortName;
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::json_scan::{after_string, split_plain_string};
+use crate::measure::input::time;
 
 /// Of the values inside one attribute, so many are looked at.
 const MOST_LEAVES: usize = 256;

@@ -1,10 +1,10 @@
 //! One JSON object while it is read. Its members come in any order, so what it is shows only at its end.
 
-use super::runs::CallUsage;
 use super::scores::ScoreDraft;
 use super::selection::Answers;
 use super::span::{Id, SpanKind};
 use super::usage;
+use crate::measure::runs::CallUsage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TraceFormat {

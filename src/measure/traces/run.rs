@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::agents::AgentClues;
 use super::calls::{self, FoundCalls};
-use super::runs::{Call, CallKind, Label, Labels, Run, Score};
 use super::scopes::{Scope, scopes};
 use super::span::{Id, SpanKind};
 use super::store::{ScoreRecord, TraceRecord};
+use super::trace::{Score, Trace};
 use super::tree::{Tree, TreeSpan};
+use crate::measure::runs::{Call, CallKind, Label, Labels};
 
 /// A trace whose calls have been found.
 pub struct RunBuilder {
@@ -199,7 +200,7 @@ impl RunBuilder {
     }
 
     /// The run, with a stand-in for its agent, which can be told only from all runs together.
-    pub fn build(&self, trace: TraceRecord, labels: &mut Labels) -> Run {
+    pub fn build(&self, trace: TraceRecord, labels: &mut Labels) -> Trace {
         let interval = self.interval();
         let run_start = interval.map_or(0, |(start, _)| start);
         let mut calls = Vec::with_capacity(self.places.len());
@@ -208,7 +209,7 @@ impl RunBuilder {
         let scores = self.scores(&trace.scores, &calls);
         calls.sort_by(|one, other| one.start.total_cmp(&other.start).then(one.end.total_cmp(&other.end)));
         let has_end = self.tree.spans.iter().any(|span| span.end.is_some());
-        Run {
+        Trace {
             id: trace.id,
             agent: calls[0].name,
             task: trace.task,

@@ -1,8 +1,8 @@
 //! The graph node and the agent that each span lies in, and from them the name of a call.
 
-use super::runs::{Label, Labels};
 use super::span::{Description, SpanKind};
 use super::tree::Tree;
+use crate::measure::runs::{Label, Labels};
 
 /// The nodes of LangGraph's ready-made agents. They are the same in all of them, so the agent's name says more.
 const PREBUILT_NODES: [&str; 4] = ["agent", "model", "model_request", "tools"];

@@ -1,6 +1,6 @@
 //! Scores while they are read.
 
-use crate::measure::results::TrialOutcome;
+use crate::measure::input::outcome::TrialOutcome;
 
 #[derive(Clone, Debug, Default)]
 pub struct ScoreDraft {

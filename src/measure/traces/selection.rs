@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use super::TraceOptions;
-use crate::measure::results::RowCondition;
+use crate::measure::input::condition::RowCondition;
 
 /// A key may be named with or without these, which only say where it lies.
 const PLACES: [&str; 9] = [
@@ -24,12 +24,12 @@ const CONTENT_WORDS: [&str; 10] =
 
 /// One bit for each condition.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Verdicts {
+pub struct ConditionResults {
     met: u32,
     missed: u32,
 }
 
-impl Verdicts {
+impl ConditionResults {
     pub fn add(&mut self, other: Self) {
         self.met |= other.met;
         self.missed |= other.missed;
@@ -59,7 +59,7 @@ pub fn is_negative(condition: &RowCondition) -> bool {
 /// What one row had to say to the options.
 #[derive(Debug, Default)]
 pub struct Answers {
-    pub verdicts: Verdicts,
+    pub verdicts: ConditionResults,
     pub task: Option<String>,
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::num::NonZeroU64;
 
-use super::runs::{CallUsage, Label};
+use crate::measure::runs::{CallUsage, Label};
 
 /// The digest of an id. Hex digits may be in either case; any other id is opaque.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

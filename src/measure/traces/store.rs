@@ -9,11 +9,12 @@ use super::limits::{
 };
 use super::names;
 use super::row::{Row, TraceFormat, Vocabularies, set};
-use super::runs::{CallUsage, Label, Labels, SpanTally};
 use super::scores::ScoreDraft;
-use super::selection::Verdicts;
+use super::selection::ConditionResults;
 use super::span::{CallRecord, Description, Id, SpanKind, SpanRecord};
+use super::trace::SpanTally;
 use crate::base::Result;
+use crate::measure::runs::{CallUsage, Label, Labels};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ScoreRecord {
@@ -39,7 +40,7 @@ pub struct TraceRecord {
     pub spans: Vec<SpanRecord>,
     pub calls: Vec<CallRecord>,
     pub scores: Vec<ScoreRecord>,
-    pub verdicts: Verdicts,
+    pub verdicts: ConditionResults,
     pub task: Option<Label>,
     pub workflow: Earliest,
     pub service: Earliest,

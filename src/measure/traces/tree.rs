@@ -6,12 +6,13 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 
 use super::limits::DEEPEST_TRACE;
-use super::runs::{CallUsage, SpanTally};
 use super::span::{Description, Id, SpanKind, SpanRecord};
 use super::store::TraceRecord;
+use super::trace::SpanTally;
 use super::usage;
 use crate::base::text::shorten;
 use crate::base::{Error, Result};
+use crate::measure::runs::CallUsage;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TreeSpan {

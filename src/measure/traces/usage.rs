@@ -1,8 +1,8 @@
 //! Tokens and dollars, under the names that tools give them.
 
-use super::runs::CallUsage;
 use crate::base::Result;
 use crate::measure::input::json::JsonReader;
+use crate::measure::runs::CallUsage;
 
 pub fn tokens(text: &str) -> Option<u32> {
     text.trim().parse::<f64>().ok().filter(|count| (0.0..f64::from(u32::MAX)).contains(count)).map(|count| count as u32)

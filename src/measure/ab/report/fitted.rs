@@ -6,7 +6,7 @@ use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::number::round_significant;
 use crate::base::text::clean;
-use crate::measure::ab::layer::eval_command;
+use crate::measure::ab::file::eval_command;
 use crate::measure::ab::{AbTest, PairScenario, Verdict};
 use crate::scenario::fields::TASK_SPREAD;
 use crate::scenario::{Key, Value};

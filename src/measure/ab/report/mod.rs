@@ -12,7 +12,7 @@ use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::stats::COVERAGE;
 use crate::base::text::{grouped, plural, shorten};
-use crate::measure::spending::Measure;
+use crate::measure::runs::Measure;
 
 /// How many tasks of a list the text names.
 const NAMED: usize = 3;

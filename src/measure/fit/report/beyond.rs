@@ -2,12 +2,11 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::Observed;
+use super::{Observed, UNKNOWN_DESIGN};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::text::grouped;
 use crate::measure::fit::{Cost, Fit, UnderLimit, success_under_limits};
-use crate::measure::layers::UNKNOWN_DESIGN;
 
 /// So many limits are listed one by one, in a table and in JSON.
 const MOST_LIMITS_SHOWN: usize = 12;
@@ -15,7 +14,7 @@ const MOST_LIMITS_IN_JSON: usize = 300;
 
 fn limits(observed: &Observed, fit: &Fit, most: usize) -> Vec<UnderLimit> {
     match (&observed.results, fit.turns) {
-        (Some(results), Some(_)) => success_under_limits(&fit.scenario, &results.turns, most),
+        (Some(results), Some(_)) => success_under_limits(&fit.scenario, &results.runs.turns_taken(), most),
         _ => Vec::new(),
     }
 }

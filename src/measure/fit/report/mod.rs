@@ -13,8 +13,12 @@ use crate::base::stats::COVERAGE;
 use crate::base::text::{grouped, plural};
 use crate::engine::MAX_K;
 use crate::measure::results::Results;
-use crate::measure::trials::Intervals;
+use crate::measure::runs::Intervals;
 use crate::scenario::Value;
+
+/// What is said of results whose design nobody named.
+pub const UNKNOWN_DESIGN: &str = "Nothing says which design these results came from, so any lever may be in use \
+    already. Which was it? Say so with `agentboard fit --measured-with STRATEGY`.";
 
 /// The chart has a row for 0 and this many above it.
 const ROWS: usize = 10;

@@ -1,22 +1,18 @@
 //! The accuracy of each step, from the verdicts on it or on its branch, and the spread from repeated tasks.
 
-use std::collections::BTreeMap;
-
 use super::check::MOST_MISS_OF_SUCCESS;
 use super::costs::use_by_step;
 use super::design::Design;
 use super::imported::{AccuracyBasis, SpreadBasis};
 use super::outline::count_of;
 use super::tallies::StepTally;
-use super::verdicts::Outcomes;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::base::stats::wilson;
 use crate::engine::evaluate;
 use crate::measure::fit::{Measurements, fit_spread, most_spread, state_range, state_spread_range};
-use crate::measure::traces::runs::{Label, Run};
-use crate::measure::trials::{TaskCount, Trials};
+use crate::measure::runs::{Label, Run, RunTable, TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
 
 const FAULTLESS: Probability = Probability::clamped(1.0);
@@ -91,23 +87,8 @@ impl StepsSharingAccuracy {
 /// The range of the pass rate of a branch that has no scored run.
 const UNKNOWN: [f64; 2] = [0.05, 1.0];
 
-/// The verdicts of some runs, by task. A run that names no task is one of its own.
-fn trials_of<'a>(verdicts: impl Iterator<Item = (&'a Run, bool)>) -> Trials {
-    let mut by_task: BTreeMap<Label, TaskCount> = BTreeMap::new();
-    let mut single = Vec::new();
-    for (run, has_passed) in verdicts {
-        let mut own = TaskCount::default();
-        let count = run.task.map_or(&mut own, |task| by_task.entry(task).or_default());
-        count.trials += 1;
-        count.passed += u64::from(has_passed);
-        single.push(own);
-    }
-    by_task.into_values().chain(single).collect()
-}
-
 pub struct AccuracyFit<'a> {
-    pub runs: &'a [Run],
-    pub outcomes: &'a Outcomes,
+    pub table: &'a RunTable,
     pub design: &'a Design,
     pub tallies: &'a [StepTally],
 }
@@ -118,11 +99,12 @@ pub struct Accuracies {
 }
 
 impl AccuracyFit<'_> {
-    /// The scored runs that finished, of one branch or of all.
-    fn verdicts(&self, branch: Option<usize>) -> impl Iterator<Item = (&Run, bool)> {
+    /// The task and the verdict of each scored run that finished, of one branch or of all.
+    fn verdicts(&self, branch: Option<usize>) -> impl Iterator<Item = (Option<Label>, bool)> {
         let is_among = move |run: &usize| branch.is_none_or(|branch| self.design.branches.of_runs[*run] == branch);
-        let finished = (0..self.runs.len()).filter(is_among).filter(|&run| !self.outcomes.of_runs[run].has_failed);
-        finished.filter_map(|run| Some((&self.runs[run], self.outcomes.of_runs[run].verdict?)))
+        let runs = self.table.runs();
+        let finished = (0..runs.len()).filter(is_among).map(|row| runs[row]).filter(|run| !run.errored);
+        finished.filter_map(|run| Some((run.task, run.verdict?)))
     }
 
     pub fn count(&self, branch: Option<usize>) -> TaskCount {
@@ -132,13 +114,11 @@ impl AccuracyFit<'_> {
 
     /// Nothing unless some task has several verdicts.
     fn repeated_trials(&self) -> Option<Trials> {
-        let outcomes = &self.outcomes.of_runs;
+        let runs = self.table.runs();
         // Where only a sample was scored, all the unscored failures would outweigh it.
-        let are_all_scored = outcomes.iter().all(|outcome| outcome.has_failed || outcome.verdict.is_some());
-        let verdicts = self.runs.iter().zip(outcomes).filter(|(run, _)| run.task.is_some());
-        let trials = trials_of(
-            verdicts.filter_map(|(run, outcome)| Some((run, outcome.verdict.or(are_all_scored.then_some(false))?))),
-        );
+        let are_all_scored = runs.iter().all(|run| run.errored || run.verdict.is_some());
+        let verdict = |run: &Run| Some((run.task, run.verdict.or(are_all_scored.then_some(false))?));
+        let trials = Trials::of_verdicts(runs.iter().filter(|run| run.task.is_some()).filter_map(verdict));
         (trials.most() > 1).then_some(trials)
     }
 
@@ -179,7 +159,7 @@ impl AccuracyFit<'_> {
         entries.retain(|&entry| steps[entry].branches.len() == 1 && self.tallies[entry].scores.trials == 0);
         let own = self.count(Some(branch));
         let count = if own.trials > 0 { own } else { self.count(None) };
-        if entries.is_empty() || count.trials == 0 || (self.outcomes.are_from_steps && own.trials > 0) {
+        if entries.is_empty() || count.trials == 0 || (self.table.is_judged_by_steps && own.trials > 0) {
             return None;
         }
         if own.trials == 0 {
@@ -191,7 +171,11 @@ impl AccuracyFit<'_> {
             stretch: (0..steps.len()).filter(|&entry| steps[entry].branches.contains(&branch)).collect(),
             branch: scenario.task.branch_names().nth(branch),
             count,
-            bounds: if own.trials > 0 { trials_of(self.verdicts(Some(branch))).success_bounds() } else { UNKNOWN },
+            bounds: if own.trials > 0 {
+                Trials::of_verdicts(self.verdicts(Some(branch))).success_bounds()
+            } else {
+                UNKNOWN
+            },
         })
     }
 
@@ -199,7 +183,7 @@ impl AccuracyFit<'_> {
     /// does not depend on it, as with one step that errs, or where no spread explains the scores of whole runs.
     fn spread_for_success(&self, scenario: &Scenario, fit_all: impl Fn(&mut Scenario)) -> Option<(f64, [f64; 2])> {
         const LEAST_EFFECT: f64 = 0.002;
-        let observed = self.outcomes.success()?;
+        let observed = self.table.success()?;
         let success_at = |spread: f64| {
             let mut tried = scenario.clone();
             tried.task.spread = spread;
@@ -212,12 +196,12 @@ impl AccuracyFit<'_> {
         let spread_for = |success: f64| find_root([0.0, most_spread()], |spread| success_at(spread) - success);
         let spread = spread_for(observed);
         let is_explained =
-            self.outcomes.are_from_steps || (success_at(spread) - observed).abs() <= MOST_MISS_OF_SUCCESS;
+            self.table.is_judged_by_steps || (success_at(spread) - observed).abs() <= MOST_MISS_OF_SUCCESS;
         is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
     }
 
     pub fn apply(&self, scenario: &mut Scenario, notes: &mut Vec<String>) -> Accuracies {
-        if !self.outcomes.has_verdicts() {
+        if !self.table.has_verdicts() {
             scenario.known.accuracy = false;
             scenario.known.step_accuracy = false;
             return Accuracies { bases: self.leave_placeholders(scenario), spread: SpreadBasis::Assumed };

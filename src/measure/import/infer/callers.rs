@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::overlap::{Grouping, LEAST_SHARE_OF_RUNS, for_each_overlap, overlap};
-use crate::measure::traces::runs::{Call, CallKind, Label, Run};
+use crate::measure::runs::{Call, CallKind, Label, RunSteps};
 
 /// A wider fan-out shares this many lanes.
 pub const MOST_COPIES: usize = 8;
@@ -42,15 +42,10 @@ impl Habits {
     }
 }
 
-/// Whether this is a model call that gave an answer. One that failed and was sent again is no turn of a loop.
-pub fn is_answered(call: &Call) -> bool {
-    call.kind == CallKind::Model && !call.has_failed
-}
-
-fn habits_by_name(runs: &[Run]) -> HashMap<Label, Habits> {
+fn habits_by_name(runs: &[RunSteps]) -> HashMap<Label, Habits> {
     let mut by_name: HashMap<Label, Habits> = HashMap::new();
     for run in runs {
-        let answered = run.calls.iter().filter(|call| is_answered(call));
+        let answered = run.calls.iter().filter(|call| call.is_answered());
         let mut calls: Vec<_> = answered.map(|call| (call.name, call.model)).collect();
         calls.sort_unstable();
         for of_name in calls.chunk_by(|a, b| a.0 == b.0) {
@@ -63,8 +58,8 @@ fn habits_by_name(runs: &[Run]) -> HashMap<Label, Habits> {
         let mut overlapping = HashSet::new();
         for_each_overlap(&run.calls, |earlier, later| {
             let [earlier, later] = [earlier, later].map(|place| &run.calls[place]);
-            if is_answered(earlier)
-                && is_answered(later)
+            if earlier.is_answered()
+                && later.is_answered()
                 && earlier.name == later.name
                 && overlapping.insert(later.name)
             {
@@ -91,7 +86,7 @@ fn take_copy<'a>(latest: &mut Vec<&'a Call>, call: &'a Call) -> usize {
 }
 
 impl Callers {
-    pub fn of(runs: &[Run]) -> Self {
+    pub fn of(runs: &[RunSteps]) -> Self {
         let by_name = habits_by_name(runs);
         let mut list = Vec::new();
         let mut places: HashMap<Caller, usize> = HashMap::new();

@@ -1,14 +1,13 @@
 //! What the runs did, beside what the scenario gives.
 
 use super::imported::{Comparison, FitCheck};
-use super::tallies::{StepTally, seconds_of};
-use super::verdicts::Outcomes;
+use super::tallies::StepTally;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::stats::{estimated_quantile, wilson};
 use crate::base::work::finish;
 use crate::engine::CompiledScenario;
 use crate::engine::simulation::Simulator;
-use crate::measure::traces::runs::Run;
+use crate::measure::runs::{Measure, RunTable};
 use crate::scenario::Scenario;
 
 /// The fit is poor if success is off by more than this, a mean by more than this share of itself, or a percentile
@@ -26,8 +25,8 @@ const MOST_BATCHES: u64 = 200;
 pub struct Waits(Vec<f64>);
 
 impl Waits {
-    pub fn of_runs(runs: &[Run]) -> Self {
-        Self::sorted(runs.iter().filter_map(seconds_of).collect())
+    pub fn of_runs(table: &RunTable) -> Self {
+        Self::sorted(table.amounts(Measure::Seconds).map(|(_, seconds)| seconds).collect())
     }
 
     fn simulated(model: &CompiledScenario) -> Self {
@@ -93,18 +92,18 @@ impl FitCheck {
     }
 }
 
-pub fn check_fit(scenario: &Scenario, outcomes: &Outcomes, tallies: &[StepTally], waits: &Waits) -> FitCheck {
+pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], waits: &Waits) -> FitCheck {
     let model = CompiledScenario::new(scenario.clone());
     let figures = model.solve();
     let simulated = Waits::simulated(&model);
     let per_run = |of_step: fn(&StepTally) -> Option<f64>| {
-        Some(tallies.iter().map(of_step).sum::<Option<f64>>()? / outcomes.of_runs.len() as f64)
+        Some(tallies.iter().map(of_step).sum::<Option<f64>>()? / table.runs().len() as f64)
     };
     let tokens = per_run(|tally| Some(tally.input.estimate()? + tally.output.estimate()?));
     let dollars = per_run(|tally| Some(tally.dollars.estimate()? + tally.tool_dollars));
     let of_mean = |observed, modelled| Comparison::of(observed, Some(modelled), |seen| MOST_MISS_OF_MEAN * seen);
     FitCheck {
-        success: Comparison::of(outcomes.success(), Some(figures.success), |_| MOST_MISS_OF_SUCCESS),
+        success: Comparison::of(table.success(), Some(figures.success), |_| MOST_MISS_OF_SUCCESS),
         tokens: of_mean(tokens, figures.tokens),
         // Known tokens have a price, though an assumed one.
         dollars: Comparison {

@@ -4,7 +4,7 @@ use super::tallies::{Amount, StepTally};
 use crate::base::number::round_significant;
 use crate::engine::{CompiledScenario, Figure, Role, Usage};
 use crate::measure::fit::Tuning;
-use crate::measure::traces::runs::Run;
+use crate::measure::runs::RunSteps;
 use crate::scenario::{Field, Scenario, Step, Task, fields};
 
 /// A loop's prompt may shrink by this share to make room for its history. Beyond that, the history grows more slowly.
@@ -66,7 +66,7 @@ pub fn tokens_per_visit(tallies: &[StepTally]) -> Vec<[f64; 2]> {
 }
 
 /// A call that read more than the assumed window shows that the real one is wider.
-pub fn widen_window(scenario: &mut Scenario, runs: &[Run]) {
+pub fn widen_window(scenario: &mut Scenario, runs: &[RunSteps]) {
     let longest = runs.iter().flat_map(|run| &run.calls).filter_map(|call| call.usage.input_tokens).max();
     let window = &mut scenario.assumptions.append.keep;
     *window = longest.map_or(*window, |longest| whole_tokens(longest.into()).max(*window));

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::callers::{Callers, is_answered};
+use super::callers::Callers;
 use super::overlap::SideBySide;
-use crate::measure::traces::runs::Run;
+use crate::measure::runs::RunSteps;
 
 /// What fewer runs than this do is an accident, and no part of the design.
 pub const RARE: f64 = 0.02;
@@ -32,8 +32,8 @@ impl Sets {
 }
 
 /// The callers that a run's model calls pass through. Several calls in a row are one visit.
-fn visits(run: &Run, callers: &[usize]) -> Vec<usize> {
-    let answered = run.calls.iter().zip(callers).filter(|(call, _)| is_answered(call));
+fn visits(run: &RunSteps, callers: &[usize]) -> Vec<usize> {
+    let answered = run.calls.iter().zip(callers).filter(|(call, _)| call.is_answered());
     let mut visits: Vec<usize> = answered.map(|(_, caller)| *caller).collect();
     visits.dedup();
     visits
@@ -41,7 +41,7 @@ fn visits(run: &Run, callers: &[usize]) -> Vec<usize> {
 
 /// Two callers are in a cycle if one hands over to the other twice in a run. A coordinator that only comes back
 /// after each of its agents is in none.
-fn join_repeated_handovers(runs: &[Run], callers: &Callers, cycles: &mut Sets) {
+fn join_repeated_handovers(runs: &[RunSteps], callers: &Callers, cycles: &mut Sets) {
     #[derive(Default)]
     struct Runs {
         all: u64,
@@ -67,7 +67,7 @@ fn join_repeated_handovers(runs: &[Run], callers: &Callers, cycles: &mut Sets) {
 }
 
 /// A caller that mostly runs between two visits to one cycle, such as a rewrite before a second try, is part of it.
-fn join_those_inside(runs: &[Run], callers: &Callers, cycles: &mut Sets) {
+fn join_those_inside(runs: &[RunSteps], callers: &Callers, cycles: &mut Sets) {
     let count = callers.list.len();
     let cycle_of: Vec<usize> = (0..count).map(|caller| cycles.of(caller)).collect();
     let mut members = vec![0; count];
@@ -97,7 +97,7 @@ fn join_those_inside(runs: &[Run], callers: &Callers, cycles: &mut Sets) {
 }
 
 /// For each caller, the first caller of its cycle, or else itself.
-pub fn find_cycles(runs: &[Run], callers: &Callers) -> Vec<usize> {
+pub fn find_cycles(runs: &[RunSteps], callers: &Callers) -> Vec<usize> {
     let mut cycles = Sets::new(callers.list.len());
     join_repeated_handovers(runs, callers, &mut cycles);
     join_those_inside(runs, callers, &mut cycles);

@@ -7,8 +7,7 @@ use super::names::{Register, branch_names, unit_name};
 use super::overlap::SideBySide;
 use super::paths::{Branch, Branches};
 use super::units::{Unit, Units};
-use super::verdicts::Outcomes;
-use crate::measure::traces::runs::Traces;
+use crate::measure::runs::RunTable;
 
 #[derive(Clone, Debug)]
 pub struct PlannedStep {
@@ -122,23 +121,23 @@ fn with_joins(steps: Vec<PlannedStep>, register: &mut Register) -> Vec<PlannedSt
 }
 
 impl Design {
-    pub fn of(traces: &Traces, outcomes: &Outcomes) -> Self {
-        let mut units = Units::of(&traces.runs);
-        let side_by_side = SideBySide::of(&traces.runs, &units.of_calls);
-        let branches = Branches::of(&traces.runs, outcomes, &mut units);
+    pub fn of(table: &RunTable) -> Self {
+        let mut units = Units::of(table.steps());
+        let side_by_side = SideBySide::of(table.steps(), &units.of_calls);
+        let branches = Branches::of(table, &mut units);
         let mut register = Register::default();
         let plan = |unit: usize| PlannedStep {
-            name: register.unique(&unit_name(&units.list[unit], &traces.labels)),
+            name: register.unique(&unit_name(&units.list[unit], &table.step_names)),
             unit: Some(unit),
             branches: (0..branches.list.len()).filter(|&branch| branches.list[branch].units.contains(&unit)).collect(),
             lane: None,
         };
         let steps: Vec<_> = merged_order(&branches.list).into_iter().map(plan).collect();
         let steps = with_joins(with_lanes(&steps, &units.list, &side_by_side), &mut register);
-        let branch_names = branch_names(&branches.list, &units.list, &traces.labels);
+        let branch_names = branch_names(&branches.list, &units.list, &table.step_names);
         let mut design = Self { units, branches, branch_names, steps };
-        if outcomes.has_verdicts() && !outcomes.are_from_steps {
-            design.give_each_branch_a_step(outcomes, &mut register);
+        if table.has_verdicts() && !table.is_judged_by_steps {
+            design.give_each_branch_a_step(table, &mut register);
         }
         design
     }
@@ -161,8 +160,8 @@ impl Design {
 
     /// A branch can only have a pass rate of its own if it has a step of its own. One that has none gets a copy of its
     /// last answering step, unless that step has scores.
-    fn give_each_branch_a_step(&mut self, outcomes: &Outcomes, register: &mut Register) {
-        let mut scored: Vec<_> = outcomes.of_runs.iter().flat_map(|run| &run.steps).map(|(name, _)| *name).collect();
+    fn give_each_branch_a_step(&mut self, table: &RunTable, register: &mut Register) {
+        let mut scored: Vec<_> = table.steps().iter().flat_map(|run| &run.verdicts).map(|(name, _)| *name).collect();
         scored.sort_unstable();
         scored.dedup();
         for branch in (0..self.branches.list.len()).rev() {

@@ -5,7 +5,7 @@ use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::{Figures, evaluate};
 use crate::measure::fit::{cut_off, loop_of};
-use crate::measure::spending::TurnsTaken;
+use crate::measure::runs::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Scenario, Step, Turns};
 
 /// The mean number of turns is met if it is within this share.

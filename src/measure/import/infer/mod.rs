@@ -23,10 +23,9 @@ mod tallies;
 #[cfg(test)]
 mod tests;
 mod units;
-mod verdicts;
 
 use crate::base::{Error, Result};
-use crate::measure::traces::runs::{Labels, Traces};
+use crate::measure::runs::{Labels, RunTable};
 use crate::scenario::{Scenario, StepKind};
 use accuracy::AccuracyFit;
 use check::{Waits, check_fit};
@@ -34,21 +33,18 @@ use design::Design;
 pub use imported::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis};
 use outline::{Owners, outline};
 use tallies::{StepTally, tally_steps};
-use verdicts::Outcomes;
-pub use verdicts::{ScoreRule, ScoreSummary, Verdicts, scores_in};
 
 /// The scenario that gives back what the runs did, with how well it does. It has no name yet.
-pub fn import(traces: &Traces, verdicts: &Verdicts, options: ImportOptions) -> Result<Imported> {
-    let Traces { runs, labels, .. } = traces;
+pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
+    let (runs, labels) = (table.steps(), &table.step_names);
     if runs.is_empty() || runs.iter().any(|run| run.calls.is_empty()) {
         return Err(Error::new("there is no run with a model call or a tool call")
             .help("export traces that hold the agent's own spans, with gen_ai.* or OpenInference attributes"));
     }
-    let outcomes = Outcomes::of(traces, verdicts);
-    let design = Design::of(traces, &outcomes);
-    let tallies = tally_steps(runs, &outcomes, &design);
-    let totals = tallies::totals(runs, &outcomes);
-    let waits = Waits::of_runs(runs);
+    let design = Design::of(table);
+    let tallies = tally_steps(table, &design);
+    let totals = tallies::totals(table);
+    let waits = Waits::of_runs(table);
 
     let mut fit_notes = Vec::new();
     let mut scenario = outline(&design, &tallies, labels, options, &mut fit_notes)?;
@@ -63,7 +59,7 @@ pub fn import(traces: &Traces, verdicts: &Verdicts, options: ImportOptions) -> R
     if let Some(mean) = waits.mean() {
         fit_notes.extend(notes::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
     }
-    let accuracy_fit = AccuracyFit { runs, outcomes: &outcomes, design: &design, tallies: &tallies };
+    let accuracy_fit = AccuracyFit { table, design: &design, tallies: &tallies };
     let accuracies = accuracy_fit.apply(&mut scenario, &mut fit_notes);
 
     let folded_runs = design.branches.list.iter().filter(|branch| branch.is_folded).map(|branch| branch.runs).sum();
@@ -73,14 +69,14 @@ pub fn import(traces: &Traces, verdicts: &Verdicts, options: ImportOptions) -> R
         totals,
         described_runs: totals.traces - folded_runs,
         folded_runs,
-        fit: check_fit(&scenario, &outcomes, &tallies, &waits),
+        fit: check_fit(&scenario, table, &tallies, &waits),
         spread: accuracies.spread,
         notes: Vec::new(),
         scenario,
     };
     imported.notes = [
         notes::on_poor_fit(&imported.fit),
-        notes::on_accuracy(&imported, outcomes.are_from_steps),
+        notes::on_accuracy(&imported, table.is_judged_by_steps),
         notes::on_runs(&imported, design.branches.folded_paths),
         notes::on_costs(&imported, &tallies),
         fit_notes,
@@ -94,7 +90,7 @@ fn found_branches(fit: &AccuracyFit) -> Vec<FoundBranch> {
         let count = fit.count(Some(place));
         FoundBranch {
             name: fit.design.branch_names[place].clone(),
-            share: branch.runs as f64 / fit.runs.len() as f64,
+            share: branch.runs as f64 / fit.table.runs().len() as f64,
             runs: branch.runs,
             scored: count.trials,
             passed: count.passed,

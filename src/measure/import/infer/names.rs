@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::paths::Branch;
 use super::units::Unit;
 use crate::base::text::{clean, normal, shorten};
-use crate::measure::traces::runs::{Label, Labels};
+use crate::measure::runs::{Label, Labels};
 
 const WIDEST_NAME: usize = 60;
 /// A name that is made of others lists at most this many.

@@ -32,7 +32,7 @@ pub fn on_runs(imported: &Imported, folded_paths: usize) -> Vec<String> {
     notes
 }
 
-pub fn on_accuracy(imported: &Imported, are_from_steps: bool) -> Vec<String> {
+pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<String> {
     let scenario = &imported.scenario;
     let totals = &imported.totals;
     if !scenario.known.accuracy {
@@ -46,7 +46,7 @@ pub fn on_accuracy(imported: &Imported, are_from_steps: bool) -> Vec<String> {
         let runs = if totals.failed_runs > 0 { "finished runs" } else { "runs" };
         notes.push(format!("Only {scored} of {all} {runs} have a verdict, and the accuracies go by those."));
     }
-    if are_from_steps {
+    if is_judged_by_steps {
         notes.push("Only steps have scores, so a run counts as passed where all its scored steps passed.".into());
     }
     if !scenario.known.step_accuracy {

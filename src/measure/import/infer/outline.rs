@@ -8,7 +8,7 @@ use super::tallies::StepTally;
 use crate::base::Result;
 use crate::base::text::{normal, plural};
 use crate::measure::fit::with_measured_defaults;
-use crate::measure::traces::runs::{Label, Labels};
+use crate::measure::runs::{Label, Labels};
 use crate::scenario::{
     Key, MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology, Value, fields,
 };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::measure::traces::runs::{Call, Run};
+use crate::measure::runs::{Call, RunSteps};
 
 /// Two calls overlap if they share more than this much of the shorter. Less is the jitter of clocks.
 const LEAST_OVERLAP: f32 = 0.25;
@@ -44,7 +44,7 @@ fn pair(one: usize, other: usize) -> (usize, usize) {
 }
 
 impl SideBySide {
-    pub fn of(runs: &[Run], grouping: &Grouping) -> Self {
+    pub fn of(runs: &[RunSteps], grouping: &Grouping) -> Self {
         #[derive(Default)]
         struct Runs {
             overlapping: u64,

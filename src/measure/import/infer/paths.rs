@@ -6,8 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::cycles::RARE;
 use super::overlap::distinct;
 use super::units::{Unit, Units};
-use super::verdicts::Outcomes;
-use crate::measure::traces::runs::{CallKind, Run};
+use crate::measure::runs::{CallKind, RunSteps, RunTable};
 
 const MOST_BRANCHES: usize = 12;
 /// A path of more units than this is folded, however common it is.
@@ -78,10 +77,10 @@ impl Paths {
 
     /// A failed run was cut short, so its path is no branch. Such runs are shared out among the paths that they could
     /// have been on.
-    fn complete_failed_runs(&mut self, outcomes: &Outcomes) {
-        let finished = self.common(|run| !outcomes.of_runs[run].has_failed);
+    fn complete_failed_runs(&mut self, table: &RunTable) {
+        let finished = self.common(|run| !table.runs()[run].errored);
         let mut shared_out: HashMap<(usize, usize), u64> = HashMap::new();
-        for (own, _) in self.of_runs.iter_mut().zip(&outcomes.of_runs).filter(|(_, outcome)| outcome.has_failed) {
+        for (own, _) in self.of_runs.iter_mut().zip(table.runs()).filter(|(_, outcome)| outcome.errored) {
             let taken = &self.units[*own];
             let holding = |length: usize| -> Vec<(usize, u64)> {
                 let holds = |path: &[usize]| taken.iter().all(|unit| path[..length.min(path.len())].contains(unit));
@@ -104,9 +103,10 @@ impl Paths {
 
 impl Branches {
     /// The calls that only folded runs make go to one new unit.
-    pub fn of(runs: &[Run], outcomes: &Outcomes, units: &mut Units) -> Self {
+    pub fn of(table: &RunTable, units: &mut Units) -> Self {
+        let runs = table.steps();
         let mut paths = Paths::of(units);
-        paths.complete_failed_runs(outcomes);
+        paths.complete_failed_runs(table);
         let kept = paths.common(|_| true);
         let branch_of = |path: &usize| kept.iter().position(|(own, _)| own == path).unwrap_or(kept.len());
         let of_runs: Vec<usize> = paths.of_runs.iter().map(branch_of).collect();
@@ -121,14 +121,14 @@ impl Branches {
             list.push(Branch { units: [shared, vec![rest]].concat(), runs: folded.len() as u64, is_folded: true });
         }
         let mut branches = Self { list, of_runs, folded_paths: folded_paths.len() };
-        branches.put_units_in_order(units, outcomes);
+        branches.put_units_in_order(units, table);
         branches
     }
 
     /// Orders each branch's units by their mean place in its runs. A run that was cut short has no say.
-    fn put_units_in_order(&mut self, units: &Units, outcomes: &Outcomes) {
+    fn put_units_in_order(&mut self, units: &Units, table: &RunTable) {
         let mut places: HashMap<(usize, usize), (f64, f64)> = HashMap::new();
-        let finished = (0..self.of_runs.len()).filter(|&run| !outcomes.of_runs[run].has_failed);
+        let finished = (0..self.of_runs.len()).filter(|&run| !table.runs()[run].errored);
         for run in finished {
             for (place, unit) in in_order(&units.of_calls[run]).into_iter().enumerate() {
                 let (sum, count) = places.entry((self.of_runs[run], unit)).or_default();
@@ -154,7 +154,7 @@ fn taken_by_all<'a>(mut paths: impl Iterator<Item = &'a Vec<usize>>) -> Vec<usiz
 }
 
 /// Adds a unit for all the calls of the `folded` runs that are not of a `shared` unit, and returns its number.
-fn fold_other_calls(runs: &[Run], folded: &[usize], shared: &[usize], units: &mut Units) -> usize {
+fn fold_other_calls(runs: &[RunSteps], folded: &[usize], shared: &[usize], units: &mut Units) -> usize {
     let rest = units.list.len();
     let shared = distinct(shared);
     let mut is_tool = true;

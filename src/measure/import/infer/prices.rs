@@ -9,13 +9,13 @@ use super::tallies::StepTally;
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::engine::evaluate;
-use crate::measure::traces::runs::{CallKind, Label, Run};
+use crate::measure::runs::{CallKind, Label, RunSteps};
 use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
 
 /// A step whose dollars are this near needs no price factor.
 const NEAR: f64 = 0.003;
 
-fn bills_by_model(runs: &[Run]) -> BTreeMap<Option<Label>, Bills> {
+fn bills_by_model(runs: &[RunSteps]) -> BTreeMap<Option<Label>, Bills> {
     let mut bills: BTreeMap<_, Bills> = BTreeMap::new();
     for call in runs.iter().flat_map(|run| &run.calls).filter(|call| call.kind == CallKind::Model) {
         bills.entry(call.model).or_default().add(call);
@@ -90,7 +90,7 @@ fn fit_steps(scenario: &mut Scenario, tallies: &[StepTally]) {
 
 pub fn fit_prices(
     scenario: &mut Scenario,
-    runs: &[Run],
+    runs: &[RunSteps],
     tallies: &[StepTally],
     totals: &Totals,
     notes: &mut Vec<String>,

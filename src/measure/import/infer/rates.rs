@@ -2,8 +2,7 @@
 
 use std::array::from_fn;
 
-use super::tallies::dollars_of;
-use crate::measure::traces::runs::Call;
+use crate::measure::runs::Call;
 use crate::scenario::Prices;
 
 /// The share of the input price that a cached token is taken to save, where dollars do not show it.
@@ -40,7 +39,7 @@ fn dot(one: ByKind, other: ByKind) -> f64 {
 impl Bills {
     pub fn add(&mut self, call: &Call) {
         let usage = call.usage;
-        let (Some(input), Some(output), Some(dollars)) = (usage.input_tokens, usage.output_tokens, dollars_of(call))
+        let (Some(input), Some(output), Some(dollars)) = (usage.input_tokens, usage.output_tokens, call.dollars())
         else {
             return;
         };

@@ -3,14 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::callers::is_answered;
 use super::design::Design;
 use super::imported::Totals;
 use super::units::Unit;
-use super::verdicts::{Outcome, Outcomes};
-use crate::measure::spending::{Endings, Tally, TurnsTaken};
-use crate::measure::traces::runs::{Call, CallKind, Label, Run};
-use crate::measure::trials::TaskCount;
+use crate::measure::runs::{Call, CallKind, Endings, Label, Measure, RunSteps, RunTable, Tally, TaskCount, TurnsTaken};
 
 /// A sum over model calls, of which only some may state their part.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,17 +60,10 @@ struct Timed<'a> {
     seconds: f64,
 }
 
-pub fn dollars_of(call: &Call) -> Option<f64> {
-    call.usage.dollars.map(f64::from).filter(|dollars| dollars.is_finite() && *dollars >= 0.0)
-}
-
-pub fn seconds_of(run: &Run) -> Option<f64> {
-    run.seconds.map(f64::from).filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
-}
-
 /// A turn of a cycle is one time round it, and that of any other loop is one model call.
 fn turns_in(visit: &[Timed], unit: &Unit, ends_run: bool) -> u32 {
-    let mut names: Vec<_> = visit.iter().filter(|timed| is_answered(timed.call)).map(|timed| timed.call.name).collect();
+    let mut names: Vec<_> =
+        visit.iter().filter(|timed| timed.call.is_answered()).map(|timed| timed.call.name).collect();
     let last = visit.last().map(|timed| timed.call);
     names.extend(last.filter(|call| ends_run && call.kind == CallKind::Model && call.has_failed).map(|call| call.name));
     if !unit.is_loop {
@@ -95,11 +84,11 @@ fn growth_in(visit: &[Timed]) -> Option<f64> {
         let input = f64::from(call.usage.input_tokens?);
         Some(input - *first_inputs.entry(call.name).or_insert(input))
     };
-    visit.iter().map(|timed| timed.call).filter(|call| is_answered(call)).map(beyond_first).sum()
+    visit.iter().map(|timed| timed.call).filter(|call| call.is_answered()).map(beyond_first).sum()
 }
 
 impl StepTally {
-    fn add_visit(&mut self, visit: &[Timed], unit: &Unit, outcome: &Outcome, ends_run: bool) {
+    fn add_visit(&mut self, visit: &[Timed], unit: &Unit, run: &RunSteps, ends_run: bool) {
         let turns = turns_in(visit, unit, ends_run);
         self.visits += 1;
         self.turns += u64::from(turns);
@@ -112,20 +101,20 @@ impl StepTally {
         for &Timed { call, seconds, .. } in visit {
             self.seconds += seconds;
             if call.kind == CallKind::Tool {
-                self.tool_dollars += dollars_of(call).unwrap_or(0.0);
+                self.tool_dollars += call.dollars().unwrap_or(0.0);
                 self.tools.insert(call.name);
                 continue;
             }
             self.input.add(call.usage.input_tokens.map(f64::from), call);
             self.output.add(call.usage.output_tokens.map(f64::from), call);
-            self.dollars.add(dollars_of(call), call);
+            self.dollars.add(call.dollars(), call);
             if let Some(model) = call.model {
                 *self.models.entry(model).or_default() += 1;
             }
         }
 
         let is_judged = |name: Label| unit.callers.iter().any(|caller| caller.name == name);
-        let scores = || outcome.steps.iter().filter(|(name, _)| is_judged(*name));
+        let scores = || run.verdicts.iter().filter(|(name, _)| is_judged(*name));
         let all = scores().count() as u64;
         let passed = scores().filter(|(_, has_passed)| *has_passed).count() as u64;
         if all > 0 && !ends_run {
@@ -150,7 +139,7 @@ impl StepTally {
 
 /// A wait goes to the call that ends it, and the time after the last call to that call. Calls of one step that overlap
 /// count once.
-fn timed_calls(run: &Run, steps: impl Iterator<Item = usize>) -> Vec<Timed<'_>> {
+fn timed_calls(run: &RunSteps, run_seconds: Option<f64>, steps: impl Iterator<Item = usize>) -> Vec<Timed<'_>> {
     let mut busy_until = 0.0_f64;
     let mut step_busy_until: HashMap<usize, f64> = HashMap::new();
     let mut timed = Vec::with_capacity(run.calls.len());
@@ -162,7 +151,7 @@ fn timed_calls(run: &Run, steps: impl Iterator<Item = usize>) -> Vec<Timed<'_>> 
         *own = own.max(end);
         busy_until = busy_until.max(end);
     }
-    if let Some((last, seconds)) = timed.last_mut().zip(seconds_of(run)) {
+    if let Some((last, seconds)) = timed.last_mut().zip(run_seconds) {
         last.seconds += (seconds - busy_until).max(0.0);
     }
     timed
@@ -182,17 +171,18 @@ fn step_to_blame(timed: &[Timed]) -> Option<usize> {
 }
 
 /// One tally for each step of the design.
-pub fn tally_steps(runs: &[Run], outcomes: &Outcomes, design: &Design) -> Vec<StepTally> {
+pub fn tally_steps(table: &RunTable, design: &Design) -> Vec<StepTally> {
     let mut step_of: HashMap<(usize, usize), usize> = HashMap::new();
     for (place, step) in design.steps.iter().enumerate() {
         step_of.extend(step.branches.iter().filter_map(|&branch| Some(((branch, step.unit?), place))));
     }
     let rest = (0..design.steps.len()).find(|&step| design.unit_of(step).is_some_and(|unit| unit.callers.is_empty()));
     let mut tallies = vec![StepTally::default(); design.steps.len()];
-    for (place, (run, outcome)) in runs.iter().zip(&outcomes.of_runs).enumerate() {
+    for (place, (run, outcome)) in table.steps().iter().zip(table.runs()).enumerate() {
         let branch = design.branches.of_runs[place];
-        let mut timed = timed_calls(run, design.units.of_calls[place].iter().map(|&unit| step_of[&(branch, unit)]));
-        let failed_step = if outcome.has_failed { step_to_blame(&timed) } else { None };
+        let steps = design.units.of_calls[place].iter().map(|&unit| step_of[&(branch, unit)]);
+        let mut timed = timed_calls(run, table.spent(place, Measure::Seconds), steps);
+        let failed_step = if outcome.errored { step_to_blame(&timed) } else { None };
         timed.sort_by_key(|timed| timed.step);
         let mut visits: Vec<_> = timed.chunk_by(|a, b| a.step == b.step).map(|visit| (visit[0].step, visit)).collect();
         // Every folded run takes the step for the rest, even with no call to put there.
@@ -201,28 +191,28 @@ pub fn tally_steps(runs: &[Run], outcomes: &Outcomes, design: &Design) -> Vec<St
         visits.extend(rest.filter(is_missed).map(|rest| (rest, &[][..])));
         for (step, visit) in visits {
             if let Some(unit) = design.unit_of(step) {
-                tallies[step].add_visit(visit, unit, outcome, failed_step == Some(step));
+                tallies[step].add_visit(visit, unit, run, failed_step == Some(step));
             }
         }
     }
     tallies
 }
 
-pub fn totals(runs: &[Run], outcomes: &Outcomes) -> Totals {
+pub fn totals(table: &RunTable) -> Totals {
     fn add(sum: &mut Option<u64>, tokens: Option<u32>) {
         if let Some(tokens) = tokens {
             *sum.get_or_insert(0) += u64::from(tokens);
         }
     }
-    let mut totals = Totals { traces: runs.len() as u64, ..Totals::default() };
-    for (run, outcome) in runs.iter().zip(&outcomes.of_runs) {
+    let mut totals = Totals { traces: table.runs().len() as u64, ..Totals::default() };
+    for (run, outcome) in table.steps().iter().zip(table.runs()) {
         let errors = run.calls.iter().filter(|call| call.has_failed).count() as u64;
         totals.scored_runs += u64::from(outcome.verdict.is_some());
         totals.passed_runs += u64::from(outcome.verdict == Some(true));
-        totals.failed_runs += u64::from(outcome.has_failed);
-        totals.recovered_errors += if outcome.has_failed { 0 } else { errors };
+        totals.failed_runs += u64::from(outcome.errored);
+        totals.recovered_errors += if outcome.errored { 0 } else { errors };
         for call in &run.calls {
-            if let Some(dollars) = dollars_of(call) {
+            if let Some(dollars) = call.dollars() {
                 *totals.dollars.get_or_insert(0.0) += dollars;
             }
             if call.kind == CallKind::Tool {

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::callers::{Caller, Callers, is_answered};
+use super::callers::{Caller, Callers};
 use super::cycles::{RARE, find_cycles};
 use super::overlap::Grouping;
-use crate::measure::traces::runs::{Call, CallKind, Label, Run};
+use crate::measure::runs::{Call, CallKind, Label, RunSteps};
 
 #[derive(Clone, Debug)]
 pub struct Unit {
@@ -24,7 +24,7 @@ pub struct Units {
 }
 
 impl Units {
-    pub fn of(runs: &[Run]) -> Self {
+    pub fn of(runs: &[RunSteps]) -> Self {
         let callers = Callers::of(runs);
         let cycle_of = find_cycles(runs, &callers);
         let mut list: Vec<Unit> = Vec::new();
@@ -53,11 +53,11 @@ impl Units {
         units
     }
 
-    fn mark_loops(&mut self, runs: &[Run]) {
+    fn mark_loops(&mut self, runs: &[RunSteps]) {
         let mut taking = vec![0_u64; self.list.len()];
         let mut repeating = taking.clone();
         for (run, groups) in runs.iter().zip(&self.of_calls) {
-            let answered = run.calls.iter().zip(groups).filter(|(call, _)| is_answered(call));
+            let answered = run.calls.iter().zip(groups).filter(|(call, _)| call.is_answered());
             let mut units: Vec<usize> = answered.map(|(_, unit)| *unit).collect();
             units.sort_unstable();
             for calls in units.chunk_by(|a, b| a == b) {
@@ -83,7 +83,7 @@ impl Unit {
 }
 
 /// Gives each tool call that a loop made to that loop: one inside its node, or between two of its model calls.
-fn fold_tools(run: &Run, groups: &mut [usize], units: &[Unit]) {
+fn fold_tools(run: &RunSteps, groups: &mut [usize], units: &[Unit]) {
     let model_calls = run.calls.iter().enumerate().filter(|(_, call)| call.kind == CallKind::Model);
     let last_call: HashMap<usize, usize> = model_calls.map(|(place, _)| (groups[place], place)).collect();
     let mut latest = None;
@@ -96,7 +96,7 @@ fn fold_tools(run: &Run, groups: &mut [usize], units: &[Unit]) {
         }
         let around = [call.node, call.agent].into_iter().flatten().find_map(|name| latest_in_node.get(&name));
         // A run that ends at a tool's error never makes the model call that would have followed.
-        let ends_run = run.has_failed && call.has_failed && place + 1 == run.calls.len();
+        let ends_run = run.ends_in_error && call.has_failed && place + 1 == run.calls.len();
         let goes_on = |unit: &usize| last_call[unit] > place || ends_run;
         if let Some(owner) = around.copied().or(latest.filter(goes_on)).filter(|&unit| units[unit].is_loop) {
             groups[place] = owner;

@@ -6,10 +6,9 @@ use super::remarks;
 use crate::analysis::wording::unmeasured;
 use crate::base::document::object;
 use crate::base::text::clean;
-use crate::measure::import::infer::{
-    AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ScoreSummary, SpreadBasis,
-};
+use crate::measure::import::infer::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, SpreadBasis};
 use crate::measure::import::{AgentRuns, Import, Scored};
+use crate::measure::traces::ScoreSummary;
 use crate::scenario::{Name, Step};
 
 fn by_key(fit: &FitCheck) -> [(&'static str, Comparison); 6] {
@@ -74,7 +73,7 @@ fn results(scored: &Scored) -> Json {
 }
 
 pub fn json(import: &Import) -> Json {
-    let Import { found, spans, .. } = import;
+    let (found, spans) = (&import.found, import.reading.spans);
     let (totals, rows) = (found.totals, by_key(&found.fit));
     let side = |of: fn(Comparison) -> Option<f64>| object(rows.map(|(key, row)| json!({key: of(row)})));
     let data = json!({
@@ -96,16 +95,16 @@ pub fn json(import: &Import) -> Json {
         "folded_traces": found.folded_runs,
         "failed_traces": totals.failed_runs,
         "scored_traces": totals.scored_runs,
-        "score": if let Scored::ByScore(rule) = &import.scored { Some(clean(&rule.name)) } else { None },
-        "results": results(&import.scored),
+        "score": if let Scored::ByScore(rule) = &import.reading.scored { Some(clean(&rule.name)) } else { None },
+        "results": results(&import.reading.scored),
         "spread": (found.spread != SpreadBasis::Assumed).then_some(found.scenario.task.spread),
         "step_accuracy_known": found.scenario.knows_step_shares(),
         "poor_fit": rows.iter().filter(|(_, row)| row.is_poor).map(|(key, _)| *key).collect::<Json>(),
         "branches": found.branches.iter().map(branch).collect::<Json>(),
         "steps": found.steps.iter().zip(found.scenario.task.steps.list()).map(step).collect::<Json>(),
-        "agents": import.agents.iter().map(agent).collect::<Json>(),
-        "scores": import.scores.iter().map(score).collect::<Json>(),
-        "formats": import.formats,
+        "agents": import.reading.agents.iter().map(agent).collect::<Json>(),
+        "scores": import.reading.scores.iter().map(score).collect::<Json>(),
+        "formats": import.reading.formats,
         "notes": remarks(import),
     });
     object([data, unmeasured::json(&found.scenario)])

@@ -19,7 +19,7 @@ pub fn report(import: &Import, next: &NextCommand) -> Printout {
     let runs = plural(import.found.totals.traces, "run");
     let (advice, command) = next.of(import);
     Printout::new(data::json(import))
-        .heading(format!("{}: {runs} from {}", import.found.scenario.task_title(), import.source))
+        .heading(format!("{}: {runs} from {}", import.found.scenario.task_title(), import.reading.files))
         .passages_of(agents(import))
         .text(sentences::what_was_read(import))
         .table(pipeline::table(&import.found))
@@ -36,10 +36,10 @@ pub fn report(import: &Import, next: &NextCommand) -> Printout {
 fn agents(import: &Import) -> Printout {
     let Some(mixture) = sentences::mixture(import) else { return Printout::default() };
     let mut table = TextTable::new(["agent", ">runs", "to import it"]);
-    for agent in import.agents.iter().take(MOST_AGENTS) {
+    for agent in import.reading.agents.iter().take(MOST_AGENTS) {
         table.row([shorten(&agent.name, 40), grouped(agent.runs), agent.flag()]);
     }
-    let unshown = import.agents.len().saturating_sub(MOST_AGENTS) as u64;
+    let unshown = import.reading.agents.len().saturating_sub(MOST_AGENTS) as u64;
     let rest = (unshown > 0).then(|| format!("--format json lists {} more.", grouped(unshown)));
     Printout::default().text(mixture).table(table).texts(rest)
 }

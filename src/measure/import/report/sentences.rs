@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::{clean, grouped, plural, quote, shorten};
-use crate::measure::import::infer::{FoundStep, Imported, ScoreRule, ScoreSummary, SpreadBasis};
+use crate::measure::import::infer::{FoundStep, Imported, SpreadBasis};
 use crate::measure::import::{AgentRuns, Import, Scored, is_correctness};
+use crate::measure::traces::{ScoreRule, ScoreSummary};
 
 const MOST_SCORES: usize = 8;
 const MOST_BRANCHES: usize = 6;
@@ -14,14 +15,14 @@ const MOST_FAILING_STEPS: usize = 4;
 
 /// Nothing where the files hold one agent.
 pub fn mixture(import: &Import) -> Option<String> {
-    let [kept, _, ..] = &import.agents[..] else { return None };
-    let agents = plural(import.agents.len() as u64, "agent");
+    let [kept, _, ..] = &import.reading.agents[..] else { return None };
+    let agents = plural(import.reading.agents.len() as u64, "agent");
     Some(format!("These traces mix {agents}. Only `{}`, which has the most runs, was imported.", kept.name))
 }
 
 pub fn what_was_read(import: &Import) -> String {
-    let (spans, totals) = (import.spans, import.found.totals);
-    let mut text = format!("Read {} of {}.", plural(spans.read, "span"), clean(&import.formats.join("; ")));
+    let (spans, totals) = (import.reading.spans, import.found.totals);
+    let mut text = format!("Read {} of {}.", plural(spans.read, "span"), clean(&import.reading.formats.join("; ")));
     let set_aside = [
         (spans.skipped, "span", "skipped as unusable"),
         (spans.orphaned, "span", "without a parent"),
@@ -71,8 +72,8 @@ fn rule_in_words(rule: &ScoreRule) -> String {
 
 /// What the accuracies rest on, with the count of each branch.
 pub fn accuracy(import: &Import) -> String {
-    let judge = match &import.scored {
-        Scored::Not => return unscored(&import.scores),
+    let judge = match &import.reading.scored {
+        Scored::Not => return unscored(&import.reading.scores),
         Scored::ByScore(rule) => rule_in_words(rule),
         Scored::ByResults(join) => format!("{}, joined by {} id", join.file, join.by.word()),
     };
@@ -118,8 +119,9 @@ pub fn errors(found: &Imported) -> Option<String> {
 /// All that a reader of JSON or CSV must not miss.
 pub fn remarks(import: &Import) -> Vec<String> {
     let choice = |other: &AgentRuns| format!("Pick another as in {}.", other.flag());
-    let mixed = mixture(import).zip(import.agents.get(1).map(choice)).map(|(mixture, how)| format!("{mixture} {how}"));
-    let placeholders = matches!(import.scored, Scored::Not).then(|| unscored(&import.scores));
+    let mixed =
+        mixture(import).zip(import.reading.agents.get(1).map(choice)).map(|(mixture, how)| format!("{mixture} {how}"));
+    let placeholders = matches!(import.reading.scored, Scored::Not).then(|| unscored(&import.reading.scores));
     mixed.into_iter().chain(placeholders).chain(errors(&import.found)).chain(import.notes()).collect()
 }
 
@@ -136,12 +138,12 @@ impl NextCommand {
     pub(super) fn of(&self, import: &Import) -> (&'static str, String) {
         let arguments: Vec<_> = self.arguments.iter().map(|word| quote(word)).collect();
         let again = format!("agentboard import {}", arguments.join(" "));
-        if matches!(import.scored, Scored::Not) {
-            return match import.scores.iter().find(|score| is_correctness(&score.name)) {
+        if matches!(import.reading.scored, Scored::Not) {
+            return match import.reading.scores.iter().find(|score| is_correctness(&score.name)) {
                 Some(score) => {
                     ("To measure accuracy, name the score:", format!("{again} --score {}", quote(&score.name)))
                 }
-                None if import.scores.is_empty() => (
+                None if import.reading.scores.is_empty() => (
                     "To measure accuracy, give a table with the columns trace_id and passed:",
                     format!("{again} --results results.csv"),
                 ),

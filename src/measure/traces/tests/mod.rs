@@ -10,11 +10,12 @@ use std::io::Cursor;
 
 use serde_json::{Value as Json, json};
 
-use super::runs::{Call, CallKind, Run, Traces};
+use super::trace::{Trace, Traces};
 use super::{TraceOptions, TraceReader};
 use crate::base::Result;
+use crate::measure::input::condition::RowCondition;
 use crate::measure::input::open::{LARGEST_RESULTS, Opened};
-use crate::measure::results::RowCondition;
+use crate::measure::runs::{Call, CallKind};
 use crate::terminal::files::read::Disk;
 
 macro_rules! fixtures {
@@ -69,7 +70,7 @@ fn node(name: &str) -> Json {
     json!({"metadata": json!({"langgraph_node": name}).to_string()})
 }
 
-fn names<'a>(traces: &'a Traces, run: &Run) -> Vec<&'a str> {
+fn names<'a>(traces: &'a Traces, run: &Trace) -> Vec<&'a str> {
     run.calls.iter().map(|call| traces.labels.text(call.name)).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use super::{imported, traces_of};
 use crate::engine::evaluate;
-use crate::measure::import::infer::{AccuracyBasis, ScoreRule, SpreadBasis, Verdicts};
+use crate::measure::import::infer::{AccuracyBasis, SpreadBasis};
+use crate::measure::traces::{ScoreRule, Verdicts};
 use crate::scenario::{Name, Scenario};
 
 fn success_of(branch: &str, scenario: &Scenario) -> f64 {

@@ -2,7 +2,7 @@
 
 use super::{Script, import_scored, imported, traces_of};
 use crate::engine::evaluate;
-use crate::measure::traces::runs::CallUsage;
+use crate::measure::runs::CallUsage;
 use crate::scenario::{Name, Partition};
 
 /// Bills each model call at $2 and $8 a million, and reads all but the newest 300 tokens from the cache at a quarter.

@@ -6,8 +6,9 @@ mod costs;
 mod design;
 mod samples;
 
-use super::{Comparison, ImportOptions, Imported, ScoreRule, Verdicts, import};
-use crate::measure::traces::runs::{Call, CallKind, CallUsage, Run, Score, Traces};
+use super::{Comparison, ImportOptions, Imported, import};
+use crate::measure::runs::{Call, CallKind, CallUsage};
+use crate::measure::traces::{Score, ScoreRule, Trace, Traces, Verdicts};
 use crate::scenario::Step;
 
 /// One run, call by call. A model call reads 1,000 tokens, writes 100 and takes a second, unless it is told otherwise.
@@ -111,7 +112,7 @@ fn traces_of(runs: u32, mut play: impl FnMut(u32, &mut Script)) -> Traces {
         calls.sort_by(|a, b| a.start.total_cmp(&b.start));
         let (agent, task) = (traces.labels.add("agent"), task.map(|task| traces.labels.add(&task)));
         let (id, calls, scores) = (number.to_string().into(), calls.into(), scores.into());
-        traces.runs.push(Run { id, agent, task, seconds, has_failed, calls, scores });
+        traces.runs.push(Trace { id, agent, task, seconds, has_failed, calls, scores });
     }
     traces
 }
@@ -119,7 +120,7 @@ fn traces_of(runs: u32, mut play: impl FnMut(u32, &mut Script)) -> Traces {
 /// Judged by the score `correct`, if there is one.
 fn import_scored(traces: &Traces) -> Imported {
     let verdicts = Verdicts::of_score(traces, &ScoreRule { name: "correct".into(), ..ScoreRule::default() });
-    let imported = import(traces, &verdicts.unwrap_or_default(), ImportOptions::default()).unwrap();
+    let imported = import(&traces.clone().into_table(&verdicts.unwrap_or_default()), ImportOptions::default()).unwrap();
     imported.scenario.check().unwrap();
     imported
 }

@@ -1,4 +1,6 @@
-//! Times as traces write them, in nanoseconds since 1970.
+//! Times as traces and results write them, in nanoseconds since 1970.
+
+use jiff::Timestamp;
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -27,35 +29,25 @@ fn scaled(text: &str, unit: i64) -> Option<i64> {
     (0..i64::MAX).contains(&time).then_some(time)
 }
 
-/// `2025-01-31T12:00:00.5+01:00`. A space may stand for the `T`, and a time with no zone is in UTC.
+/// The seconds from one date and time to a later one.
+pub fn seconds_between(start: &str, end: &str) -> Option<f64> {
+    let nanoseconds = date_time(end)? - date_time(start)?;
+    (nanoseconds >= 0).then(|| nanoseconds as f64 / SECOND as f64)
+}
+
+/// `2025-01-31T12:00:00.5+01:00`. A time with no offset is in UTC.
+///
+/// Databases also export `2025/01/31 12:00:00.5 +0100`, `… UTC`, and more than nine decimals, which jiff refuses. So
+/// the text is first put in the form of RFC 3339.
 fn date_time(text: &str) -> Option<i64> {
-    let part = |from: usize, length: usize| digits(text.get(from..from + length)?);
-    let days = days_since_1970(part(0, 4)?, part(5, 2)?, part(8, 2)?);
-    let seconds = ((days * 24 + part(11, 2)?) * 60 + part(14, 2)?) * 60 + part(17, 2)?;
-    let rest = text.get(19..)?.trim_start_matches(['.', ',']);
-    let (fraction, zone) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    let fraction = &fraction[..fraction.len().min(9)];
-    let nanoseconds = digits(fraction)? * 10_i64.pow(9 - fraction.len() as u32);
-    let time = (seconds - zone_seconds(zone.trim())?).checked_mul(SECOND)?.checked_add(nanoseconds)?;
-    (time >= 0).then_some(time)
-}
-
-fn digits(text: &str) -> Option<i64> {
-    text.chars().try_fold(0, |number, digit| Some(number * 10 + i64::from(digit.to_digit(10)?)))
-}
-
-fn zone_seconds(zone: &str) -> Option<i64> {
-    let Some(offset) = zone.strip_prefix(['+', '-']) else { return Some(0) };
-    let minutes = offset.get(2..)?.trim_start_matches(':').get(..2).map_or(Some(0), digits)?;
-    let seconds = (digits(offset.get(..2)?)? * 60 + minutes) * 60;
-    Some(if zone.starts_with('-') { -seconds } else { seconds })
-}
-
-/// Counts years from March, so that a leap day comes last.
-fn days_since_1970(year: i64, month: i64, day: i64) -> i64 {
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    let leap_days = year / 4 - year / 100 + year / 400;
-    year * 365 + leap_days + (153 * month + 2) / 5 + day - 719_469
+    let (date, rest) = text.split_at_checked("2025-01-31".len())?;
+    let rest = rest.get(1..)?;
+    let (time, zone) =
+        rest.split_at(rest.find(|c: char| !matches!(c, '0'..='9' | ':' | '.' | ',')).unwrap_or(rest.len()));
+    let time = &time[..time.len().min("12:00:00.123456789".len())];
+    let offset = zone.split([' ', '[']).find(|word| word.starts_with(['+', '-'])).unwrap_or("Z");
+    let timestamp: Timestamp = [&date.replace(['/', '.'], "-"), "T", time, offset].concat().parse().ok()?;
+    i64::try_from(timestamp.as_nanosecond()).ok().filter(|time| *time >= 0)
 }
 
 #[cfg(test)]
@@ -69,6 +61,9 @@ mod tests {
             "2024-02-29 12:00:00.500000",
             "2024-02-29T13:30:00.500+01:30",
             "2024-02-29T07:00:00.5000000009-0500",
+            "2024-02-29 12:00:00.5 UTC",
+            "2024/02/29 13:00:00,5 +0100 CET",
+            "2024-02-29 14:00:00.5+02",
             "1709208000500",
             "1709208000500000",
             "1709208000500000000",
@@ -87,5 +82,16 @@ mod tests {
         for text in ["", "yesterday", "-5", "1e999", "9999-01-01T00:00:00Z", "2024-02-29T12:00:é0"] {
             assert_eq!(instant(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_duration_may_cross_a_leap_day() {
+        assert_eq!(seconds_between("2024-02-28T23:59:30Z", "2024-03-01T00:00:00.5+00:00"), Some(86430.5));
+        assert_eq!(seconds_between("2024-02-28T23:59:30Z", ""), None);
+    }
+
+    #[test]
+    fn a_duration_may_cross_time_zones() {
+        assert_eq!(seconds_between("2024-03-31T01:59:00+01:00", "2024-03-31T03:01:00+02:00"), Some(120.0));
     }
 }

@@ -2,8 +2,7 @@
 
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::eval_command;
-use crate::base::text::plural;
+use crate::base::text::{plural, quote};
 use crate::base::{Error, Result};
 use crate::measure::ab::{AbTest, PairScenario, RunSummary, Verdict};
 use crate::scenario::edit::edited;
@@ -136,4 +135,11 @@ fn comment_on(table: &mut Table, prefix: &str, comments: &[(String, &str)]) {
             _ => {}
         }
     }
+}
+
+/// The command that evaluates a file with these `--set`s.
+pub fn eval_command(file: &str, sets: &[String]) -> String {
+    let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
+    let flags: String = sets.iter().map(|set| format!(" --set {}", quote(set))).collect();
+    format!("agentboard eval {}{flags}", quote(&file))
 }

@@ -1,20 +1,12 @@
 //! Traces as a layer: the scenario that `import` would write.
 
-use std::collections::VecDeque;
-use std::path::Path;
-
-use super::infer::ImportOptions;
-use super::{Import, JudgedRuns, Scored, Scoring};
+use super::read::Loaded;
 use crate::base::text::{clean, listed, plural};
 use crate::base::{Result, SourceText};
-use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened};
-use crate::measure::layers::read::Loaded;
-use crate::measure::traces::{TraceOptions, TraceReader, is_traces};
+use crate::measure::import::{Import, ImportOptions, JudgedRuns, Reading, Scored, Scoring};
+use crate::measure::input::open::{FileStore, Opened};
+use crate::measure::traces::{TraceOptions, TraceReader};
 use crate::scenario::Layer;
-
-/// To tell whether a folder holds traces, so many paths under it are looked at, and so many in any one folder.
-const MOST_PATHS_TRIED: usize = 500;
-const MOST_IN_A_FOLDER: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct ImportedLayer {
@@ -22,28 +14,12 @@ pub struct ImportedLayer {
     pub textbook: Layer,
 }
 
-pub fn folder_holds_traces(folder: &Path, store: &dyn FileStore) -> bool {
-    let mut waiting = VecDeque::from([folder.to_owned()]);
-    for _ in 0..MOST_PATHS_TRIED {
-        let Some(path) = waiting.pop_front() else { break };
-        if store.is_folder(&path) {
-            waiting.extend(store.list_visible(&path).unwrap_or_default().into_iter().take(MOST_IN_A_FOLDER));
-        } else if path != folder
-            && store.is_file(&path)
-            && store.open(&path, LARGEST_RESULTS).is_ok_and(|file| is_traces(&file.head))
-        {
-            return true;
-        }
-    }
-    false
-}
-
 fn note_on_accuracy(import: &Import) -> String {
-    match &import.scored {
+    match &import.reading.scored {
         Scored::ByScore(rule) => format!("Accuracy is from the score `{}`.", rule.name),
-        _ if import.scores.is_empty() => "They hold no score, so accuracies are placeholders.".into(),
+        _ if import.reading.scores.is_empty() => "They hold no score, so accuracies are placeholders.".into(),
         _ => {
-            let names = listed(import.scores.iter().map(|score| score.name.as_str()));
+            let names = listed(import.reading.scores.iter().map(|score| score.name.as_str()));
             format!("Accuracies are placeholders until you choose a score: {names}.")
         }
     }
@@ -51,7 +27,7 @@ fn note_on_accuracy(import: &Import) -> String {
 
 /// One short paragraph, since it must fit under the board. `import` tells the rest.
 fn note(import: &Import) -> String {
-    let Import { found, agents, spans, .. } = import;
+    let Import { found, reading: Reading { agents, spans, .. } } = import;
     let (runs, steps) = (plural(found.totals.traces, "run"), plural(found.steps.len() as u64, "step"));
     let mut sentences = vec![format!("{runs}, imported as {steps}.")];
     if let [kept, others @ ..] = &agents[..]

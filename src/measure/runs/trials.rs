@@ -6,8 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Binomial;
 
-use crate::base::stats::COVERAGE;
-use crate::base::stats::{central_interval, wilson};
+use super::labels::Label;
+use crate::base::stats::{COVERAGE, central_interval, wilson};
 
 /// pass^k is estimated for no larger k, however many trials there are.
 pub const LARGEST_K: usize = 1000;
@@ -51,6 +51,11 @@ fn all_among(some: u64, all: u64) -> impl Iterator<Item = f64> {
 }
 
 impl TaskCount {
+    pub fn add(&mut self, has_passed: bool) {
+        self.trials += 1;
+        self.passed += u64::from(has_passed);
+    }
+
     fn pass_all(self, most: usize) -> Vec<f64> {
         all_among(self.passed, self.trials).take(most).collect()
     }
@@ -73,6 +78,21 @@ fn mean(lists: &[Vec<f64>], times: &[u64]) -> Vec<f64> {
 }
 
 impl Trials {
+    /// From the task of each run, and whether it passed. A run that names no task is one of its own.
+    pub fn of_verdicts(verdicts: impl Iterator<Item = (Option<Label>, bool)>) -> Self {
+        let mut by_task: Vec<TaskCount> = Vec::new();
+        let mut unnamed = Vec::new();
+        for (task, has_passed) in verdicts {
+            let Some(task) = task else {
+                unnamed.push(TaskCount { trials: 1, passed: has_passed.into() });
+                continue;
+            };
+            by_task.resize(by_task.len().max(task.index() + 1), TaskCount::default());
+            by_task[task.index()].add(has_passed);
+        }
+        by_task.into_iter().chain(unnamed).collect()
+    }
+
     pub fn tasks(&self) -> u64 {
         self.0.values().sum()
     }

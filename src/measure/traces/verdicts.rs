@@ -1,10 +1,11 @@
-//! Which runs passed, and which of their steps.
+//! Which runs passed, and which of their steps. With those verdicts, traces become the table of runs.
 
 use std::collections::BTreeMap;
 
+use super::trace::{Trace, Traces};
 use crate::base::text::{clean, normal, one_of, shorten};
 use crate::base::{Error, Result};
-use crate::measure::traces::runs::{Label, Run, Traces};
+use crate::measure::runs::{Call, CallKind, Label, Measure, Run, RunSteps, RunTable, Spent};
 
 /// The threshold of a score that runs from 0 to 1, unless another is given.
 const USUAL_THRESHOLD: f64 = 0.5;
@@ -101,7 +102,7 @@ impl Verdicts {
         let threshold = rule.threshold_in_force();
         let passes = |value: f64| if rule.is_low_good { value <= threshold } else { value >= threshold };
         let label = traces.labels.find(&name);
-        let values_of = |run: &Run| -> Vec<(Option<Label>, f64)> {
+        let values_of = |run: &Trace| -> Vec<(Option<Label>, f64)> {
             let named = run.scores.iter().filter(|score| Some(score.name) == label && score.value.is_finite());
             named.map(|score| (score.step, score.value)).collect()
         };
@@ -122,52 +123,49 @@ impl Verdicts {
     }
 }
 
-/// How each run ended, by its verdict and its error together.
-pub(super) struct Outcomes {
-    pub of_runs: Vec<Outcome>,
-    /// Whether only steps were scored, so that a run passes where all its scored steps do.
-    pub are_from_steps: bool,
+impl Trace {
+    /// A sum is known only if every model call that answered states its part.
+    fn spent(&self) -> Spent {
+        let answered = || self.calls.iter().filter(|call| call.is_answered());
+        let sum = |calls: &mut dyn Iterator<Item = &Call>, amount: fn(&Call) -> Option<f64>| {
+            let is_known = answered().all(|call| amount(call).is_some());
+            calls.filter_map(amount).reduce(|sum, amount| sum + amount).filter(|_| is_known)
+        };
+        let model_calls = || self.calls.iter().filter(|call| call.kind == CallKind::Model);
+        let mut spent = Spent::default();
+        spent[Measure::Dollars] = sum(&mut self.calls.iter(), Call::dollars);
+        spent[Measure::InputTokens] = sum(&mut model_calls(), |call| call.usage.input_tokens.map(f64::from));
+        spent[Measure::OutputTokens] = sum(&mut model_calls(), |call| call.usage.output_tokens.map(f64::from));
+        spent[Measure::Seconds] = self.seconds.map(f64::from).filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
+        spent[Measure::Turns] = Some(answered().count() as f64);
+        spent
+    }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Outcome {
-    pub verdict: Option<bool>,
-    /// Whether it ended in an error. A run that passed got over its error.
-    pub has_failed: bool,
-    pub steps: Vec<(Label, bool)>,
-}
-
-impl Outcomes {
-    pub fn of(traces: &Traces, verdicts: &Verdicts) -> Self {
-        let mut of_runs = vec![Outcome::default(); traces.runs.len()];
+impl Traces {
+    /// One run for each trace, in their order.
+    pub fn into_table(self, verdicts: &Verdicts) -> RunTable {
+        let mut of_steps = vec![Vec::new(); self.runs.len()];
         for verdict in &verdicts.steps {
-            if let Some(outcome) = of_runs.get_mut(verdict.run) {
-                outcome.steps.push((verdict.step, verdict.has_passed));
-            }
+            of_steps[verdict.run].push((verdict.step, verdict.has_passed));
         }
-        let are_from_steps = verdicts.runs.iter().all(Option::is_none);
-        for (place, (outcome, run)) in of_runs.iter_mut().zip(&traces.runs).enumerate() {
-            let of_whole = verdicts.runs.get(place).copied().flatten();
-            outcome.has_failed = run.has_failed && of_whole != Some(true);
-            outcome.verdict = if are_from_steps && !outcome.steps.is_empty() {
-                Some(!outcome.has_failed && outcome.steps.iter().all(|(_, has_passed)| *has_passed))
+        let mut table = RunTable::default();
+        table.is_judged_by_steps = verdicts.runs.iter().all(Option::is_none);
+        for (row, (trace, of_steps)) in self.runs.into_iter().zip(of_steps).enumerate() {
+            let of_whole = verdicts.runs.get(row).copied().flatten();
+            // A run that passed recovered from its error.
+            let errored = trace.has_failed && of_whole != Some(true);
+            let verdict = if table.is_judged_by_steps && !of_steps.is_empty() {
+                Some(!errored && of_steps.iter().all(|(_, has_passed)| *has_passed))
             } else {
                 of_whole
             };
+            let task = trace.task.map(|task| table.task_names.add(self.labels.text(task)));
+            let spent = trace.spent();
+            let steps = RunSteps { calls: trace.calls, verdicts: of_steps, ends_in_error: trace.has_failed };
+            table.push_with_steps(Run { task, verdict, errored }, spent, steps);
         }
-        Self { of_runs, are_from_steps }
-    }
-
-    pub fn has_verdicts(&self) -> bool {
-        self.of_runs.iter().any(|outcome| outcome.verdict.is_some())
-    }
-
-    /// The share of all runs that pass. The scored runs stand for all that finished, and no failed run passes.
-    pub fn success(&self) -> Option<f64> {
-        let finished = || self.of_runs.iter().filter(|outcome| !outcome.has_failed);
-        let scored = finished().filter(|outcome| outcome.verdict.is_some()).count();
-        let passed = finished().filter(|outcome| outcome.verdict == Some(true)).count();
-        let finishing = finished().count() as f64 / self.of_runs.len() as f64;
-        self.has_verdicts().then(|| finishing * passed as f64 / scored.max(1) as f64)
+        table.step_names = self.labels;
+        table
     }
 }

@@ -1,9 +1,9 @@
 //! What trials spent: dollars, tokens, seconds and turns. A value that a trial lacks is unknown, and not zero.
 
 use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 
 use crate::base::stats::estimated_quantile;
-use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -60,6 +60,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn add(&mut self, amount: f64) {
+        self.sum += amount;
+        self.count += 1;
+    }
+
     pub fn mean(self) -> Option<f64> {
         (self.count > 0).then(|| self.sum / self.count as f64)
     }
@@ -69,10 +74,6 @@ impl Tally {
 pub type Spending = ByMeasure<Tally>;
 
 impl Spending {
-    pub fn of_trial(spent: &Spent) -> Self {
-        Self::from_fn(|measure| spent[measure].map_or_else(Tally::default, |sum| Tally { sum, count: 1 }))
-    }
-
     pub fn absorb(&mut self, other: &Self) {
         for measure in Measure::ALL {
             self[measure].sum += other[measure].sum;
@@ -99,10 +100,6 @@ impl TurnsTaken {
         own.trials += endings.trials;
         own.passed += endings.passed;
         own.errored += endings.errored;
-    }
-
-    pub fn absorb(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&turns, &endings)| self.add(turns, endings));
     }
 
     pub fn trials(&self) -> u64 {

@@ -1,0 +1,31 @@
+//! The scenario that was fitted to A and B, as a layer.
+
+use std::sync::Arc;
+
+use super::file::scenario_text;
+use super::{AbTest, PairScenario};
+use crate::base::{Result, SourceText};
+use crate::scenario::Layer;
+
+/// What the layer of A and B is called.
+pub const LAYER_NAME: &str = "A against B";
+
+/// The scenario of two runs, as a layer that remembers their test.
+#[derive(Debug)]
+pub struct RunsLayer {
+    /// The arguments that open it again.
+    pub words: Vec<String>,
+    pub layer: Layer,
+    pub test: Arc<AbTest>,
+    /// The `--set`s that turn the scenario into A, into B, and into a cascade where there is one.
+    pub designs: Vec<(String, Vec<String>)>,
+}
+
+impl RunsLayer {
+    pub fn new(words: Vec<String>, test: AbTest, measurement: &PairScenario) -> Result<Self> {
+        let layer = Layer::parse(SourceText::new(LAYER_NAME, scenario_text(&test, measurement, "FILE")?))?;
+        let mut designs = vec![("A".to_owned(), Vec::new()), ("B".into(), vec![measurement.lever.assignment()])];
+        designs.extend(measurement.cascade(&test).map(|sets| ("Cascade".into(), sets)));
+        Ok(Self { words, layer, test: Arc::new(test), designs })
+    }
+}

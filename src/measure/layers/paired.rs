@@ -1,0 +1,42 @@
+//! Two files of results among the layers, paired as A against B.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::recipe::{Input, Recipe};
+use crate::base::{Error, Result};
+use crate::measure::ab::layer::RunsLayer;
+use crate::measure::ab::{PairScenario, TwoRuns, USUAL_SEED, starting_point};
+use crate::measure::input::open::FileStore;
+use crate::measure::results::ReadingOptions;
+use crate::scenario::Steps;
+
+impl Recipe {
+    /// Where two of the layers are results, the same with both as models of one scenario, in the place of the first.
+    pub fn with_runs_paired(mut self, store: &dyn FileStore) -> Result<Self> {
+        let holds_results =
+            |place: &usize| matches!(&self.inputs[*place], Input::File { loaded, .. } if loaded.is_fitted());
+        let places: Vec<usize> = (0..self.inputs.len()).filter(holds_results).collect();
+        let [first, second] = places[..] else { return Ok(self) };
+        let names = [self.inputs[first].name(), self.inputs[second].name()];
+        // A pipe cannot be read again.
+        if !names.iter().map(Path::new).all(|path| store.is_file(path) || store.is_folder(path)) {
+            return Err(Error::new("two runs on the board must be files or folders")
+                .help("for a pipe, write agentboard ab A B --board"));
+        }
+        let test = TwoRuns::of_files(names, &ReadingOptions::default(), store)?.test(USUAL_SEED)?;
+        let mut base = starting_point(self.textbook);
+        base.task.steps = Steps::Count(1);
+        base.known.design = false;
+        let measurement = PairScenario::of(&test, base, None)?;
+        let layer = RunsLayer::new(names.map(String::from).into(), test, &measurement)?;
+        self.inputs[first] = Input::Runs(Arc::new(layer));
+        self.inputs.remove(second);
+        Ok(self)
+    }
+
+    /// The two runs that the scenario was fitted to, if it was.
+    pub fn runs(&self) -> Option<&Arc<RunsLayer>> {
+        self.inputs.iter().find_map(|input| if let Input::Runs(runs) = input { Some(runs) } else { None })
+    }
+}

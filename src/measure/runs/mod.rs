@@ -1,0 +1,15 @@
+//! The table of runs, which results and traces are both read into, and the sums that are taken over it.
+//!
+//! A run is one attempt of an agent at one task. The runs of one task are its trials.
+
+mod labels;
+mod spending;
+mod steps;
+mod table;
+mod trials;
+
+pub use labels::{Label, Labels};
+pub use spending::{ByMeasure, Endings, Measure, Spending, Spent, Tally, TurnsTaken};
+pub use steps::{Call, CallKind, CallUsage, RunSteps};
+pub use table::{Run, RunTable, TaskSummary};
+pub use trials::{Intervals, LARGEST_K, TaskCount, Trials};
