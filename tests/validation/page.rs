@@ -1,4 +1,16 @@
-//! Fills the studies' figures into `page.md`.
+//! Fills the studies' figures into `page.md`, which gives docs/validation.md:
+//!
+//!     AGENTBOARD_DATA=FOLDER UPDATE_DOCS=1 cargo test --test validation -- --include-ignored
+//!
+//! Without `UPDATE_DOCS`, the test fails if the page is out of date. `FOLDER` holds these files, with these columns:
+//!
+//! - `evidence/cruxeval_samples.csv`: `task`, and one for each configuration, with a character for each sample: `1` if
+//!   it is right, a letter for each distinct wrong answer, and `-` for none.
+//! - `evidence/swebench_runs.csv`: `model`, `task`, `resolved` and `calls`.
+//! - `evidence/llmbar_judges.csv`: `subset`, and one for each judge: `1` if it picked the better answer.
+//! - `evidence/realmistake_judges.csv`: `generator`, `wrong`, and one for each judge, with a character for each prompt:
+//!   `1` if it rejected.
+//! - `published-pass-k.csv`: `model`, `domain`, `pass_1`, `pass_2`, `pass_3` and `pass_4`.
 
 use std::path::Path;
 

@@ -125,7 +125,7 @@ fn a_gates_layer_warns_once_and_only_while_no_gate_is_on() {
 
 #[test]
 fn the_page_on_evidence_has_each_value_with_its_range_and_source() {
-    let page = include_str!("../../../docs/evidence.md");
+    let page = include_str!("../../../docs/model.md");
     let rows: Vec<&str> =
         page.split("| key | layer |").nth(1).unwrap().lines().skip(2).take_while(|line| !line.is_empty()).collect();
     let row_of = |finding: &Finding| {
