@@ -20,10 +20,10 @@ pub struct ExplainArgs {
 
 impl ExplainArgs {
     pub fn run(self) -> Result<Status> {
-        let (recipe, model) = self.layers.open()?;
-        let figures = model.solve();
-        let wait = finish(SimulatedWait::of(&model, &figures));
-        let inputs = finish(Inputs::of(&model, &figures, &recipe.build_in_full()?.given, &in_long_steps()));
-        self.output.print(&finish(Explanation::new(&model, &figures)).printout(wait.as_ref(), &inputs))
+        let (recipe, compiled) = self.layers.open()?;
+        let figures = compiled.solve();
+        let simulated_wait = finish(SimulatedWait::of(&compiled, &figures));
+        let inputs = finish(Inputs::of(&compiled, &figures, &recipe.build_in_full()?.given, &in_long_steps()));
+        self.output.print(&finish(Explanation::new(&compiled, &figures)).printout(simulated_wait.as_ref(), &inputs))
     }
 }

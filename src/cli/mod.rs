@@ -73,8 +73,8 @@ enum Command {
     New(new::NewArgs),
     Learn(learn::LearnArgs),
     Export(export::ExportArgs),
-    Completions(shell::Completions),
-    Man(shell::Man),
+    Completions(shell::CompletionsArgs),
+    Man(shell::ManArgs),
 }
 
 fn dispatch(cli: Cli) -> Result<Status> {

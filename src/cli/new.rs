@@ -10,7 +10,7 @@ use crate::measure::input::extension::FileKind;
 use crate::scenario::{PresetKind, preset};
 use crate::terminal::files::save::write_file;
 
-const STARTER: &str = include_str!("../../presets/starter.toml");
+const STARTER_FILE: &str = include_str!("../../presets/starter.toml");
 
 /// Write a short commented pipeline to start from, or copy a pattern
 #[derive(clap::Args)]
@@ -34,14 +34,17 @@ impl NewArgs {
         let name = clean(&self.file.to_string_lossy());
         let text = match &self.from {
             Some(preset) => text_to_copy(preset).map_err(|error| error.within("--from"))?,
-            None => STARTER,
+            None => STARTER_FILE,
         };
         if name == "-" {
             return print(text);
         }
         check_extension(&self.file, FileKind::Scenario)?;
         write_file(&self.file, text, existing(self.force))?;
-        tell(format_args!("wrote {name}. Open it with `agentboard {}`: the board follows each save.", as_layer(&name)));
+        tell(format_args!(
+            "wrote {name}. Open it with `agentboard {}`: the board follows each save.",
+            layer_argument(&name)
+        ));
         if self.from.is_some() {
             // A copy's comments quote the figures of its original, so its values stay as they are.
             tell("Its numbers are teaching values. Put in your own, and press E for calibrated assumptions.");
@@ -71,8 +74,8 @@ fn text_to_copy(name: &str) -> Result<&'static str> {
 }
 
 /// A file's name as it must be typed in a shell, so that it is not taken for a preset, a command or a flag.
-fn as_layer(name: &str) -> String {
-    let is_taken = preset::find(name).is_some() || Cli::command().find_subcommand(name).is_some();
-    let path = if is_taken || name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
+fn layer_argument(name: &str) -> String {
+    let is_ambiguous = preset::find(name).is_some() || Cli::command().find_subcommand(name).is_some();
+    let path = if is_ambiguous || name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
     shlex::try_quote(&path).map_or_else(|_| path.clone(), String::from)
 }

@@ -1,6 +1,8 @@
+//! `agentboard completions` and `agentboard man`.
+
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
-use clap_mangen::Man as Page;
+use clap_mangen::Man;
 
 use super::Cli;
 use super::common::{Status, preset_names, print};
@@ -11,11 +13,11 @@ use crate::base::{Error, Result};
 #[command(after_help = "Examples:
   agentboard completions bash > agentboard.bash
   agentboard completions zsh > _agentboard")]
-pub struct Completions {
+pub struct CompletionsArgs {
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(self) -> Result<Status> {
         let mut command = match self.shell {
             Shell::PowerShell | Shell::Elvish => with_presets_as_subcommands(Cli::command()),
@@ -32,7 +34,7 @@ fn preset_subcommands() -> impl Iterator<Item = Command> {
     preset_names().into_iter().map(|name| Command::new(name).about("A preset"))
 }
 
-/// For shells that complete only subcommands and flags.
+/// Adds the presets as subcommands, for shells that complete only subcommands and flags.
 fn with_presets_as_subcommands(command: Command) -> Command {
     let add_presets = |subcommand: Command| {
         let takes_layers = subcommand.get_positionals().any(|arg| arg.get_id() == "layers");
@@ -41,7 +43,7 @@ fn with_presets_as_subcommands(command: Command) -> Command {
     command.mut_subcommands(add_presets).subcommands(preset_subcommands())
 }
 
-/// For zsh, which finds no subcommand after a list of layers.
+/// Makes the first layer a subcommand, for zsh, which finds no subcommand after a list of layers.
 fn with_first_layer_as_subcommand(command: &Command) -> Command {
     let (layers, flags): (Vec<_>, Vec<_>) = command.get_arguments().cloned().partition(Arg::is_positional);
     let board_flags = flags.iter().filter(|flag| !flag.is_global_set());
@@ -50,7 +52,7 @@ fn with_first_layer_as_subcommand(command: &Command) -> Command {
     without_layers.subcommands(command.get_subcommands().cloned().chain(presets))
 }
 
-/// A layer is a preset or a file, and clap's scripts offer only one or the other.
+/// Patches a script to complete both presets and files as layers. clap's own scripts complete only one or the other.
 fn offer_presets_and_files(shell: Shell, script: &str) -> String {
     let presets = preset_names().join(" ");
     match shell {
@@ -70,9 +72,9 @@ fn offer_presets_and_files(shell: Shell, script: &str) -> String {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   agentboard man > agentboard.1")]
-pub struct Man {}
+pub struct ManArgs {}
 
-impl Man {
+impl ManArgs {
     pub fn run(self) -> Result<Status> {
         let mut page = Vec::new();
         write_page(&mut page).map_err(|error| Error::new(format!("cannot make the manual page: {error}")))?;
@@ -84,7 +86,7 @@ impl Man {
 fn write_page(page: &mut Vec<u8>) -> std::io::Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
-    let top = Page::new(command.clone());
+    let top = Man::new(command.clone());
     top.render_title(page)?;
     top.render_name_section(page)?;
     top.render_synopsis_section(page)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::file::Written;
+use super::file::SpannedText;
 use super::scene::OpenFile;
 use super::{Heading, Lesson, catalog, tolerant};
 use crate::base::text::{clean, did_you_mean, normal};
@@ -17,10 +17,10 @@ use crate::scenario::layer::check_version;
 
 const DEFAULT_TITLE: &str = "agentboard workshop";
 
-/// A folder that holds a file of this name is played in the order that the file gives.
-const FOLDERS_AGENDA: &str = "agenda.toml";
+/// The file that gives the order of a folder's lessons, if the folder has one.
+const FOLDER_AGENDA: &str = "agenda.toml";
 
-/// Keys that a lesson has at its top, and a scenario never does.
+/// Top-level keys that tell a lesson file from a scenario file.
 const LESSON_KEYS: [&str; 6] = ["title", "scenes", "predict", "reveal", "try", "keep"];
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub struct Agenda {
     pub lessons: Vec<Arc<Lesson>>,
 }
 
-/// What a user can name after `learn`.
+/// What the argument of `learn` names.
 pub enum Material {
     Lesson(Arc<Lesson>),
     Agenda(Agenda),
@@ -41,9 +41,9 @@ pub enum Material {
 struct AgendaFile {
     #[serde(default, rename = "version")]
     _version: IgnoredAny,
-    title: Option<Written>,
+    title: Option<SpannedText>,
     #[serde(default)]
-    lessons: Vec<Written>,
+    lessons: Vec<SpannedText>,
 }
 
 impl Agenda {
@@ -69,10 +69,10 @@ impl Material {
     }
 }
 
-/// Where a host keeps lessons and agendas.
+/// Opens lessons and agendas from a host's files.
 pub struct Shelf<'a> {
     pub files: &'a dyn FileStore,
-    /// Opens a scenario that a lesson names as a layer, given its whole path.
+    /// Opens a scenario that a lesson names as a layer, given its full path.
     pub open_layer: OpenFile<'a>,
     pub work: &'a Work,
 }
@@ -102,8 +102,8 @@ impl Shelf<'_> {
     }
 
     async fn lesson(&self, path: &Path, source: SourceText) -> Result<Arc<Lesson>> {
-        let open_beside = |file: &str| (self.open_layer)(&beside(path, file).to_string_lossy());
-        Lesson::parse(&clean(&path.to_string_lossy()), source, &open_beside, self.work).await.map(Arc::new)
+        let open_relative = |file: &str| (self.open_layer)(&relative_to(path, file).to_string_lossy());
+        Lesson::parse(&clean(&path.to_string_lossy()), source, &open_relative, self.work).await.map(Arc::new)
     }
 
     async fn agenda(&self, path: &Path, source: &SourceText) -> Result<Agenda> {
@@ -123,14 +123,14 @@ impl Shelf<'_> {
             let lesson = match catalog::find(&entry.text) {
                 Some(built_in) => Arc::new(catalog::open(built_in, self.work).await?),
                 None => {
-                    let own = beside(path, &entry.text);
-                    self.check_listed(&entry.text, &own).map_err(blame)?;
-                    let own_source = self.read(&own)?;
-                    if is_agenda(&own_source)? {
+                    let lesson_path = relative_to(path, &entry.text);
+                    self.check_entry_is_file(&entry.text, &lesson_path).map_err(blame)?;
+                    let lesson_source = self.read(&lesson_path)?;
+                    if is_agenda(&lesson_source)? {
                         let error = Error::new(format!("`{}` is an agenda, not a lesson", entry.text));
                         return Err(blame(error.help("list its lessons here")));
                     }
-                    self.lesson(&own, own_source).await?
+                    self.lesson(&lesson_path, lesson_source).await?
                 }
             };
             if agenda.lesson(&lesson.heading.name).is_some() {
@@ -142,31 +142,31 @@ impl Shelf<'_> {
     }
 
     /// Makes sure that an entry of an agenda, which is not built in, names a file.
-    fn check_listed(&self, entry: &str, path: &Path) -> Result<()> {
+    fn check_entry_is_file(&self, entry: &str, path: &Path) -> Result<()> {
         if self.files.is_file(path) {
             return Ok(());
         }
         if self.files.is_folder(path) {
             return Err(Error::new(format!("`{entry}` is a folder, not a lesson")).help("list the lessons in it"));
         }
-        let near = if self.files.is_file(&path.with_extension("toml")) {
+        let suggestion = if self.files.is_file(&path.with_extension("toml")) {
             format!("did you mean `{}`? ", Path::new(entry).with_extension("toml").display())
         } else {
             did_you_mean(entry, catalog::names())
         };
         Err(Error::new(format!("there is no lesson or file `{entry}`"))
-            .help(format!("{near}name a built-in lesson, or a file by its path from the agenda")))
+            .help(format!("{suggestion}name a built-in lesson, or a file by its path from the agenda")))
     }
 
-    /// A folder's own agenda, or else its lessons in the order of their names. Scenarios in it are passed over.
+    /// A folder's own agenda, or else its lessons in the order of their names. Scenarios in it are skipped.
     async fn folder(&self, folder: &Path) -> Result<Agenda> {
-        let own_agenda = folder.join(FOLDERS_AGENDA);
-        if self.files.is_file(&own_agenda) {
-            return self.agenda(&own_agenda, &self.read(&own_agenda)?).await;
+        let agenda_path = folder.join(FOLDER_AGENDA);
+        if self.files.is_file(&agenda_path) {
+            return self.agenda(&agenda_path, &self.read(&agenda_path)?).await;
         }
         let mut paths = self.files.list(folder)?;
         paths.retain(|path| self.files.is_file(path) && is_visible_toml(path));
-        paths.sort_by_cached_key(|path| (sort_key(path), path.clone()));
+        paths.sort_by_cached_key(|path| (natural_sort_key(path), path.clone()));
         let mut lessons = Vec::new();
         for path in paths {
             let source = self.read(&path)?;
@@ -176,7 +176,7 @@ impl Shelf<'_> {
         }
         if lessons.is_empty() {
             let error = Error::new("this folder holds no lesson");
-            let error = error.help(format!("add lesson files that end in .toml, or an {FOLDERS_AGENDA}"));
+            let error = error.help(format!("add lesson files that end in .toml, or an {FOLDER_AGENDA}"));
             return Err(error.within(&folder.to_string_lossy()));
         }
         Ok(Agenda::of(lessons))
@@ -191,9 +191,9 @@ fn is_agenda(source: &SourceText) -> Result<bool> {
     has_any_key(source, &["lessons"])
 }
 
-/// The path of a file that another file names. There, `-` is a file's name and never standard input.
-fn beside(naming: &Path, file: &str) -> PathBuf {
-    let folder = naming.parent().unwrap_or(Path::new(""));
+/// The path of `file`, which is relative to the file that names it. Here `-` is a file name, not standard input.
+fn relative_to(named_in: &Path, file: &str) -> PathBuf {
+    let folder = named_in.parent().unwrap_or(Path::new(""));
     folder.join(if file == "-" { "./-" } else { file })
 }
 
@@ -203,7 +203,7 @@ fn is_visible_toml(path: &Path) -> bool {
 }
 
 /// A file's name with each number padded, so that `2-gates` comes before `10-votes`.
-fn sort_key(path: &Path) -> String {
+fn natural_sort_key(path: &Path) -> String {
     let name: Vec<char> = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().chars().collect();
     let runs = name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
     runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run }).collect()

@@ -17,7 +17,7 @@ const FILES: &[(&str, &str)] = files!(
     "turn-limits" "cascades" "picking" "reality" "two-gates" "one-agent" "price-of-talk"
 );
 
-/// The name of the built-in agenda: the lessons of the 90-minute path.
+/// The name of the built-in agenda, which is the 90-minute workshop.
 pub const PATH: &str = "workshop";
 
 pub fn names() -> Vec<&'static str> {
@@ -28,12 +28,12 @@ pub fn headings() -> Vec<Heading> {
     FILES.iter().filter_map(|(name, text)| Heading::parse(name, &SourceText::new(*name, *text)).ok()).collect()
 }
 
-/// The built-in lesson that a user means by this name.
+/// The built-in lesson with this name, ignoring case and `-` for `_`.
 pub fn find(name: &str) -> Option<&'static str> {
-    names().into_iter().find(|own| normal(own) == normal(name))
+    names().into_iter().find(|built_in| normal(built_in) == normal(name))
 }
 
-/// The lessons of the 90-minute path.
+/// The lessons of the 90-minute workshop, which are those that state their minutes.
 pub async fn open_path(work: &Work) -> Result<Agenda> {
     let mut lessons = Vec::new();
     for heading in headings().iter().filter(|heading| heading.minutes.is_some()) {
@@ -45,6 +45,6 @@ pub async fn open_path(work: &Work) -> Result<Agenda> {
 /// Reads a built-in lesson, and solves its scenes.
 pub async fn open(name: &str, work: &Work) -> Result<Lesson> {
     let missing = |name: &str| Error::new(format!("`{name}` is not built in"));
-    let (name, text) = FILES.iter().find(|(own, _)| *own == name).ok_or_else(|| missing(name))?;
+    let (name, text) = FILES.iter().find(|(built_in, _)| *built_in == name).ok_or_else(|| missing(name))?;
     Lesson::parse(name, SourceText::new(*name, *text), &|file| Err(missing(file)), work).await
 }

@@ -1,31 +1,36 @@
-//! What a question says that it changes, against what its answer does change.
+//! Finds the keys that a question's answer changes, and that its `changes` list leaves out.
 
-use super::file::Written;
+use super::file::SpannedText;
 use crate::base::text::normal;
 use crate::base::{Result, SourceText};
 use crate::scenario::fields::{STEP_ACCURACY, TASK_ACCURACY, TASK_MEAN_ACCURACY};
 use crate::scenario::{Change, Key, Scenario, changes};
 
 /// Keys that only label a scenario.
-const LABELS: [&str; 2] = ["name", "description"];
+const LABEL_KEYS: [&str; 2] = ["name", "description"];
 
 /// Entries of `changes` that stand for several keys.
-const GROUPS: [&str; 6] = ["checks", "strategy", "task.step", "task.branches", "measured_with", "models"];
+const KEY_GROUPS: [&str; 6] = ["checks", "strategy", "task.step", "task.branches", "measured_with", "models"];
 
 /// The ways in which `answer` differs from `shown` that no entry of `listed` covers.
-pub fn unlisted(listed: &[Written], source: &SourceText, shown: &Scenario, answer: &Scenario) -> Result<Vec<Change>> {
+pub fn unlisted(
+    listed: &[SpannedText],
+    source: &SourceText,
+    shown: &Scenario,
+    answer: &Scenario,
+) -> Result<Vec<Change>> {
     let mut differences = changes(shown, answer);
-    differences.retain(|change| !LABELS.contains(&change.key.as_str()));
+    differences.retain(|change| !LABEL_KEYS.contains(&change.key.as_str()));
     for entry in listed {
-        let name = entry.parse(source, |text| full_name(text, shown, answer))?;
+        let name = entry.parse(source, |text| canonical_name(text, shown, answer))?;
         differences.retain(|change| !covers(&name, &change.key, answer));
     }
     Ok(differences)
 }
 
-/// An entry as `changes` spells its keys.
-fn full_name(text: &str, shown: &Scenario, answer: &Scenario) -> Result<String> {
-    if GROUPS.contains(&normal(text).as_str()) {
+/// The canonical name of an entry, which is how `scenario::changes` names keys.
+fn canonical_name(text: &str, shown: &Scenario, answer: &Scenario) -> Result<String> {
+    if KEY_GROUPS.contains(&normal(text).as_str()) {
         return Ok(normal(text));
     }
     let name_in = |scenario| Key::parse(text, scenario).map(|key| key.name(scenario));
@@ -33,13 +38,17 @@ fn full_name(text: &str, shown: &Scenario, answer: &Scenario) -> Result<String> 
 }
 
 fn covers(name: &str, changed: &str, answer: &Scenario) -> bool {
-    let is_accuracy = |key: Key| [&TASK_ACCURACY, &STEP_ACCURACY].contains(&key.field);
     match name {
         "checks" => is_within("task.step.*.check", changed),
         // The mean is not stored: it scales the accuracy of every step.
-        _ if name == TASK_MEAN_ACCURACY.key => Key::parse(changed, answer).is_ok_and(is_accuracy),
+        _ if name == TASK_MEAN_ACCURACY.key => is_accuracy_key(changed, answer),
         _ => is_within(name, changed),
     }
+}
+
+/// Whether `name` is the accuracy of the task or of a step, which are the keys that `task.mean_accuracy` scales.
+pub fn is_accuracy_key(name: &str, scenario: &Scenario) -> bool {
+    Key::parse(name, scenario).is_ok_and(|key| [&TASK_ACCURACY, &STEP_ACCURACY].contains(&key.field))
 }
 
 /// Whether `changed` is the key `name` or a part of it. In `name`, `*` stands for any step.

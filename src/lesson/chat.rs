@@ -1,4 +1,4 @@
-//! A meeting's chat, as it is pasted from Zoom, Teams, Meet or Slack: who said what, without the times.
+//! Parses a chat that was pasted from Zoom, Teams, Meet or Slack into senders and messages.
 
 use crate::base::text::clean;
 
@@ -28,84 +28,84 @@ pub fn messages(log: &str) -> Vec<ChatMessage> {
 #[derive(Default)]
 struct ChatReader {
     messages: Vec<ChatMessage>,
-    /// Who the last heading named, and how many lines have come since.
-    speaker: Option<String>,
-    lines_under_heading: usize,
-    /// The line before, if it was taken as a message. A time under it shows that it was a name.
+    /// The sender in the last header, which is a line with a name or a time.
+    sender: Option<String>,
+    lines_since_header: usize,
+    /// The previous line, if it was read as a message. If a bare time follows, it was really a sender's name.
     last_message_line: Option<String>,
     follows_emoji: bool,
 }
 
 impl ChatReader {
     fn read(&mut self, line: &str) {
-        let line_before = self.last_message_line.take();
-        let counts_reactions = self.follows_emoji && line.parse::<u32>().is_ok();
-        self.follows_emoji = self.lines_under_heading > 0 && is_emoji(line);
-        if counts_reactions || self.follows_emoji {
+        let previous_line = self.last_message_line.take();
+        let is_reaction_count = self.follows_emoji && line.parse::<u32>().is_ok();
+        self.follows_emoji = self.lines_since_header > 0 && is_emoji(line);
+        if is_reaction_count || self.follows_emoji {
             return;
         }
         if let Some((before, after)) = split_at_time(line) {
-            return self.read_heading(before, after, line_before);
+            return self.read_header(before, after, previous_line);
         }
-        if is_notice(line) || is_date(line) {
+        if is_system_message(line) || is_date(line) {
             return;
         }
         match split_at_name(line) {
-            Some((name, text)) if self.speaker.is_none() || name.starts_with("From ") => {
+            Some((name, text)) if self.sender.is_none() || name.starts_with("From ") => {
                 if text.is_empty() {
-                    self.begin(name);
+                    self.set_sender(name);
                 }
-                self.say(Some(tidy_name(name)), text);
+                self.push_message(Some(sender_name(name)), text);
             }
             _ => {
-                self.say(self.speaker.clone(), line);
+                self.push_message(self.sender.clone(), line);
                 self.last_message_line = Some(line.into());
             }
         }
     }
 
     /// Reads a line with a time in it, from the parts before and after the time.
-    fn read_heading(&mut self, before: &str, after: &str, line_before: Option<String>) {
-        let before = without_date(before);
-        let (has_half_of_day, after) = without_half_of_day(after);
+    fn read_header(&mut self, before: &str, after: &str, previous_line: Option<String>) {
+        let before = strip_date(before);
+        let (has_am_pm, after) = strip_am_pm(after);
         let after = after.trim_start_matches([']', ')', ' ', '-', '|', ':']);
         if after.starts_with(',') && split_at_time(after).is_some() {
             // Meet's saved chat has two times on a line of their own, and `Name: text` under them.
-            self.speaker = None;
+            self.sender = None;
             return;
         }
         let after = if after.trim_matches(['(', ')']).eq_ignore_ascii_case("edited") { "" } else { after };
         if let Some((name, text)) = split_at_name(if before.is_empty() { after } else { &before }) {
-            self.begin(name);
-            self.say(self.speaker.clone(), if text.is_empty() && !before.is_empty() { after } else { text });
+            self.set_sender(name);
+            self.push_message(self.sender.clone(), if text.is_empty() && !before.is_empty() { after } else { text });
         } else if has_letters(&before) {
-            self.begin(&before);
-            self.say(self.speaker.clone(), after);
+            self.set_sender(&before);
+            self.push_message(self.sender.clone(), after);
         } else if has_letters(after) {
-            self.begin(after);
+            self.set_sender(after);
         } else if !after.is_empty() {
-            self.say(None, after);
-        } else if let Some(name) = line_before.filter(|line| has_letters(line) || has_half_of_day) {
+            self.push_message(None, after);
+        } else if let Some(name) = previous_line.filter(|line| has_letters(line) || has_am_pm) {
             // Slack also puts a bare time between two messages of one person.
-            if has_half_of_day || self.speaker.is_none() || self.lines_under_heading > 1 {
+            if has_am_pm || self.sender.is_none() || self.lines_since_header > 1 {
                 self.messages.pop();
-                self.begin(&name);
+                self.set_sender(&name);
             }
         }
     }
 
-    fn begin(&mut self, name: &str) {
-        let name = tidy_name(name);
+    fn set_sender(&mut self, name: &str) {
+        let name = sender_name(name);
         // Teams puts "TEXT by NAME" above each message.
         self.messages.pop_if(|last| last.text.ends_with(&format!(" by {name}")));
-        self.speaker = Some(name);
-        self.lines_under_heading = 0;
+        self.sender = Some(name);
+        self.lines_since_header = 0;
     }
 
-    fn say(&mut self, name: Option<String>, text: &str) {
-        if !text.is_empty() && !is_notice(text) {
+    fn push_message(&mut self, name: Option<String>, text: &str) {
+        if !text.is_empty() && !is_system_message(text) {
             self.messages.push(ChatMessage { name, text: text.into() });
-            self.lines_under_heading += 1;
+            self.lines_since_header += 1;
         }
     }
 }
@@ -114,7 +114,7 @@ fn has_letters(text: &str) -> bool {
     text.contains(char::is_alphabetic)
 }
 
-/// What stands before and after the first time of day, such as 9:05 or 10:02:15.345.
+/// The text before and after the first time of day, such as 9:05 or 10:02:15.345.
 fn split_at_time(line: &str) -> Option<(&str, &str)> {
     let bytes = line.as_bytes();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
@@ -131,59 +131,59 @@ fn split_at_time(line: &str) -> Option<(&str, &str)> {
     Some((&line[..start], &line[end..]))
 }
 
-/// Takes AM or PM off the front, and says whether it was there.
-fn without_half_of_day(text: &str) -> (bool, &str) {
+/// Strips a leading AM or PM, and says whether there was one.
+fn strip_am_pm(text: &str) -> (bool, &str) {
     let text = text.trim_start();
-    let mut rests = ["AM", "PM", "am", "pm", "a.m.", "p.m."].into_iter().filter_map(|half| text.strip_prefix(half));
+    let mut rests = ["AM", "PM", "am", "pm", "a.m.", "p.m."].into_iter().filter_map(|marker| text.strip_prefix(marker));
     rests.find(|rest| !rest.starts_with(char::is_alphabetic)).map_or((false, text), |rest| (true, rest))
 }
 
-fn is_among(word: &str, list: &str) -> bool {
+fn is_listed(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word.trim_matches([',', '.'])))
 }
 
-fn is_date_in_digits(word: &str) -> bool {
+fn is_numeric_date(word: &str) -> bool {
     let parts: Vec<_> = word.trim_end_matches([',', 'T']).split(['/', '-', '.']).collect();
     parts.len() == 3 && parts.iter().all(|part| part.parse::<u32>().is_ok())
 }
 
-/// Whether the text is a date and no more. "May 35" is not: that is May's guess.
+/// Whether the whole text is a date. "May 35" is not: that is May's guess.
 fn is_date(text: &str) -> bool {
-    let is_named = |word: &str| is_among(word, DAYS) || is_among(word, MONTHS) || is_date_in_digits(word);
+    let is_named = |word: &str| is_listed(word, DAYS) || is_listed(word, MONTHS) || is_numeric_date(word);
     let is_day_or_year = |word: &str| {
         let digits = word.trim_end_matches(|c: char| "stndrh,".contains(c));
         digits.parse::<u32>().is_ok_and(|number| number <= 31 || (2000..2200).contains(&number))
     };
     let words: Vec<_> = text.split_whitespace().collect();
-    let is_a_name = words.len() == 1 && is_among(words[0], MONTHS);
+    let is_a_name = words.len() == 1 && is_listed(words[0], MONTHS);
     !is_a_name
         && words.iter().any(|word| is_named(word))
         && words.iter().all(|word| is_named(word) || is_day_or_year(word) || *word == "at")
 }
 
-/// What stands before a time, without its date and its opening bracket.
-fn without_date(before: &str) -> String {
+/// The text before a time, without its date and its opening bracket.
+fn strip_date(before: &str) -> String {
     let before = before.split('[').next().unwrap_or("").trim_end_matches(['(', ' ', ',', '-']);
     if is_date(before) {
         return String::new();
     }
     let mut words: Vec<_> = before.split_whitespace().collect();
     let is_day_and_month = |word: &str| word.contains('/') && !has_letters(word);
-    let is_of_date = |word: &str| is_among(word, DAYS) || is_date_in_digits(word) || is_day_and_month(word);
-    while words.pop_if(|word| is_of_date(word) || *word == "at").is_some() {}
+    let is_date_part = |word: &str| is_listed(word, DAYS) || is_numeric_date(word) || is_day_and_month(word);
+    while words.pop_if(|word| is_date_part(word) || *word == "at").is_some() {}
     words.join(" ")
 }
 
 /// Splits `Name: text`.
 fn split_at_name(line: &str) -> Option<(&str, &str)> {
     let (name, text) = line.split_once(": ").or_else(|| line.split_once(':'))?;
-    let is_emoji_or_address = text.starts_with("//") || (name.ends_with(' ') && text.ends_with(':'));
-    let is_name = has_letters(name) && !name.contains(':') && !is_emoji_or_address;
+    let is_emoji_or_url = text.starts_with("//") || (name.ends_with(' ') && text.ends_with(':'));
+    let is_name = has_letters(name) && !name.contains(':') && !is_emoji_or_url;
     is_name.then(|| (name.trim(), text.trim()))
 }
 
-/// Zoom writes "From Ana to Everyone", or "Ana to Me (Direct Message)".
-fn tidy_name(name: &str) -> String {
+/// The sender alone. Zoom writes "From Ana to Everyone", or "Ana to Me (Direct Message)".
+fn sender_name(name: &str) -> String {
     let name = name.strip_prefix("From ").unwrap_or(name);
     let name = name.rsplit_once(" to ").or_else(|| name.rsplit_once(" To ")).map_or(name, |(sender, _)| sender);
     name.trim_matches([' ', ':']).into()
@@ -194,16 +194,16 @@ fn is_emoji(line: &str) -> bool {
     is_code || !line.contains(|c: char| c.is_ascii() || c.is_alphanumeric())
 }
 
-/// Whether the chat program wrote this line: a reaction, a count of replies, or somebody's coming or going.
-fn is_notice(line: &str) -> bool {
+/// Whether the chat program wrote this line: a reaction, a count of replies, or that somebody joined or left.
+fn is_system_message(line: &str) -> bool {
     const STARTS: [&str; 5] = ["reacted to ", "replying to ", "removed a ", "last reply ", "begin reference"];
     const PARTS: [&str; 7] =
         [" reaction", " replies", " new message", " joined the ", " left the ", " joined #", " has joined"];
     let line = line.to_lowercase();
-    let is_count_of_reactions = line.split_once(' ').is_some_and(|(kind, count)| {
-        (is_among(kind, "like heart laugh surprised") || is_emoji(kind)) && count.parse::<u8>().is_ok_and(|n| n < 10)
+    let is_reaction_count = line.split_once(' ').is_some_and(|(kind, count)| {
+        (is_listed(kind, "like heart laugh surprised") || is_emoji(kind)) && count.parse::<u8>().is_ok_and(|n| n < 10)
     });
-    is_count_of_reactions
+    is_reaction_count
         || line.starts_with("1 reply")
         || STARTS.iter().any(|start| line.starts_with(start))
         || PARTS.iter().any(|part| line.contains(part))
@@ -230,8 +230,8 @@ mod tests {
             "Ana: 35\nRoom 101: 40",
         ];
         for log in logs {
-            let said = |name: &str, text: &str| ChatMessage { name: Some(name.into()), text: text.into() };
-            assert_eq!(messages(log), [said("Ana", "35"), said("Room 101", "40")], "{log}");
+            let message = |name: &str, text: &str| ChatMessage { name: Some(name.into()), text: text.into() };
+            assert_eq!(messages(log), [message("Ana", "35"), message("Room 101", "40")], "{log}");
         }
     }
 

@@ -1,7 +1,7 @@
 //! The short code of a design, such as `KTM-3F9A2QX`.
 //!
 //! Three letters name the challenge. After the hyphen come the settings of its levers as bits, five to a character,
-//! and two characters that check all the rest. Codes are kept and shared, so this layout must not change.
+//! and a checksum of two characters. Codes are stored and shared, so this layout must not change.
 
 use std::collections::VecDeque;
 
@@ -11,24 +11,24 @@ use crate::scenario::{Check, Scenario, Value};
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
 const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// Without vowels, a tag spells no word or name.
+/// The letters of the tag that names a challenge. With no vowels, it cannot spell a word or a name.
 const TAG_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ";
 const TAG_LENGTH: usize = 3;
-const CHECK_LENGTH: usize = 2;
+const CHECKSUM_LENGTH: usize = 2;
 /// The largest prime that two characters hold. It catches every wrong character, and every swap of neighbours.
-const CHECK_MODULUS: usize = 1021;
+const CHECKSUM_MODULUS: usize = 1021;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    TypingSlip,
+pub enum CodeError {
+    Typo,
     OtherChallenge,
     NotOffered,
 }
 
-impl Refusal {
+impl CodeError {
     pub fn reason(self) -> &'static str {
         match self {
-            Self::TypingSlip => "the code has a typing slip",
+            Self::Typo => "the code has a typing slip",
             Self::OtherChallenge => "the code is for another challenge, or other levers",
             Self::NotOffered => "it uses a setting that this challenge does not offer",
         }
@@ -40,14 +40,14 @@ struct Bits(VecDeque<bool>);
 
 impl Bits {
     /// Elias's gamma code, in which small numbers are short.
-    fn put(&mut self, number: u64) {
+    fn write(&mut self, number: u64) {
         let number = number + 1;
         let length = number.ilog2();
         self.0.extend((0..length).map(|_| false));
         self.0.extend((0..=length).rev().map(|bit| number >> bit & 1 == 1));
     }
 
-    fn take(&mut self) -> Option<u64> {
+    fn read(&mut self) -> Option<u64> {
         let length = self.0.iter().position(|bit| *bit).filter(|length| *length < 63)?;
         self.0.drain(..length);
         let mut number = 0;
@@ -57,30 +57,30 @@ impl Bits {
         Some(number - 1)
     }
 
-    fn put_text(&mut self, text: &str) {
-        self.put(text.len() as u64);
+    fn write_text(&mut self, text: &str) {
+        self.write(text.len() as u64);
         for byte in text.bytes() {
-            self.put(byte.into());
+            self.write(byte.into());
         }
     }
 
-    fn take_text(&mut self) -> Option<String> {
-        let bytes: Option<_> = (0..self.take()?).map(|_| u8::try_from(self.take()?).ok()).collect();
+    fn read_text(&mut self) -> Option<String> {
+        let bytes: Option<_> = (0..self.read()?).map(|_| u8::try_from(self.read()?).ok()).collect();
         String::from_utf8(bytes?).ok()
     }
 
     /// A number that is not negative, as its digits and how many of them follow the point.
-    fn put_decimal(&mut self, digits: u64, decimals: usize) {
-        self.put(digits);
-        self.put(decimals as u64);
+    fn write_decimal(&mut self, digits: u64, decimals: usize) {
+        self.write(digits);
+        self.write(decimals as u64);
     }
 
-    fn take_decimal(&mut self) -> Option<String> {
-        let number: f64 = format!("{}e-{}", self.take()?, self.take()?).parse().ok()?;
+    fn read_decimal(&mut self) -> Option<String> {
+        let number: f64 = format!("{}e-{}", self.read()?, self.read()?).parse().ok()?;
         Some(number.to_string())
     }
 
-    fn characters(mut self) -> String {
+    fn into_characters(mut self) -> String {
         let mut text = String::new();
         while !self.0.is_empty() {
             let digit = (0..5).fold(0, |digit, _| 2 * digit + usize::from(self.0.pop_front().unwrap_or(false)));
@@ -89,7 +89,7 @@ impl Bits {
         text
     }
 
-    fn of(characters: &str) -> Self {
+    fn from_characters(characters: &str) -> Self {
         let digits = characters.chars().filter_map(|character| ALPHABET.find(character));
         Self(digits.flat_map(|digit| (0..5).rev().map(move |bit| digit >> bit & 1 == 1)).collect())
     }
@@ -99,21 +99,22 @@ fn character(digit: usize) -> char {
     ALPHABET.as_bytes()[digit].into()
 }
 
-fn check_characters(text: &str) -> String {
+fn checksum(text: &str) -> String {
     let digits = text.chars().filter_map(|character| ALPHABET.find(character));
-    let remainder = digits.chain([0; CHECK_LENGTH]).fold(1, |sum, digit| (32 * sum + digit) % CHECK_MODULUS);
-    let check = CHECK_MODULUS - remainder;
-    [character(check / 32), character(check % 32)].into_iter().collect()
+    let remainder = digits.chain([0; CHECKSUM_LENGTH]).fold(1, |sum, digit| (32 * sum + digit) % CHECKSUM_MODULUS);
+    let checksum = CHECKSUM_MODULUS - remainder;
+    [character(checksum / 32), character(checksum % 32)].into_iter().collect()
 }
 
 /// A code without its hyphens, in capitals, and with look-alike letters read as digits.
-fn plain(code: &str) -> String {
+fn normalize(code: &str) -> String {
     code.to_ascii_uppercase().replace(['-', '–', '‑'], "").replace('O', "0").replace(['I', 'L'], "1")
 }
 
-fn is_intact(plain: &str) -> bool {
-    let is_spelt = plain.len() > TAG_LENGTH + CHECK_LENGTH && plain.chars().all(|c| ALPHABET.contains(c));
-    is_spelt && plain.ends_with(&check_characters(&plain[..plain.len() - CHECK_LENGTH]))
+fn is_well_formed(normalized: &str) -> bool {
+    let has_valid_characters =
+        normalized.len() > TAG_LENGTH + CHECKSUM_LENGTH && normalized.chars().all(|c| ALPHABET.contains(c));
+    has_valid_characters && normalized.ends_with(&checksum(&normalized[..normalized.len() - CHECKSUM_LENGTH]))
 }
 
 fn checks_of(scenario: &Scenario) -> Vec<Option<Check>> {
@@ -122,24 +123,24 @@ fn checks_of(scenario: &Scenario) -> Vec<Option<Check>> {
     steps.list().iter().map(|step| step.check.clone()).collect()
 }
 
-/// The places at which a check is toggled, in order. A check that has become a plain gate was toggled twice.
+/// The index of each step whose check was toggled. A check that was replaced by a plain gate counts as two toggles.
 fn toggles(from: &Scenario, to: &Scenario) -> Vec<u64> {
-    let mut places = Vec::new();
-    for (place, (old, new)) in (0..).zip(checks_of(from).into_iter().zip(checks_of(to))) {
+    let mut indices = Vec::new();
+    for (index, (old, new)) in (0..).zip(checks_of(from).into_iter().zip(checks_of(to))) {
         if old != new {
-            places.extend(old.iter().chain(&new).map(|_| place));
+            indices.extend(old.iter().chain(&new).map(|_| index));
         }
     }
-    places
+    indices
 }
 
-/// How a lever's setting is written. A number from `FIRST_STOP` on is a place among its stops.
+/// How a lever's setting is encoded. A number from `FIRST_STOP` on is an index into the lever's stops.
 const UNMOVED: u64 = 0;
 const AS_DECIMAL: u64 = 1;
 const AS_TEXT: u64 = 2;
 const FIRST_STOP: u64 = 3;
 
-fn put_setting(bits: &mut Bits, lever: &Lever, built: &Scenario, setting: &Value) {
+fn write_setting(bits: &mut Bits, lever: &Lever, built: &Scenario, setting: &Value) {
     let decimal = setting.number().and_then(|number| {
         let text = number.to_string();
         let digits = text.replace('.', "").parse::<u64>().ok().filter(|digits| *digits < 1 << 60)?;
@@ -147,31 +148,31 @@ fn put_setting(bits: &mut Bits, lever: &Lever, built: &Scenario, setting: &Value
     });
     let stop = lever.stops(built).0.iter().position(|stop| stop == setting);
     if lever.value(built) == *setting {
-        bits.put(UNMOVED);
+        bits.write(UNMOVED);
     } else if let Some((digits, decimals)) = decimal.filter(|_| lever.is_number()) {
-        bits.put(AS_DECIMAL);
-        bits.put_decimal(digits, decimals);
+        bits.write(AS_DECIMAL);
+        bits.write_decimal(digits, decimals);
     } else if let Some(stop) = stop {
-        bits.put(FIRST_STOP + stop as u64);
+        bits.write(FIRST_STOP + stop as u64);
     } else {
-        bits.put(AS_TEXT);
-        bits.put_text(&setting.to_string());
+        bits.write(AS_TEXT);
+        bits.write_text(&setting.to_string());
     }
 }
 
 /// `None` if the bits ask for something that the lever cannot do.
-fn take_setting(bits: &mut Bits, lever: &Lever, mut built: Scenario) -> Option<Scenario> {
+fn read_setting(bits: &mut Bits, lever: &Lever, mut built: Scenario) -> Option<Scenario> {
     if *lever == Lever::Checks {
-        for _ in 0..bits.take()? {
-            let place = u32::try_from(bits.take()?).ok().filter(|place| *place < built.task.steps.total())?;
-            built.task.steps.toggle_check(place);
+        for _ in 0..bits.read()? {
+            let index = u32::try_from(bits.read()?).ok().filter(|index| *index < built.task.steps.total())?;
+            built.task.steps.toggle_check(index);
         }
         return Some(built);
     }
-    let setting = match bits.take()? {
+    let setting = match bits.read()? {
         UNMOVED => return Some(built),
-        AS_DECIMAL => lever.key()?.read(&bits.take_decimal()?).ok()?,
-        AS_TEXT => lever.key()?.read(&bits.take_text()?).ok()?,
+        AS_DECIMAL => lever.key()?.read(&bits.read_decimal()?).ok()?,
+        AS_TEXT => lever.key()?.read(&bits.read_text()?).ok()?,
         stop => lever.stops(&built).0.into_iter().nth(usize::try_from(stop - FIRST_STOP).ok()?)?,
     };
     lever.moved(&built, setting).ok()
@@ -185,9 +186,9 @@ impl Challenge<'_> {
         levers
     }
 
-    /// It comes from the title and the levers, and not from the file's name, which differs from one seat to the next.
+    /// A hash of the title, the page and the levers. It leaves out the file's name, which learners may change.
     fn tag(&self) -> String {
-        let mut identity = format!("{} {}", self.lesson.heading.title, self.place);
+        let mut identity = format!("{} {}", self.lesson.heading.title, self.page_index);
         for lever in &self.page.levers {
             identity += &match lever {
                 Lever::Key(key) => key.name(&self.start.scenario),
@@ -196,13 +197,14 @@ impl Challenge<'_> {
             };
         }
         let hash = crc32fast::hash(identity.as_bytes()) as usize;
-        let letter = |place: u32| char::from(TAG_LETTERS[hash / TAG_LETTERS.len().pow(place) % TAG_LETTERS.len()]);
+        let letter = |digit: u32| char::from(TAG_LETTERS[hash / TAG_LETTERS.len().pow(digit) % TAG_LETTERS.len()]);
         (0..TAG_LENGTH as u32).map(letter).collect()
     }
 
-    fn sealed(&self, bits: Bits) -> String {
-        let text = format!("{}-{}", self.tag(), bits.characters());
-        format!("{text}{}", check_characters(&text))
+    /// The whole code: the tag, the bits and the checksum.
+    fn encode(&self, bits: Bits) -> String {
+        let text = format!("{}-{}", self.tag(), bits.into_characters());
+        format!("{text}{}", checksum(&text))
     }
 
     pub fn code(&self, design: &Scenario) -> String {
@@ -210,45 +212,47 @@ impl Challenge<'_> {
         let mut built = self.start.scenario.clone();
         for lever in self.levers_in_order() {
             if *lever == Lever::Checks {
-                let places = toggles(&built, design);
-                bits.put(places.len() as u64);
-                for place in places {
-                    bits.put(place);
+                let indices = toggles(&built, design);
+                bits.write(indices.len() as u64);
+                for index in indices {
+                    bits.write(index);
                 }
                 continue;
             }
             let setting = lever.value(design);
-            put_setting(&mut bits, lever, &built, &setting);
+            write_setting(&mut bits, lever, &built, &setting);
             if lever.value(&built) != setting {
                 built = lever.moved(&built, setting).unwrap_or(built);
             }
         }
-        self.sealed(bits)
+        self.encode(bits)
     }
 
     /// Builds a code's design from the challenge's start, by moving only the levers that it offers.
-    pub fn design(&self, code: &str) -> Result<Scenario, Refusal> {
-        let code = plain(code);
-        if !is_intact(&code) {
-            return Err(Refusal::TypingSlip);
+    pub fn design(&self, code: &str) -> Result<Scenario, CodeError> {
+        let code = normalize(code);
+        if !is_well_formed(&code) {
+            return Err(CodeError::Typo);
         }
-        let settings = code[..code.len() - CHECK_LENGTH].strip_prefix(&self.tag()).ok_or(Refusal::OtherChallenge)?;
-        let mut bits = Bits::of(settings);
+        let settings =
+            code[..code.len() - CHECKSUM_LENGTH].strip_prefix(&self.tag()).ok_or(CodeError::OtherChallenge)?;
+        let mut bits = Bits::from_characters(settings);
         let mut built = self.start.scenario.clone();
         for lever in self.levers_in_order() {
-            built = take_setting(&mut bits, lever, built).ok_or(Refusal::NotOffered)?;
+            built = read_setting(&mut bits, lever, built).ok_or(CodeError::NotOffered)?;
         }
-        if bits.0.contains(&true) { Err(Refusal::NotOffered) } else { Ok(built) }
+        if bits.0.contains(&true) { Err(CodeError::NotOffered) } else { Ok(built) }
     }
 
     /// Whether a word of a chat is meant as a code, though it may be mistyped or for another challenge.
     pub(super) fn looks_like_code(&self, word: &str) -> bool {
-        let plain = plain(word);
+        let normalized = normalize(word);
         let tag = self.tag();
-        let same_letters = tag.chars().filter(|letter| plain.chars().take(TAG_LENGTH).any(|c| c == *letter));
+        let same_letters = tag.chars().filter(|letter| normalized.chars().take(TAG_LENGTH).any(|c| c == *letter));
         let has_shape = word.find(['-', '–', '‑']).is_some_and(|at| at.abs_diff(TAG_LENGTH) <= 1);
-        let has_tag = plain.bytes().take(TAG_LENGTH).all(|letter| TAG_LETTERS.contains(&letter));
-        plain.len() > TAG_LENGTH && (plain.starts_with(&tag) || (has_shape && (has_tag || same_letters.count() >= 2)))
+        let has_tag = normalized.bytes().take(TAG_LENGTH).all(|letter| TAG_LETTERS.contains(&letter));
+        normalized.len() > TAG_LENGTH
+            && (normalized.starts_with(&tag) || (has_shape && (has_tag || same_letters.count() >= 2)))
     }
 }
 
@@ -276,29 +280,29 @@ mod tests {
     }
 
     #[test]
-    fn slips_other_challenges_and_settings_not_on_offer_are_refused() {
+    fn typos_other_challenges_and_settings_not_on_offer_are_refused() {
         let budget = open_lesson("on-a-budget").unwrap();
         let challenge = budget.challenge(0).unwrap();
-        let code = plain(&challenge.code(&budget.scenes[1].scenario));
-        for place in 0..code.len() {
-            let mut slips: Vec<_> =
-                ALPHABET.chars().map(|wrong| format!("{}{wrong}{}", &code[..place], &code[place + 1..])).collect();
+        let code = normalize(&challenge.code(&budget.scenes[1].scenario));
+        for index in 0..code.len() {
+            let mut typos: Vec<_> =
+                ALPHABET.chars().map(|wrong| format!("{}{wrong}{}", &code[..index], &code[index + 1..])).collect();
             let mut swapped = code.clone().into_bytes();
-            swapped.swap(place, place.saturating_sub(1));
-            slips.push(String::from_utf8(swapped).unwrap());
-            for slip in slips.iter().filter(|slip| **slip != code) {
-                assert_eq!(challenge.design(slip).err(), Some(Refusal::TypingSlip), "{slip}");
+            swapped.swap(index, index.saturating_sub(1));
+            typos.push(String::from_utf8(swapped).unwrap());
+            for typo in typos.iter().filter(|typo| **typo != code) {
+                assert_eq!(challenge.design(typo).err(), Some(CodeError::Typo), "{typo}");
             }
         }
         let gates = open_lesson("two-gates").unwrap();
         let gates = gates.challenge(0).unwrap();
-        assert_eq!(gates.design(&code).err(), Some(Refusal::OtherChallenge));
+        assert_eq!(gates.design(&code).err(), Some(CodeError::OtherChallenge));
         for numbers in [vec![1, 6], vec![0, 0]] {
             let mut bits = Bits::default();
             for number in numbers {
-                bits.put(number);
+                bits.write(number);
             }
-            assert_eq!(gates.design(&gates.sealed(bits)).err(), Some(Refusal::NotOffered));
+            assert_eq!(gates.design(&gates.encode(bits)).err(), Some(CodeError::NotOffered));
         }
     }
 }

@@ -48,7 +48,7 @@ impl Subject {
 /// `success`, `task.accuracy`, or either after a scene's name and a dot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quantity {
-    /// Without a scene, the quantity is read from whichever board is being looked at.
+    /// Without a scene, the quantity is read from the board that the caller passes in.
     pub scene: Option<usize>,
     pub subject: Subject,
 }
@@ -61,7 +61,7 @@ impl Quantity {
     /// Where the text names no scene, a step or a branch is looked up in the scene `shown`, or else in the start.
     fn parse_in(text: &str, scenes: &Scenes, shown: usize) -> Result<Self> {
         let text = text.trim();
-        let in_scene = text.split_once('.').and_then(|(head, rest)| Some((scenes.place(head)?, rest)));
+        let in_scene = text.split_once('.').and_then(|(head, rest)| Some((scenes.position(head)?, rest)));
         let (scene, name) = match in_scene {
             Some((scene, rest)) => (Some(scene), rest),
             None => (None, text),
@@ -115,16 +115,16 @@ enum Operand {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum ConditionTest {
+enum Comparison {
     Relation(Relation),
-    /// No further from the other side than this share of it.
+    /// The relative tolerance: the two sides differ by at most this share of the right one.
     Within(f64),
 }
 
 #[derive(Clone, Debug)]
 pub struct Condition {
     left: Quantity,
-    test: ConditionTest,
+    comparison: Comparison,
     right: Operand,
 }
 
@@ -133,23 +133,23 @@ impl Condition {
     /// `from X to Y`. Steps, branches and models are looked up in the scene `shown`, unless a quantity names another.
     pub fn parse(text: &str, scenes: &Scenes, answer: usize, shown: usize) -> Result<Self> {
         if let Some((left, relation, right)) = Relation::split(text) {
-            return Self::comparison(left, ConditionTest::Relation(relation), right, scenes, shown);
+            return Self::parse_comparison(left, Comparison::Relation(relation), right, scenes, shown);
         }
         let lowercase = text.to_lowercase();
         let words: Vec<_> = lowercase.split_whitespace().collect();
         // The name of a step or a branch may hold spaces, so a quantity can be several words.
-        if let Some(place) = words.windows(3).position(|three| matches!(three, ["within", _, "of"])) {
-            let share = ValueKind::SHARE.parse(words[place + 1])?.number().unwrap_or(0.0);
-            let left = words[..place].join(" ");
-            let right = words[place + 3..].join(" ");
-            return Self::comparison(&left, ConditionTest::Within(share), &right, scenes, shown);
+        if let Some(index) = words.windows(3).position(|three| matches!(three, ["within", _, "of"])) {
+            let share = ValueKind::SHARE.parse(words[index + 1])?.number().unwrap_or(0.0);
+            let left = words[..index].join(" ");
+            let right = words[index + 3..].join(" ");
+            return Self::parse_comparison(&left, Comparison::Within(share), &right, scenes, shown);
         }
         match &words[..] {
             [subject @ .., verb @ ("falls" | "rises")] if !subject.is_empty() => {
-                Self::trend(&subject.join(" "), verb, START, answer, scenes)
+                Self::parse_trend(&subject.join(" "), verb, START, answer, scenes)
             }
             [subject @ .., verb @ ("falls" | "rises"), "from", from, "to", to] if !subject.is_empty() => {
-                Self::trend(&subject.join(" "), verb, scenes.find(from)?, scenes.find(to)?, scenes)
+                Self::parse_trend(&subject.join(" "), verb, scenes.find(from)?, scenes.find(to)?, scenes)
             }
             _ => Err(Error::new(format!("`{text}` is not a condition")).help(
                 "write `success >= 90%`, `a.score > b.score`, `success falls`, `silent rises from a to b` or \
@@ -158,7 +158,13 @@ impl Condition {
         }
     }
 
-    fn comparison(left: &str, test: ConditionTest, right: &str, scenes: &Scenes, shown: usize) -> Result<Self> {
+    fn parse_comparison(
+        left: &str,
+        comparison: Comparison,
+        right: &str,
+        scenes: &Scenes,
+        shown: usize,
+    ) -> Result<Self> {
         let left = Quantity::parse_in(left, scenes, shown)?;
         // `team.score` is a quantity, while `0.9` and `isolate` are values. So is a model's name, such as `gpt-4.1`.
         let has_dotted_name = right.contains('.') && right.starts_with(char::is_alphabetic);
@@ -167,17 +173,17 @@ impl Condition {
             Some(Err(error)) if !left.subject.names_model() => return Err(error),
             _ => Operand::Fixed(left.parse_value(right)?),
         };
-        Ok(Self { left, test, right })
+        Ok(Self { left, comparison, right })
     }
 
     /// `verb` says whether the subject falls or rises between the scenes `from` and `to`.
-    fn trend(subject: &str, verb: &str, from: usize, to: usize, scenes: &Scenes) -> Result<Self> {
+    fn parse_trend(subject: &str, verb: &str, from: usize, to: usize, scenes: &Scenes) -> Result<Self> {
         let in_scene = |scene| -> Result<Quantity> {
             Ok(Quantity { scene: Some(scene), subject: Quantity::parse_in(subject, scenes, scene)?.subject })
         };
         let relation = if verb == "falls" { Relation::Below } else { Relation::Above };
         let before = Operand::Quantity(in_scene(from)?);
-        Ok(Self { left: in_scene(to)?, test: ConditionTest::Relation(relation), right: before })
+        Ok(Self { left: in_scene(to)?, comparison: Comparison::Relation(relation), right: before })
     }
 
     fn sides(&self, scenes: &Scenes, board: Evaluated) -> [Value; 2] {
@@ -190,18 +196,18 @@ impl Condition {
 
     pub fn holds(&self, scenes: &Scenes, board: Evaluated) -> bool {
         let [left, right] = self.sides(scenes, board);
-        match (left.number().zip(right.number()), self.test) {
-            (Some((left, right)), ConditionTest::Relation(relation)) => relation.holds(left, right),
-            (Some((left, right)), ConditionTest::Within(share)) => (left - right).abs() <= share * right.abs(),
+        match (left.number().zip(right.number()), self.comparison) {
+            (Some((left, right)), Comparison::Relation(relation)) => relation.holds(left, right),
+            (Some((left, right)), Comparison::Within(share)) => (left - right).abs() <= share * right.abs(),
             (None, _) if self.left.subject.names_model() => normal(&left.to_string()) == normal(&right.to_string()),
             (None, _) => left == right,
         }
     }
 
-    /// The same as a limit for a search, if it bounds a figure of the learner's board.
+    /// This condition as a search's requirement, if it bounds a figure of the learner's board.
     pub(super) fn as_requirement(&self, scenes: &Scenes) -> Option<Requirement> {
-        let (None, Subject::Figure(figure), ConditionTest::Relation(relation)) =
-            (self.left.scene, self.left.subject, self.test)
+        let (None, Subject::Figure(figure), Comparison::Relation(relation)) =
+            (self.left.scene, self.left.subject, self.comparison)
         else {
             return None;
         };
@@ -209,19 +215,19 @@ impl Condition {
         Some(Requirement { figure, relation, bound: bound.number()? })
     }
 
-    /// The most checks that this allows, if it limits them.
-    pub(super) fn most_checks(&self, scenes: &Scenes) -> Option<u32> {
+    /// The largest number of checks that this condition allows, if it limits them.
+    pub(super) fn max_checks(&self, scenes: &Scenes) -> Option<u32> {
         let [_, bound] = self.sides(scenes, scenes.start().evaluated());
         let bound = bound.number().filter(|_| self.left.subject == Subject::Checks)?;
-        match self.test {
-            ConditionTest::Relation(Relation::AtMost | Relation::Equal) => Some(bound as u32),
-            ConditionTest::Relation(Relation::Below) => Some((bound.ceil() - 1.0) as u32),
+        match self.comparison {
+            Comparison::Relation(Relation::AtMost | Relation::Equal) => Some(bound as u32),
+            Comparison::Relation(Relation::Below) => Some((bound.ceil() - 1.0) as u32),
             _ => None,
         }
     }
 
     /// Both sides' values, for a claim that fails.
-    pub(super) fn evidence(&self, scenes: &Scenes, board: Evaluated) -> String {
+    pub(super) fn describe_sides(&self, scenes: &Scenes, board: Evaluated) -> String {
         let [left, right] = self.sides(scenes, board).map(|value| self.left.show(&value));
         format!("the engine gives {left} against {right}")
     }
@@ -234,13 +240,13 @@ impl Condition {
             Subject::Checks => "checks".into(),
             Subject::Strategy => "strategy".into(),
         };
-        match self.test {
-            ConditionTest::Relation(relation) => {
+        match self.comparison {
+            Comparison::Relation(relation) => {
                 let [_, bound] = self.sides(scenes, board);
                 let bound = self.left.show(&bound);
                 format!("{name} {} {}", relation.sign(), bound.replace(".0%", "%"))
             }
-            ConditionTest::Within(share) => format!("{name} within {:.0}% of the answer", 100.0 * share),
+            Comparison::Within(share) => format!("{name} within {:.0}% of the answer", 100.0 * share),
         }
     }
 }

@@ -18,7 +18,7 @@ pub enum LessonKind {
     #[default]
     Lesson,
     Challenge,
-    /// A walk round the board, with nothing to predict.
+    /// An introduction to the board, with nothing to predict.
     Tour,
 }
 
@@ -32,7 +32,7 @@ impl LessonKind {
     }
 }
 
-/// The pane that a page points at.
+/// The pane that a page highlights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LessonPane {
@@ -47,48 +47,49 @@ pub enum LessonPane {
     Outcomes,
 }
 
-/// A text from the file, and its place there.
+/// A text from the file, with its byte range there for errors.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Spanned<String>")]
-pub struct Written {
+pub struct SpannedText {
     pub text: String,
     pub span: Range<usize>,
 }
 
-impl From<Spanned<String>> for Written {
+impl From<Spanned<String>> for SpannedText {
     /// Line breaks are dropped, because the screen wraps the text to its own width.
-    fn from(written: Spanned<String>) -> Self {
-        let text = clean(written.get_ref());
+    fn from(raw: Spanned<String>) -> Self {
+        let text = clean(raw.get_ref());
         let words: Vec<_> = text.split_whitespace().collect();
-        Self { text: words.join(" "), span: written.span() }
+        Self { text: words.join(" "), span: raw.span() }
     }
 }
 
-impl Written {
-    /// Interprets the text, and points any error at it.
+impl SpannedText {
+    /// Parses the text, and points any error at it.
     pub fn parse<T>(&self, source: &SourceText, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(&self.text).map_err(|error| source.blame(error, Some(self.span.clone())))
     }
 }
 
 pub fn parse_optional<T>(
-    written: &Option<Written>,
+    raw: &Option<SpannedText>,
     source: &SourceText,
     parse: impl FnOnce(&str) -> Result<T>,
 ) -> Result<Option<T>> {
-    written.as_ref().map(|written| written.parse(source, parse)).transpose()
+    raw.as_ref().map(|raw| raw.parse(source, parse)).transpose()
 }
 
-pub fn parse_each<T>(list: &[Written], source: &SourceText, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    list.iter().map(|written| written.parse(source, &parse)).collect()
+pub fn parse_each<T>(list: &[SpannedText], source: &SourceText, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    list.iter().map(|raw| raw.parse(source, &parse)).collect()
 }
 
-fn not_blank<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Written, D::Error> {
-    let written = Written::deserialize(deserializer)?;
-    if written.text.is_empty() { Err(D::Error::custom("this text is empty")) } else { Ok(written) }
+fn not_blank<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SpannedText, D::Error> {
+    let raw = SpannedText::deserialize(deserializer)?;
+    if raw.text.is_empty() { Err(D::Error::custom("this text is empty")) } else { Ok(raw) }
 }
 
-fn stated_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<Written>>, D::Error> {
+/// Reads `[]` as an empty list, where the tolerant reader would take it for `None`.
+fn possibly_empty_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<SpannedText>>, D::Error> {
     Vec::deserialize(deserializer).map(Some)
 }
 
@@ -101,18 +102,18 @@ pub struct LessonFile {
     #[serde(default)]
     pub kind: LessonKind,
     #[serde(deserialize_with = "not_blank")]
-    pub title: Written,
+    pub title: SpannedText,
     pub minutes: Option<u32>,
-    pub figure: Option<Written>,
+    pub figure: Option<SpannedText>,
     #[serde(default)]
-    pub levers: Vec<Written>,
+    pub levers: Vec<SpannedText>,
     #[serde(default)]
     pub pane: LessonPane,
-    pub keep: Option<Written>,
+    pub keep: Option<SpannedText>,
     #[serde(default)]
-    pub claims: Vec<Written>,
+    pub claims: Vec<SpannedText>,
     #[serde(default)]
-    pub sources: Vec<Written>,
+    pub sources: Vec<SpannedText>,
     #[serde(default, deserialize_with = "scenes_in_order")]
     pub scenes: Vec<(String, Spanned<SceneTable>)>,
     pub predict: Option<Spanned<PredictTable>>,
@@ -160,11 +161,11 @@ fn scenes_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(St
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SceneTable {
-    pub from: Option<Written>,
+    pub from: Option<SpannedText>,
     #[serde(default)]
-    pub layers: Vec<Written>,
+    pub layers: Vec<SpannedText>,
     #[serde(default)]
-    pub set: Vec<Written>,
+    pub set: Vec<SpannedText>,
     pub solve: Option<Spanned<SolveTable>>,
     pub optimize: Option<Spanned<OptimizeTable>>,
 }
@@ -173,20 +174,20 @@ pub struct SceneTable {
 #[serde(deny_unknown_fields)]
 pub struct SolveTable {
     #[serde(rename = "for", deserialize_with = "not_blank")]
-    pub key: Written,
-    pub target: Option<Written>,
-    pub tie: Option<Written>,
-    pub by: Option<Written>,
+    pub key: SpannedText,
+    pub target: Option<SpannedText>,
+    pub tie: Option<SpannedText>,
+    pub by: Option<SpannedText>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OptimizeTable {
     #[serde(default)]
-    pub free: Vec<Written>,
+    pub free: Vec<SpannedText>,
     #[serde(default)]
-    pub require: Vec<Written>,
-    pub by: Option<Written>,
+    pub require: Vec<SpannedText>,
+    pub by: Option<SpannedText>,
     pub max_checks: Option<u32>,
 }
 
@@ -197,26 +198,26 @@ pub struct OptimizeTable {
 #[serde(deny_unknown_fields)]
 pub struct PageTable {
     #[serde(deserialize_with = "not_blank")]
-    pub text: Written,
-    pub scene: Option<Written>,
+    pub text: SpannedText,
+    pub scene: Option<SpannedText>,
     pub pane: Option<LessonPane>,
     #[serde(default)]
-    pub levers: Vec<Written>,
+    pub levers: Vec<SpannedText>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PredictTable {
     #[serde(deserialize_with = "not_blank")]
-    text: Written,
-    scene: Option<Written>,
+    text: SpannedText,
+    scene: Option<SpannedText>,
     pane: Option<LessonPane>,
     #[serde(default)]
-    levers: Vec<Written>,
-    pub answer: Option<Written>,
-    /// An empty list says that nothing changes, while no list says nothing.
-    #[serde(default, deserialize_with = "stated_list")]
-    pub changes: Option<Vec<Written>>,
+    levers: Vec<SpannedText>,
+    pub answer: Option<SpannedText>,
+    /// An empty list claims that nothing changes. With no list, the question is not checked.
+    #[serde(default, deserialize_with = "possibly_empty_list")]
+    pub changes: Option<Vec<SpannedText>>,
     #[serde(default)]
     pub choices: Vec<ChoiceTable>,
 }
@@ -231,9 +232,9 @@ impl PredictTable {
 #[serde(deny_unknown_fields)]
 pub struct ChoiceTable {
     #[serde(deserialize_with = "not_blank")]
-    pub text: Written,
+    pub text: SpannedText,
     #[serde(default)]
-    pub when: Vec<Written>,
+    pub when: Vec<SpannedText>,
 }
 
 /// A question whose answer was measured, and the text of the page that reveals it.
@@ -241,21 +242,21 @@ pub struct ChoiceTable {
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
     #[serde(deserialize_with = "not_blank")]
-    text: Written,
-    scene: Option<Written>,
-    pub figure: Option<Written>,
+    text: SpannedText,
+    scene: Option<SpannedText>,
+    pub figure: Option<SpannedText>,
     #[serde(deserialize_with = "not_blank")]
-    textbook: Written,
+    textbook: SpannedText,
     #[serde(deserialize_with = "not_blank")]
-    pub calibrated: Written,
-    #[serde(default, deserialize_with = "stated_list")]
-    changes: Option<Vec<Written>>,
+    pub calibrated: SpannedText,
+    #[serde(default, deserialize_with = "possibly_empty_list")]
+    changes: Option<Vec<SpannedText>>,
     #[serde(deserialize_with = "not_blank")]
-    pub measured: Written,
+    pub measured: SpannedText,
     #[serde(deserialize_with = "not_blank")]
-    pub credit: Written,
+    pub credit: SpannedText,
     #[serde(deserialize_with = "not_blank")]
-    pub reveal: Written,
+    pub reveal: SpannedText,
 }
 
 impl CaseTable {
@@ -276,19 +277,19 @@ impl CaseTable {
 #[serde(deny_unknown_fields)]
 pub struct TryTable {
     #[serde(deserialize_with = "not_blank")]
-    text: Written,
-    scene: Option<Written>,
+    text: SpannedText,
+    scene: Option<SpannedText>,
     pane: Option<LessonPane>,
     #[serde(default)]
-    levers: Vec<Written>,
+    levers: Vec<SpannedText>,
     #[serde(default)]
-    pub until: Vec<Written>,
+    pub until: Vec<SpannedText>,
     #[serde(default)]
-    pub done: Written,
+    pub done: SpannedText,
     #[serde(default)]
-    pub hints: Vec<Written>,
+    pub hints: Vec<SpannedText>,
     #[serde(deserialize_with = "not_blank")]
-    pub solution: Written,
+    pub solution: SpannedText,
 }
 
 impl TryTable {

@@ -1,4 +1,4 @@
-//! The arithmetic that can stand between a lesson's braces.
+//! The arithmetic in a lesson's placeholders, such as `{silent * 40000}`.
 
 use super::condition::{Quantity, Subject};
 use super::scene::{Evaluated, Scenes};
@@ -9,10 +9,10 @@ use crate::base::{Error, Result};
 use crate::engine::Figure;
 
 /// The prefix that reads a quantity from the learner's board, unless the lesson has a scene of this name.
-const BOARD: &str = "board";
+pub const BOARD: &str = "board";
 
-/// This bounds the depth to which a formula is read.
-const MOST_SIGNS: usize = 32;
+/// The most operators and brackets in a formula, which bounds the parser's recursion.
+const MAX_OPERATORS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub enum Formula {
@@ -35,8 +35,8 @@ pub enum Operator {
 #[derive(Clone, Copy)]
 enum Unit {
     Figure(Figure),
-    /// The gap between two values of a figure. For shares, it is in percentage points.
-    Gap(Figure),
+    /// The difference between two values of a figure. For shares, it is in percentage points.
+    Difference(Figure),
     Setting,
     Ratio,
     Count,
@@ -47,7 +47,7 @@ impl Unit {
     fn when_scaled(self) -> Option<Self> {
         use Figure::{CollabCost, CostPerSuccess, Dollars, Seconds, TotalCost};
         match self {
-            Self::Figure(figure) | Self::Gap(figure) => {
+            Self::Figure(figure) | Self::Difference(figure) => {
                 matches!(figure, Dollars | CollabCost | TotalCost | CostPerSuccess | Seconds)
                     .then_some(Self::Figure(figure))
             }
@@ -58,11 +58,11 @@ impl Unit {
 
 impl Formula {
     pub fn parse(text: &str, scenes: &Scenes) -> Result<Self> {
-        if text.matches(['+', '*', '/', '(']).count() + text.matches(" - ").count() > MOST_SIGNS {
-            return Err(Error::new("this is too long to work out").help(format!("use up to {MOST_SIGNS} signs")));
+        if text.matches(['+', '*', '/', '(']).count() + text.matches(" - ").count() > MAX_OPERATORS {
+            return Err(Error::new("this is too long to work out").help(format!("use up to {MAX_OPERATORS} signs")));
         }
         let text = text.trim();
-        // A step's name may hold a sign or a bracket, so whatever reads as a name is one.
+        // A step's name may hold an operator or a bracket, so a name is tried first.
         let not_a_name = match quantity(text, scenes) {
             Ok(quantity) => return Ok(Self::Quantity(quantity)),
             Err(error) => error,
@@ -71,7 +71,7 @@ impl Formula {
             .split_once(" / ")
             .filter(|(left, right)| quantity(left, scenes).is_ok() && quantity(right, scenes).is_ok())
             .map(|(left, right)| (left, Operator::Divide, right));
-        if let Some((left, operator, right)) = ratio_of_names.or_else(|| split_at_last_operation(text)) {
+        if let Some((left, operator, right)) = ratio_of_names.or_else(|| split_at_operator(text)) {
             let left = Self::parse(left, scenes)?;
             let right = Self::parse(right, scenes)?;
             return Ok(Self::Operation(Box::new(left), operator, Box::new(right)));
@@ -103,7 +103,9 @@ impl Formula {
             Unit::Figure(figure) if number >= 0.0 && !(figure.is_share() && number > 1.0) => {
                 words::figure(figure, number)
             }
-            Unit::Figure(figure) | Unit::Gap(figure) => words::signed(figure, number).trim_start_matches('+').into(),
+            Unit::Figure(figure) | Unit::Difference(figure) => {
+                words::signed(figure, number).trim_start_matches('+').into()
+            }
             Unit::Ratio => words::amount(round_significant(number, 2)),
             Unit::Count if (100.0..1e15).contains(&number.abs()) => {
                 format!("{}{}", if number < 0.0 { "-" } else { "" }, grouped(number.abs().round() as u64))
@@ -140,30 +142,30 @@ impl Formula {
             (Operator::Multiply, ..) => left.when_scaled().or(right.when_scaled()).unwrap_or(Unit::Count),
             (Operator::Divide, _, Unit::Count) => left.when_scaled().unwrap_or(Unit::Count),
             (Operator::Divide, ..) => Unit::Ratio,
-            (Operator::Subtract, Unit::Figure(figure), _) => Unit::Gap(figure),
+            (Operator::Subtract, Unit::Figure(figure), _) => Unit::Difference(figure),
             (_, Unit::Count, _) => right,
             _ => left,
         }
     }
 }
 
-/// A name is the start's, unless a scene or the board comes before it.
+/// Parses a name, which refers to the scene `start` unless it has a scene or `board` as its prefix.
 fn quantity(text: &str, scenes: &Scenes) -> Result<Quantity> {
     let on_board = text.trim().split_once('.').filter(|(head, _)| head.eq_ignore_ascii_case(BOARD));
     match on_board {
-        Some((_, name)) if scenes.place(BOARD).is_none() => Quantity::parse(name, scenes),
+        Some((_, name)) if scenes.position(BOARD).is_none() => Quantity::parse(name, scenes),
         _ => Quantity::parse(text, scenes).map(Quantity::in_start_by_default),
     }
 }
 
-/// Splits at the operation that is done last: the rightmost sum outside brackets, or else the rightmost product.
-fn split_at_last_operation(text: &str) -> Option<(&str, Operator, &str)> {
+/// Splits at the operator of lowest precedence: the rightmost sum outside brackets, or else the rightmost product.
+fn split_at_operator(text: &str) -> Option<(&str, Operator, &str)> {
     let mut depth = 0;
     let mut sum = None;
     let mut product = None;
-    for (place, sign) in text.char_indices() {
-        let left = &text[..place];
-        let right = &text[place + sign.len_utf8()..];
+    for (offset, sign) in text.char_indices() {
+        let left = &text[..offset];
+        let right = &text[offset + sign.len_utf8()..];
         let is_spaced = left.ends_with(' ') && right.starts_with(' ');
         match sign {
             '(' => depth += 1,

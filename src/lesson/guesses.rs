@@ -5,12 +5,13 @@ use std::iter::repeat_n;
 use super::chat::{self, ChatMessage};
 use crate::analysis::evaluate::requirement::parse_amount;
 use crate::analysis::wording::words;
+use crate::base::text::join_list;
 use crate::base::{Error, Result};
 use crate::engine::Figure;
 
 /// The most people that one tally, such as `3x14`, can stand for.
-const LARGEST_TALLY: usize = 10_000;
-/// Fewer guesses than this are marked one by one.
+const MAX_TALLY: usize = 10_000;
+/// The fewest guesses that are drawn as a histogram.
 pub const LEAST_FOR_A_HISTOGRAM: usize = 3;
 /// Words after a number, and words before one, which show that it is small talk: "brb 2 min", "slide 3".
 const UNITS_OF_TIME: [&str; 10] = ["sec", "secs", "second", "seconds", "min", "mins", "minute", "minutes", "am", "pm"];
@@ -54,16 +55,16 @@ fn parse_guess(figure: Figure, word: &str) -> Result<f64> {
     }
 }
 
-/// Splits `3x14` into what was said and how many said it.
+/// Splits `3x14` into the answer and the number of people who gave it.
 fn split_tally(word: &str) -> Result<(&str, usize)> {
-    let Some((said, times)) = word.split_once(TIMES_SIGNS) else { return Ok((word, 1)) };
+    let Some((answer, times)) = word.split_once(TIMES_SIGNS) else { return Ok((word, 1)) };
     match times.parse() {
-        Ok(times @ 0..=LARGEST_TALLY) if !said.is_empty() => Ok((said, times)),
+        Ok(times @ 0..=MAX_TALLY) if !answer.is_empty() => Ok((answer, times)),
         _ => Err(Error::new(format!("`{word}` is not a tally")).help("write 3x14 for fourteen people who say 3")),
     }
 }
 
-/// The number that a choice opens with, in digits or in words.
+/// The number that a choice starts with, in digits or in words.
 fn number_in_choice(text: &str) -> Option<String> {
     const NUMBERS: [&str; 11] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     let text = text.to_lowercase();
@@ -82,7 +83,7 @@ fn labels_for(texts: &[String]) -> Vec<char> {
         return ('1'..='9').take(texts.len()).collect();
     }
     let digits: Vec<char> = numbers.iter().filter_map(|number| number.parse().ok()).collect();
-    let are_distinct = digits.iter().enumerate().all(|(place, digit)| !digits[..place].contains(digit));
+    let are_distinct = digits.iter().enumerate().all(|(index, digit)| !digits[..index].contains(digit));
     if digits.len() == texts.len() && are_distinct { digits } else { ('A'..='I').take(texts.len()).collect() }
 }
 
@@ -94,9 +95,9 @@ pub struct Ballot {
     pub labels: Vec<char>,
 }
 
-/// One message of a chat, and what was made of it.
+/// One message of a chat, and the guesses that were read from it.
 #[derive(Clone, Debug)]
-pub struct Heard {
+pub struct ParsedMessage {
     pub message: ChatMessage,
     /// Its guesses, or why it does not count.
     pub guesses: Result<Vec<f64>, &'static str>,
@@ -111,7 +112,7 @@ impl Ballot {
         self.labels.iter().position(|label| label.eq_ignore_ascii_case(&key))
     }
 
-    /// A guess in words. A vote is the place of its choice.
+    /// A guess in words. A vote is the index of its choice.
     pub fn show(&self, guess: f64) -> String {
         match self.choices.get(guess as usize) {
             Some(choice) => choice.clone(),
@@ -119,14 +120,14 @@ impl Ballot {
         }
     }
 
-    /// Reads a list with nothing else in it.
+    /// Reads a text that holds only guesses or votes.
     pub fn read_typed(&self, text: &str) -> Result<Vec<f64>> {
         if self.choices.is_empty() {
             return parse_guesses(self.figure, text);
         }
         let not_a_choice = || {
-            let labels: Vec<_> = self.labels.iter().map(char::to_string).collect();
-            Error::new("that is not one of the choices").help(format!("type one of {}", labels.join(", ")))
+            let labels = join_list(self.labels.iter().map(char::to_string), "or");
+            Error::new("that is not one of the choices").help(format!("type one of {labels}"))
         };
         let mut votes = Vec::new();
         for word in text.split([' ', ',', ';']).filter(|word| !word.is_empty()) {
@@ -142,19 +143,19 @@ impl Ballot {
     }
 
     /// Reads pasted chats. Each person has one guess, which is their last.
-    pub fn read_chats(&self, logs: &[String]) -> Vec<Heard> {
-        let mut heard: Vec<Heard> = Vec::new();
+    pub fn read_chats(&self, logs: &[String]) -> Vec<ParsedMessage> {
+        let mut messages: Vec<ParsedMessage> = Vec::new();
         for message in logs.iter().flat_map(|log| chat::messages(log)) {
             let guesses = self.read_message(&message);
             if guesses.is_ok() && message.name.is_some() {
-                let earlier = heard.iter_mut().rfind(|old| old.guesses.is_ok() && old.message.name == message.name);
+                let earlier = messages.iter_mut().rfind(|old| old.guesses.is_ok() && old.message.name == message.name);
                 if let Some(earlier) = earlier {
                     earlier.guesses = Err("guessed again later");
                 }
             }
-            heard.push(Heard { message, guesses });
+            messages.push(ParsedMessage { message, guesses });
         }
-        heard
+        messages
     }
 
     fn read_message(&self, message: &ChatMessage) -> Result<Vec<f64>, &'static str> {
@@ -169,19 +170,20 @@ impl Ballot {
             return Ok(list);
         }
         let is_choice = |choice: &String| choice.eq_ignore_ascii_case(text.trim_end_matches(['.', '!']));
-        if let Some(place) = self.choices.iter().position(is_choice) {
-            return Ok(vec![place as f64]);
+        if let Some(index) = self.choices.iter().position(is_choice) {
+            return Ok(vec![index as f64]);
         }
-        if let Some(place) = self.choice_that_opens_with(&text) {
-            return Ok(vec![place as f64]);
+        if let Some(index) = self.choice_named_in_words(&text) {
+            return Ok(vec![index as f64]);
         }
         let is_decoration = |c: char| !c.is_alphanumeric() && !"%.-".contains(c);
         let words = text.split_whitespace().filter(|word| !word.starts_with(['@', ':', '+']));
         let words =
             words.map(|word| word.trim_matches(is_decoration).trim_end_matches("ish").trim_end_matches(['.', '-']));
         let words: Vec<&str> = words.collect();
-        let is_answer = |place: &usize| self.could_be_answer(words[*place], &text) && !self.is_aside(&words, *place);
-        let mut answers: Vec<_> = (0..words.len()).filter(is_answer).map(|place| words[place]).collect();
+        let is_answer =
+            |index: &usize| self.could_be_answer(words[*index], &text) && !self.is_small_talk(&words, *index);
+        let mut answers: Vec<_> = (0..words.len()).filter(is_answer).map(|index| words[index]).collect();
         if answers.iter().any(|word| word.ends_with('%')) {
             answers.retain(|word| word.ends_with('%'));
         }
@@ -196,23 +198,24 @@ impl Ballot {
     }
 
     /// Where choices are numbers, the one that a short message names in words: "one", "no talk", "three or more".
-    fn choice_that_opens_with(&self, message: &str) -> Option<usize> {
+    fn choice_named_in_words(&self, message: &str) -> Option<usize> {
         let is_in_words = !message.contains(|c: char| c.is_ascii_digit());
-        let said = number_in_choice(message).filter(|_| is_in_words && message.split_whitespace().count() <= 3)?;
-        let place = self.choices.iter().position(|choice| number_in_choice(choice).as_ref() == Some(&said))?;
-        // "no idea" and "one moment" go on with a word that the choice lacks.
-        let choice = self.choices[place].to_lowercase();
+        let answer = number_in_choice(message).filter(|_| is_in_words && message.split_whitespace().count() <= 3)?;
+        let index = self.choices.iter().position(|choice| number_in_choice(choice).as_ref() == Some(&answer))?;
+        // "no idea" and "one moment" are not votes, because their second word is not in the choice.
+        let choice = self.choices[index].to_lowercase();
         let fits = |word: &str| ["or", "more"].contains(&word) || choice.contains(word);
-        message.to_lowercase().split_whitespace().skip(1).all(fits).then_some(place)
+        message.to_lowercase().split_whitespace().skip(1).all(fits).then_some(index)
     }
 
-    fn is_aside(&self, words: &[&str], place: usize) -> bool {
-        let is_among = |word: Option<&&str>, list: &[&str]| {
+    /// Whether the number at `index` is a time or a reference, as in "brb 2 min" or "slide 3".
+    fn is_small_talk(&self, words: &[&str], index: usize) -> bool {
+        let is_listed = |word: Option<&&str>, list: &[&str]| {
             word.is_some_and(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)))
         };
-        let is_time = self.figure != Figure::Seconds && is_among(words.get(place + 1), &UNITS_OF_TIME);
-        let is_reference = is_among(words[..place].last(), &NUMBERED_THINGS);
-        !words[place].ends_with('%') && (is_time || is_reference)
+        let is_time = self.figure != Figure::Seconds && is_listed(words.get(index + 1), &UNITS_OF_TIME);
+        let is_reference = is_listed(words[..index].last(), &NUMBERED_THINGS);
+        !words[index].ends_with('%') && (is_time || is_reference)
     }
 
     fn could_be_answer(&self, word: &str, message: &str) -> bool {
@@ -222,24 +225,25 @@ impl Ballot {
             let is_label = |key: char| self.choice_for(key).is_some() && (is_alone || !"aiI".contains(key));
             return word.parse().is_ok_and(is_label);
         }
-        let is_of_number = |c: char| !c.is_alphabetic() || "xXsk".contains(c);
-        word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit()) && word.chars().all(is_of_number)
+        let is_number_part = |c: char| !c.is_alphabetic() || "xXsk".contains(c);
+        word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+            && word.chars().all(is_number_part)
     }
 }
 
 /// The guesses that count.
-pub fn counted(heard: &[Heard]) -> Vec<f64> {
-    heard.iter().filter_map(|one| one.guesses.as_ref().ok()).flatten().copied().collect()
+pub fn counted(messages: &[ParsedMessage]) -> Vec<f64> {
+    messages.iter().filter_map(|message| message.guesses.as_ref().ok()).flatten().copied().collect()
 }
 
-/// Each guess that was made, from the lowest, with how many made it.
+/// Each distinct guess with its count, in ascending order.
 pub fn tallies(guesses: &[f64]) -> Vec<(f64, usize)> {
     let mut sorted = guesses.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
 }
 
-/// The guesses at a share in a pasted chat, as they would be typed. A text that has none stays as it is.
+/// Turns a pasted chat into typed percentages, such as `35% 60%x2`. A text with no guesses stays as it is.
 pub fn as_typed(log: &str) -> String {
     let ballot = Ballot::new(Figure::Success, Vec::new());
     let guesses = counted(&ballot.read_chats(&[log.into()]));
@@ -265,10 +269,10 @@ mod tests {
     fn each_person_has_one_guess_and_chatter_has_none() {
         let log =
             "Ana: 20\nR2D2: maybe ~35%?\nBo 7: 10 steps, so 60 %\nCy: 30 or 40\nDi: +1 lol 2nd\nEd: 900\nAna: 0.5";
-        let heard = ballot(&[]).read_chats(&[log.into()]);
-        assert_eq!(counted(&heard), [0.35, 0.6, 0.5]);
+        let messages = ballot(&[]).read_chats(&[log.into()]);
+        assert_eq!(counted(&messages), [0.35, 0.6, 0.5]);
         assert!(counted(&ballot(&[]).read_chats(&["Di: +1\nEd: :100:".into()])).is_empty());
-        let reasons: Vec<_> = heard.iter().filter_map(|one| one.guesses.clone().err()).collect();
+        let reasons: Vec<_> = messages.iter().filter_map(|message| message.guesses.clone().err()).collect();
         assert_eq!(reasons, ["guessed again later", "more than one number", "no guess in it", "not a possible value"]);
     }
 
@@ -302,7 +306,4 @@ mod tests {
         assert_eq!(ballot(&["10%", "50%"]).labels, ['A', 'B']);
         assert_eq!(ballot(&["Better", "Worse"]).labels, ['1', '2']);
     }
-
-    #[test]
-    fn the_median_of_an_even_number_lies_between_the_middle_two() {}
 }

@@ -1,6 +1,6 @@
 //! What a handout says of each lesson, and the handout as Markdown.
 
-use super::secrets::Secrets;
+use super::redaction::Redactor;
 use super::{Agenda, Lesson, LessonKind, Page, Phase};
 use crate::analysis::wording::words;
 use crate::base::markdown::{escape, fenced};
@@ -16,7 +16,7 @@ const PAPER: &str =
 pub struct LessonSheet<'a> {
     pub lesson: &'a Lesson,
     pub title: String,
-    /// What plays the lesson.
+    /// The command that plays the lesson.
     pub command: String,
     pub items: Vec<SheetItem>,
     /// The board to draw beside it, unless that would show an answer.
@@ -48,25 +48,25 @@ pub fn sources(agenda: &Agenda) -> Vec<&str> {
     sources
 }
 
-/// Without `answers`, only the questions and the challenges are given, because later pages tell the answers.
+/// Without `answers`, only the questions and the challenges are given, because later pages reveal the answers.
 pub fn sheets(agenda: &Agenda, answers: bool) -> Vec<LessonSheet<'_>> {
-    let secrets = if answers { Secrets::default() } else { Secrets::of(agenda) };
-    agenda.lessons.iter().map(|lesson| sheet(lesson, answers, &secrets)).collect()
+    let redactor = if answers { Redactor::default() } else { Redactor::of(agenda) };
+    agenda.lessons.iter().map(|lesson| sheet(lesson, answers, &redactor)).collect()
 }
 
-fn sheet<'a>(lesson: &'a Lesson, answers: bool, secrets: &Secrets) -> LessonSheet<'a> {
+fn sheet<'a>(lesson: &'a Lesson, answers: bool, redactor: &Redactor) -> LessonSheet<'a> {
     let heading = &lesson.heading;
     let first = &lesson.pages[0];
     let asks_question = lesson.pages.iter().any(|page| page.phase == Phase::Predict);
     let mut items = Vec::new();
     for page in &lesson.pages {
-        let tells_answer = match page.phase {
+        let reveals_answer = match page.phase {
             Phase::Predict => false,
             Phase::Reveal | Phase::Try => asks_question,
             Phase::Keep => true,
         };
-        if answers || !tells_answer {
-            items.extend(page_items(lesson, page, answers, secrets));
+        if answers || !reveals_answer {
+            items.extend(page_items(lesson, page, answers, redactor));
         }
     }
     if asks_question && !answers {
@@ -75,7 +75,7 @@ fn sheet<'a>(lesson: &'a Lesson, answers: bool, secrets: &Secrets) -> LessonShee
     if heading.kind == LessonKind::Challenge && !answers {
         items.extend(["Your best design", "Its figures"].map(SheetItem::Blank));
     }
-    // No scene is the answer to a real case.
+    // A real case's answer is a measured value, so no scene shows it.
     let answer = first.answer.filter(|_| answers && first.measurement.is_none());
     let scene = &lesson.scenes[answer.unwrap_or(first.opens_on)];
     let prefix = if heading.kind == LessonKind::Challenge { "Challenge: " } else { "" };
@@ -84,20 +84,20 @@ fn sheet<'a>(lesson: &'a Lesson, answers: bool, secrets: &Secrets) -> LessonShee
         title: format!("{prefix}{}", heading.title),
         command: format!("agentboard learn {}", shlex::try_quote(&heading.name).unwrap_or_default()),
         items,
-        pictured: (!secrets.are_shown_by(scene)).then_some(&scene.scenario),
+        pictured: (!redactor.is_answer_shown_by(scene)).then_some(&scene.scenario),
     }
 }
 
-fn page_items(lesson: &Lesson, page: &Page, answers: bool, secrets: &Secrets) -> Vec<SheetItem> {
-    let mut items = vec![SheetItem::Page(page.phase, secrets.fill(&page.templates.text, lesson, page))];
+fn page_items(lesson: &Lesson, page: &Page, answers: bool, redactor: &Redactor) -> Vec<SheetItem> {
+    let mut items = vec![SheetItem::Page(page.phase, redactor.fill(&page.templates.text, lesson, page))];
     let mut boxes = Vec::new();
     for (template, (_, is_true)) in page.templates.choices.iter().zip(&page.choices) {
-        boxes.push((secrets.fill(template, lesson, page), answers && *is_true));
+        boxes.push((redactor.fill(template, lesson, page), answers && *is_true));
     }
     if lesson.heading.kind == LessonKind::Challenge {
         for goal in &page.until {
             let goal = goal.describe(&lesson.scenes, lesson.scenes.start().evaluated());
-            boxes.push((secrets.hide_typed(goal, page), false));
+            boxes.push((redactor.redact_literals(goal, page), false));
         }
     }
     if !boxes.is_empty() {
@@ -126,8 +126,8 @@ fn page_answers(lesson: &Lesson, page: &Page) -> Vec<SheetItem> {
     if !page.done.is_empty() {
         items.push(SheetItem::Answer(page.done.clone()));
     }
-    let place = lesson.pages.iter().position(|own| std::ptr::eq(own, page));
-    if let Some(challenge) = place.and_then(|place| lesson.challenge(place)) {
+    let index = lesson.pages.iter().position(|other| std::ptr::eq(other, page));
+    if let Some(challenge) = index.and_then(|index| lesson.challenge(index)) {
         items.push(SheetItem::Answer(format!("Par: {}.", challenge.recipe())));
     }
     items

@@ -1,4 +1,4 @@
-//! The designs that a room has handed in as codes, each solved again and ranked.
+//! The designs that a room has sent in as codes, each evaluated and ranked.
 
 use super::{Challenge, chat};
 use crate::engine::{Figures, evaluate};
@@ -35,8 +35,8 @@ impl Leaderboard {
             let words =
                 message.text.split([' ', ',', ';']).map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
             let (codes, others): (Vec<_>, Vec<_>) = words.partition(|word| challenge.looks_like_code(word));
-            let beside_code = Some(others.join(" ").trim().to_string()).filter(|text| !text.is_empty());
-            let sender = message.name.or(beside_code);
+            let other_words = Some(others.join(" ").trim().to_string()).filter(|text| !text.is_empty());
+            let sender = message.name.or(other_words);
             for code in codes.into_iter().map(str::to_uppercase) {
                 found += 1;
                 let name = sender.clone().unwrap_or_else(|| code.clone());
@@ -45,7 +45,7 @@ impl Leaderboard {
                 }
                 let design = match challenge.design(&code) {
                     Ok(scenario) => Ok((scenario.clone(), evaluate(&scenario))),
-                    Err(refusal) => Err(refusal.reason()),
+                    Err(error) => Err(error.reason()),
                 };
                 self.entries.push(Entry { name, code, design });
             }
@@ -57,7 +57,7 @@ impl Leaderboard {
 
     /// The rank of an entry that wins. Equal scores share a rank.
     pub fn rank(&self, entry: &Entry, challenge: &Challenge) -> Option<usize> {
-        let own = entry.behind_par(challenge)?;
-        Some(1 + self.entries.iter().position(|other| other.behind_par(challenge) == Some(own))?)
+        let behind_par = entry.behind_par(challenge)?;
+        Some(1 + self.entries.iter().position(|other| other.behind_par(challenge) == Some(behind_par))?)
     }
 }

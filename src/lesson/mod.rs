@@ -1,4 +1,4 @@
-//! Lessons and challenges: their files, the playing of one, and a learner's progress.
+//! Lessons and challenges: their files, the state of one that is being played, and a learner's progress.
 
 mod agenda;
 pub mod catalog;
@@ -12,14 +12,14 @@ mod formula;
 pub mod guesses;
 pub mod handout;
 pub mod leaderboard;
-mod measurement;
 mod page;
 mod par;
 mod play;
 mod progress;
+mod real_case;
 mod recap;
+mod redaction;
 mod scene;
-mod secrets;
 mod template;
 #[cfg(test)]
 pub mod tests;
@@ -29,17 +29,17 @@ pub use agenda::{Agenda, Material, Shelf};
 pub use condition::Condition;
 pub use file::{LessonKind, LessonPane};
 pub use guesses::parse_guesses;
-pub use measurement::RealCase;
 pub use page::{Page, Phase};
 pub use par::Challenge;
 pub use play::Play;
 pub use progress::{BestScore, Progress, Unreadable};
+pub use real_case::RealCase;
 pub use recap::Recap;
 
 use crate::base::work::Work;
 use crate::base::{Result, SourceText};
 use crate::engine::Figure;
-use file::{LessonFile, Written, parse_optional};
+use file::{LessonFile, SpannedText, parse_optional};
 use scene::{OpenFile, START, Scenes};
 
 /// What a list of lessons shows. It can be read without solving anything.
@@ -48,9 +48,9 @@ pub struct Heading {
     pub name: String,
     pub kind: LessonKind,
     pub title: String,
-    /// Its minutes on the 90-minute path, if it is on it.
+    /// How long it takes. Of the built-in lessons, only those of the 90-minute workshop state this.
     pub minutes: Option<u32>,
-    /// Its sentence to keep. A tour that closes with several sentences has none.
+    /// The sentence to remember. A tour that closes with several sentences has none.
     pub keep: Option<String>,
 }
 
@@ -71,7 +71,7 @@ pub struct Lesson {
 #[derive(Clone, Debug)]
 struct Claim {
     condition: Condition,
-    written: Written,
+    raw: SpannedText,
 }
 
 impl Heading {
@@ -90,9 +90,9 @@ impl Lesson {
     /// Reads a lesson and solves its scenes. `open_file` gives the files that it names as layers.
     pub async fn parse(name: &str, source: SourceText, open_file: OpenFile<'_>, work: &Work) -> Result<Self> {
         let file = LessonFile::read(&source)?;
-        let top = file.span();
+        let top_of_file = file.span();
         // An error that belongs to no one line, such as a missing page, is shown at the top of the file.
-        let blame_top = |error| source.blame(error, Some(top.clone()));
+        let blame_top = |error| source.blame(error, Some(top_of_file.clone()));
         let file = file.into_inner();
 
         let figure = parse_optional(&file.figure, &source, Figure::parse)?.unwrap_or(Figure::Success);
@@ -100,9 +100,9 @@ impl Lesson {
         let pages = page::read_all(&file, &source, figure, &scenes).map_err(blame_top)?;
         let answer = pages.iter().find_map(|page| page.answer).unwrap_or(START);
         let mut claims = Vec::new();
-        for written in &file.claims {
-            let condition = written.parse(&source, |text| Condition::parse(text, &scenes, answer, START))?;
-            claims.push(Claim { condition, written: written.clone() });
+        for raw in &file.claims {
+            let condition = raw.parse(&source, |text| Condition::parse(text, &scenes, answer, START))?;
+            claims.push(Claim { condition, raw: raw.clone() });
         }
         let credits = file.cases.iter().map(|case| &case.get_ref().credit);
         let sources = file.sources.iter().chain(credits).map(|source| source.text.clone()).collect();

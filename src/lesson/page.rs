@@ -3,12 +3,12 @@
 use super::changes::unlisted;
 use super::condition::{Condition, Quantity, Subject};
 use super::file::{
-    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageTable, PredictTable, TryTable, Written, parse_each,
-    parse_optional,
+    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageTable, PredictTable, SpannedText, TryTable,
+    parse_each, parse_optional,
 };
-use super::measurement::RealCase;
+use super::real_case::RealCase;
+use super::redaction::contains_number;
 use super::scene::{Evaluated, START, Scenes};
-use super::secrets::has_whole;
 use super::template::Template;
 use crate::analysis::evaluate::requirement::parse_amount;
 use crate::analysis::lever::Lever;
@@ -17,7 +17,7 @@ use crate::engine::Figure;
 use crate::scenario::Change;
 
 /// A choice is picked with one digit.
-const MOST_CHOICES: usize = 9;
+const MAX_CHOICES: usize = 9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phase {
@@ -55,6 +55,7 @@ pub struct Page {
     pub text: String,
     /// The scene that the board is set to; without one it stays as it is.
     pub scene: Option<usize>,
+    /// The pane to highlight.
     pub focus: LessonPane,
     /// The levers that the learner may move: the page's own, or else the lesson's.
     pub levers: Vec<Lever>,
@@ -72,8 +73,8 @@ pub struct Page {
     /// For a try, a scene that finishes it.
     pub solution: Option<usize>,
     /// The text before its placeholders were filled in, for errors to point at.
-    pub(super) written: Written,
-    /// The scene on the board when the page opens, if each try before it was solved as its `solution` is.
+    pub(super) raw: SpannedText,
+    /// The scene on the board when the page opens, assuming that each earlier try ended at its `solution`.
     pub opens_on: usize,
     /// For a prediction that lists its `changes`, the other ways in which its answer differs.
     pub(super) unlisted_changes: Option<Vec<Change>>,
@@ -90,7 +91,7 @@ pub(super) struct PageTemplates {
 }
 
 impl Page {
-    /// The page as it reads beside the learner's board, which its texts may quote.
+    /// The page with its texts filled in from the learner's board, which they may quote.
     pub fn on_board(&self, scenes: &Scenes, board: Evaluated) -> Self {
         let mut page = self.clone();
         // No lever moves during a question, and the board's figures may still be those of the page before.
@@ -103,14 +104,14 @@ impl Page {
     }
 
     fn quotes(&self, figure: Figure, scene: usize) -> bool {
-        let is_it = |quoted: &Quantity| {
+        let is_match = |quoted: &Quantity| {
             quoted.scene.unwrap_or(self.opens_on) == scene && quoted.subject == Subject::Figure(figure)
         };
-        self.templates.text.quoted().iter().any(is_it)
+        self.templates.text.quoted().iter().any(is_match)
     }
 
     /// The scene that the page leaves on the board for the next one.
-    fn leads_to(&self) -> usize {
+    fn final_scene(&self) -> usize {
         self.solution.or(self.answer).unwrap_or(self.opens_on)
     }
 }
@@ -119,7 +120,7 @@ pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, s
     let reader =
         PageReader { source, scenes, focus: file.pane, levers: read_levers(&file.levers, source, scenes, START)? };
     let mut pages: Vec<Page> = Vec::new();
-    let board_after = |pages: &[Page]| pages.last().map_or(START, Page::leads_to);
+    let board_after = |pages: &[Page]| pages.last().map_or(START, Page::final_scene);
     if let Some(table) = &file.predict {
         let page = reader.predict_page(table.get_ref(), figure);
         pages.push(page.map_err(|error| source.blame(error, Some(table.span())))?);
@@ -131,15 +132,15 @@ pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, s
         pages.push(page);
     }
     for table in &file.cases {
-        let both = reader.case_pages(table.get_ref(), figure);
-        pages.extend(both.map_err(|error| source.blame(error, Some(table.span())))?);
+        let pair = reader.case_pages(table.get_ref(), figure);
+        pages.extend(pair.map_err(|error| source.blame(error, Some(table.span())))?);
     }
     for table in &file.tries {
         let page = reader.try_page(table.get_ref(), board_after(&pages));
         pages.push(page.map_err(|error| source.blame(error, Some(table.span())))?);
     }
-    if let Some(written) = &file.keep {
-        let mut page = reader.bare_page(written, Phase::Keep, board_after(&pages))?;
+    if let Some(raw) = &file.keep {
+        let mut page = reader.text_only_page(raw, Phase::Keep, board_after(&pages))?;
         if let Some(before) = pages.last() {
             page.focus = before.focus;
             page.levers = before.levers.clone();
@@ -147,7 +148,10 @@ pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, s
         pages.push(page);
     }
     check_complete(file.kind, &pages)?;
-    if let (Some(table), true) = (&file.predict, file.reveals.is_empty() && !file.cases.is_empty()) {
+    if let Some(table) = &file.predict
+        && file.reveals.is_empty()
+        && !file.cases.is_empty()
+    {
         let error = Error::new("this question is never answered").help("add [[reveal]]");
         return Err(source.blame(error, Some(table.span())));
     }
@@ -170,7 +174,7 @@ fn check_complete(kind: LessonKind, pages: &[Page]) -> Result<()> {
 }
 
 /// A step or a branch is looked up in the scene `shown`, or else in the start.
-fn read_levers(names: &[Written], source: &SourceText, scenes: &Scenes, shown: usize) -> Result<Vec<Lever>> {
+fn read_levers(names: &[SpannedText], source: &SourceText, scenes: &Scenes, shown: usize) -> Result<Vec<Lever>> {
     let lever_in = |scene: usize, name: &str| Lever::parse(name, &scenes[scene].scenario);
     parse_each(names, source, |name| lever_in(shown, name).or_else(|_| lever_in(START, name)))
 }
@@ -178,32 +182,32 @@ fn read_levers(names: &[Written], source: &SourceText, scenes: &Scenes, shown: u
 struct PageReader<'a> {
     source: &'a SourceText,
     scenes: &'a Scenes,
-    /// For a page that names no pane.
+    /// The default for a page that names no pane.
     focus: LessonPane,
-    /// For a page that names no levers.
+    /// The default for a page that names no levers.
     levers: Vec<Lever>,
 }
 
 impl PageReader<'_> {
-    /// A text's template, and how it reads with the scene `shown` on the board.
-    fn filled(&self, written: &Written, shown: usize) -> Result<(Template, String)> {
+    /// Parses a text as a template, and fills it in with the scene `shown` on the board.
+    fn parse_and_fill(&self, raw: &SpannedText, shown: usize) -> Result<(Template, String)> {
         let board = self.scenes[shown].evaluated();
-        let template = Template::parse(written, self.scenes, board, self.source)?;
+        let template = Template::parse(raw, self.scenes, board, self.source)?;
         let text = template.fill(self.scenes, board);
         Ok((template, text))
     }
 
-    fn bare_page(&self, written: &Written, phase: Phase, opens_on: usize) -> Result<Page> {
-        let (template, text) = self.filled(written, opens_on)?;
+    fn text_only_page(&self, raw: &SpannedText, phase: Phase, opens_on: usize) -> Result<Page> {
+        let (template, text) = self.parse_and_fill(raw, opens_on)?;
         let templates = PageTemplates { text: template, ..PageTemplates::default() };
-        Ok(Page { phase, text, written: written.clone(), opens_on, templates, ..Page::default() })
+        Ok(Page { phase, text, raw: raw.clone(), opens_on, templates, ..Page::default() })
     }
 
-    fn scene(&self, name: &Option<Written>) -> Result<Option<usize>> {
+    fn scene(&self, name: &Option<SpannedText>) -> Result<Option<usize>> {
         parse_optional(name, self.source, |name| self.scenes.find(name))
     }
 
-    fn conditions(&self, list: &[Written], answer: usize, shown: usize) -> Result<Vec<Condition>> {
+    fn conditions(&self, list: &[SpannedText], answer: usize, shown: usize) -> Result<Vec<Condition>> {
         parse_each(list, self.source, |text| Condition::parse(text, self.scenes, answer, shown))
     }
 
@@ -215,7 +219,7 @@ impl PageReader<'_> {
             scene,
             focus: table.pane.unwrap_or(self.focus),
             levers: if own_levers.is_empty() { self.levers.clone() } else { own_levers },
-            ..self.bare_page(&table.text, phase, scene.unwrap_or(before))?
+            ..self.text_only_page(&table.text, phase, scene.unwrap_or(before))?
         })
     }
 
@@ -225,17 +229,17 @@ impl PageReader<'_> {
         let answer = self.scene(&table.answer)?.unwrap_or(START);
         if page.quotes(figure, answer) {
             let error = Error::new("the question gives its answer away").help("quote that figure in [[reveal]]");
-            return Err(self.source.blame(error, Some(page.written.span)));
+            return Err(self.source.blame(error, Some(page.raw.span)));
         }
         let mut choices = Vec::new();
         for choice in &table.choices {
             let is_true = self.is_true(choice, answer)?;
-            let (template, text) = self.filled(&choice.text, shown)?;
+            let (template, text) = self.parse_and_fill(&choice.text, shown)?;
             page.templates.choices.push(template);
             choices.push((text, is_true));
         }
         let true_choices = choices.iter().filter(|(_, is_true)| *is_true).count();
-        if !choices.is_empty() && (true_choices != 1 || choices.len() > MOST_CHOICES) {
+        if !choices.is_empty() && (true_choices != 1 || choices.len() > MAX_CHOICES) {
             let error = Error::new(format!("{true_choices} of these {} choices are true", choices.len()));
             return Err(error.help("give up to nine, and exactly one whose `when` holds"));
         }
@@ -248,25 +252,25 @@ impl PageReader<'_> {
     }
 
     /// A real case's question, and the page that reveals it.
-    fn case_pages(&self, table: &CaseTable, usual_figure: Figure) -> Result<[Page; 2]> {
-        let figure = parse_optional(&table.figure, self.source, Figure::parse)?.unwrap_or(usual_figure);
+    fn case_pages(&self, table: &CaseTable, default_figure: Figure) -> Result<[Page; 2]> {
+        let figure = parse_optional(&table.figure, self.source, Figure::parse)?.unwrap_or(default_figure);
         let mut question = self.predict_page(&table.question(), figure)?;
-        let measurement = RealCase {
+        let case = RealCase {
             figure,
             value: table.measured.parse(self.source, |text| parse_amount(figure, text))?,
             credit: table.credit.text.clone(),
-            textbook: question.leads_to(),
+            textbook: question.final_scene(),
             calibrated: table.calibrated.parse(self.source, |name| self.scenes.find(name))?,
         };
-        let is_typed = figure.is_share() && has_whole(&question.written.text, &measurement.text());
-        if is_typed || question.quotes(figure, measurement.calibrated) {
+        let states_result = figure.is_share() && contains_number(&question.raw.text, &case.text());
+        if states_result || question.quotes(figure, case.calibrated) {
             let error = Error::new("the question gives its answer away").help("say that in `reveal`");
-            return Err(self.source.blame(error, Some(question.written.span)));
+            return Err(self.source.blame(error, Some(question.raw.span)));
         }
-        let mut reveal = self.bare_page(&table.reveal, Phase::Reveal, measurement.calibrated)?;
+        let mut reveal = self.text_only_page(&table.reveal, Phase::Reveal, case.calibrated)?;
         for page in [&mut question, &mut reveal] {
             page.scene = Some(page.opens_on);
-            page.measurement = Some(measurement.clone());
+            page.measurement = Some(case.clone());
         }
         Ok([question, reveal])
     }
@@ -289,10 +293,10 @@ impl PageReader<'_> {
             return Err(Error::new("there is something to try, and no lever to move").help("add levers = [\"KEY\"]"));
         }
         let solution = table.solution.parse(self.source, |name| self.scenes.find(name))?;
-        let (template, done) = self.filled(&table.done, solution)?;
+        let (template, done) = self.parse_and_fill(&table.done, solution)?;
         page.templates.done = template;
         for hint in &table.hints {
-            let (template, text) = self.filled(hint, page.opens_on)?;
+            let (template, text) = self.parse_and_fill(hint, page.opens_on)?;
             page.templates.hints.push(template);
             page.hints.push(text);
         }

@@ -1,6 +1,6 @@
 //! A challenge's par: how a design is scored against it, and whether the learner's levers can beat it.
 
-use super::scene::{Evaluated, LessonScene, START, SceneOrigin};
+use super::scene::{Evaluated, LessonScene, SceneOrigin};
 use super::{BestScore, Lesson, LessonKind, Page};
 use crate::analysis::lever::Lever;
 use crate::analysis::search;
@@ -12,16 +12,16 @@ use crate::engine::{Figure, evaluate_in_steps};
 use crate::scenario::{Key, Scenario, changes};
 
 /// The most designs that are searched for one that beats par.
-const MOST_DESIGNS: u64 = 500_000;
-/// Scores that differ by less than this share are level.
-const ROUNDING: f64 = 1e-9;
+const MAX_DESIGNS: u64 = 500_000;
+/// The relative difference below which two scores are equal.
+const TIE_TOLERANCE: f64 = 1e-9;
 
 /// One try of a challenge.
 #[derive(Clone, Copy)]
 pub struct Challenge<'a> {
     pub(super) lesson: &'a Lesson,
     pub(super) page: &'a Page,
-    pub(super) place: usize,
+    pub(super) page_index: usize,
     pub(super) start: &'a LessonScene,
     par: &'a LessonScene,
 }
@@ -35,19 +35,18 @@ enum ScoredBy {
 
 impl Lesson {
     /// The challenge on this page, if there is one.
-    pub fn challenge(&self, place: usize) -> Option<Challenge<'_>> {
-        let page = self.pages.get(place).filter(|_| self.heading.kind == LessonKind::Challenge)?;
-        let earlier = self.pages[..place].iter().rev().find_map(|page| page.solution.or(page.scene));
-        let start = &self.scenes[page.scene.or(earlier).unwrap_or(START)];
-        Some(Challenge { lesson: self, page, place, start, par: &self.scenes[page.solution?] })
+    pub fn challenge(&self, page_index: usize) -> Option<Challenge<'_>> {
+        let page = self.pages.get(page_index).filter(|_| self.heading.kind == LessonKind::Challenge)?;
+        let start = &self.scenes[page.opens_on];
+        Some(Challenge { lesson: self, page, page_index, start, par: &self.scenes[page.solution?] })
     }
 
     /// A warning for each par that the learner can beat.
     pub async fn par_warnings(&self, work: &Work) -> Vec<Error> {
         let mut warnings = Vec::new();
-        for challenge in (0..self.pages.len()).filter_map(|place| self.challenge(place)) {
+        for challenge in (0..self.pages.len()).filter_map(|page_index| self.challenge(page_index)) {
             if let Some(warning) = challenge.warning(work).await {
-                warnings.push(self.source.blame(warning, Some(challenge.page.written.span.clone())));
+                warnings.push(self.source.blame(warning, Some(challenge.page.raw.span.clone())));
             }
         }
         warnings
@@ -68,10 +67,10 @@ impl Challenge<'_> {
         matches!(self.scored_by(), ScoredBy::Distance(_))
     }
 
-    /// The name that its best score is kept under.
+    /// The name under which its best score is stored.
     pub fn name(&self) -> String {
         let name = &self.lesson.heading.name;
-        let earlier = self.lesson.pages[..self.place].iter().filter(|page| page.solution.is_some()).count();
+        let earlier = self.lesson.pages[..self.page_index].iter().filter(|page| page.solution.is_some()).count();
         if earlier == 0 { name.clone() } else { format!("{name}, try {}", earlier + 1) }
     }
 
@@ -98,7 +97,7 @@ impl Challenge<'_> {
                 (par, (par - own).abs())
             }
         };
-        if behind.is_nan() || behind.abs() <= ROUNDING * par.abs() { 0.0 } else { behind }
+        if behind.is_nan() || behind.abs() <= TIE_TOLERANCE * par.abs() { 0.0 } else { behind }
     }
 
     /// What a design is ranked by: "cost $0.85".
@@ -125,7 +124,7 @@ impl Challenge<'_> {
                 let side = if (behind > 0.0) == figure.more_is_better() { "under" } else { "over" };
                 match words::difference(figure, behind) {
                     Some(size) if figure.is_share() => format!("{size} points {side} par"),
-                    // It stands beside costs that are in whole cents.
+                    // Whole cents, like the costs that are shown beside it.
                     Some(size) if size.starts_with('$') && behind.abs() >= 0.01 => {
                         format!("${:.2} {side} par", behind.abs())
                     }
@@ -136,12 +135,12 @@ impl Challenge<'_> {
         }
     }
 
-    /// The settings that reach par.
+    /// The changes that reach par, in words.
     pub fn recipe(&self) -> String {
-        self.recipe_of(&self.par.scenario)
+        self.describe_changes(&self.par.scenario)
     }
 
-    fn recipe_of(&self, design: &Scenario) -> String {
+    fn describe_changes(&self, design: &Scenario) -> String {
         search::report::changes(&changes(&self.start.scenario, design), design)
     }
 
@@ -153,30 +152,31 @@ impl Challenge<'_> {
         BestScore { figure, value, code: self.code(board.0) }
     }
 
+    /// A warning if the learner's levers can win with a better score than par.
     async fn warning(&self, work: &Work) -> Option<Error> {
         let ScoredBy::Figure(figure) = self.scored_by() else { return None };
-        let mut rivals = self.one_move_from_par();
-        for start in self.starts() {
-            rivals.extend(self.best_from(&start, figure, work).await);
+        let mut candidates = self.one_move_from_par();
+        for start in self.starting_designs() {
+            candidates.extend(self.search_from(&start, figure, work).await);
         }
         let mut best = None;
         let mut least_behind = 0.0;
-        for rival in rivals {
-            let figures = evaluate_in_steps(rival.clone()).await;
-            let behind = self.behind_par((&rival, &figures));
-            if behind < least_behind && self.is_won((&rival, &figures)) {
+        for candidate in candidates {
+            let figures = evaluate_in_steps(candidate.clone()).await;
+            let behind = self.behind_par((&candidate, &figures));
+            if behind < least_behind && self.is_won((&candidate, &figures)) {
                 least_behind = behind;
-                best = Some((rival, figures));
+                best = Some((candidate, figures));
             }
         }
         let (design, figures) = best?;
         let score = self.score((&design, &figures));
         let error = Error::new(format!("par is {}, but the learner can win with {score}", self.par_score()));
         let advice = "have `optimize` search those settings, as in free = [\"safeguards.voters=1:5:1\"]";
-        Some(error.help(format!("that takes {}; {advice}", self.recipe_of(&design))))
+        Some(error.help(format!("that takes {}; {advice}", self.describe_changes(&design))))
     }
 
-    /// These are tried besides the search, which cannot take a goal that is about a key.
+    /// The designs that differ from par in one lever. The search may miss these, since it ignores goals about keys.
     fn one_move_from_par(&self) -> Vec<Scenario> {
         let par = &self.par.scenario;
         let moves = |lever: &Lever| -> Vec<Scenario> {
@@ -186,41 +186,41 @@ impl Challenge<'_> {
     }
 
     /// The start, and the start under each strategy that is on offer.
-    fn starts(&self) -> Vec<Scenario> {
+    fn starting_designs(&self) -> Vec<Scenario> {
         let start = &self.start.scenario;
-        let mut starts = vec![start.clone()];
+        let mut starting_designs = vec![start.clone()];
         for lever in &self.page.levers {
             if let Lever::Strategies(presets) = lever {
-                starts.extend(presets.iter().map(|preset| start.with_strategy(preset)));
+                starting_designs.extend(presets.iter().map(|preset| start.with_strategy(preset)));
             }
         }
-        starts
+        starting_designs
     }
 
     /// Searches every setting that the arrow keys stop at. If those are too many, it takes the ones nearest to par's.
-    async fn best_from(&self, start: &Scenario, by: Figure, work: &Work) -> Option<Scenario> {
+    async fn search_from(&self, start: &Scenario, by: Figure, work: &Work) -> Option<Scenario> {
         let scenes = &self.lesson.scenes;
         let places_checks = self.page.levers.contains(&Lever::Checks);
-        let most_checks = self.page.until.iter().filter_map(|goal| goal.most_checks(scenes)).min();
-        let space_within = |reach: usize| {
+        let max_checks = self.page.until.iter().filter_map(|goal| goal.max_checks(scenes)).min();
+        let space_within = |radius: usize| {
             let keys = self.page.levers.iter().filter_map(Lever::key);
-            let mut free: Vec<_> = keys.map(|key| self.settings_near_par(key, reach)).collect();
+            let mut free: Vec<_> = keys.map(|key| self.settings_near_par(key, radius)).collect();
             free.extend(places_checks.then(|| "checks".to_string()));
             if free.is_empty() {
                 return None;
             }
-            let space = Space::new(start, &free, most_checks.filter(|_| places_checks)).ok()?;
-            (space.size() <= MOST_DESIGNS).then_some(space)
+            let space = Space::new(start, &free, max_checks.filter(|_| places_checks)).ok()?;
+            (space.size() <= MAX_DESIGNS).then_some(space)
         };
         let space = [1000, 20, 8, 4, 2, 1].into_iter().find_map(space_within)?;
         let limits = self.page.until.iter().filter_map(|goal| goal.as_requirement(scenes)).collect();
         Some(Search::new(space, limits, by).run(work).await.best?.scenario)
     }
 
-    /// `KEY=A,B,C`, with the stops that are at most `reach` from par's.
-    fn settings_near_par(&self, key: Key, reach: usize) -> String {
-        let (stops, place) = key.stops_around(&self.par.scenario);
-        let near = stops.iter().enumerate().filter(|(stop, _)| stop.abs_diff(place) <= reach);
+    /// `KEY=A,B,C`, with the stops that are at most `radius` stops from par's.
+    fn settings_near_par(&self, key: Key, radius: usize) -> String {
+        let (stops, par_stop) = key.stops_around(&self.par.scenario);
+        let near = stops.iter().enumerate().filter(|(stop, _)| stop.abs_diff(par_stop) <= radius);
         let settings: Vec<_> = near.map(|(_, setting)| setting.to_string()).collect();
         format!("{}={}", key.name(&self.par.scenario), settings.join(","))
     }

@@ -1,11 +1,10 @@
-//! A lesson as it is played: plain state, with no screen and no keys.
+//! The state of a lesson that is being played, apart from any screen or keys.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::guesses::{Ballot, Heard, LEAST_FOR_A_HISTOGRAM, counted};
+use super::guesses::{Ballot, LEAST_FOR_A_HISTOGRAM, ParsedMessage, counted};
 use super::leaderboard::Leaderboard;
-use super::scene::START;
 use super::{Challenge, Lesson, Page, Phase};
 use crate::analysis::lever::Lever;
 use crate::analysis::search;
@@ -17,33 +16,33 @@ use crate::scenario::{Key, Scenario, ValueKind, changes};
 #[derive(Clone, Debug)]
 pub struct Play {
     pub lesson: Arc<Lesson>,
-    /// The page that is open.
+    /// The index of the open page.
     pub place: usize,
     /// The guesses at the latest question.
     pub poll: Poll,
-    /// Those at the lesson's other questions, by their pages.
-    polls_left: BTreeMap<usize, Poll>,
+    /// The guesses at the lesson's other questions, by page index.
+    other_polls: BTreeMap<usize, Poll>,
     /// One for each page, so that turning back finds it as it was left.
-    attempts: Vec<Attempt>,
+    attempts: Vec<TryState>,
 }
 
 /// What has been guessed at one question.
 #[derive(Clone, Debug, Default)]
 pub struct Poll {
-    /// Numbers, or for a question with choices their places. Empty until the learner has guessed.
+    /// Numbers, or for a question with choices their indices. Empty until the learner has guessed.
     pub guesses: Vec<f64>,
     /// The guess as it is being typed.
     pub typed: String,
     /// The chats that were pasted, and what was understood of them.
     chats: Vec<String>,
-    pub heard: Vec<Heard>,
+    pub heard: Vec<ParsedMessage>,
     /// The choice that the cursor is on, once the learner has moved it.
     pub choice: Option<usize>,
 }
 
-/// How far the learner has come with one page's try.
+/// The learner's progress in one page's try.
 #[derive(Clone, Debug, Default)]
-pub struct Attempt {
+pub struct TryState {
     /// How many hints have been shown.
     pub hints: usize,
     pub is_done: bool,
@@ -57,19 +56,19 @@ pub struct Attempt {
 impl Play {
     pub fn new(lesson: Arc<Lesson>) -> Self {
         Self {
-            attempts: vec![Attempt::default(); lesson.pages.len()],
+            attempts: vec![TryState::default(); lesson.pages.len()],
             lesson,
             place: 0,
             poll: Poll::default(),
-            polls_left: BTreeMap::new(),
+            other_polls: BTreeMap::new(),
         }
     }
 
-    pub fn attempt(&self) -> &Attempt {
+    pub fn attempt(&self) -> &TryState {
         &self.attempts[self.place]
     }
 
-    pub fn attempt_mut(&mut self) -> &mut Attempt {
+    pub fn attempt_mut(&mut self) -> &mut TryState {
         &mut self.attempts[self.place]
     }
 
@@ -82,13 +81,13 @@ impl Play {
         self.place + 1 == self.lesson.pages.len()
     }
 
-    fn question_place(&self) -> usize {
+    fn question_index(&self) -> usize {
         self.lesson.pages[..=self.place].iter().rposition(|page| page.phase == Phase::Predict).unwrap_or(0)
     }
 
     /// The latest question, or the first page if none has been asked.
     pub fn question(&self) -> &Page {
-        &self.lesson.pages[self.question_place()]
+        &self.lesson.pages[self.question_index()]
     }
 
     /// The one figure that the open page shows and previews.
@@ -98,7 +97,7 @@ impl Play {
 
     /// Whether the open page is the one that answers a question.
     pub fn is_revealing(&self) -> bool {
-        self.place == self.question_place() + 1 && self.question().phase == Phase::Predict
+        self.place == self.question_index() + 1 && self.question().phase == Phase::Predict
     }
 
     /// Whether the open page answers a question that several people have guessed a number for.
@@ -106,7 +105,7 @@ impl Play {
         self.is_revealing() && self.question().choices.is_empty() && self.poll.guesses.len() >= LEAST_FOR_A_HISTOGRAM
     }
 
-    /// Whether the open page holds a sentence to keep, and nothing else.
+    /// Whether the open page holds only the sentence to remember.
     pub fn is_keeping(&self) -> bool {
         self.page().phase == Phase::Keep && self.lesson.heading.keep.is_some()
     }
@@ -153,7 +152,7 @@ impl Play {
         !self.poll.typed.trim().is_empty() || !counted(&self.poll.heard).is_empty() || self.poll.choice.is_some()
     }
 
-    /// Takes what was pasted and typed, or else chosen, as the guesses.
+    /// Submits the pasted and typed guesses, or else the selected choice.
     pub fn guess(&mut self) -> Result<()> {
         let mut guesses = counted(&self.poll.heard);
         let is_typed = !self.poll.typed.trim().is_empty();
@@ -170,10 +169,10 @@ impl Play {
     pub fn revealed_changes(&self) -> Vec<String> {
         let question = self.question();
         let Some(answer) = question.answer.filter(|_| self.is_revealing()) else { return Vec::new() };
-        let asked = &self.lesson.scenes[question.scene.unwrap_or(START)].scenario;
+        let asked = &self.lesson.scenes[question.opens_on].scenario;
         let answered = &self.lesson.scenes[answer].scenario;
         let mut described = Vec::new();
-        let mut of_steps = Vec::new();
+        let mut step_changes = Vec::new();
         for change in changes(asked, answered) {
             match Key::parse(&change.key, answered) {
                 Ok(key) if key.field.kind == ValueKind::Text => {}
@@ -182,33 +181,31 @@ impl Play {
                     described.push(format!("{} {old} → {new}", words::key(key, answered)));
                 }
                 Err(_) if change.key.starts_with("task") => described.push("the task's steps".into()),
-                _ => of_steps.push(change),
+                _ => step_changes.push(change),
             }
         }
-        if !of_steps.is_empty() {
-            described.push(search::report::changes(&of_steps, answered));
+        if !step_changes.is_empty() {
+            described.push(search::report::changes(&step_changes, answered));
         }
         described
     }
 
-    /// The place of the lever that a try starts on: of those that its solution moves, the first that its text names.
+    /// The index of the lever that a try starts on: of those that its solution moves, the first that its text names.
     pub fn first_lever(&self, board: &Scenario) -> usize {
         let page = self.page();
         let Some(solution) = page.solution else { return 0 };
         let solved = &self.lesson.scenes[solution].scenario;
         let moved = page.levers.iter().enumerate().filter(|(_, lever)| lever.differs(board, solved));
         let named_at = |lever: &Lever| first_mention(lever.key()?, &page.text);
-        moved.min_by_key(|(_, lever)| named_at(lever).unwrap_or(usize::MAX)).map_or(0, |(place, _)| place)
+        moved.min_by_key(|(_, lever)| named_at(lever).unwrap_or(usize::MAX)).map_or(0, |(index, _)| index)
     }
 
     /// Turns to a page, and gives the board that it starts from: its own scene, or where the pages before it lead.
     pub fn turn_to(&mut self, place: usize) -> Scenario {
-        self.polls_left.insert(self.question_place(), std::mem::take(&mut self.poll));
+        self.other_polls.insert(self.question_index(), std::mem::take(&mut self.poll));
         self.place = place;
-        self.poll = self.polls_left.remove(&self.question_place()).unwrap_or_default();
-        let earlier = self.lesson.pages[..place].iter().rev().find_map(|page| page.solution.or(page.scene));
-        let scene = self.page().scene.or(earlier).unwrap_or(START);
-        self.lesson.scenes[scene].scenario.clone()
+        self.poll = self.other_polls.remove(&self.question_index()).unwrap_or_default();
+        self.lesson.scenes[self.page().opens_on].scenario.clone()
     }
 }
 

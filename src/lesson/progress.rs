@@ -1,4 +1,4 @@
-//! What a learner has finished, and the text that a host keeps it as.
+//! What a learner has finished, and the TOML in which a host stores it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ pub struct Progress {
     /// The names of finished lessons, and of won challenges.
     pub done: BTreeSet<String>,
     /// Whether the offer of a tour has been taken or dismissed.
-    #[serde(default, deserialize_with = "false_unless_true")]
+    #[serde(default, deserialize_with = "bool_or_false")]
     pub welcomed: bool,
     /// The best win of each challenge, by its name.
     #[serde(skip)]
@@ -38,8 +38,8 @@ pub enum Unreadable {
     LaterVersion,
 }
 
-/// A bad value here is no reason to lose the list of finished lessons.
-fn false_unless_true<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+/// Reads a bad value as false, so that it does not lose the list of finished lessons.
+fn bool_or_false<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
     Ok(bool::deserialize(deserializer).unwrap_or(false))
 }
 
@@ -53,7 +53,7 @@ impl Progress {
         Ok(Self { best: best.unwrap_or_default(), stored_text: text.into(), ..read })
     }
 
-    /// The stored text with this progress written into it, so that keys which this version does not know survive.
+    /// The stored text with this progress written into it, which keeps any keys that this version does not know.
     pub fn to_text(&self) -> String {
         let mut document: DocumentMut = self.stored_text.parse().unwrap_or_default();
         document["version"] = value(VERSION);
@@ -63,8 +63,8 @@ impl Progress {
             document["best"] = toml_edit::table();
         }
         if let Some(table) = document.get_mut("best").and_then(Item::as_table_like_mut) {
-            for forgotten in read_scores(table).keys().filter(|name| !self.best.contains_key(*name)) {
-                table.remove(forgotten);
+            for removed in read_scores(table).keys().filter(|name| !self.best.contains_key(*name)) {
+                table.remove(removed);
             }
             for (name, best) in &self.best {
                 let entry = table.entry(name).or_insert(Item::None);
@@ -138,7 +138,7 @@ impl BestScore {
     }
 }
 
-/// The scores that can be read. A damaged one is no reason to lose the rest.
+/// Reads the best scores, and skips any that is damaged.
 fn read_scores(table: &dyn TableLike) -> BTreeMap<String, BestScore> {
     let read = |entry: &Item| {
         Some(BestScore {

@@ -1,32 +1,33 @@
-//! The end of a path: every sentence to keep, in the order of its lessons.
+//! The recap at the end of an agenda: each lesson's sentence to remember, in order.
 
 use super::Heading;
 
-/// A page holds this many lines, each of about this many characters, and then still fits a small screen.
-const LINES_ON_A_PAGE: usize = 18;
-const CHARACTERS_IN_A_LINE: usize = 60;
+/// The size of a page that still fits a small screen.
+const LINES_PER_PAGE: usize = 18;
+const CHARACTERS_PER_LINE: usize = 60;
 
 #[derive(Clone, Debug)]
 pub struct Recap {
     /// The lessons that have a sentence to keep, a page of them at a time. There is at least one page.
     pub pages: Vec<Vec<Heading>>,
+    /// The index of the open page.
     pub place: usize,
 }
 
 impl Recap {
     /// `None` if no lesson has a sentence to keep.
-    pub fn of(path: Vec<Heading>) -> Option<Self> {
+    pub fn of(headings: Vec<Heading>) -> Option<Self> {
         let mut pages: Vec<Vec<Heading>> = Vec::new();
         let mut lines = 0;
-        for heading in path {
+        for heading in headings {
             let Some(sentence) = &heading.keep else { continue };
-            let own_lines = sentence.chars().count().div_ceil(CHARACTERS_IN_A_LINE);
-            lines += own_lines;
+            let sentence_lines = sentence.chars().count().div_ceil(CHARACTERS_PER_LINE);
+            lines += sentence_lines;
             match pages.last_mut() {
-                Some(page) if lines <= LINES_ON_A_PAGE => page.push(heading),
+                Some(page) if lines <= LINES_PER_PAGE => page.push(heading),
                 _ => {
                     pages.push(vec![heading]);
-                    lines = own_lines;
+                    lines = sentence_lines;
                 }
             }
         }

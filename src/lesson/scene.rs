@@ -1,11 +1,11 @@
-//! Scenes: the named boards that a lesson shows, quotes and makes claims about.
+//! Scenes: the named scenarios that a lesson shows, quotes and makes claims about.
 
 use std::ops::Index;
 
 use serde::de::Error as _;
 use serde_spanned::Spanned;
 
-use super::file::{OptimizeTable, SceneTable, SolveTable, Written, parse_each, parse_optional};
+use super::file::{OptimizeTable, SceneTable, SolveTable, SpannedText, parse_each, parse_optional};
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::search::{Search, Space};
 use crate::analysis::solve::{Goal, solve};
@@ -22,7 +22,7 @@ pub type OpenFile<'a> = &'a dyn Fn(&str) -> Result<Input>;
 /// A scenario with its figures: a scene's, or those on the learner's board.
 pub type Evaluated<'a> = (&'a Scenario, &'a Figures);
 
-/// The place of the scene called `start`, which every lesson has.
+/// The index of the scene called `start`, which every lesson has.
 pub const START: usize = 0;
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub struct LessonScene {
     given: Given,
 }
 
-/// How a scene's settings were arrived at.
+/// Whether a scene's settings were stated, solved for, or found by a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SceneOrigin {
     Stated,
@@ -56,8 +56,8 @@ pub struct Scenes(Vec<LessonScene>);
 impl Index<usize> for Scenes {
     type Output = LessonScene;
 
-    fn index(&self, place: usize) -> &LessonScene {
-        &self.0[place]
+    fn index(&self, index: usize) -> &LessonScene {
+        &self.0[index]
     }
 }
 
@@ -66,12 +66,12 @@ impl Scenes {
         &self[START]
     }
 
-    pub fn place(&self, name: &str) -> Option<usize> {
+    pub fn position(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|scene| scene.name == normal(name))
     }
 
     pub fn find(&self, name: &str) -> Result<usize> {
-        self.place(name).ok_or_else(|| {
+        self.position(name).ok_or_else(|| {
             let names: Vec<_> = self.0.iter().map(|scene| scene.name.as_str()).collect();
             Error::new(format!("there is no scene `{name}` before this")).help(one_of(name, &names))
         })
@@ -153,7 +153,7 @@ impl SceneBuilder<'_> {
     }
 
     /// What a scene is built on. Without `from` that is the start, and for the start itself it is the defaults.
-    fn base(&self, from: &Option<Written>) -> Result<(Scenario, Given)> {
+    fn base(&self, from: &Option<SpannedText>) -> Result<(Scenario, Given)> {
         let scene = match from {
             None => self.earlier.0.first(),
             Some(name) if normal(&name.text) == "defaults" => None,
@@ -162,9 +162,9 @@ impl SceneBuilder<'_> {
         Ok(scene.map(|scene| (scene.scenario.clone(), scene.given.clone())).unwrap_or_default())
     }
 
-    fn scene(&self, name: &Written) -> Result<&LessonScene> {
-        let place = name.parse(self.source, |name| self.earlier.find(name))?;
-        Ok(&self.earlier[place])
+    fn scene(&self, name: &SpannedText) -> Result<&LessonScene> {
+        let index = name.parse(self.source, |name| self.earlier.find(name))?;
+        Ok(&self.earlier[index])
     }
 
     fn open_layer(&self, name: &str) -> Result<Input> {
@@ -176,7 +176,7 @@ impl SceneBuilder<'_> {
         }
     }
 
-    fn ranking_figure(&self, by: &Option<Written>) -> Result<Figure> {
+    fn ranking_figure(&self, by: &Option<SpannedText>) -> Result<Figure> {
         Ok(parse_optional(by, self.source, Figure::parse)?.unwrap_or(Figure::Score))
     }
 

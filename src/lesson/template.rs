@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::condition::Quantity;
-use super::file::Written;
-use super::formula::Formula;
+use super::file::SpannedText;
+use super::formula::{BOARD, Formula};
 use super::scene::{Evaluated, Scenes};
 use crate::analysis::search;
 use crate::base::{Error, Result, SourceText};
 use crate::scenario::changes;
 
-/// What stands for a formula that has no value on the learner's board.
+/// The text for a formula that has no value on the learner's board.
 const NO_VALUE: &str = "(no value)";
 
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Template(Vec<TemplatePart>);
 
 #[derive(Clone, Debug)]
 enum TemplatePart {
-    Words(String),
+    Literal(String),
     Formula(Formula),
     /// How a scene differs from the start. Without a scene, how the learner's board does.
     Changes(Option<usize>),
@@ -26,15 +26,15 @@ enum TemplatePart {
 
 impl Template {
     /// Reads each `{…}`, and makes sure that it has a value on `board`.
-    pub fn parse(written: &Written, scenes: &Scenes, board: Evaluated, source: &SourceText) -> Result<Self> {
-        let blame = |error, part: &str| source.blame(error, Some(span_of(part, written, source)));
+    pub fn parse(raw: &SpannedText, scenes: &Scenes, board: Evaluated, source: &SourceText) -> Result<Self> {
+        let blame = |error, part: &str| source.blame(error, Some(span_of(part, raw, source)));
         let mut parts = Vec::new();
-        let mut rest = written.text.as_str();
+        let mut rest = raw.text.as_str();
         while let Some(brace) = rest.find(['{', '}']) {
-            parts.push(TemplatePart::Words(rest[..brace].into()));
+            parts.push(TemplatePart::Literal(rest[..brace].into()));
             rest = &rest[brace..];
             if rest.starts_with("{{") || rest.starts_with("}}") {
-                parts.push(TemplatePart::Words(rest[..1].into()));
+                parts.push(TemplatePart::Literal(rest[..1].into()));
                 rest = &rest[2..];
                 continue;
             }
@@ -42,10 +42,10 @@ impl Template {
                 let error = Error::new("this brace has no partner");
                 return Err(blame(error.help("write {scene.figure}, or {{ and }} for braces"), &rest[..1]));
             };
-            parts.push(placeholder(&rest[1..end], scenes, board).map_err(|error| blame(error, &rest[..=end]))?);
+            parts.push(parse_placeholder(&rest[1..end], scenes, board).map_err(|error| blame(error, &rest[..=end]))?);
             rest = &rest[end + 1..];
         }
-        parts.push(TemplatePart::Words(rest.into()));
+        parts.push(TemplatePart::Literal(rest.into()));
         Ok(Self(parts))
     }
 
@@ -59,20 +59,20 @@ impl Template {
     }
 
     pub fn fill(&self, scenes: &Scenes, board: Evaluated) -> String {
-        self.fill_hiding(scenes, board, &|_| None)
+        self.fill_redacted(scenes, board, &|_| None)
     }
 
-    /// `stand_in` gives what to write in place of any formula that names a certain quantity.
-    pub fn fill_hiding(
+    /// `replacement` gives the text to write in place of a formula that names that quantity, or `None` to show it.
+    pub fn fill_redacted(
         &self,
         scenes: &Scenes,
         board: Evaluated,
-        stand_in: &dyn Fn(Quantity) -> Option<String>,
+        replacement: &dyn Fn(Quantity) -> Option<String>,
     ) -> String {
         let fill_part = |part: &TemplatePart| match part {
-            TemplatePart::Words(words) => words.clone(),
+            TemplatePart::Literal(text) => text.clone(),
             TemplatePart::Formula(formula) => {
-                let hidden = formula.quantities().into_iter().find_map(stand_in);
+                let hidden = formula.quantities().into_iter().find_map(replacement);
                 hidden.or_else(|| formula.show(scenes, board)).unwrap_or_else(|| NO_VALUE.into())
             }
             TemplatePart::Changes(scene) => {
@@ -85,18 +85,18 @@ impl Template {
 }
 
 /// Finds a part of a text in the file, so that an error in a text of several lines points at the right one.
-fn span_of(part: &str, written: &Written, source: &SourceText) -> Range<usize> {
-    let whole = written.span.clone();
+fn span_of(part: &str, raw: &SpannedText, source: &SourceText) -> Range<usize> {
+    let whole = raw.span.clone();
     match source.text.get(whole.clone()).and_then(|text| text.find(part)) {
         Some(offset) => whole.start + offset..whole.start + offset + part.len(),
         None => whole,
     }
 }
 
-/// Reads what stands between one pair of braces.
-fn placeholder(text: &str, scenes: &Scenes, board: Evaluated) -> Result<TemplatePart> {
+/// Parses the text between one pair of braces.
+fn parse_placeholder(text: &str, scenes: &Scenes, board: Evaluated) -> Result<TemplatePart> {
     match text.trim().strip_suffix(".changes") {
-        Some(name) if name.eq_ignore_ascii_case("board") => return Ok(TemplatePart::Changes(scenes.place(name))),
+        Some(name) if name.eq_ignore_ascii_case(BOARD) => return Ok(TemplatePart::Changes(scenes.position(name))),
         Some(name) => return Ok(TemplatePart::Changes(Some(scenes.find(name)?))),
         None => {}
     }

@@ -17,11 +17,17 @@ use crate::base::text::{normal, one_of};
 use crate::base::{Error, Result, SourceText};
 use crate::scenario::layer::{normal_keys, scalar};
 
-const LARGEST_COUNT: f64 = 10_000.0;
+const MAX_COUNT: f64 = 10_000.0;
 
 /// Reads `table`, which is the whole of the document that was parsed from `source`.
 pub fn read<T: DeserializeOwned>(source: &SourceText, table: &dyn TableLike) -> Result<T> {
-    T::deserialize(TomlValue { source, key: String::new(), key_span: 0..0, shape: Shape::Table(table), in_list: false })
+    T::deserialize(TomlValue {
+        source,
+        key: String::new(),
+        key_span: 0..0,
+        content: Content::Table(table),
+        in_list: false,
+    })
 }
 
 impl de::Error for Error {
@@ -40,16 +46,16 @@ impl de::Error for Error {
 
 /// What a TOML value holds, whichever of TOML's notations it was written in.
 #[derive(Clone)]
-enum Shape<'a> {
-    /// A string, number or boolean, as text, and its place in the file.
+enum Content<'a> {
+    /// A string, number or boolean, as text, and its span in the file.
     Scalar(String, Option<Range<usize>>),
     Table(&'a dyn TableLike),
-    List(Vec<Shape<'a>>),
+    List(Vec<Content<'a>>),
     /// Something that no key takes, such as a date.
-    Unusable,
+    Unsupported,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Content<'a> {
     fn of_item(item: &'a Item) -> Self {
         if let Some(text) = scalar(item) {
             return Self::Scalar(text, item.span());
@@ -57,7 +63,7 @@ impl<'a> Shape<'a> {
         match item {
             Item::ArrayOfTables(tables) => Self::List(tables.iter().map(|table| Self::Table(table)).collect()),
             Item::Value(Value::Array(values)) => Self::List(values.iter().map(Self::of_element).collect()),
-            _ => item.as_table_like().map_or(Self::Unusable, Self::Table),
+            _ => item.as_table_like().map_or(Self::Unsupported, Self::Table),
         }
     }
 
@@ -65,17 +71,17 @@ impl<'a> Shape<'a> {
         match value {
             Value::String(text) => Self::Scalar(text.value().clone(), value.span()),
             Value::InlineTable(table) => Self::Table(table),
-            _ => Self::Unusable,
+            _ => Self::Unsupported,
         }
     }
 
-    /// A table is placed at its first key, because the tables of a list all share one name.
+    /// A table's span is that of its first key, because the tables of a list all share one name.
     fn span(&self) -> Option<Range<usize>> {
         match self {
             Self::Scalar(_, span) => span.clone(),
             Self::Table(table) => table.iter().next().and_then(|(name, _)| table.key(name)?.span()),
             Self::List(elements) => elements.first()?.span(),
-            Self::Unusable => None,
+            Self::Unsupported => None,
         }
     }
 }
@@ -86,55 +92,55 @@ struct TomlValue<'a> {
     source: &'a SourceText,
     key: String,
     key_span: Range<usize>,
-    shape: Shape<'a>,
+    content: Content<'a>,
     in_list: bool,
 }
 
 impl<'a> TomlValue<'a> {
     fn span(&self) -> Range<usize> {
-        self.shape.span().unwrap_or(self.key_span.clone())
+        self.content.span().unwrap_or(self.key_span.clone())
     }
 
-    /// Points an error at this value, unless it has a place already.
+    /// Points an error at this value, unless it has a span already.
     fn blame(&self, error: Error) -> Error {
         self.source.blame(error, Some(self.span()))
     }
 
-    fn wrong_shape(&self, wanted: &str) -> Error {
+    fn wrong_type(&self, wanted: &str) -> Error {
         let error = Error::new(format!("`{}` has the wrong shape", self.key)).help(format!("it holds {wanted}"));
         self.source.blame(error, Some(self.key_span.clone()))
     }
 
-    fn element(&self, shape: &Shape<'a>) -> Self {
+    fn element(&self, content: &Content<'a>) -> Self {
         Self {
             source: self.source,
             key: self.key.clone(),
             key_span: self.key_span.clone(),
-            shape: shape.clone(),
+            content: content.clone(),
             in_list: true,
         }
     }
 
     fn text(&self) -> Result<&str> {
-        match &self.shape {
-            Shape::Scalar(text, _) => Ok(text),
-            _ if self.in_list => Err(self.wrong_shape("a list of texts in quotes")),
-            _ => Err(self.wrong_shape("one value, such as a text in quotes")),
+        match &self.content {
+            Content::Scalar(text, _) => Ok(text),
+            _ if self.in_list => Err(self.wrong_type("a list of texts in quotes")),
+            _ => Err(self.wrong_type("one value, such as a text in quotes")),
         }
     }
 
     fn table(&self) -> Result<&'a dyn TableLike> {
-        let shapes = match &self.shape {
-            Shape::List(elements) => elements.as_slice(),
+        let contents = match &self.content {
+            Content::List(elements) => elements.as_slice(),
             single => std::slice::from_ref(single),
         };
-        match shapes {
-            [Shape::Table(table)] => Ok(*table),
-            [Shape::Table(_), second @ Shape::Table(_), ..] => {
+        match contents {
+            [Content::Table(table)] => Ok(*table),
+            [Content::Table(_), second @ Content::Table(_), ..] => {
                 let error = Error::new(format!("`{}` is given twice", self.key)).help("keep one");
                 Err(self.element(second).blame(error))
             }
-            _ => Err(self.wrong_shape("a table of keys")),
+            _ => Err(self.wrong_type("a table of keys")),
         }
     }
 }
@@ -148,15 +154,13 @@ impl<'de> Deserializer<'de> for TomlValue<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_bool(self.text()?.parse().map_err(|_| self.wrong_shape("true or false"))?)
+        visitor.visit_bool(self.text()?.parse().map_err(|_| self.wrong_type("true or false"))?)
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let typed = self.text()?.trim();
         match parse_number(typed, Some(true)) {
-            Ok(count) if count.fract() == 0.0 && (0.0..=LARGEST_COUNT).contains(&count) => {
-                visitor.visit_u32(count as u32)
-            }
+            Ok(count) if count.fract() == 0.0 && (0.0..=MAX_COUNT).contains(&count) => visitor.visit_u32(count as u32),
             _ => {
                 Err(Error::new(format!("{}: `{typed}` is not a count", self.key))
                     .help("write a whole number, 0 to 10,000"))
@@ -178,17 +182,17 @@ impl<'de> Deserializer<'de> for TomlValue<'_> {
         visitor.visit_enum(setting.into_deserializer())
     }
 
-    /// TOML has no null, so an empty list stands for nothing.
+    /// TOML has no null, so an empty list is read as `None`.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match &self.shape {
-            Shape::List(elements) if elements.is_empty() => visitor.visit_none(),
+        match &self.content {
+            Content::List(elements) if elements.is_empty() => visitor.visit_none(),
             _ => visitor.visit_some(self),
         }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let elements = match &self.shape {
-            Shape::List(elements) => elements.iter().map(|shape| self.element(shape)).collect(),
+        let elements = match &self.content {
+            Content::List(elements) => elements.iter().map(|content| self.element(content)).collect(),
             _ => vec![self],
         };
         visitor.visit_seq(SeqDeserializer::new(elements.into_iter()))
@@ -198,7 +202,13 @@ impl<'de> Deserializer<'de> for TomlValue<'_> {
         let mut entries = Vec::new();
         for (key, item, key_span) in normal_keys(self.source, self.table()?)? {
             let key_span = key_span.unwrap_or(self.key_span.clone());
-            entries.push(TomlValue { source: self.source, key, key_span, shape: Shape::of_item(item), in_list: false });
+            entries.push(TomlValue {
+                source: self.source,
+                key,
+                key_span,
+                content: Content::of_item(item),
+                in_list: false,
+            });
         }
         visitor.visit_map(TomlEntries { rest: entries.into_iter(), current: None }).map_err(|error| self.blame(error))
     }

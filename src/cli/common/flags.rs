@@ -1,4 +1,4 @@
-//! Flags that several subcommands take, and the readers of their values.
+//! Flags that several subcommands take, and the parsers of their values.
 
 use std::ffi::OsStr;
 
@@ -11,7 +11,7 @@ use crate::base::number::parse_number;
 use crate::engine::Figure;
 use crate::scenario::preset;
 
-/// Takes any word, and offers these to shell completion.
+/// A value parser that accepts any word, and suggests these ones to shell completion.
 #[derive(Clone)]
 pub struct Offering(pub fn() -> Vec<&'static str>);
 
@@ -72,6 +72,7 @@ impl LimitFlags {
         })
     }
 
+    /// The limits on simulated percentiles.
     pub fn percentiles(&self) -> Result<Vec<PercentileLimit>> {
         self.read(PercentileLimit::parse)
     }

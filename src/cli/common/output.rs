@@ -15,7 +15,7 @@ pub struct FormatFlag {
 }
 
 impl FormatFlag {
-    /// Whether the output is data for a program, so that remarks must go to standard error.
+    /// Whether the output is data for a program, so that notes must go to standard error.
     pub fn is_data(&self) -> bool {
         matches!(self.format, OutputFormat::Json | OutputFormat::Csv)
     }
@@ -25,15 +25,15 @@ impl FormatFlag {
     }
 }
 
-/// Writes a result to standard output. A reader that has gone away is no error.
+/// Writes a result to standard output. A closed pipe is not an error.
 pub fn print(text: &str) -> Result<Status> {
     print_part(text).map(|_| Status::Done)
 }
 
-/// Writes part of a result to standard output, and returns whether anything still reads it.
+/// Writes part of a result to standard output, and returns whether the pipe is still open.
 pub fn print_part(text: &str) -> Result<bool> {
     let mut out = std::io::stdout().lock();
-    // A reader such as a pager can keep a write waiting for ever.
+    // A reader such as a pager can block a write for ever, so Ctrl-C must work meanwhile.
     let written = interrupt::allow_during(|| out.write_all(text.as_bytes()).and_then(|()| out.flush()));
     match written {
         Ok(()) => Ok(true),
@@ -44,7 +44,7 @@ pub fn print_part(text: &str) -> Result<bool> {
     }
 }
 
-/// Writes a line to standard error, if that is still there.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: impl Display) {
     writeln!(std::io::stderr(), "{line}").ok();
 }

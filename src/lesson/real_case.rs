@@ -1,4 +1,4 @@
-//! What was measured in a real case, beside the two scenes that predict it.
+//! A lesson's `[[case]]`: a measured result, and the two scenes that predict it.
 
 use super::scene::Scenes;
 use crate::analysis::wording::words;
@@ -31,9 +31,9 @@ impl RealCase {
     pub fn miss(&self, predicted: f64) -> String {
         // Shares are compared as they are shown, so that the room can check the subtraction.
         let shown = |value: f64| if self.figure.is_share() { (1000.0 * value).round() / 1000.0 } else { value };
-        let gap = shown(predicted) - shown(self.value);
-        let side = if gap > 0.0 { "high" } else { "low" };
-        match words::difference(self.figure, gap) {
+        let difference = shown(predicted) - shown(self.value);
+        let side = if difference > 0.0 { "high" } else { "low" };
+        match words::difference(self.figure, difference) {
             None => "as measured".into(),
             Some(size) if self.figure.is_share() => format!("{size} points too {side}"),
             Some(size) => format!("{size} too {side}"),
