@@ -2,11 +2,10 @@
 
 pub mod badge;
 pub mod bands;
+pub mod big_text;
 pub mod brief;
 pub mod canvas;
-pub mod digits;
 pub mod guesses;
-pub mod letters;
 pub mod outcome_bar;
 pub mod picture;
 pub mod plot;

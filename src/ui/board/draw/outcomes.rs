@@ -12,7 +12,7 @@ use crate::ui::action::Action;
 use crate::ui::canvas::{Canvas, Pen, padded, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::LiveRuns;
-use crate::ui::widgets::digits;
+use crate::ui::widgets::big_text;
 use crate::ui::widgets::outcome_bar::{self, ENDINGS};
 use crate::ui::wording::MARGIN_POINTS;
 
@@ -110,7 +110,7 @@ fn large_headline(canvas: &mut Canvas, area: Rect, context: &Context, headline: 
     let rows = if area.height >= 16 { 11 } else { area.height.saturating_sub(3).min(6) };
     let (large, rest) = split_top(area, rows);
     let style = if headline.more_is_better() { theme.verdict(true) } else { theme.strong() };
-    digits::draw(canvas, large, &figure_text(context, headline), style);
+    big_text::figure(canvas, large, &figure_text(context, headline), style);
     rest
 }
 

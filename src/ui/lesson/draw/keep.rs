@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use crate::lesson::Recap;
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_left, split_top, width, wrap};
-use crate::ui::widgets::letters;
+use crate::ui::widgets::big_text;
 
 /// The columns of a number in the recap, with the gap after it.
 const NUMBER_WIDTH: u16 = 4;
@@ -16,7 +16,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sentence: &str) {
     let lines = wrap(sentence, inner.width);
     let rows = lines.len().min(inner.height.into()) as u16;
     let (large, caption) = split_bottom(inner, rows);
-    let (place, style) = if letters::draw(canvas, large, sentence, theme.accent()) {
+    let (place, style) = if big_text::sentence(canvas, large, sentence, theme.accent()) {
         (caption, theme.dim())
     } else {
         (split_top(inner, (inner.height - rows) / 2).1, theme.accent().bold())

@@ -7,7 +7,7 @@ use crate::analysis::wording::words;
 use crate::lesson::{Play, RealCase};
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_top, width, wrap};
 use crate::ui::lesson::LessonView;
-use crate::ui::widgets::digits;
+use crate::ui::widgets::big_text;
 
 /// A pane of this many rows holds digits that the back row can read.
 const FIGURE_ROWS: u16 = 7;
@@ -79,7 +79,7 @@ fn side_by_side(canvas: &mut Canvas, area: Rect, columns: &[Column]) {
         let inner = Rect { width: narrowest.saturating_sub(2), ..inner };
         let has_row_for_note = place.height > FIGURE_ROWS;
         let (large, below) = split_bottom(inner, if has_row_for_note { inner.height / 4 } else { 0 });
-        digits::draw(canvas, large, &column.figure, column.style);
+        big_text::figure(canvas, large, &column.figure, column.style);
         if has_row_for_note {
             let left = below.width.saturating_sub(width(&column.note)) / 2;
             canvas.line(below, 0).at(left).put(&column.note, column.style.bold());

@@ -8,7 +8,7 @@ use super::layout::{heading, notes_in_a_row};
 use super::tile::{Element, Look, Tile};
 use crate::engine::simulation::Ending;
 use crate::ui::canvas::{Canvas, Pen, padded, select_link, split_top, width};
-use crate::ui::widgets::digits;
+use crate::ui::widgets::big_text;
 use crate::ui::widgets::theme::Theme;
 
 /// The scale that all the bars of a diagram share, however wide their boxes are.
@@ -172,7 +172,7 @@ fn link_in_a_box(canvas: &mut Canvas, area: Rect, link: &LinkBox, look: Look, sc
             canvas.line(inside, 0).at(middle(&name)).put(&name, name_style);
             let (chance, rest) = split_top(split_top(inside, 1).1, look.chance_rows());
             if look == Look::Giant && link.steps == 1 {
-                digits::draw(
+                big_text::figure(
                     canvas,
                     Rect { x: area.x + 1, width: area.width - 2, ..chance },
                     &link.chance,

@@ -14,7 +14,7 @@ use crate::ui::board::{BoardView, Chart};
 use crate::ui::canvas::{Canvas, padded, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::Solved;
-use crate::ui::widgets::digits;
+use crate::ui::widgets::big_text;
 use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label, step_ticks};
 use crate::ui::widgets::theme::Theme;
 
@@ -69,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     let focused = matches!(context.focus(), Some(LessonPane::Curve | LessonPane::Cost | LessonPane::Repeats));
     let inner = padded(canvas.pane(area, &title, focused));
     if context.is_masked {
-        return digits::draw(canvas, inner, "?", theme.faint());
+        return big_text::figure(canvas, inner, "?", theme.faint());
     }
     if board.chart == Chart::Right {
         let line = if theme.ascii { "oo" } else { "⠒⠒" };

@@ -12,7 +12,7 @@ use crate::measure::ab::report::{figures, sentences};
 use crate::measure::ab::{AbTest, Verdict};
 use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, width};
 use crate::ui::compare::CompareView;
-use crate::ui::widgets::letters;
+use crate::ui::widgets::big_text;
 use crate::ui::widgets::theme::Theme;
 
 /// The columns of each run's figures.
@@ -63,7 +63,7 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let headline = sentences::headline(test);
     let (large, below) = split_top(area, area.height.saturating_sub(1));
     let margin = u16::from(large.height >= 5);
-    let is_large = letters::draw(canvas, split_top(padded(large), margin).1, headline, style);
+    let is_large = big_text::sentence(canvas, split_top(padded(large), margin).1, headline, style);
     let lead = if is_large { String::new() } else { format!("{headline}.  ") };
     let longest = usize::from(area.width.saturating_sub(width(&lead) + 18) / 2);
     let [a, b] = [&test.a, &test.b].map(|run| shorten(&run.name, longest));
