@@ -16,10 +16,7 @@ use crate::scenario::preset;
 use crate::terminal;
 use crate::terminal::files::read::Disk;
 use crate::ui::action::Action;
-use crate::ui::app::App;
-
-/// What a bare `agentboard` opens.
-pub const OPENING: [&str; 2] = ["support-desk", "react"];
+use crate::ui::app::{App, DEFAULT_LAYERS};
 
 #[derive(clap::Args)]
 pub struct BoardArgs {
@@ -81,7 +78,7 @@ impl BoardArgs {
 
     pub fn run(mut self, look: &Look) -> Result<Status> {
         if self.layers.layers.is_empty() && self.layers.set.is_empty() {
-            self.layers.layers = OPENING.map(String::from).into();
+            self.layers.layers = DEFAULT_LAYERS.map(String::from).into();
         }
         let recipe = self.layers.recipe().map_err(|error| self.misspelt_command().unwrap_or(error))?;
         if has_terminal()

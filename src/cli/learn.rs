@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::board::{OPENING, has_terminal, open};
+use super::board::{has_terminal, open};
 use super::common::{FormatFlag, Offering, Status, print, tell, warn};
 use super::look::Look;
 use crate::base::document::{OutputFormat, Printout, TextTable};
@@ -15,6 +15,7 @@ use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
 use crate::terminal::threads;
 use crate::ui::action::{Action, CourseAction};
+use crate::ui::app::DEFAULT_LAYERS;
 use crate::ui::export::handout::html;
 
 /// Play lessons and challenges on the board
@@ -120,7 +121,7 @@ impl LearnArgs {
                 Some(Material::Agenda(agenda)) => CourseAction::Follow(Arc::new(agenda.clone())),
                 None => CourseAction::PickLesson,
             };
-            let recipe = open_recipe(&OPENING, &[])?;
+            let recipe = open_recipe(&DEFAULT_LAYERS, &[])?;
             if let Some(status) = open(recipe, look, present || self.present, Some(Action::Course(first))) {
                 return status;
             }

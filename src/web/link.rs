@@ -9,10 +9,8 @@ use crate::base::text::did_you_mean;
 use crate::base::{Error, Result};
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::{Scenario, preset, write};
-use crate::ui::app::App;
+use crate::ui::app::{App, DEFAULT_LAYERS};
 
-/// What an address with no board opens.
-const OPENING: [&str; 2] = ["support-desk", "react"];
 /// What the scenario inside a link is called.
 const LINKED_FILE: &str = "link.toml";
 
@@ -23,7 +21,7 @@ pub struct Destination {
 }
 
 pub fn opening() -> Recipe {
-    Recipe::of(OPENING.into_iter().filter_map(preset::find).map(Input::Preset).collect())
+    Recipe::of(DEFAULT_LAYERS.into_iter().filter_map(preset::find).map(Input::Preset).collect())
 }
 
 pub fn read(link: &Link) -> Result<Destination> {

@@ -1,8 +1,8 @@
 //! Asking the terminal whether its background is dark or light.
 //!
-//! The answer comes in on the same stream as the keys, perhaps between them and perhaps late. The crates that ask this
-//! question drop the keys, and leave a late answer to be read as keys. So here all input goes through one filter, and
-//! the board reads its events with [`read_event`].
+//! The answer comes in on the same stream as the keys, perhaps between them and perhaps late. terminal-colorsaurus
+//! reads that stream itself: it drops the keys, leaves a late answer to be read as keys, and leaves the terminal raw if a
+//! signal comes meanwhile. So here all input goes through one filter, and the board reads it with [`read_event`].
 
 mod filter;
 #[cfg(unix)]

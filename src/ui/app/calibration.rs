@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::GUESS_FIRST;
 use super::state::App;
 use crate::analysis::calibration::Switch;
 use crate::analysis::calibration::report::sentences;
@@ -19,7 +20,7 @@ impl App {
     /// Switches the user's board, and asks for both figures. A lesson's board stays, since its pages rest on it.
     pub(super) fn switch_calibration(&mut self, requests: &mut Requests) {
         if self.is_masked() {
-            return requests.say(Tone::Plain, "That would give the answer away. Guess first.");
+            return requests.say(Tone::Plain, GUESS_FIRST);
         }
         let document = self.document();
         let textbook = document.given().textbook(document.scenario());

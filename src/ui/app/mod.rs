@@ -16,3 +16,9 @@ mod state;
 mod update;
 
 pub use state::App;
+
+/// The presets that the board opens on where the user names no layer.
+pub const DEFAULT_LAYERS: [&str; 2] = ["support-desk", "react"];
+
+/// The answer to a key that would show a figure while the figures are hidden.
+const GUESS_FIRST: &str = "That would give the answer away. Guess first.";

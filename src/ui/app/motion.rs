@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::GUESS_FIRST;
 use super::state::App;
 use crate::ui::action::{FlowAction, View};
 use crate::ui::board::{Chart, Enlarged, Flow};
@@ -58,7 +59,7 @@ impl App {
 
     pub(super) fn update_flow(&mut self, action: FlowAction, requests: &mut Requests) {
         if self.is_masked() {
-            return requests.say(Tone::Plain, "That would give the answer away. Guess first.");
+            return requests.say(Tone::Plain, GUESS_FIRST);
         }
         let earlier = self.flow();
         let mut flow = earlier.unwrap_or_default();

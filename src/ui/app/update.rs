@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::state::App;
-use super::{document_actions, glossary, keys};
+use super::{GUESS_FIRST, document_actions, glossary, keys};
 use crate::analysis::wording::words;
 use crate::base::Error;
 use crate::base::work::Work;
@@ -99,7 +99,7 @@ impl App {
                 requests.say(Tone::Plain, format!("Designs are now ranked and previewed by: {figure}."));
             }
             Action::File(FileAction::PickExport) if self.is_masked() && self.lesson.is_some() => {
-                requests.say(Tone::Plain, "That would give the answer away. Guess first.");
+                requests.say(Tone::Plain, GUESS_FIRST);
             }
             Action::Show(_) | Action::CycleView(_) | Action::File(FileAction::PickExport) if self.is_masked() => {
                 let refusal = "That would give the answer away. G takes the guesses; Esc shows the figures.";

@@ -116,8 +116,7 @@ impl ViewContext<'_> {
 
     /// Gives a key the value that was typed for it.
     pub fn enter_value(&mut self, key: Key, text: &str) -> Result<()> {
-        // Beside a figure in percent, 94 can only mean 94%.
-        let value = key.read(text).or_else(|error| key.read(&format!("{text}%")).map_err(|_| error))?;
+        let value = read_typed(key, text)?;
         let changed = key.with(self.scenario(), value)?;
         self.document.commit(changed, Some(Lever::Key(key)));
         Ok(())
@@ -130,4 +129,9 @@ impl ViewContext<'_> {
         let cursor = keys.iter().position(|key| Some(*key) == present);
         self.requests.open(Dialog::Picker(Picker::new("Key", items, cursor)));
     }
+}
+
+/// Reads a value that was typed into a text box. Beside a figure in percent, 94 can only mean 94%.
+pub fn read_typed(key: Key, text: &str) -> Result<Value> {
+    key.read(text).or_else(|error| key.read(&format!("{}%", text.trim())).map_err(|_| error))
 }

@@ -72,6 +72,11 @@ impl Solved {
         Self { warnings: warnings(&model), paths, shared_steps, weakest, curve, figures, model }
     }
 
+    /// The scenario with its figures, as a lesson judges it.
+    pub fn board(&self) -> (&Scenario, &Figures) {
+        (&self.model.scenario, &self.figures)
+    }
+
     /// The path that most requests take.
     pub fn path(&self) -> RunPath<'_> {
         self.model.main_path()

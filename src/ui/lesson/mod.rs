@@ -226,7 +226,7 @@ impl LessonView {
         if solved.model.scenario != *context.scenario() {
             return;
         }
-        let board = (&solved.model.scenario, &solved.figures);
+        let board = solved.board();
         if !self.play.lesson.is_done(self.play.page(), board) {
             return;
         }

@@ -74,8 +74,8 @@ fn estimate(canvas: &mut Canvas, area: Rect, context: &Context, live: &LiveRuns)
     let ticks: Vec<_> = (from.ceil() as u32..=to as u32).map(f64::from).collect();
     let x = Scale { from, to, label: &|power| words::amount(10f64.powf(power)).replace(",000", "k") };
     let plot = Plot::new(canvas, inner, &x, &Scale::around(levels, &percent_label), &ticks, 0);
-    plot.line(canvas, [(from, exact), (to, exact)], Stroke::Dotted("╌", 1), theme.dim());
-    plot.line(canvas, points, Stroke::Heavy, theme.verdict(true));
+    plot.line(canvas, &[(from, exact), (to, exact)], Stroke::Dotted("╌", 1), theme.dim());
+    plot.line(canvas, &points, Stroke::Heavy, theme.verdict(true));
 }
 
 fn spread(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram) {
@@ -108,21 +108,10 @@ fn spread(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram
         let share = (value - low) / (top - low);
         counts[(share * last as f64).round() as usize] += count;
     }
-    bar_chart(canvas, bars, &counts);
-}
-
-/// Draws a column for each count, scaled so that the largest fills the area.
-fn bar_chart(canvas: &mut Canvas, area: Rect, counts: &[u64]) {
-    const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-    let style = canvas.theme.accent();
     let tallest = counts.iter().copied().max().unwrap_or(1).max(1);
-    for row in 0..area.height {
-        let mut pen = canvas.line(area, area.height - 1 - row);
-        for count in counts {
-            let height = (count * 8 * u64::from(area.height)).div_ceil(tallest);
-            let in_this_row = height.saturating_sub(8 * u64::from(row)).min(8);
-            pen.put(EIGHTHS[in_this_row as usize], style);
-        }
+    for (column, count) in (0..).zip(counts) {
+        let eighths = (count * 8 * u64::from(bars.height)).div_ceil(tallest);
+        canvas.vertical_bar(bars, column, 1, eighths as usize, theme.accent());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::{Error, Result};
 use crate::scenario::{Key, Scenario};
-use crate::ui::context::ViewContext;
+use crate::ui::context::{ViewContext, read_typed};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::document::Document;
 
@@ -38,11 +38,7 @@ fn read_bounds(key: Key, text: &str) -> Result<[f64; 2]> {
     let text = text.trim_matches(['[', ']']);
     let separators = [" to ", ":", "..", ", ", " ", ","];
     let (low, high) = separators.iter().find_map(|between| text.split_once(between)).ok_or_else(not_a_range)?;
-    let read = |text: &str| {
-        // Beside a figure in percent, 94 can only mean 94%.
-        let value = key.read(text).or_else(|error| key.read(&format!("{}%", text.trim())).map_err(|_| error))?;
-        value.number().ok_or_else(not_a_range)
-    };
+    let read = |text: &str| read_typed(key, text)?.number().ok_or_else(not_a_range);
     let (low, high) = (read(low)?, read(high)?);
     Ok([low.min(high), low.max(high)])
 }

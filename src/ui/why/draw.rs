@@ -9,7 +9,7 @@ use crate::analysis::explain::links;
 use crate::analysis::explain::reasons::{self, Reason};
 use crate::analysis::wording::words;
 use crate::base::text::grouped;
-use crate::engine::{Figure, Figures, RunPath};
+use crate::engine::{Figure, RunPath};
 use crate::scenario::Origin;
 use crate::ui::canvas::{
     Canvas, go_to, padded, scrolled, select_link, split_bottom, split_left, split_top, width, wrap,
@@ -79,11 +79,6 @@ fn equation_title(context: &Context) -> String {
     }
 }
 
-/// The figures of the branch that is singled out, or else of all requests.
-fn shown_figures<'a>(context: &Context<'a>) -> &'a Figures {
-    context.singled_out().map_or(&context.solved().figures, |path| &context.solved().paths[path.number].figures)
-}
-
 /// The chance of success as the mean over the branches, with at most `most` of them written out.
 fn branch_numbers(solved: &Solved, most: usize) -> String {
     let term = |path: RunPath| {
@@ -115,7 +110,7 @@ fn product_lines(context: &Context, theme: Theme, room: u16, is_tall: bool) -> V
     for line in wrap(&numbers, room - indent) {
         lines.push((format!("{INDENT}{line}"), theme.strong()));
     }
-    let remarks = only_path.and_then(|path| links::beyond_product(path, shown_figures(context)));
+    let remarks = only_path.and_then(|path| links::beyond_product(path, context.charted(context.solved()).0));
     for line in remarks.iter().flat_map(|text| wrap(text, room)) {
         lines.push((line, theme.plain()));
     }
@@ -124,7 +119,7 @@ fn product_lines(context: &Context, theme: Theme, room: u16, is_tall: bool) -> V
 
 /// Both scores and the total cost, each worked out.
 fn score_lines(context: &Context, theme: Theme, room: u16) -> [(String, Style); 3] {
-    let figures = shown_figures(context);
+    let (figures, _) = context.charted(context.solved());
     let objective = &context.solved().model.scenario.objective;
     let p = words::score(figures.success);
     let paper = format!(

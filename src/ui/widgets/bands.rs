@@ -3,12 +3,10 @@
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 
-use super::canvas::{CanvasOf, width};
+use super::canvas::{CanvasOf, EIGHTHS, width};
 use super::theme::{ColorDepth, Palette, Theme};
 use crate::engine::simulation::Ending;
 
-/// A cell that is filled from below, by eighths.
-const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 /// A piece of a line in each quarter of a cell's height, from the bottom.
 const LINE: [&str; 4] = ["⣀", "⠤", "⠒", "⠉"];
 /// A line that is nearer than this many eighths to an edge is taken to lie on it.

@@ -1,13 +1,6 @@
 //! Shorter ways to say what does not fit, so that nothing stops in the middle of a word or a clause.
 
-use super::canvas::width;
-
-/// As many whole clauses from the start of the text as fit, which may be none.
-pub fn clauses(text: &str, columns: u16) -> &str {
-    let ends = [". ", ": ", "; ", ", ", " ("].into_iter().flat_map(|mark| text.match_indices(mark));
-    let starts = ends.map(|(end, _)| &text[..end]).chain([text]);
-    starts.filter(|start| width(start) <= columns).max_by_key(|start| start.len()).unwrap_or("")
-}
+use crate::base::text::width;
 
 /// As many of a list of facts as fit, and how many more there are. The facts are set apart by " · ".
 pub fn facts(list: &str, columns: u16) -> String {
@@ -17,12 +10,19 @@ pub fn facts(list: &str, columns: u16) -> String {
         versions.push(format!("{} +{dropped}", &list[..end]));
     }
     versions.push("Enter shows more".into());
-    versions.into_iter().find(|version| width(version) <= columns).unwrap_or_default()
+    versions.into_iter().find(|version| width(version) <= columns.into()).unwrap_or_default()
 }
 
 /// The end of a text that is being typed, as much as fits.
 pub fn tail(text: &str, columns: u16) -> &str {
-    text.char_indices().map(|(at, _)| &text[at..]).find(|rest| width(rest) <= columns).unwrap_or("")
+    text.char_indices().map(|(at, _)| &text[at..]).find(|rest| width(rest) <= columns.into()).unwrap_or("")
+}
+
+/// As many whole clauses from the start of the text as fit, which may be none.
+pub fn clauses(text: &str, columns: u16) -> &str {
+    let ends = [". ", ": ", "; ", ", ", " ("].into_iter().flat_map(|mark| text.match_indices(mark));
+    let starts = ends.map(|(end, _)| &text[..end]).chain([text]);
+    starts.filter(|start| width(start) <= columns.into()).max_by_key(|start| start.len()).unwrap_or("")
 }
 
 #[cfg(test)]

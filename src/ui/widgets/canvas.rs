@@ -5,8 +5,12 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 
+use super::brief;
 use super::theme::Theme;
 use crate::base::text::{self, shorten};
+
+/// A cell that is filled from below, by eighths.
+pub const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
 /// A buffer to draw in. `T` is what a click on it can mean.
 pub struct CanvasOf<'a, T> {
@@ -113,6 +117,21 @@ impl<'a, T> CanvasOf<'a, T> {
     /// A pen on a pane's bottom border.
     pub fn sill<'c>(&'c mut self, area: Rect) -> PenOf<'c, 'a, T> {
         self.line(padded(area), area.height.saturating_sub(1))
+    }
+
+    /// Sets as many whole clauses of a note as fit into a pane's bottom border.
+    pub fn footnote(&mut self, area: Rect, note: &str) {
+        let style = self.theme.dim();
+        let mut pen = self.sill(area);
+        let fitting = brief::clauses(note, pen.room().saturating_sub(2));
+        pen.put(&format!(" {fitting} "), style);
+    }
+
+    /// Draws a bar that stands on the bottom of the area. Its height is in eighths of a row.
+    pub fn vertical_bar(&mut self, area: Rect, left: u16, thickness: u16, eighths: usize, style: Style) {
+        for (row, below) in (0..area.height).rev().zip((0..eighths).step_by(8)) {
+            self.line(area, row).at(left).repeat(EIGHTHS[(eighths - below).min(8)], thickness, style);
+        }
     }
 
     /// Shows on a pane's right border which part of a list is on show.

@@ -10,8 +10,6 @@ use crate::base::stats::median;
 use crate::engine::Figure;
 use crate::lesson::guesses::LEAST_FOR_A_HISTOGRAM;
 
-/// A cell that is filled from below, by eighths.
-const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 /// A line this long has twenty bars above it, and a shorter one ten.
 const LENGTH_FOR_FINE_BARS: u16 = 80;
 /// With this many rows, a histogram has room for counts, and for values along its line.
@@ -127,10 +125,7 @@ fn draw_bars<T>(canvas: &mut CanvasOf<T>, area: Rect, axis: &Axis, bars: u16, gu
         let left = axis.start + bar * pitch;
         let eighths = (count * 8 * usize::from(rows)).div_ceil(most);
         let height = eighths.div_ceil(8) as u16;
-        for level in 0..height {
-            let glyph = EIGHTHS[(eighths - 8 * usize::from(level)).min(8)];
-            canvas.line(area, area.height - 1 - level).at(left).repeat(glyph, thickness, theme.warning());
-        }
+        canvas.vertical_bar(area, left, thickness, eighths, theme.warning());
         if has_counts {
             let count = count.to_string();
             let at = left + thickness.saturating_sub(width(&count)) / 2;

@@ -9,18 +9,12 @@ use ratatui::symbols::pixel::QUADRANTS;
 use super::canvas::{CanvasOf, width};
 use crate::base::number::round_significant;
 
-/// The first braille character. Each dot adds its bit, which is given here by column and then by row.
-const BRAILLE_BLANK: u32 = 0x2800;
-const BRAILLE_BITS: [[u8; 4]; 2] = [[1, 2, 4, 64], [8, 16, 32, 128]];
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stroke<'a> {
     /// Quarter blocks, which a projector shows well.
     Heavy,
     /// Half blocks, for the line that matters most.
     Thick,
-    /// Braille, for lines in the background.
-    Thin,
     /// This glyph, in every so many columns.
     Dotted(&'a str, u16),
 }
@@ -130,13 +124,7 @@ impl Plot {
     }
 
     /// Draws a line through the points, leaving out those that are not finite.
-    pub fn line<T>(
-        &self,
-        canvas: &mut CanvasOf<T>,
-        points: impl IntoIterator<Item = (f64, f64)>,
-        stroke: Stroke,
-        style: Style,
-    ) {
+    pub fn line<T>(&self, canvas: &mut CanvasOf<T>, points: &[(f64, f64)], stroke: Stroke, style: Style) {
         if self.area.is_empty() {
             return;
         }
@@ -150,7 +138,6 @@ impl Plot {
                 }
                 let glyph = match stroke {
                     Stroke::Heavy | Stroke::Thick => QUADRANTS[usize::from(bits)],
-                    Stroke::Thin => char::from_u32(BRAILLE_BLANK + u32::from(bits)).unwrap_or(' '),
                     Stroke::Dotted(glyph, every) => {
                         if (columns - 1 - column) % usize::from(every) == 0 {
                             self.put(canvas, column as u16, row, glyph, style);
@@ -165,21 +152,19 @@ impl Plot {
     }
 
     /// For each cell, row by row, the bits of the dots that a line through the points lights.
-    fn trace(&self, points: impl IntoIterator<Item = (f64, f64)>, stroke: Stroke, is_presenting: bool) -> Vec<u8> {
+    fn trace(&self, points: &[(f64, f64)], stroke: Stroke, is_presenting: bool) -> Vec<u8> {
         let columns = usize::from(self.area.width);
-        let dots_down = if stroke == Stroke::Thin { 4 } else { 2 };
         let mut cells = vec![0u8; columns * usize::from(self.area.height)];
         let mut last = None;
-        for point in points.into_iter().filter(|(x, y)| x.is_finite() && y.is_finite()) {
-            let (to_x, to_y) = self.dot(point, (2, dots_down as u16));
+        for point in points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite()) {
+            let (to_x, to_y) = self.dot(point, (2, 2));
             let (from_x, from_y) = last.replace((to_x, to_y)).unwrap_or((to_x, to_y));
             let steps = (to_x - from_x).abs().max((to_y - from_y).abs()).max(1);
             let between = |from: i32, to: i32, step: i32| from + (2 * (to - from) * step + steps).div_euclid(2 * steps);
             for step in 0..=steps {
                 let x = between(from_x, to_x, step) as usize;
                 let y = between(from_y, to_y, step) as usize;
-                cells[y / dots_down * columns + x / 2] |= match stroke {
-                    Stroke::Thin => BRAILLE_BITS[x % 2][y % 4],
+                cells[y / 2 * columns + x / 2] |= match stroke {
                     Stroke::Thick => 3 << (2 * (y % 2)),
                     // For a projector, both quarters of the half cell are lit.
                     Stroke::Heavy if is_presenting => 3 << (2 * (y % 2)),
@@ -215,7 +200,7 @@ impl Plot {
             return;
         }
         let columns = usize::from(self.area.width);
-        let traces: Vec<_> = lines.iter().map(|line| self.trace(line.points.clone(), Stroke::Heavy, false)).collect();
+        let traces: Vec<_> = lines.iter().map(|line| self.trace(&line.points, Stroke::Heavy, false)).collect();
         let rows_of = |line: usize, column: u16| {
             let trace = &traces[line];
             (0..self.area.height).filter(move |row| trace[usize::from(*row) * columns + usize::from(column)] != 0)
@@ -247,12 +232,7 @@ impl Plot {
     }
 
     /// Writes labels in the right margin, in the order of their levels and as near to them as there is room.
-    pub fn end_labels<T>(
-        &self,
-        canvas: &mut CanvasOf<T>,
-        margin: u16,
-        labels: impl IntoIterator<Item = (f64, String, Style)>,
-    ) {
+    pub fn end_labels<T>(&self, canvas: &mut CanvasOf<T>, margin: u16, labels: Vec<(f64, String, Style)>) {
         let area = Rect { x: self.area.right(), width: margin, ..self.area };
         let mut free: Vec<u16> = (0..area.height).collect();
         let mut rows = Vec::new();

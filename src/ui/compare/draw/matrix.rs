@@ -44,7 +44,7 @@ fn column_widths(total: u16, label_width: u16) -> [u16; 3] {
 }
 
 /// Draws the matrix. `figures` gives the figures of a built-in strategy on this task, where they are known.
-pub fn draw<'a>(canvas: &mut Canvas, area: Rect, context: &Context, figures: impl Fn(&str) -> Option<&'a Figures>) {
+pub fn draw<'a>(canvas: &mut Canvas, area: Rect, context: &Context, figures: &dyn Fn(&str) -> Option<&'a Figures>) {
     let theme = canvas.theme;
     let inner =
         padded(canvas.pane(area, "What each strategy lets you tune", context.focus() == Some(LessonPane::Matrix)));

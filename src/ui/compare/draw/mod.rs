@@ -65,19 +65,19 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
     let (top, rest) = split_top(area, matrix_rows);
     if area.height >= matrix::ROWS + rows + 8 {
         let (middle, low) = split_top(rest, rows);
-        matrix::draw(canvas, top, context, figures);
+        matrix::draw(canvas, top, context, &figures);
         table(canvas, middle, compare, context, comparison);
         curves(canvas, low, compare, comparison);
     } else if area.width >= 130 {
         let (left, right) = split_left(top, 74);
-        matrix::draw(canvas, left, context, figures);
+        matrix::draw(canvas, left, context, &figures);
         curves(canvas, right, compare, comparison);
         table(canvas, rest, compare, context, comparison);
     } else {
         if compare.prefers_curves {
             curves(canvas, top, compare, comparison)
         } else {
-            matrix::draw(canvas, top, context, figures)
+            matrix::draw(canvas, top, context, &figures)
         }
         table(canvas, rest, compare, context, comparison);
     }
@@ -101,7 +101,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
 pub fn draw_pane(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Context, pane: Pane) {
     let Some(Shown { value: comparison, .. }) = CompareView::comparison(context) else { return };
     match pane {
-        Pane::Matrix => matrix::draw(canvas, area, context, |name| figures_of(comparison, name)),
+        Pane::Matrix => matrix::draw(canvas, area, context, &|name| figures_of(comparison, name)),
         Pane::Rivals => curves(canvas, area, compare, comparison),
         _ => table(canvas, area, compare, context, comparison),
     }
@@ -210,8 +210,9 @@ fn curves(canvas: &mut Canvas, area: Rect, compare: &CompareView, comparison: &C
     // The selected curve is drawn last, over the others.
     for &place in drawn.iter().rev() {
         let stroke = if place == cursor { Stroke::Thick } else { Stroke::Heavy };
-        let points = (0..).map(f64::from).zip(comparison.curves[place].iter().map(|point| point.right));
-        plot.line(canvas, points, stroke, style_of(place));
+        let points: Vec<_> =
+            (0..).map(f64::from).zip(comparison.curves[place].iter().map(|point| point.right)).collect();
+        plot.line(canvas, &points, stroke, style_of(place));
     }
     plot.end_labels(canvas, margin, labels);
 }

@@ -32,7 +32,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
         steps(canvas, low, context.by, advice, cursor);
     }
     if let Some(brief) = advise::unavailable::worth_in_brief(context.scenario(), advice, context.by) {
-        on_sill(canvas, low, &brief::facts(&brief, low.width.saturating_sub(4)));
+        canvas.footnote(low, &brief::facts(&brief, low.width.saturating_sub(4)));
     }
     match advice.moves.get(cursor) {
         Some(selected) => about_move(selected, context.scenario(), advice),
@@ -55,13 +55,6 @@ fn about_move(change: &Move, scenario: &Scenario, advice: &Advice) -> String {
         Some(names) => format!("{opening}: {price}. Rests on {names}."),
         None => format!("{opening}: {price}. Enter does it."),
     }
-}
-
-fn on_sill(canvas: &mut Canvas, pane: Rect, text: &str) {
-    let theme = canvas.theme;
-    let mut pen = canvas.sill(pane);
-    let fitting = brief::clauses(text, pen.room().saturating_sub(2));
-    pen.put(&format!(" {fitting} "), theme.dim());
 }
 
 fn moves(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cursor: usize) {
@@ -100,7 +93,7 @@ fn moves(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cu
     }
     canvas.scrollbar(area, scroll, count);
     if let Some(trust) = &advice.trust {
-        on_sill(canvas, area, &uncertainty::report::next_in_brief(trust, context.scenario()));
+        canvas.footnote(area, &uncertainty::report::next_in_brief(trust, context.scenario()));
     }
 }
 

@@ -12,7 +12,6 @@ use crate::ui::action::ExploreMode;
 use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_top};
 use crate::ui::context::Context;
 use crate::ui::explore::ExploreView;
-use crate::ui::widgets::brief;
 use crate::ui::widgets::plot::{Plot, Scale, percent_label};
 
 /// The rows of the pane that describes the selected design.
@@ -60,9 +59,7 @@ pub fn draw(
     }
     if let Some(weighed) = &findings.weighed {
         let next = uncertainty::report::next_in_brief(&weighed.trust, weighed.owner_of_next(origin));
-        let mut pen = canvas.sill(low);
-        let fitting = brief::clauses(&next, pen.room().saturating_sub(2));
-        pen.put(&format!(" {fitting} "), theme.dim());
+        canvas.footnote(low, &next);
     }
     if places_gates && origin.safeguards.retries == 0 {
         return format!("{status} With no retries under Safeguards, a gate can only stop a run.");

@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 
 use crate::analysis::sweep::Sweep;
 use crate::analysis::wording::words;
+use crate::base::text::join_list;
 use crate::engine::Figure;
 use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, width};
 use crate::ui::widgets::badge::badge;
@@ -159,7 +160,7 @@ fn describe(sweep: &Sweep, by: Figure, point: usize) -> String {
     let winner = sweep.winner(point, by);
     format!(
         "At {}, {} wins, with {} {}. Enter puts it on the board.",
-        settings.join(" and "),
+        join_list(settings, "and"),
         sweep.rivals[winner].title,
         words::label(by),
         words::figure_of(by, &sweep.rival_figures(point)[winner])

@@ -112,7 +112,7 @@ fn lines(
         plot.rule(canvas, rule, "│", theme.accent());
     }
     if let Some(floor) = floor {
-        plot.line(canvas, ends.map(|x| (x, floor)), Stroke::Dotted("╌", 1), theme.warning());
+        plot.line(canvas, &ends.map(|x| (x, floor)), Stroke::Dotted("╌", 1), theme.warning());
     }
     let named_line = |&line: &usize| {
         let (name, style) = look(sweep, theme, line);
@@ -124,7 +124,7 @@ fn lines(
     let named: Vec<_> = drawn.iter().map(named_line).collect();
     for (place, line) in named.iter().enumerate().rev() {
         let stroke = if place == 0 { Stroke::Thick } else { Stroke::Heavy };
-        plot.line(canvas, line.points.iter().copied(), stroke, line.style);
+        plot.line(canvas, &line.points, stroke, line.style);
     }
     if let Some(now) = now {
         let (rule_column, _) = plot.cell(now, 0.0);

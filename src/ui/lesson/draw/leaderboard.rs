@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::base::text::plural;
+use crate::base::text::{join_list, plural};
 use crate::lesson::Play;
 use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_top, width};
 
@@ -53,7 +53,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
                 } else {
                     let missed = challenge.goals_missed(board);
                     let counted = format!("misses {}", plural(missed.len() as u64, "goal"));
-                    pen.put_best(&[format!("misses {}", missed.join(", ")), counted], theme.warning());
+                    pen.put_best(&[format!("misses {}", join_list(&missed, "and")), counted], theme.warning());
                 }
             }
             Err(reason) => {
@@ -65,7 +65,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
 
     let about = match &selected.design {
         Ok((scenario, figures)) if challenge.is_won((scenario, figures)) => "meets every goal".into(),
-        Ok((scenario, figures)) => format!("misses {}", challenge.goals_missed((scenario, figures)).join(", ")),
+        Ok((scenario, figures)) => format!("misses {}", join_list(challenge.goals_missed((scenario, figures)), "and")),
         Err(reason) => format!("is refused: {reason}"),
     };
     canvas.paragraph(split_top(foot, 1).1, &format!("{} {about}.", selected.code), theme.plain());

@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
         _ if low.height < 4 => {}
         Some(LessonPane::Matrix) if !board.is_link_open => {
             let (upper, lower) = split_top(low, if low.height >= 15 { 8 } else { low.height });
-            compare::draw_matrix(canvas, upper, context, |_| None);
+            compare::draw_matrix(canvas, upper, context, &|_| None);
             if lower.height > 0 {
                 board::draw_chain(canvas, lower, board, context);
             }

@@ -32,7 +32,7 @@ fn prose(text: &str, style: Style, columns: u16) -> Vec<PageLine> {
 
 /// The open page, with its texts quoting the board.
 pub fn page_on_board(context: &Context, play: &Play) -> Page {
-    play.page().on_board(&play.lesson.scenes, (&context.solved().model.scenario, &context.solved().figures))
+    play.page().on_board(&play.lesson.scenes, context.solved().board())
 }
 
 pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<PageLine> {
@@ -80,7 +80,7 @@ pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<
 
 fn try_lines(context: &Context, play: &Play, page: &Page, theme: Theme, columns: u16) -> Vec<PageLine> {
     let attempt = play.attempt();
-    let board = (&context.solved().model.scenario, &context.solved().figures);
+    let board = context.solved().board();
     let challenge = play.challenge();
     // A learner goes on moving levers after winning a challenge, and may then miss a goal again.
     let is_done = attempt.is_done && challenge.is_none_or(|challenge| challenge.is_won(board));
@@ -107,7 +107,7 @@ fn try_lines(context: &Context, play: &Play, page: &Page, theme: Theme, columns:
 
 /// How the board stands against par. Where the task is to find a value, that is said only once it is found.
 fn standing(context: &Context, challenge: &Challenge) -> Option<String> {
-    let board = (&context.solved().model.scenario, &context.solved().figures);
+    let board = context.solved().board();
     let is_won = challenge.is_won(board);
     if challenge.asks_for_a_value() && !is_won {
         return None;
@@ -126,7 +126,7 @@ fn standing(context: &Context, challenge: &Challenge) -> Option<String> {
 /// The page's goals, as many to a line as fit.
 fn goal_lines(context: &Context, play: &Play, columns: u16) -> Vec<PageLine> {
     let scenes = &play.lesson.scenes;
-    let board = (&context.solved().model.scenario, &context.solved().figures);
+    let board = context.solved().board();
     // A goal has a box of four columns before it, and a gap of two after it.
     let goal_width = |(text, _): &(String, bool)| width(text) + 6;
     let mut rows: Vec<Vec<(String, bool)>> = Vec::new();

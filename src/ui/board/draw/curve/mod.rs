@@ -111,7 +111,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     let margin = ends.iter().map(|(_, label, _)| width(label) + 1).max().unwrap_or(0);
     let plot = Plot::new(canvas, inner, &x, &y, &ticks, margin);
     for line in lines.iter().rev() {
-        plot.line(canvas, line.points.iter().copied(), line.stroke, line.style);
+        plot.line(canvas, &line.points, line.stroke, line.style);
     }
     plot.end_labels(canvas, margin, ends);
     if context.is_stale() {
