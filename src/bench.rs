@@ -44,12 +44,12 @@ pub fn lever_move(layers: &[&str]) -> Option<impl FnMut() + use<>> {
     for _ in 0..5 {
         press(&mut app, KeyPress::Down);
     }
-    finish(app.work_out(&Queue::ALL, &work));
+    finish(app.run_jobs(&Queue::ALL, &work));
     let mut key = KeyPress::Right;
     Some(move || {
         key = if key == KeyPress::Left { KeyPress::Right } else { KeyPress::Left };
         press(&mut app, key);
-        finish(app.work_out(&[Queue::Figures, Queue::Previews], &work));
+        finish(app.run_jobs(&[Queue::Figures, Queue::Previews], &work));
         terminal.draw(|frame| drop(app.draw(frame.buffer_mut(), Theme::default()))).ok();
     })
 }

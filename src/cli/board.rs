@@ -49,7 +49,7 @@ pub fn open(recipe: Recipe, look: &Look, is_presenting: bool, first: Option<Acti
     }
     // The app answers an interrupt itself, since it has the terminal to put back.
     let ended = hold_off_during(|| terminal::run(app, look.theme(is_presenting), first)).ok()?;
-    let told = print(&(ended.farewell.join("\n") + "\n"));
+    let told = print(&(ended.exit_message.join("\n") + "\n"));
     Some(if ended.status == 0 { told } else { Ok(Status::Ended(ended.status)) })
 }
 

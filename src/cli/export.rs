@@ -85,7 +85,7 @@ impl ExportArgs {
         let (recipe, _) = self.layers.open()?;
         let mut app = finish(App::open(recipe))?;
         app.is_presenting = present || self.present;
-        app.by = self.ranking.by()?;
+        app.rank_by = self.ranking.by()?;
         if let Some(pane) = self.pane {
             app = app.showing_pane(pane);
         }

@@ -56,9 +56,9 @@ impl SweepArgs {
         }
         let by = self.ranking.by()?;
         let figure = Figure::parse(&self.figure).map_err(|error| error.within("--figure"))?;
-        let (recipe, model) = self.layers.open()?;
-        let axes = self.axes(&model.scenario)?;
-        let sweep = finish(Sweep::unsolved(axes, Design::own("", &model.scenario), rivals(&recipe, &self.with)?))?;
+        let (recipe, compiled) = self.layers.open()?;
+        let axes = self.axes(&compiled.scenario)?;
+        let sweep = finish(Sweep::unsolved(axes, Design::own("", &compiled.scenario), rivals(&recipe, &self.with)?))?;
         if self.output.is_data() {
             self.print_rows(&sweep, figure, by)
         } else {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::event::HostEvent;
 use super::files::lessons::open_lesson;
 use super::files::progress;
-use super::files::save::{Existing, occupant_of, save, write_file};
+use super::files::save::{Existing, file_status, save, write_file};
 use super::files::watch::FileWatch;
 use super::threads;
 use super::worker::{self, Worker};
@@ -19,12 +19,12 @@ use crate::base::{Error, Result};
 use crate::lesson::Progress;
 use crate::ui::action::{Action, CourseAction, HostAnswer};
 use crate::ui::app::App;
-use crate::ui::effect::{Effect, Occupant, WriteKind, WriteRequest};
+use crate::ui::effect::{Effect, FileStatus, WriteKind, WriteRequest};
 use crate::ui::export;
 use crate::ui::widgets::theme::Theme;
 
-/// Something to write, which answers with news for the app if there is any.
-type Errand = Box<dyn FnOnce() -> Option<HostAnswer> + Send>;
+/// Writes a file, and gives the answer for the app if there is one.
+type WriteTask = Box<dyn FnOnce() -> Option<HostAnswer> + Send>;
 
 /// What only the owner of the screen can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub struct Host {
     worker: Worker,
     watch: FileWatch,
     /// Files are written one after another, in the order in which they were asked for.
-    errands: Sender<Errand>,
+    write_tasks: Sender<WriteTask>,
     writer: JoinHandle<()>,
     progress_file: Option<PathBuf>,
 }
@@ -64,15 +64,15 @@ impl Host {
         if let Some(file) = &progress_file {
             app = app.with_progress(progress::load(file));
         }
-        let (errands, queue) = channel::<Errand>();
+        let (write_tasks, queue) = channel::<WriteTask>();
         let writer = worker::spawn(events, move |events| {
-            for answer in queue.into_iter().filter_map(|errand| errand()) {
+            for answer in queue.into_iter().filter_map(|task| task()) {
                 events.send(Action::Host(answer).into()).ok();
             }
         });
         let effects = app.start();
         let worker = Worker::start(events, frame);
-        let mut host = Self { app, theme, worker, watch: FileWatch::new(events), errands, writer, progress_file };
+        let mut host = Self { app, theme, worker, watch: FileWatch::new(events), write_tasks, writer, progress_file };
         host.run(effects);
         host
     }
@@ -90,8 +90,8 @@ impl Host {
             match effect {
                 Effect::Quit => screen_request = Some(ScreenRequest::Quit),
                 Effect::Suspend => screen_request = Some(ScreenRequest::Suspend),
-                Effect::Start(order) => self.worker.assign(order.job.lane(), Some(order)),
-                Effect::Cancel(lane) => self.worker.assign(lane, None),
+                Effect::Start(order) => self.worker.assign(order.job.queue(), Some(order)),
+                Effect::Cancel(queue) => self.worker.assign(queue, None),
                 Effect::Follow(recipe) => self.watch.follow(recipe),
                 Effect::KeepProgress(kept) => self.write_progress(kept, progress::save),
                 Effect::ReplaceProgress(fresh) => self.write_progress(fresh, progress::store),
@@ -105,49 +105,49 @@ impl Host {
                     effects.extend(self.app.update(answer));
                 }
                 Effect::LookBeforeWriting(request) => {
-                    let occupant = occupant_of(&request.layers, &path_of(&request.name));
-                    effects.extend(self.app.update(Action::Host(HostAnswer::Found(request, occupant))));
+                    let status = file_status(&request.layers, &path_of(&request.name));
+                    effects.extend(self.app.update(Action::Host(HostAnswer::Found(request, status))));
                 }
             }
         }
         screen_request
     }
 
-    fn write_progress(&self, learnt: Progress, write: fn(&Progress, &Path) -> Result<()>) {
+    fn write_progress(&self, progress: Progress, write: fn(&Progress, &Path) -> Result<()>) {
         let Some(file) = self.progress_file.clone() else { return };
-        let errand = move || {
-            let error = write(&learnt, &file).err()?;
+        let task = move || {
+            let error = write(&progress, &file).err()?;
             Some(HostAnswer::Failed(Error::new(format!("Progress will not be kept this time. {}", error.summary()))))
         };
-        self.errands.send(Box::new(errand)).ok();
+        self.write_tasks.send(Box::new(task)).ok();
     }
 
-    fn write(&self, request: WriteRequest, agreed: Occupant) {
-        let board = self.app.for_a_picture();
+    fn write(&self, request: WriteRequest, agreed: FileStatus) {
+        let board = self.app.copy_for_export();
         let theme = self.theme;
-        self.errands.send(Box::new(move || Some(write(request, agreed, board, theme)))).ok();
+        self.write_tasks.send(Box::new(move || Some(write(request, agreed, board, theme)))).ok();
     }
 
     /// Waits for the files that are still being written, and gives the app back.
     pub fn finish(self) -> App {
-        drop(self.errands);
+        drop(self.write_tasks);
         self.writer.join().ok();
         self.app
     }
 }
 
-fn write(request: WriteRequest, agreed: Occupant, board: App, theme: Theme) -> HostAnswer {
+fn write(request: WriteRequest, agreed: FileStatus, board: App, theme: Theme) -> HostAnswer {
     // An export can take a while to make, so the place is looked at again only afterwards.
     let exported = match request.content {
         WriteKind::Export(kind) => Some(finish(export::text(board, kind, theme, &threads::in_short_steps()))),
         WriteKind::Save => None,
     };
     let path = path_of(&request.name);
-    let occupant = occupant_of(&request.layers, &path);
-    if occupant != agreed {
-        return HostAnswer::Changed(request, occupant);
+    let status = file_status(&request.layers, &path);
+    if status != agreed {
+        return HostAnswer::Changed(request, status);
     }
-    let existing = if occupant == Occupant::New { Existing::Keep } else { Existing::Replace };
+    let existing = if status == FileStatus::New { Existing::Keep } else { Existing::Replace };
     let written = match exported {
         Some(text) => write_file(&path, &text, existing).map(|()| None),
         None => save(&request.layers, &request.scenario, &path, existing).map(Some),

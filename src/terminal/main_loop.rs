@@ -9,7 +9,7 @@ use super::event::HostEvent;
 use super::files::progress;
 use super::host::{Host, ScreenRequest};
 use super::screen::{self, Screen};
-use super::{farewell, input};
+use super::{exit_message, input};
 use crate::ui::action::Action;
 use crate::ui::app::{App, keys};
 use crate::ui::canvas::ClickMap;
@@ -17,7 +17,7 @@ use crate::ui::jobs::Queue;
 use crate::ui::widgets::theme::Theme;
 
 /// After a key, the screen waits this long for its figures before it shows the old ones, marked.
-const GRACE: Duration = Duration::from_millis(12);
+const FIGURES_WAIT: Duration = Duration::from_millis(12);
 /// The time between two frames of the live simulation.
 const FRAME: Duration = Duration::from_millis(40);
 /// The time between two ticks, while the app is moving.
@@ -28,7 +28,7 @@ const MOST_EVENTS_AT_ONCE: usize = 1000;
 pub struct Ended {
     pub status: u8,
     /// The command lines that open what was on the screen again.
-    pub farewell: Vec<String>,
+    pub exit_message: Vec<String>,
 }
 
 struct MainLoop {
@@ -42,7 +42,7 @@ struct MainLoop {
 }
 
 /// The exit status, once the loop is to end.
-type Flow = Result<(), u8>;
+type LoopResult = Result<(), u8>;
 
 /// Runs the app until it is quit, starting with the `first` action. An error means that no terminal could be had.
 pub fn run(app: App, theme: Theme, first: Option<Action>) -> io::Result<Ended> {
@@ -59,19 +59,19 @@ pub fn run(app: App, theme: Theme, first: Option<Action>) -> io::Result<Ended> {
     }
     let mut main_loop = MainLoop { host, screen, events, clicks: ClickMap::default(), last_tick: None };
     let status = loop {
-        if let Err(status) = main_loop.turn() {
+        if let Err(status) = main_loop.run_once() {
             break status;
         }
     };
     drop(main_loop.screen);
     let app = main_loop.host.finish();
     let rescue_folder = progress_file.as_deref().and_then(Path::parent).filter(|_| status != 0);
-    Ok(Ended { status, farewell: farewell::lines(&app, rescue_folder) })
+    Ok(Ended { status, exit_message: exit_message::lines(&app, rescue_folder) })
 }
 
 impl MainLoop {
     /// Draws the screen, and then sleeps until something happens.
-    fn turn(&mut self) -> Flow {
+    fn run_once(&mut self) -> LoopResult {
         self.wait_briefly_for_figures()?;
         self.clicks = self.screen.draw(&self.host.app, self.host.theme).map_err(|_| screen::HUNG_UP)?;
         if let Some(event) = self.next_event()? {
@@ -105,8 +105,8 @@ impl MainLoop {
         self.host.act(Action::Tick(time));
     }
 
-    fn wait_briefly_for_figures(&mut self) -> Flow {
-        let deadline = Instant::now() + GRACE;
+    fn wait_briefly_for_figures(&mut self) -> LoopResult {
+        let deadline = Instant::now() + FIGURES_WAIT;
         while self.host.app.is_waiting_for(&[Queue::Figures, Queue::Previews]) {
             let time_left = deadline.checked_duration_since(Instant::now());
             let Some(event) = time_left.and_then(|time| self.events.recv_timeout(time).ok()) else { break };
@@ -115,7 +115,7 @@ impl MainLoop {
         Ok(())
     }
 
-    fn handle(&mut self, event: HostEvent) -> Flow {
+    fn handle(&mut self, event: HostEvent) -> LoopResult {
         let action = match event {
             HostEvent::End(status) => return Err(status),
             HostEvent::Continued => {

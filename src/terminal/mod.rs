@@ -10,7 +10,7 @@
 pub mod background;
 pub mod basic_colors;
 pub mod event;
-pub mod farewell;
+pub mod exit_message;
 pub mod files;
 pub mod host;
 mod input;

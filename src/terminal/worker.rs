@@ -1,4 +1,4 @@
-//! Jobs, away from the keys. Each lane has a thread, which drops its job as soon as it is given another.
+//! Runs jobs in the background. Each queue has a thread, which drops its job as soon as it is given another.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,11 +11,11 @@ use super::threads;
 use crate::ui::action::Action;
 use crate::ui::jobs::{JobOrder, Queue, RunningJob};
 
-/// What a lane is to do next: a job, or nothing.
+/// What a queue is to do next: a job, or nothing.
 type Assignment = Option<JobOrder>;
 
 pub struct Worker {
-    lanes: BTreeMap<Queue, Sender<Assignment>>,
+    queues: BTreeMap<Queue, Sender<Assignment>>,
 }
 
 /// Starts a thread whose panic ends the app, which would otherwise wait for it for ever.
@@ -31,21 +31,21 @@ pub fn spawn(events: &Sender<HostEvent>, body: impl FnOnce(&Sender<HostEvent>) +
 impl Worker {
     /// `frame` is the least time between two reports of a job that someone watches.
     pub fn start(events: &Sender<HostEvent>, frame: Duration) -> Self {
-        let start_lane = |lane| {
+        let start_queue = |queue| {
             let (sender, assignments) = channel();
-            spawn(events, move |events| run_lane(&assignments, events, frame));
-            (lane, sender)
+            spawn(events, move |events| run_queue(&assignments, events, frame));
+            (queue, sender)
         };
-        Self { lanes: Queue::ALL.into_iter().map(start_lane).collect() }
+        Self { queues: Queue::ALL.into_iter().map(start_queue).collect() }
     }
 
-    pub fn assign(&self, lane: Queue, assignment: Assignment) {
-        self.lanes[&lane].send(assignment).ok();
+    pub fn assign(&self, queue: Queue, assignment: Assignment) {
+        self.queues[&queue].send(assignment).ok();
     }
 }
 
 /// Returns when the worker has been dropped.
-fn run_lane(assignments: &Receiver<Assignment>, events: &Sender<HostEvent>, frame: Duration) {
+fn run_queue(assignments: &Receiver<Assignment>, events: &Sender<HostEvent>, frame: Duration) {
     let mut running: Option<RunningJob> = None;
     let mut next_step = Instant::now();
     loop {
@@ -64,7 +64,7 @@ fn run_lane(assignments: &Receiver<Assignment>, events: &Sender<HostEvent>, fram
         next_step = Instant::now();
         let Some(job) = &mut running else { continue };
         let Some(report) = job.step() else { continue };
-        if job.is_watched() {
+        if job.is_animated() {
             next_step += frame;
         }
         if report.is_final {

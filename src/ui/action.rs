@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::effect::{Occupant, WriteRequest};
+use super::effect::{FileStatus, WriteRequest};
 use super::jobs::JobReport;
 use super::pane::PictureOf;
 use crate::analysis::explain::outline::PathLinkId;
@@ -269,7 +269,7 @@ pub enum FileAction {
     PickPane,
     ExportPicture(PictureOf),
     /// The user has agreed to write over what is there.
-    Overwrite(WriteRequest, Occupant),
+    Overwrite(WriteRequest, FileStatus),
 }
 
 #[derive(Clone, Debug)]
@@ -290,9 +290,9 @@ pub enum DialogAction {
 #[derive(Clone, Debug)]
 pub enum HostAnswer {
     /// What is at the place where a file is to be written.
-    Found(WriteRequest, Occupant),
+    Found(WriteRequest, FileStatus),
     /// The file is not written, because its place no longer holds what the user agreed to replace.
-    Changed(WriteRequest, Occupant),
+    Changed(WriteRequest, FileStatus),
     /// The file is written. A saved scenario comes with the layers that open it again.
     Written(WriteRequest, Option<Recipe>),
     NotWritten(WriteRequest, Error),

@@ -3,12 +3,12 @@
 use ratatui::layout::Rect;
 
 use super::action::{Action, Cursor, DocumentAction};
-use super::widgets::canvas::{CanvasOf, PenOf};
+use super::widgets::canvas::{CanvasOf, LineWriterOf};
 pub use super::widgets::canvas::{padded, scrolled, split_bottom, split_left, split_top, width, wrap};
 use crate::analysis::explain::outline::PathLinkId;
 
 pub type Canvas<'a> = CanvasOf<'a, Action>;
-pub type Pen<'c, 'a> = PenOf<'c, 'a, Action>;
+pub type LineWriter<'c, 'a> = LineWriterOf<'c, 'a, Action>;
 
 /// What a click on a row of a list, or on a point of a chart, does.
 pub fn go_to(place: usize) -> Action {

@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 pub enum Effect {
     Quit,
     Suspend,
-    /// Starts a job, in place of whatever its lane is doing. Its results come back as `Action::Report`.
+    /// Starts a job, in place of whatever its queue is doing. Its results come back as `Action::Report`.
     Start(JobOrder),
     Cancel(Queue),
     /// Opens a built-in lesson, and answers with `CourseAction::Start`.
@@ -24,7 +24,7 @@ pub enum Effect {
     /// Answers with `HostAnswer::Found`, before any further input.
     LookBeforeWriting(WriteRequest),
     /// Writes the file if its place still holds this, and otherwise answers with `HostAnswer::Changed`.
-    Write(WriteRequest, Occupant),
+    Write(WriteRequest, FileStatus),
     /// From now on, reads these layers again whenever one of their files changes.
     Follow(Recipe),
 }
@@ -50,7 +50,7 @@ pub enum WriteKind {
 
 /// What is at the place where a file is to be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Occupant {
+pub enum FileStatus {
     /// Nothing.
     New,
     /// A file that the scenario was not opened from. It would be replaced.

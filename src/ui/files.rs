@@ -6,7 +6,7 @@ use super::action::{Action, FileAction, HostAnswer};
 use super::context::Requests;
 use super::dialog::{AskedFor, Confirm, Dialog, Picker, PickerItem, TextBox};
 use super::document::Document;
-use super::effect::{Effect, Occupant, WriteKind, WriteRequest};
+use super::effect::{Effect, FileStatus, WriteKind, WriteRequest};
 use super::message::Tone;
 use super::pane::{PANES, PictureOf};
 use crate::base::text::clean;
@@ -30,7 +30,7 @@ pub const EXPORTS: [(FileKind, &str, &str); 4] = [
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     /// Why the board may differ from its files. It is shown until they have been read again.
-    pub trouble: Option<String>,
+    pub sync_error: Option<String>,
     /// How many writes the host has not yet answered.
     pub unanswered_writes: usize,
     /// What the SVG that was last asked for is to show.
@@ -129,7 +129,7 @@ impl Files {
                 let suggestion = suggested_name(document.scenario(), kind);
                 requests.open(Dialog::TextBox(name_box(WriteKind::Export(kind), &suggestion)));
             }
-            FileAction::Overwrite(request, occupant) => self.write(request, occupant, requests),
+            FileAction::Overwrite(request, status) => self.write(request, status, requests),
         }
     }
 
@@ -167,39 +167,39 @@ impl Files {
         }
     }
 
-    fn write(&mut self, request: WriteRequest, occupant: Occupant, requests: &mut Requests) {
+    fn write(&mut self, request: WriteRequest, status: FileStatus, requests: &mut Requests) {
         self.unanswered_writes += 1;
         requests.say(Tone::Plain, format!("Writing {}…", request.name));
-        requests.effects.push(Effect::Write(request, occupant));
+        requests.effects.push(Effect::Write(request, status));
     }
 
-    pub fn hear(&mut self, answer: HostAnswer, document: &mut Document, requests: &mut Requests) {
+    pub fn handle_answer(&mut self, answer: HostAnswer, document: &mut Document, requests: &mut Requests) {
         match answer {
-            HostAnswer::Found(request, Occupant::New) => self.write(request, Occupant::New, requests),
-            HostAnswer::Found(request, occupant) => ask_to_overwrite(request, occupant, requests),
-            HostAnswer::Changed(request, occupant) => {
+            HostAnswer::Found(request, FileStatus::New) => self.write(request, FileStatus::New, requests),
+            HostAnswer::Found(request, status) => ask_to_overwrite(request, status, requests),
+            HostAnswer::Changed(request, status) => {
                 self.unanswered_writes -= 1;
-                self.hear(HostAnswer::Found(request, occupant), document, requests);
+                self.handle_answer(HostAnswer::Found(request, status), document, requests);
             }
             HostAnswer::Written(request, reopened) => self.written(&request, reopened, document, requests),
             HostAnswer::NotWritten(request, error) => {
                 self.unanswered_writes -= 1;
-                requests.complain(&error);
+                requests.show_error(&error);
                 requests.open(Dialog::TextBox(name_box(request.content, &request.name).refused(&error)));
             }
             HostAnswer::Reread(reread) => match reread.and_then(|recipe| document.follow(recipe)) {
                 Ok(has_changed) => {
-                    self.trouble = None;
+                    self.sync_error = None;
                     if has_changed {
                         requests.say(Tone::Good, "The file changed, and the board has followed it. u takes that back.");
                     }
                 }
-                Err(error) => self.trouble = Some(format!("Showing the last good board. {}", error.summary())),
+                Err(error) => self.sync_error = Some(format!("Showing the last good board. {}", error.summary())),
             },
             HostAnswer::CannotFollow(error) => {
-                self.trouble = Some(format!("The board cannot follow its file. {}", error.summary()));
+                self.sync_error = Some(format!("The board cannot follow its file. {}", error.summary()));
             }
-            HostAnswer::Failed(error) => requests.complain(&error),
+            HostAnswer::Failed(error) => requests.show_error(&error),
         }
     }
 
@@ -214,7 +214,7 @@ impl Files {
         if let Some(recipe) = reopened.filter(|_| !request.is_of_lesson) {
             requests.effects.push(Effect::Follow(recipe.clone()));
             document.saved_as(recipe);
-            self.trouble = None;
+            self.sync_error = None;
         }
         requests.say(Tone::Good, format!("Wrote {}.", request.name));
         if self.quits_after_writing && self.unanswered_writes == 0 {
@@ -224,16 +224,16 @@ impl Files {
     }
 }
 
-fn ask_to_overwrite(request: WriteRequest, occupant: Occupant, requests: &mut Requests) {
+fn ask_to_overwrite(request: WriteRequest, status: FileStatus, requests: &mut Requests) {
     let name = clean(&request.name);
-    let question = match (occupant, request.content) {
-        (Occupant::Own, WriteKind::Save) => {
+    let question = match (status, request.content) {
+        (FileStatus::Own, WriteKind::Save) => {
             format!("Write the changes into {name}? Its comments and order are kept.")
         }
-        (Occupant::OwnChanged, WriteKind::Save) => {
+        (FileStatus::OwnChanged, WriteKind::Save) => {
             format!("{name} has changed on disk since the board read it. Saving loses that change. Save anyway?")
         }
         _ => format!("{name} exists. Replace it?"),
     };
-    requests.open(Dialog::Confirm(Confirm::new(question, Action::File(FileAction::Overwrite(request, occupant)))));
+    requests.open(Dialog::Confirm(Confirm::new(question, Action::File(FileAction::Overwrite(request, status)))));
 }

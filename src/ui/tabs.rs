@@ -33,14 +33,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scenario: &Scenario, current: View)
     let theme = canvas.theme;
     let has_tabs = !theme.presenting || current != View::Board;
     let title = full_title(scenario, has_tabs, area.width).unwrap_or_else(|| scenario.task_title().into());
-    let mut pen = canvas.line(area, 0);
+    let mut writer = canvas.line(area, 0);
     if !has_tabs {
-        pen.put(&title, theme.strong());
+        writer.put(&title, theme.strong());
         return;
     }
     let roomy = area.width >= ROOMY_TOP_LINE;
     if roomy {
-        pen.put("agentboard", theme.accent()).skip(2);
+        writer.put("agentboard", theme.accent()).skip(2);
     }
     // The title comes before the names of views that are not on show.
     let named = area.width >= NAMED_TOP_LINE;
@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scenario: &Scenario, current: View)
         let shown = view == current;
         let label = if named || shown { format!("{number} {}", view.title()) } else { number.to_string() };
         let label = if shown { format!(" {label} ") } else { format!("{gap}{label}{gap}") };
-        pen.button(&label, if shown { theme.selected() } else { theme.dim() }, Action::Show(view)).skip(1);
+        writer.button(&label, if shown { theme.selected() } else { theme.dim() }, Action::Show(view)).skip(1);
     }
-    pen.right(&title, theme.strong());
+    writer.right(&title, theme.strong());
 }

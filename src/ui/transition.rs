@@ -1,10 +1,10 @@
-//! The shape of the compounding curve, and how it glides from one design to the next.
+//! The shape of the compounding curve, and how it moves from one design to the next.
 
 use std::time::Duration;
 
 use crate::engine::Point;
 
-const GLIDE: Duration = Duration::from_millis(200);
+const DURATION: Duration = Duration::from_millis(200);
 /// A shape is kept at this many even intervals, so that curves of different lengths can be mixed.
 const INTERVALS: usize = 720;
 /// The shares at which a zoomed axis may start. Half way from each to 100% is a round number too.
@@ -72,7 +72,7 @@ impl CurveShape {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Glide {
+pub struct CurveTransition {
     /// Where the curve comes from, while it is on its way.
     from: Option<CurveShape>,
     /// Where it comes to rest. There is no such shape while the curve is out of sight.
@@ -80,13 +80,13 @@ pub struct Glide {
     elapsed: Duration,
 }
 
-impl Glide {
+impl CurveTransition {
     pub fn is_moving(&self) -> bool {
         self.from.is_some()
     }
 
-    /// Sets out for a shape from wherever the curve now is. A curve that comes into sight is there at once.
-    pub fn aim_at(&mut self, shape: Option<CurveShape>) {
+    /// Starts moving to a shape from wherever the curve now is. A curve that was hidden jumps to it.
+    pub fn move_to(&mut self, shape: Option<CurveShape>) {
         if shape != self.to {
             self.from = self.shape().filter(|_| shape.is_some());
             self.to = shape;
@@ -96,7 +96,7 @@ impl Glide {
 
     pub fn tick(&mut self, time: Duration) {
         self.elapsed = self.elapsed.saturating_add(time);
-        if self.elapsed >= GLIDE {
+        if self.elapsed >= DURATION {
             self.finish();
         }
     }
@@ -109,7 +109,7 @@ impl Glide {
     pub fn shape(&self) -> Option<CurveShape> {
         let to = self.to.as_ref()?;
         let Some(from) = &self.from else { return Some(to.clone()) };
-        let time_left = 1.0 - self.elapsed.div_duration_f64(GLIDE);
+        let time_left = 1.0 - self.elapsed.div_duration_f64(DURATION);
         Some(from.towards(to, 1.0 - time_left * time_left))
     }
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::files::{Files, saved_text};
 use super::input::{key_named, key_rows};
-use super::lanes::Lanes;
 use super::link;
 use super::messages::{Answer, Link, Notice, Request};
+use super::queues::Queues;
 use super::screen::Screen;
 use crate::base::work::{Stepper, Work};
 use crate::base::{Error, Result};
@@ -18,7 +18,7 @@ use crate::measure::layers::Recipe;
 use crate::ui::action::{Action, CourseAction, DialogAction, HostAnswer};
 use crate::ui::app::{App, keys};
 use crate::ui::dialog::Dialog;
-use crate::ui::effect::{Effect, Occupant, WriteKind, WriteRequest};
+use crate::ui::effect::{Effect, FileStatus, WriteKind, WriteRequest};
 use crate::ui::export;
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
@@ -38,7 +38,7 @@ pub struct Host {
     app: App,
     theme: Theme,
     screen: Screen,
-    lanes: Lanes,
+    queues: Queues,
     files: Files,
     stored_progress: Result<Progress, Unreadable>,
     /// The lessons on offer, if they are not the built-in ones.
@@ -61,7 +61,7 @@ impl Host {
             app: App::open(link::opening()).await.expect("the built-in presets are valid"),
             theme: Theme::default(),
             screen: Screen::default(),
-            lanes: Lanes::default(),
+            queues: Queues::default(),
             files: Files::default(),
             stored_progress: Ok(Progress::default()),
             agenda: None,
@@ -167,13 +167,13 @@ impl Host {
             Effect::Quit => self.say(HOW_TO_QUIT),
             // A page has no shell to go back to, and cannot watch a file.
             Effect::Suspend | Effect::Follow(_) => {}
-            Effect::Start(order) => self.lanes.start(order),
-            Effect::Cancel(lane) => self.lanes.cancel(lane),
+            Effect::Start(order) => self.queues.start(order),
+            Effect::Cancel(queue) => self.queues.cancel(queue),
             Effect::OpenLesson(name) => self.open_material(name.into()),
             Effect::KeepProgress(progress) => self.keep_progress(progress),
             Effect::ReplaceProgress(progress) => self.store_progress(progress),
             // The browser finds a free name for each download.
-            Effect::LookBeforeWriting(request) => return Some(HostAnswer::Found(request, Occupant::New)),
+            Effect::LookBeforeWriting(request) => return Some(HostAnswer::Found(request, FileStatus::New)),
             Effect::Write(request, _) => self.start_writing(request),
         }
         None
@@ -202,7 +202,7 @@ impl Host {
         let text = match request.content {
             WriteKind::Save => Stepper::new(std::future::ready(saved_text(&request))),
             WriteKind::Export(kind) => {
-                let board = self.app.for_a_picture();
+                let board = self.app.copy_for_export();
                 let theme = self.theme;
                 Stepper::new(async move { export::text(board, kind, theme, &Work::on_this_thread()).await })
             }
@@ -212,7 +212,7 @@ impl Host {
 
     fn offer_lessons(&mut self, names: &[String]) {
         let Some(name) = self.files.to_play(names) else {
-            return self.complain(&Error::new("none of these files is a lesson or an agenda"));
+            return self.show_error(&Error::new("none of these files is a lesson or an agenda"));
         };
         let material = self.files.clone().material(name);
         self.open(async move { Ok(Opened::Material(Material::Agenda(material.await?.into_agenda()))) });
@@ -241,7 +241,7 @@ impl Host {
         let inputs: Result<_> = names.iter().map(|name| self.files.layer(name)).collect();
         match inputs.and_then(|inputs| Recipe::of(inputs).with_runs_paired(&self.files)) {
             Ok(recipe) => self.open_board(recipe),
-            Err(error) => self.complain(&error),
+            Err(error) => self.show_error(&error),
         }
     }
 
@@ -259,7 +259,7 @@ impl Host {
         self.needs_drawing = true;
     }
 
-    fn complain(&mut self, error: &Error) {
+    fn show_error(&mut self, error: &Error) {
         self.say(format!("That cannot be opened. {}", error.summary()));
     }
 
@@ -268,14 +268,14 @@ impl Host {
             return Some(0.0);
         }
         let next_tick = self.app.is_moving().then(|| self.last_tick.map_or(0.0, |last| last + TICK));
-        self.lanes.next_due().into_iter().chain(next_tick).reduce(f64::min)
+        self.queues.next_due().into_iter().chain(next_tick).reduce(f64::min)
     }
 
     fn work(&mut self, now: f64) {
         self.step_opening();
         self.step_export();
-        for lane in Queue::ALL {
-            if let Some(report) = self.lanes.step(lane, now) {
+        for queue in Queue::ALL {
+            if let Some(report) = self.queues.step(queue, now) {
                 self.act(Action::Report(report));
             }
         }
@@ -306,7 +306,7 @@ impl Host {
             Ok(Opened::Material(Material::Agenda(agenda))) => self.follow(Arc::new(agenda)),
             Err(error) => {
                 self.waiting_input.clear();
-                self.complain(&error);
+                self.show_error(&error);
             }
         }
         while self.opening.is_empty()
@@ -329,7 +329,7 @@ impl Host {
         app.is_presenting = self.app.is_presenting;
         app.is_palette_swapped = self.app.is_palette_swapped;
         self.app = app.with_progress(self.stored_progress.clone().unwrap_or_default());
-        self.lanes = Lanes::default();
+        self.queues = Queues::default();
         self.exports.clear();
         let effects = self.app.start();
         self.run(effects);

@@ -6,9 +6,9 @@
 mod files;
 mod host;
 mod input;
-mod lanes;
 mod link;
 mod messages;
+mod queues;
 mod screen;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use crate::ui::app::bindings::BINDINGS;
 use crate::ui::input::KeyPress;
 
 /// Does the request and all the work that follows from it.
-fn settle(host: &mut Host, request: Request) -> Vec<Notice> {
+fn end_move(host: &mut Host, request: Request) -> Vec<Notice> {
     let mut answer = host.answer(request, Vec::new());
     let mut notices = Vec::new();
     let mut now = 0.0;
@@ -21,7 +21,7 @@ fn settle(host: &mut Host, request: Request) -> Vec<Notice> {
 }
 
 fn link_of(host: &mut Host) -> Link {
-    match settle(host, Request::TellLink).pop() {
+    match end_move(host, Request::TellLink).pop() {
         Some(Notice::Link { link }) => link,
         _ => panic!("the host gave no link"),
     }
@@ -41,11 +41,11 @@ fn every_binding_but_suspend_has_a_key_that_the_page_can_send() {
 fn a_link_opens_the_board_that_it_was_made_from() {
     let mut host = finish(Host::new());
     let as_opened = link_of(&mut host);
-    settle(&mut host, Request::Key { name: "→".into() });
+    end_move(&mut host, Request::Key { name: "→".into() });
     let moved = link_of(&mut host);
     assert_ne!(moved, as_opened);
 
     let mut other = finish(Host::new());
-    settle(&mut other, Request::OpenLink { link: moved.clone() });
+    end_move(&mut other, Request::OpenLink { link: moved.clone() });
     assert_eq!(link_of(&mut other), moved);
 }

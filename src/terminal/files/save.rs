@@ -9,7 +9,7 @@ use crate::base::{Error, Result, SourceText};
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::edit::edited;
 use crate::scenario::{Layer, Scenario, write};
-use crate::ui::effect::Occupant;
+use crate::ui::effect::FileStatus;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
@@ -81,12 +81,12 @@ fn own_layer<'a>(recipe: &'a Recipe, path: &Path) -> Option<(usize, &'a str)> {
         .find_map(|(at, input)| Some((at, input.editable_text()?)))
 }
 
-pub fn occupant_of(recipe: &Recipe, path: &Path) -> Occupant {
+pub fn file_status(recipe: &Recipe, path: &Path) -> FileStatus {
     match own_layer(recipe, path) {
-        Some((_, text)) if read_text(&path.to_string_lossy()).is_ok_and(|now| now.text == text) => Occupant::Own,
-        Some(_) => Occupant::OwnChanged,
-        None if path.symlink_metadata().is_ok() => Occupant::Foreign,
-        None => Occupant::New,
+        Some((_, text)) if read_text(&path.to_string_lossy()).is_ok_and(|now| now.text == text) => FileStatus::Own,
+        Some(_) => FileStatus::OwnChanged,
+        None if path.symlink_metadata().is_ok() => FileStatus::Foreign,
+        None => FileStatus::New,
     }
 }
 

@@ -2,11 +2,11 @@ use std::fs;
 use std::io::Write;
 
 use super::layers::open_recipe;
-use super::save::{Existing, occupant_of, replace, save, write_file};
+use super::save::{Existing, file_status, replace, save, write_file};
 use crate::engine::tests::{cases, scenario};
 use crate::measure::layers::Recipe;
 use crate::scenario::{Scenario, Step};
-use crate::ui::effect::Occupant;
+use crate::ui::effect::FileStatus;
 
 const MINE: &str = "\
 # My pipeline
@@ -37,7 +37,7 @@ fn resaved(text: &str, change: impl FnOnce(&mut Scenario)) -> String {
     let recipe = open_recipe(&[path.to_str().unwrap()], &[]).unwrap();
     let mut scenario = recipe.build().unwrap();
     change(&mut scenario);
-    assert_eq!(occupant_of(&recipe, &path), Occupant::Own);
+    assert_eq!(file_status(&recipe, &path), FileStatus::Own);
     assert_eq!(save(&recipe, &scenario, &path, Existing::Replace).unwrap().build().unwrap(), scenario);
     fs::read_to_string(path).unwrap()
 }
@@ -132,10 +132,13 @@ fn a_change_on_disk_is_noticed() {
     let (path, other) = (folder.path().join("mine.toml"), folder.path().join("other.toml"));
     fs::write(&path, MINE).unwrap();
     let recipe = open_recipe(&[path.to_str().unwrap()], &[]).unwrap();
-    assert_eq!(occupant_of(&recipe, &other), Occupant::New);
+    assert_eq!(file_status(&recipe, &other), FileStatus::New);
     fs::write(&other, MINE).unwrap();
     fs::write(&path, "name = \"edited\"").unwrap();
-    assert_eq!([occupant_of(&recipe, &path), occupant_of(&recipe, &other)], [Occupant::OwnChanged, Occupant::Foreign]);
+    assert_eq!(
+        [file_status(&recipe, &path), file_status(&recipe, &other)],
+        [FileStatus::OwnChanged, FileStatus::Foreign]
+    );
 }
 
 #[test]
@@ -168,5 +171,5 @@ fn a_compressed_scenario_is_not_saved_into() {
     packed.finish().unwrap();
     let recipe = open_recipe(&[path.to_str().unwrap()], &[]).unwrap();
     assert_eq!(recipe.inputs[0].editable_text(), None);
-    assert_eq!(occupant_of(&recipe, &path), Occupant::Foreign);
+    assert_eq!(file_status(&recipe, &path), FileStatus::Foreign);
 }

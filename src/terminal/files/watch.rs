@@ -1,4 +1,4 @@
-//! Following the open files: whenever one changes, the layers are read again, away from the keys.
+//! Following the open files: whenever one changes, the layers are read again in the background.
 //!
 //! A file can change without being touched: an editor puts a new one in its place, its folder is made again, or a link
 //! on the way to it is pointed elsewhere. So every folder on the way is watched, and the way is found again after each

@@ -69,7 +69,7 @@ impl Binding {
 }
 
 const VERTICAL: Keys = &[(Up, Action::Cursor(Cursor::Down(-1))), (Down, Action::Cursor(Cursor::Down(1)))];
-const LEVEL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Action::Cursor(Cursor::Right(1)))];
+const HORIZONTAL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Action::Cursor(Cursor::Right(1)))];
 const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
 const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
 const ZOOM: Keys = &[(Char('z'), Board(BoardAction::ToggleZoom))];
@@ -80,7 +80,7 @@ const SKIP_FLOW: Keys = &[(Char('N'), Action::Flow(FlowAction::SkipToEnd))];
 /// The first binding that is in scope wins, and hints are shown in this order.
 pub static BINDINGS: &[Binding] = &[
     bind(InLesson, VERTICAL).help("Pick a lever, or a choice").hint("↑↓", "lever"),
-    bind(InLesson, LEVEL).help("Move the lever").hint("←→", "change"),
+    bind(InLesson, HORIZONTAL).help("Move the lever").hint("←→", "change"),
     bind(InLesson, ENTER).help("Give your guess; type a lever's value; add or remove a check"),
     bind(InLesson, &[(Char('h'), Lesson(LessonAction::Hint))]).help("Ask for a hint").hint("h", "hint"),
     bind(InLesson, &[(Char('s'), Lesson(LessonAction::ShowSolution))])
@@ -125,7 +125,7 @@ pub static BINDINGS: &[Binding] = &[
         .help("Hide the figures; again, to type the room's guesses and reveal")
         .hint("G", "ask the room"),
     bind(In(View::Board), VERTICAL).help("Pick a lever").hint("↑↓", "lever"),
-    bind(In(View::Board), LEVEL).help("Move it").hint("←→", "change"),
+    bind(In(View::Board), HORIZONTAL).help("Move it").hint("←→", "change"),
     bind(In(View::Board), ENTER).help("Type a value, or open and close a group"),
     bind(In(View::Board), NEXT_BRANCH).help("Show each branch in the curve, or all").hint("B", "branch"),
     bind(In(View::Board), FLOW)
@@ -176,7 +176,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Compare), &[(Char('m'), Action::Compare(CompareAction::SwapMode))])
         .help("With two runs open, swap A against B and the strategies")
         .hint("m", "A against B"),
-    bind(In(View::Compare), LEVEL).help("In A against B, pick A, B or their cascade").hint("←→", "pick"),
+    bind(In(View::Compare), HORIZONTAL).help("In A against B, pick A, B or their cascade").hint("←→", "pick"),
     bind(In(View::Compare), VERTICAL).help("Pick a design").hint("↑↓", "design"),
     bind(In(View::Compare), ENTER).help("Put it on the board").hint("Enter", "use it"),
     bind(In(View::Compare), &[(Char('c'), Action::Compare(CompareAction::SwapPanes))])
@@ -185,10 +185,10 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Compare), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
     bind(In(View::Compare), &[(Char('t'), Document(DocumentAction::PickTask))]).hint("t", "task"),
     bind(In(View::Why), VERTICAL).help("Pick a link").hint("↑↓", "link"),
-    bind(In(View::Why), LEVEL).help("Pick one of its factors").hint("←→", "factor"),
+    bind(In(View::Why), HORIZONTAL).help("Pick one of its factors").hint("←→", "factor"),
     bind(In(View::Why), NEXT_BRANCH).help("Show each branch, or all").hint("B", "branch"),
     bind(In(View::Why), ENTER).help("Go to what the factor rests on, in Setup").hint("Enter", "change the assumption"),
-    bind(In(View::Runs), LEVEL).help("Pick a run").hint("←→", "run"),
+    bind(In(View::Runs), HORIZONTAL).help("Pick a run").hint("←→", "run"),
     bind(In(View::Runs), VERTICAL).help("Scroll its story").hint("↑↓", "scroll"),
     bind(In(View::Runs), &[(Char('f'), Action::Runs(RunsAction::NextFailure))])
         .help("Go to the next run that failed")
@@ -229,7 +229,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Explore), &[(Char('u'), Document(DocumentAction::Undo))]).hint("u", "undo"),
     bind(In(View::Explore), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
     bind(In(View::Setup), VERTICAL).help("Pick a key"),
-    bind(In(View::Setup), LEVEL).help("Change it").hint("←→", "change"),
+    bind(In(View::Setup), HORIZONTAL).help("Change it").hint("←→", "change"),
     bind(In(View::Setup), ENTER).help("Type a value, or open and close a step").hint("Enter", "edit"),
     bind(In(View::Setup), &[(Char('='), Setup(SetupAction::AskForRange))])
         .help("Type the range in which the key's true value lies")

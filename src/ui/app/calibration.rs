@@ -43,13 +43,13 @@ impl App {
             (None, false) => "Now textbook.",
         };
         let moves_success = (switch.calibrated.success - switch.textbook.success).abs() > 1e-6;
-        let caveat = if moves_success && self.has_left_measurements() { NOT_REFITTED } else { "" };
+        let caveat = if moves_success && self.differs_from_fitted_assumptions() { NOT_REFITTED } else { "" };
         let parts = [state, caveat, &sentences(switch)];
         requests.say(Tone::Plain, parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "));
     }
 
     /// Whether a file gave the accuracies, under other assumptions than the board now has.
-    fn has_left_measurements(&self) -> bool {
+    fn differs_from_fitted_assumptions(&self) -> bool {
         let (document, scenario) = (self.document(), self.scenario());
         let has_file = document.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
         let opened = document.baseline();

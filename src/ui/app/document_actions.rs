@@ -1,13 +1,13 @@
-//! What every view can do to the desk: pick a task or a strategy, pin, undo and reset.
+//! What every view can do to the document: pick a task or a strategy, pin, undo and reset.
 
 use crate::base::text::clean;
 use crate::scenario::{Preset, PresetKind, preset};
 use crate::ui::action::{Action, DocumentAction};
-use crate::ui::context::ViewContext;
+use crate::ui::context::UpdateContext;
 use crate::ui::cursor::cycle;
 use crate::ui::dialog::{Dialog, Picker, PickerItem};
 
-pub fn update(action: DocumentAction, context: &mut ViewContext) {
+pub fn update(action: DocumentAction, context: &mut UpdateContext) {
     match action {
         DocumentAction::PickTask => pick_task(context),
         DocumentAction::PickStrategy => pick_strategy(context),
@@ -32,19 +32,19 @@ pub fn update(action: DocumentAction, context: &mut ViewContext) {
         }
         DocumentAction::Reset => match context.document.reset() {
             Ok(()) => context.say("Back to what was opened. u undoes this."),
-            Err(error) => context.requests.complain(&error),
+            Err(error) => context.requests.show_error(&error),
         },
     }
 }
 
-fn next_branch(context: &mut ViewContext) {
-    let model = &context.results.solved.model;
-    if !model.has_branches() {
+fn next_branch(context: &mut UpdateContext) {
+    let compiled = &context.results.solved.compiled;
+    if !compiled.has_branches() {
         return context.say("This task has no branches.");
     }
-    let next = context.results.singled_out(context.document).map_or(0, |path| path.number + 1);
-    context.document.shows_one_branch = next < model.paths().len();
-    context.document.branch = model.path(next).branch;
+    let next = context.results.focused_path(context.document).map_or(0, |path| path.number + 1);
+    context.document.shows_one_branch = next < compiled.paths().len();
+    context.document.branch = compiled.path(next).branch;
     context.document.link_id = None;
 }
 
@@ -59,7 +59,7 @@ fn tasks_and_patterns() -> impl Iterator<Item = &'static Preset> {
     preset::of_kind(PresetKind::Task).chain(preset::of_kind(PresetKind::Pattern))
 }
 
-fn pick_task(context: &mut ViewContext) {
+fn pick_task(context: &mut UpdateContext) {
     let mut items = preset_items(tasks_and_patterns());
     if let Some(file) = context.document.recipe().inputs.iter().rfind(|input| input.path().is_some()) {
         let back_to_it = Action::Document(DocumentAction::Reset);
@@ -69,24 +69,24 @@ fn pick_task(context: &mut ViewContext) {
     context.requests.open(Dialog::Picker(Picker::new("Task", items, cursor)));
 }
 
-fn pick_strategy(context: &mut ViewContext) {
+fn pick_strategy(context: &mut UpdateContext) {
     let present = context.scenario().lineage.strategy;
     let cursor = preset::of_kind(PresetKind::Strategy).position(|preset| Some(preset) == present);
     let items = preset_items(preset::of_kind(PresetKind::Strategy));
     context.requests.open(Dialog::Picker(Picker::new("Strategy", items, cursor)));
 }
 
-fn use_preset(preset: &'static Preset, context: &mut ViewContext) {
+fn use_preset(preset: &'static Preset, context: &mut UpdateContext) {
     if preset.kind == PresetKind::Strategy {
         return context.document.commit(context.scenario().with_strategy(preset), None);
     }
     match context.document.use_task(preset) {
         Ok(()) => context.say(&preset.description),
-        Err(error) => context.requests.complain(&error),
+        Err(error) => context.requests.show_error(&error),
     }
 }
 
-fn toggle_pin(context: &mut ViewContext) {
+fn toggle_pin(context: &mut UpdateContext) {
     context.document.toggle_pin();
     if context.document.is_pinned() {
         let design = context.scenario().design_title();

@@ -127,8 +127,8 @@ fn message(canvas: &mut Canvas, area: Rect, app: &App, about: &str) -> u16 {
     let theme = canvas.theme;
     let (text, style): (String, _) = if let Some(message) = app.message() {
         (message.text.clone(), message.tone.style(theme))
-    } else if let Some(trouble) = app.file_trouble() {
-        (trouble.into(), Tone::Bad.style(theme))
+    } else if let Some(sync_error) = app.sync_error() {
+        (sync_error.into(), Tone::Bad.style(theme))
     } else if let Some(guesses) = app.board().guesses(app.scenario()) {
         guesses::draw(
             canvas,
@@ -168,14 +168,15 @@ fn key_line(canvas: &mut Canvas, area: Rect, hints: &[KeyHint]) {
     let size = |hint: &KeyHint| width(hint.keys) + width(hint.word) + 3;
     let kept = hints.len().saturating_sub(2);
     let mut room = (area.width + 2).saturating_sub(hints[kept..].iter().map(size).sum());
-    let mut pen = canvas.line(area, 0);
+    let mut writer = canvas.line(area, 0);
     for (place, hint) in hints.iter().enumerate() {
         if place < kept && size(hint) > room {
             room = 0;
             continue;
         }
         room = room.saturating_sub(size(hint));
-        pen.button(hint.keys, theme.accent(), hint.action.clone())
+        writer
+            .button(hint.keys, theme.accent(), hint.action.clone())
             .button(&format!(" {}", hint.word), theme.dim(), hint.action.clone())
             .skip(2);
     }

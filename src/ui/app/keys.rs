@@ -8,7 +8,7 @@ use crate::ui::action::{
     FileAction, FlowAction, LessonAction, View,
 };
 use crate::ui::board::Enlarged;
-use crate::ui::dialog::{AskedFor, Confirm, Dialog, Sheet, TextBox};
+use crate::ui::dialog::{AskedFor, Confirm, Dialog, InfoPage, TextBox};
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::lesson::{LessonScreen, LessonView};
 
@@ -39,7 +39,7 @@ fn bindings_in_force(app: &App) -> impl Iterator<Item = &'static Binding> {
 fn is_offered(binding: &Binding, app: &App) -> bool {
     let is_of_compare = binding.scope == BindingScope::In(View::Compare);
     match binding.keys {
-        [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.model.has_branches(),
+        [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.compiled.has_branches(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter))] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),
@@ -175,7 +175,7 @@ fn word_in_explore(action: &ExploreAction, usual: &'static str, mode: ExploreMod
 }
 
 /// The help page: every key that holds now.
-pub fn help(app: &App) -> Sheet {
+pub fn help(app: &App) -> InfoPage {
     let mut entries = Vec::new();
     for scope in BindingScope::all().filter(|scope| holds(*scope, app)) {
         entries.push((scope.title().into(), String::new()));
@@ -183,5 +183,5 @@ pub fn help(app: &App) -> Sheet {
         entries.extend(offered.map(|binding| (binding.key_names().join(" "), binding.help.into())));
     }
     entries.push(("Mouse".into(), "Click a setting, a link, a tab or a key below; scroll a list".into()));
-    Sheet { title: "Keys", entries, scroll: 0 }
+    InfoPage { title: "Keys", entries, scroll: 0 }
 }

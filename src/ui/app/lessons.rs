@@ -7,7 +7,7 @@ use super::state::App;
 use crate::lesson::{Lesson, Recap};
 use crate::scenario::Scenario;
 use crate::ui::action::{Action, CourseAction, Cursor, LessonAction, View};
-use crate::ui::context::{Requests, ViewContext};
+use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::document::Document;
 use crate::ui::lesson::{LessonScreen, LessonView};
@@ -16,7 +16,7 @@ use crate::ui::message::Tone;
 impl App {
     pub(super) fn update_lesson(&mut self, action: Action, requests: &mut Requests) {
         let Some((lesson, document)) = &mut self.lesson else { return };
-        let context = &mut ViewContext { document, results: &self.results, by: self.by, requests };
+        let context = &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests };
         let shows_why = matches!(lesson.screen, LessonScreen::Why);
         let action = match action {
             Action::Cursor(Cursor::Enter) if shows_why => {
@@ -39,7 +39,7 @@ impl App {
     pub(super) fn update_course(&mut self, action: CourseAction, requests: &mut Requests) {
         match &action {
             CourseAction::Start(lesson) => self.start_lesson(lesson, requests),
-            CourseAction::Leave => self.set_lesson_aside(),
+            CourseAction::Leave => self.suspend_lesson(),
             CourseAction::GoOn => self.go_on(requests),
             CourseAction::GoBack => self.go_back(requests),
             _ => {}
@@ -47,17 +47,17 @@ impl App {
         self.course.update(action, requests);
     }
 
-    fn set_lesson_aside(&mut self) {
+    fn suspend_lesson(&mut self) {
         if let Some((mut view, document)) = self.lesson.take() {
             view.screen = LessonScreen::Page;
-            self.course.set_aside.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
+            self.course.suspended.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
         }
     }
 
-    /// Takes up a lesson as it was left, and returns whether there was one of this name.
-    fn take_up(&mut self, name: &str) -> bool {
-        let Some(left) = self.course.set_aside.remove(name) else { return false };
-        self.set_lesson_aside();
+    /// Resumes a lesson as it was left, and returns whether there was one of this name.
+    fn resume_lesson(&mut self, name: &str) -> bool {
+        let Some(left) = self.course.suspended.remove(name) else { return false };
+        self.suspend_lesson();
         self.lesson = Some(Arc::unwrap_or_clone(left));
         true
     }
@@ -65,15 +65,16 @@ impl App {
     /// A lesson that was left before its end goes on from there, unless it is the one on show.
     fn start_lesson(&mut self, lesson: &Arc<Lesson>, requests: &mut Requests) {
         let name = &lesson.heading.name;
-        let left = self.course.set_aside.get(name).map(|left| &left.0.play);
+        let left = self.course.suspended.get(name).map(|left| &left.0.play);
         let is_unfinished = left.is_some_and(|play| play.lesson.is_same_as(lesson) && !play.is_on_last_page());
         if is_unfinished {
-            self.take_up(name);
+            self.resume_lesson(name);
         } else {
-            self.set_lesson_aside();
-            self.course.set_aside.remove(name);
+            self.suspend_lesson();
+            self.course.suspended.remove(name);
             let mut document = Document::of(Scenario::default(), None);
-            let context = &mut ViewContext { document: &mut document, results: &self.results, by: self.by, requests };
+            let context =
+                &mut UpdateContext { document: &mut document, results: &self.results, rank_by: self.rank_by, requests };
             self.lesson = Some((LessonView::start(Arc::clone(lesson), context), document));
         }
         self.show(View::Board);
@@ -88,10 +89,13 @@ impl App {
         let path = self.course.path();
         let place = self.place_on_path();
         if let Some(next) = place.and_then(|place| path.get(place + 1)) {
-            if !self.take_up(&next.name) {
+            if !self.resume_lesson(&next.name) {
                 requests.actions.extend(self.course.opening(next));
             } else if let Some((view, document)) = &mut self.lesson {
-                view.turn_to(0, &mut ViewContext { document, results: &self.results, by: self.by, requests });
+                view.turn_to(
+                    0,
+                    &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests },
+                );
             }
         } else if let (Some(recap), Some((view, _))) = (place.and(Recap::of(path)), &mut self.lesson) {
             view.screen = LessonScreen::Recap(recap);
@@ -104,7 +108,7 @@ impl App {
     fn go_back(&mut self, requests: &mut Requests) {
         let path = self.course.path();
         let before = self.place_on_path().and_then(|place| path.get(place.checked_sub(1)?));
-        if !before.is_some_and(|heading| self.take_up(&heading.name)) {
+        if !before.is_some_and(|heading| self.resume_lesson(&heading.name)) {
             requests.say(Tone::Plain, "This is the first page. l lists the lessons.");
         }
     }

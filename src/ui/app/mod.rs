@@ -1,6 +1,6 @@
-//! The app, without a screen or a host.
+//! The app: it holds the screens and what they share, and hands each screen its actions.
 //!
-//! Input becomes an [`Action`]. [`App::update`] does it, and returns the [`Effect`]s that a host is to run. Their
+//! Input becomes an `Action`. [`App::update`] does it, and returns the effects that a host is to run. Their
 //! results come back as further actions.
 
 pub mod bindings;

@@ -13,17 +13,17 @@ impl App {
     /// The same app, in which nothing moves unless a key moves it.
     pub fn without_motion(mut self) -> Self {
         self.has_motion = false;
-        self.glide.finish();
+        self.transition.finish();
         self
     }
 
     /// Whether the host should send `Action::Tick`, about 30 times a second.
     pub fn is_moving(&self) -> bool {
-        self.glide.is_moving() || self.is_flow_running()
+        self.transition.is_moving() || self.is_flow_running()
     }
 
     pub(super) fn tick(&mut self, time: Duration) {
-        self.glide.tick(time);
+        self.transition.tick(time);
         if self.is_flow_running()
             && let Some(flow) = &mut self.board_mut().flow
         {
@@ -38,16 +38,16 @@ impl App {
 
     /// Whether time moves the flow on, or would if no dialog covered it.
     pub(super) fn is_flow_playing(&self) -> bool {
-        let flow = self.flow().zip(self.context().journeys());
-        self.has_motion && flow.is_some_and(|(flow, journeys)| !flow.is_paused && !flow.is_over(journeys))
+        let flow = self.flow().zip(self.context().timelines());
+        self.has_motion && flow.is_some_and(|(flow, timelines)| !flow.is_paused && !flow.is_over(timelines))
     }
 
     fn is_flow_running(&self) -> bool {
         self.is_flow_playing() && self.dialog.is_none()
     }
 
-    pub(super) fn lacks_journeys(&self) -> bool {
-        self.flow().is_some() && !self.results.has_finished(&self.context().journeys_job())
+    pub(super) fn lacks_timelines(&self) -> bool {
+        self.flow().is_some() && !self.results.has_finished(&self.context().timelines_job())
     }
 
     /// Starts the counts again for the runs of another design. One that was skipped to its end stays there.
@@ -63,7 +63,7 @@ impl App {
         }
         let earlier = self.flow();
         let mut flow = earlier.unwrap_or_default();
-        let is_over = self.context().journeys().is_some_and(|journeys| flow.is_over(journeys));
+        let is_over = self.context().timelines().is_some_and(|timelines| flow.is_over(timelines));
         match action {
             FlowAction::SkipToEnd => flow.is_skipped = true,
             FlowAction::PlayOrPause if is_over => flow = Flow::default(),
@@ -84,9 +84,9 @@ impl App {
     pub(super) fn follow_board(&mut self) {
         let shows_curve = self.view() == View::Board && self.board().chart == Chart::Right && !self.is_masked();
         let shape = shows_curve.then(|| self.board().resting_shape(&self.context()));
-        self.glide.aim_at(shape);
+        self.transition.move_to(shape);
         if !self.has_motion {
-            self.glide.finish();
+            self.transition.finish();
         }
     }
 }

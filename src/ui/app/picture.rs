@@ -7,14 +7,14 @@ use crate::lesson::Lesson;
 use crate::scenario::Scenario;
 use crate::ui::action::View;
 use crate::ui::board::{BoardView, Chart, Quiz};
-use crate::ui::context::{Requests, ViewContext};
+use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::document::Document;
 use crate::ui::lesson::LessonView;
 use crate::ui::pane::{Pane, PictureOf};
 
 impl App {
-    /// The same board with nothing passing on it, to make a picture of.
-    pub fn for_a_picture(&self) -> Self {
+    /// A copy with no dialog, quiz or animation.
+    pub fn copy_for_export(&self) -> Self {
         let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
         if self.lesson.is_some() {
             still.own_document = self.document().clone();
@@ -61,7 +61,8 @@ impl App {
     pub fn showing_page(mut self, lesson: Arc<Lesson>, place: usize) -> Self {
         let mut document = Document::of(Scenario::default(), None);
         let requests = &mut Requests::default();
-        let context = &mut ViewContext { document: &mut document, results: &self.results, by: self.by, requests };
+        let context =
+            &mut UpdateContext { document: &mut document, results: &self.results, rank_by: self.rank_by, requests };
         let mut view = LessonView::start(Arc::clone(&lesson), context);
         for next in 1..lesson.pages.len().min(place + 1) {
             if let Some(solution) = view.play.page().solution {

@@ -1,4 +1,4 @@
-//! The app's state, and what follows from it. Whatever can be derived is a method here, and is not stored.
+//! The app's state, and what follows from it. Whatever can be derived is not stored.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ use crate::ui::lesson::{Course, LessonScreen, LessonView};
 use crate::ui::message::{Message, Tone};
 use crate::ui::runs::RunsView;
 use crate::ui::setup::SetupView;
-use crate::ui::transition::Glide;
+use crate::ui::transition::CurveTransition;
 use crate::ui::why::WhyView;
 
 /// The app. Hosts change it only through [`App::update`], and the drawing code only reads it.
@@ -33,7 +33,7 @@ pub struct App {
     /// Whether the user has swapped the colours for a dark and a light terminal.
     pub is_palette_swapped: bool,
     /// The figure that ranks designs, and that previews show outside a lesson.
-    pub by: Figure,
+    pub rank_by: Figure,
     pub(super) view: View,
     pub(super) own_document: Document,
     pub(super) own_board: BoardView,
@@ -42,7 +42,7 @@ pub struct App {
     pub runs: RunsView,
     pub explore: ExploreView,
     pub setup: SetupView,
-    /// The lesson that is being played, with its own desk.
+    /// The lesson that is being played, with its own document.
     pub(super) lesson: Option<(LessonView, Document)>,
     pub(super) course: Course,
     pub(super) files: Files,
@@ -52,7 +52,7 @@ pub struct App {
     pub(super) switch_to_explain: Option<Job>,
     pub(super) results: JobResults,
     pub has_motion: bool,
-    pub(super) glide: Glide,
+    pub(super) transition: CurveTransition,
     /// The jobs that the host has been told to do, and has not finished.
     pub(super) running: BTreeMap<Queue, Arc<Job>>,
 }
@@ -72,7 +72,7 @@ impl App {
         Self {
             is_presenting: false,
             is_palette_swapped: false,
-            by: Figure::Score,
+            rank_by: Figure::Score,
             view: View::Board,
             own_document,
             own_board: BoardView::default(),
@@ -89,7 +89,7 @@ impl App {
             switch_to_explain: None,
             results: JobResults::new(solved),
             has_motion: true,
-            glide: Glide::default(),
+            transition: CurveTransition::default(),
             running: BTreeMap::new(),
         }
     }
@@ -104,13 +104,13 @@ impl App {
         Context {
             document: self.document(),
             results: &self.results,
-            by: self.by,
+            rank_by: self.rank_by,
             seed: self.runs.seed,
             play: self.play(),
             progress: &self.course.progress,
             is_masked: self.is_masked(),
             message: self.message(),
-            glide: &self.glide,
+            transition: &self.transition,
         }
     }
 
@@ -122,7 +122,7 @@ impl App {
         }
     }
 
-    /// The desk on show: the lesson's, or else the user's own.
+    /// The document on show: the lesson's, or else the user's own.
     pub fn document(&self) -> &Document {
         self.lesson.as_ref().map_or(&self.own_document, |(_, document)| document)
     }
@@ -160,8 +160,8 @@ impl App {
     }
 
     /// Why the board may differ from its files.
-    pub fn file_trouble(&self) -> Option<&str> {
-        self.files.trouble.as_deref()
+    pub fn sync_error(&self) -> Option<&str> {
+        self.files.sync_error.as_deref()
     }
 
     /// Whether the host has yet to answer a write.
@@ -197,29 +197,29 @@ impl App {
         Job::new(document.scenario(), Question::Figures(reference))
     }
 
-    /// The job that the screen needs of a lane and has no final result for, if there is one.
-    pub(super) fn job_to_do(&self, lane: Queue) -> Option<Job> {
+    /// The job that the screen needs of a queue and has no final result for, if there is one.
+    pub(super) fn job_to_do(&self, queue: Queue) -> Option<Job> {
         let document = self.document();
-        let needed = match (lane, self.view()) {
+        let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
             (Queue::Previews, View::Board) => self.board().previews_job(&self.context())?,
             (Queue::Simulation, View::Board | View::Runs) => Job::live(document, self.runs.seed),
-            (Queue::Aside, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
-            (Queue::Aside, View::Board) if self.lacks_journeys() => self.context().journeys_job(),
-            (Queue::Aside, View::Board) if self.lesson.is_none() => Job::best_move(document, self.by),
-            (Queue::Aside, View::Runs) => self.runs.story_job(document),
-            (Queue::Study, View::Compare) if self.compare.runs_on_show().is_none() => {
-                CompareView::job(document, self.by)
+            (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
+            (Queue::Auxiliary, View::Board) if self.lacks_timelines() => self.context().timelines_job(),
+            (Queue::Auxiliary, View::Board) if self.lesson.is_none() => Job::best_move(document, self.rank_by),
+            (Queue::Auxiliary, View::Runs) => self.runs.story_job(document),
+            (Queue::Analysis, View::Compare) if self.compare.runs_on_show().is_none() => {
+                CompareView::job(document, self.rank_by)
             }
-            (Queue::Study, View::Explore) => self.explore.job(document, self.by),
+            (Queue::Analysis, View::Explore) => self.explore.job(document, self.rank_by),
             _ => return None,
         };
         let is_over = self.results.has_finished(&needed) || self.explore.has_stopped(&needed);
         (!is_over).then_some(needed)
     }
 
-    /// Whether the screen still lacks a result from one of these lanes.
-    pub fn is_waiting_for(&self, lanes: &[Queue]) -> bool {
-        lanes.iter().any(|lane| self.job_to_do(*lane).is_some())
+    /// Whether the screen still lacks a result from one of these queues.
+    pub fn is_waiting_for(&self, queues: &[Queue]) -> bool {
+        queues.iter().any(|queue| self.job_to_do(*queue).is_some())
     }
 }

@@ -16,9 +16,9 @@ use crate::ui::action::{
     LessonAction, RunsAction, SetupAction, View,
 };
 use crate::ui::board::Quiz;
-use crate::ui::context::{Requests, ViewContext};
+use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::cursor::cycle;
-use crate::ui::dialog::{AskedFor, Dialog, DialogOutcome, Sheet, TextBox};
+use crate::ui::dialog::{AskedFor, Dialog, DialogOutcome, InfoPage, TextBox};
 use crate::ui::effect::Effect;
 use crate::ui::jobs::{Job, JobOrder, JobReport, JobResult, Queue};
 use crate::ui::message::Tone;
@@ -29,7 +29,7 @@ impl App {
     pub fn start(&mut self) -> Vec<Effect> {
         self.follow_board();
         let mut effects = vec![Effect::Follow(self.own_document.recipe().clone())];
-        effects.extend(self.reassign_lanes());
+        effects.extend(self.reassign_queues());
         effects
     }
 
@@ -42,7 +42,7 @@ impl App {
         let mut effects = Vec::new();
         let mut actions = VecDeque::from([action]);
         while let Some(action) = actions.pop_front() {
-            // What the host says never takes a dialog away from under the user's fingers.
+            // An answer from the host never replaces an open dialog.
             let keeps_dialog = matches!(action, Action::Host(_)) && self.dialog.is_some();
             let mut requests = Requests::default();
             self.dispatch(action, &mut requests);
@@ -56,20 +56,20 @@ impl App {
             effects.extend(requests.effects);
         }
         self.follow_board();
-        effects.extend(self.reassign_lanes());
+        effects.extend(self.reassign_queues());
         effects
     }
 
-    /// Does the jobs of these lanes here and now, where no host runs them. No tick will come, so no glide is left.
-    pub async fn work_out(&mut self, lanes: &[Queue], work: &Work) -> Vec<Effect> {
+    /// Does the jobs of these queues here and now, where no host runs them. No tick will come, so no transition is left.
+    pub async fn run_jobs(&mut self, queues: &[Queue], work: &Work) -> Vec<Effect> {
         let mut effects = Vec::new();
-        for &lane in lanes {
-            if let Some(job) = self.job_to_do(lane) {
+        for &queue in queues {
+            if let Some(job) = self.job_to_do(queue) {
                 let report = self.order(job).report(work).await;
                 effects.extend(self.update(Action::Report(report)));
             }
         }
-        self.glide.finish();
+        self.transition.finish();
         effects
     }
 
@@ -82,10 +82,10 @@ impl App {
             Action::Unbound(_) => {}
             Action::Quit => self.files.quit(&self.own_document, requests),
             Action::Suspend => requests.effects.push(Effect::Suspend),
-            Action::Help => requests.open(Dialog::Sheet(keys::help(self))),
+            Action::Help => requests.open(Dialog::InfoPage(keys::help(self))),
             Action::Glossary => {
                 let entries = glossary::ENTRIES.iter().map(|&(term, meaning)| (term.into(), meaning.into())).collect();
-                requests.open(Dialog::Sheet(Sheet { title: "Glossary", entries, scroll: 0 }));
+                requests.open(Dialog::InfoPage(InfoPage { title: "Glossary", entries, scroll: 0 }));
             }
             Action::TogglePresenting => {
                 self.is_presenting = !self.is_presenting;
@@ -94,8 +94,8 @@ impl App {
             Action::SwapPalette => self.is_palette_swapped = !self.is_palette_swapped,
             Action::SwitchCalibration => self.switch_calibration(requests),
             Action::NextRanking => {
-                self.by = cycle(&[Figure::Score, Figure::PaperScore, Figure::Success], self.by, 1);
-                let figure = words::label(self.by);
+                self.rank_by = cycle(&[Figure::Score, Figure::PaperScore, Figure::Success], self.rank_by, 1);
+                let figure = words::label(self.rank_by);
                 requests.say(Tone::Plain, format!("Designs are now ranked and previewed by: {figure}."));
             }
             Action::File(FileAction::PickExport) if self.is_masked() && self.lesson.is_some() => {
@@ -122,7 +122,7 @@ impl App {
             Action::Dialog(action) => self.update_dialog(action, requests),
             Action::Report(report) => self.receive(report, requests),
             Action::Tick(time) => self.tick(time),
-            Action::Host(answer) => self.hear(answer, requests),
+            Action::Host(answer) => self.handle_answer(answer, requests),
             _ if self.lesson.is_some() => self.update_lesson(action, requests),
             _ => self.update_view(action, requests),
         }
@@ -137,8 +137,12 @@ impl App {
     }
 
     fn update_view(&mut self, action: Action, requests: &mut Requests) {
-        let context =
-            &mut ViewContext { document: &mut self.own_document, results: &self.results, by: self.by, requests };
+        let context = &mut UpdateContext {
+            document: &mut self.own_document,
+            results: &self.results,
+            rank_by: self.rank_by,
+            requests,
+        };
         match action {
             Action::Cursor(cursor) => match self.view {
                 View::Board => self.own_board.update(BoardAction::Cursor(cursor), context),
@@ -175,9 +179,8 @@ impl App {
         let text = text_box.text.trim();
         let document = self.lesson.as_mut().map_or(&mut self.own_document, |(_, document)| document);
         match text_box.asks_for {
-            AskedFor::Value(key) => {
-                ViewContext { document, results: &self.results, by: self.by, requests }.enter_value(key, text)
-            }
+            AskedFor::Value(key) => UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests }
+                .enter_value(key, text),
             AskedFor::Range(key) => setup::enter_range(key, text, document),
             AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
             AskedFor::Guesses => self.own_board.enter_guesses(text, document),
@@ -195,10 +198,10 @@ impl App {
         }
     }
 
-    fn hear(&mut self, answer: HostAnswer, requests: &mut Requests) {
+    fn handle_answer(&mut self, answer: HostAnswer, requests: &mut Requests) {
         let before = Arc::clone(self.own_document.scenario());
         let is_about_a_change = matches!(answer, HostAnswer::Reread(_));
-        self.files.hear(answer, &mut self.own_document, requests);
+        self.files.handle_answer(answer, &mut self.own_document, requests);
         match &mut self.dialog {
             // A lesson is not interrupted for a file that it does not show.
             _ if self.lesson.is_some() && is_about_a_change => requests.message = None,
@@ -210,21 +213,21 @@ impl App {
     }
 
     fn receive(&mut self, report: JobReport, requests: &mut Requests) {
-        let lane = report.job.lane();
-        let is_wanted = self.job_to_do(lane).is_some_and(|job| job == *report.job);
+        let queue = report.job.queue();
+        let is_wanted = self.job_to_do(queue).is_some_and(|job| job == *report.job);
         if is_wanted && report.is_final {
-            self.running.remove(&lane);
+            self.running.remove(&queue);
         }
         // The figures of an older board are kept while newer ones are awaited, so that a held key shows movement.
-        if is_wanted || (lane == Queue::Figures && self.is_waiting_for(&[lane])) {
-            if matches!(report.result, JobResult::Journeys(_)) {
+        if is_wanted || (queue == Queue::Figures && self.is_waiting_for(&[queue])) {
+            if matches!(report.result, JobResult::Timelines(_)) {
                 self.rewind_flow();
             }
             if let JobResult::Switch(switch) = &report.result {
                 self.explain_switch(switch, requests);
             }
             self.results.keep(report);
-            if lane == Queue::Figures {
+            if queue == Queue::Figures {
                 requests.then(Action::Lesson(LessonAction::CheckGoals));
             }
         }
@@ -234,21 +237,21 @@ impl App {
         JobOrder { job: Arc::new(job), already_solved: self.results.already_solved() }
     }
 
-    /// Starts the job that each lane should be doing, and cancels what is no longer needed.
-    fn reassign_lanes(&mut self) -> Vec<Effect> {
+    /// Starts the job that each queue should be doing, and cancels what is no longer needed.
+    fn reassign_queues(&mut self) -> Vec<Effect> {
         let mut effects = Vec::new();
-        for lane in Queue::ALL {
-            let to_do = self.job_to_do(lane);
-            if to_do.as_ref() == self.running.get(&lane).map(|job| &**job) {
+        for queue in Queue::ALL {
+            let to_do = self.job_to_do(queue);
+            if to_do.as_ref() == self.running.get(&queue).map(|job| &**job) {
                 continue;
             }
             if let Some(job) = to_do {
                 let order = self.order(job);
-                self.running.insert(lane, Arc::clone(&order.job));
+                self.running.insert(queue, Arc::clone(&order.job));
                 effects.push(Effect::Start(order));
             } else {
-                self.running.remove(&lane);
-                effects.push(Effect::Cancel(lane));
+                self.running.remove(&queue);
+                effects.push(Effect::Cancel(queue));
             }
         }
         effects

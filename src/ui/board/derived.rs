@@ -28,12 +28,12 @@ impl BoardView {
 
     /// Where the flowing requests are now, once they have been simulated.
     pub fn flow_moment(&self, context: &Context) -> Option<FlowMoment> {
-        Some(self.visible_flow(context)?.moment(context.journeys()?))
+        Some(self.visible_flow(context)?.moment(context.timelines()?))
     }
 
     /// The compounding curve at this moment.
     pub fn curve_shape(&self, context: &Context) -> CurveShape {
-        let moving = context.glide.shape().filter(|_| context.glide.is_moving());
+        let moving = context.transition.shape().filter(|_| context.transition.is_moving());
         moving.unwrap_or_else(|| self.resting_shape(context))
     }
 

@@ -1,4 +1,4 @@
-//! The Board view: rows of levers, the curve and the chain.
+//! The Board view: rows of levers, the outcomes, the curve and the chain.
 
 mod derived;
 mod draw;
@@ -17,7 +17,7 @@ pub use flow::FlowMoment;
 use std::sync::Arc;
 
 use super::action::{BoardAction, Cursor, LeverGroup};
-use super::context::ViewContext;
+use super::context::UpdateContext;
 use super::cursor::{cycle, stepped};
 use super::dialog::{AskedFor, Dialog, TextBox};
 use super::document::Document;
@@ -110,7 +110,7 @@ impl BoardView {
     }
 
     /// A change can bring rows into sight or take them away. The cursor then stays with its lever.
-    pub fn update(&mut self, action: BoardAction, context: &mut ViewContext) {
+    pub fn update(&mut self, action: BoardAction, context: &mut UpdateContext) {
         let before = Arc::clone(context.document.scenario());
         self.act(action, context);
         if !Arc::ptr_eq(&before, context.document.scenario()) {
@@ -120,7 +120,7 @@ impl BoardView {
         }
     }
 
-    fn act(&mut self, action: BoardAction, context: &mut ViewContext) {
+    fn act(&mut self, action: BoardAction, context: &mut UpdateContext) {
         match action {
             BoardAction::Cursor(Cursor::Down(by)) => {
                 let count = self.rows(context.scenario()).len();
@@ -168,15 +168,15 @@ impl BoardView {
         Ok(())
     }
 
-    fn select(&mut self, row: usize, context: &mut ViewContext) {
+    fn select(&mut self, row: usize, context: &mut UpdateContext) {
         let row = row.min(self.rows(context.scenario()).len().saturating_sub(1));
         if row != self.cursor {
             self.cursor = row;
-            context.document.settle();
+            context.document.end_move();
         }
     }
 
-    fn nudge(&mut self, by: isize, context: &mut ViewContext) {
+    fn nudge(&mut self, by: isize, context: &mut UpdateContext) {
         match self.selected_row(context.scenario()) {
             Some(BoardRow::Lever(Lever::Checks)) => Self::move_by_steps(by, context),
             Some(BoardRow::Lever(lever)) => {
@@ -190,7 +190,7 @@ impl BoardView {
     }
 
     /// A click selects a row. On a group, or on the row that was selected already, it is also Enter.
-    fn click(&mut self, row: usize, context: &mut ViewContext) {
+    fn click(&mut self, row: usize, context: &mut UpdateContext) {
         let was_selected = row == self.cursor;
         self.select(row, context);
         if was_selected || matches!(self.selected_row(context.scenario()), Some(BoardRow::Group(_))) {
@@ -198,7 +198,7 @@ impl BoardView {
         }
     }
 
-    fn choose(&mut self, row: usize, value: Value, context: &mut ViewContext) {
+    fn choose(&mut self, row: usize, value: Value, context: &mut UpdateContext) {
         self.select(row, context);
         let Some(lever) = self.selected_lever(context.scenario()) else { return };
         let (stops, _) = lever.stops(context.scenario());
@@ -207,7 +207,7 @@ impl BoardView {
         }
     }
 
-    fn enter(&mut self, context: &mut ViewContext) {
+    fn enter(&mut self, context: &mut UpdateContext) {
         match self.selected_row(context.scenario()) {
             Some(BoardRow::Group(group)) => self.toggle_group(group, context),
             Some(BoardRow::Lever(Lever::Checks)) => self.toggle_check(context),
@@ -217,7 +217,7 @@ impl BoardView {
     }
 
     /// Closes the innermost thing that is open.
-    fn back(&mut self, context: &mut ViewContext) {
+    fn back(&mut self, context: &mut UpdateContext) {
         if self.quiz == Quiz::Asking || self.guesses(context.scenario()).is_some() {
             self.quiz = Quiz::Off;
         } else if self.is_link_open {
@@ -231,12 +231,12 @@ impl BoardView {
         }
     }
 
-    fn toggle_group(&mut self, group: LeverGroup, context: &mut ViewContext) {
+    fn toggle_group(&mut self, group: LeverGroup, context: &mut UpdateContext) {
         self.set_group((self.open_group != Some(group)).then_some(group), context);
     }
 
     /// Opens a group at its first lever, or closes the open one and selects its row.
-    fn set_group(&mut self, group: Option<LeverGroup>, context: &mut ViewContext) {
+    fn set_group(&mut self, group: Option<LeverGroup>, context: &mut UpdateContext) {
         let was_open = std::mem::replace(&mut self.open_group, group);
         if group.is_some() {
             self.cursor = 1;
@@ -244,15 +244,15 @@ impl BoardView {
             let rows = self.rows(context.scenario());
             self.cursor = rows.iter().position(|row| *row == BoardRow::Group(closed)).unwrap_or(0);
         }
-        context.document.settle();
+        context.document.end_move();
     }
 
-    fn selected_step(context: &ViewContext) -> LeverGroup {
+    fn selected_step(context: &UpdateContext) -> LeverGroup {
         LeverGroup::Step(context.results.solved.entry_at(context.selected_link()).0)
     }
 
     /// The first press only selects the weakest link. A step's levers, if they are open, follow the selection.
-    fn move_along_chain(&mut self, by: isize, context: &mut ViewContext) {
+    fn move_along_chain(&mut self, by: isize, context: &mut UpdateContext) {
         let from = context.selected_link();
         let has_step_open = matches!(self.open_group, Some(LeverGroup::Step(_)));
         let is_selected = context.document.link_id.is_some() || self.is_link_open || has_step_open;
@@ -263,7 +263,7 @@ impl BoardView {
     }
 
     /// Selects the step that is this many steps away, passing over the links between parts.
-    fn move_by_steps(by: isize, context: &mut ViewContext) {
+    fn move_by_steps(by: isize, context: &mut UpdateContext) {
         let solved = &context.results.solved;
         let step_of = |at: PathLinkId| PathLinkId { link_id: LinkId::step(at.link_id.step), ..at };
         let mut at = step_of(context.selected_link());
@@ -274,13 +274,13 @@ impl BoardView {
         context.select_link(at);
     }
 
-    fn toggle_check(&self, context: &mut ViewContext) {
+    fn toggle_check(&self, context: &mut UpdateContext) {
         let solved = &context.results.solved;
         let selected = context.selected_link();
         let at = PathLinkId { link_id: LinkId::step(selected.link_id.step), ..selected };
         // A step's place on its path is not its place in the task, which holds the steps of every branch.
         let (entry, offset) = solved.entry_at(at);
-        let earlier: u32 = solved.model.scenario.task.steps.list().iter().take(entry).map(Step::times).sum();
+        let earlier: u32 = solved.compiled.scenario.task.steps.list().iter().take(entry).map(Step::times).sum();
         let mut scenario = context.scenario().clone();
         let place = (earlier + offset).min(scenario.task.steps.total() - 1);
         let is_checked = scenario.task.steps.toggle_check(place);
@@ -293,8 +293,8 @@ impl BoardView {
         context.document.commit(scenario, None);
     }
 
-    fn take_advice(&self, context: &mut ViewContext) {
-        match context.results.best_move.of(&Job::best_move(context.document, context.by)) {
+    fn take_advice(&self, context: &mut UpdateContext) {
+        match context.results.best_move.of(&Job::best_move(context.document, context.rank_by)) {
             Some(Some(best)) => {
                 if self.quiz != Quiz::Asking {
                     let price = advise::report::price(&context.results.solved.figures, &best.figures);

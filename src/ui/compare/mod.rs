@@ -8,7 +8,7 @@ pub use draw::{draw, draw_pane};
 use std::sync::Arc;
 
 use super::action::{Action, CompareAction, Cursor, View};
-use super::context::{Context, ViewContext};
+use super::context::{Context, UpdateContext};
 use super::cursor::stepped;
 use super::document::Document;
 use super::jobs::{Comparison, Job, Question, Shown};
@@ -50,7 +50,7 @@ impl CompareView {
         self.runs.as_ref().filter(|_| self.shows_runs)
     }
 
-    fn move_among_runs(&mut self, cursor: Cursor, runs: &RunsLayer, context: &mut ViewContext) {
+    fn move_among_runs(&mut self, cursor: Cursor, runs: &RunsLayer, context: &mut UpdateContext) {
         match cursor {
             Cursor::Back => context.requests.then(Action::Show(View::Board)),
             Cursor::To(place) => self.run_cursor = place.min(runs.designs.len() - 1),
@@ -62,7 +62,7 @@ impl CompareView {
                         context.document.commit(scenario, None);
                         context.requests.then(Action::Show(View::Board));
                     }
-                    Err(error) => context.requests.complain(&error),
+                    Err(error) => context.requests.show_error(&error),
                 }
             }
         }
@@ -73,14 +73,14 @@ impl CompareView {
     }
 
     pub fn comparison<'a>(context: &Context<'a>) -> Option<Shown<'a, Comparison>> {
-        context.results.comparison.shown_for(&Self::job(context.document, context.by))
+        context.results.comparison.shown_for(&Self::job(context.document, context.rank_by))
     }
 
-    pub fn update(&mut self, action: CompareAction, context: &mut ViewContext) {
+    pub fn update(&mut self, action: CompareAction, context: &mut UpdateContext) {
         if let (CompareAction::Cursor(cursor), Some(runs)) = (&action, self.runs_on_show().cloned()) {
             return self.move_among_runs(*cursor, &runs, context);
         }
-        let comparison = context.results.comparison.of(&Self::job(context.document, context.by));
+        let comparison = context.results.comparison.of(&Self::job(context.document, context.rank_by));
         match (action, comparison) {
             (CompareAction::SwapMode, _) => self.shows_runs = !self.shows_runs,
             (CompareAction::SwapPanes, _) => self.prefers_curves = !self.prefers_curves,

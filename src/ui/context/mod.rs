@@ -4,4 +4,4 @@ mod read;
 mod update;
 
 pub use read::Context;
-pub use update::{Requests, ViewContext, read_typed};
+pub use update::{Requests, UpdateContext, read_typed};

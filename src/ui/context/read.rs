@@ -6,16 +6,16 @@ use crate::engine::{Figure, Figures, Point, RunPath};
 use crate::lesson::{LessonPane, Play, Progress};
 use crate::scenario::Scenario;
 use crate::ui::document::Document;
-use crate::ui::jobs::{Job, JobResults, Journey, LiveRuns, Question, Reference, Shown, Solved};
+use crate::ui::jobs::{Job, JobResults, LiveRuns, Question, Reference, Shown, Solved, Timeline};
 use crate::ui::message::Message;
-use crate::ui::transition::Glide;
+use crate::ui::transition::CurveTransition;
 
 pub struct Context<'a> {
     /// The lesson's document, or else the user's own.
     pub document: &'a Document,
     pub results: &'a JobResults,
     /// The figure that ranks designs.
-    pub by: Figure,
+    pub rank_by: Figure,
     /// The seed of every simulation on show.
     pub seed: u64,
     /// The lesson that is being played.
@@ -24,7 +24,7 @@ pub struct Context<'a> {
     /// Whether every figure is hidden until someone has guessed.
     pub is_masked: bool,
     pub message: Option<&'a Message>,
-    pub glide: &'a Glide,
+    pub transition: &'a CurveTransition,
 }
 
 impl<'a> Context<'a> {
@@ -39,7 +39,7 @@ impl<'a> Context<'a> {
 
     /// The figure that previews show.
     pub fn figure(&self) -> Figure {
-        self.play.map_or(self.by, Play::figure)
+        self.play.map_or(self.rank_by, Play::figure)
     }
 
     /// The pane that a lesson points at.
@@ -54,7 +54,7 @@ impl<'a> Context<'a> {
 
     /// Whether they are those of an earlier board.
     pub fn is_stale(&self) -> bool {
-        self.solved().model.scenario != *self.scenario()
+        self.solved().compiled.scenario != *self.scenario()
     }
 
     pub fn reference(&self) -> Option<&'a Reference> {
@@ -66,13 +66,13 @@ impl<'a> Context<'a> {
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn singled_out(&self) -> Option<RunPath<'a>> {
-        self.results.singled_out(self.document)
+    pub fn focused_path(&self) -> Option<RunPath<'a>> {
+        self.results.focused_path(self.document)
     }
 
-    /// A design's figures and curve for the branch that is singled out, or else for all requests.
+    /// A design's figures and curve for the branch that is in focus, or else for all requests.
     pub fn charted<'s>(&self, solved: &'s Solved) -> (&'s Figures, &'s [Point]) {
-        match solved.path_of(self.singled_out().and_then(|path| path.branch)) {
+        match solved.path_of(self.focused_path().and_then(|path| path.branch)) {
             Some(path) => (&solved.paths[path.number].figures, &solved.paths[path.number].curve),
             None => (&solved.figures, &solved.curve),
         }
@@ -88,15 +88,15 @@ impl<'a> Context<'a> {
 
     /// `Some(None)` once it is known that no single move helps.
     pub fn best_move(&self) -> Option<&'a Option<Move>> {
-        self.results.best_move.of(&Job::best_move(self.document, self.by))
+        self.results.best_move.of(&Job::best_move(self.document, self.rank_by))
     }
 
-    pub fn journeys_job(&self) -> Job {
-        Job::new(self.document.scenario(), Question::Journeys { seed: self.seed })
+    pub fn timelines_job(&self) -> Job {
+        Job::new(self.document.scenario(), Question::Timelines { seed: self.seed })
     }
 
     /// The runs that flow through the chain, once they have been simulated.
-    pub fn journeys(&self) -> Option<&'a [Journey]> {
-        self.results.journeys.of(&self.journeys_job()).filter(|_| !self.is_stale()).map(Vec::as_slice)
+    pub fn timelines(&self) -> Option<&'a [Timeline]> {
+        self.results.timelines.of(&self.timelines_job()).filter(|_| !self.is_stale()).map(Vec::as_slice)
     }
 }

@@ -28,7 +28,7 @@ impl Requests {
         self.message = Some(Message { tone, text: clean(text.as_ref()) });
     }
 
-    pub fn complain(&mut self, error: &Error) {
+    pub fn show_error(&mut self, error: &Error) {
         self.say(Tone::Bad, error.summary());
     }
 
@@ -41,15 +41,15 @@ impl Requests {
     }
 }
 
-pub struct ViewContext<'a> {
+pub struct UpdateContext<'a> {
     pub document: &'a mut Document,
     pub results: &'a JobResults,
     /// The figure that ranks designs.
-    pub by: Figure,
+    pub rank_by: Figure,
     pub requests: &'a mut Requests,
 }
 
-impl ViewContext<'_> {
+impl UpdateContext<'_> {
     pub fn scenario(&self) -> &Scenario {
         self.document.scenario()
     }
@@ -62,20 +62,20 @@ impl ViewContext<'_> {
         self.results.selected_link(self.document)
     }
 
-    /// A branch that is singled out stays so while a link that it shares with the others is selected.
+    /// A branch that is in focus stays so while a link that it shares with the others is selected.
     pub fn select_link(&mut self, at: PathLinkId) {
         let solved = &self.results.solved;
-        if at.link_id.step >= solved.shared_steps || self.results.singled_out(self.document).is_none() {
-            self.document.branch = solved.model.path(at.path).branch;
+        if at.link_id.step >= solved.shared_steps || self.results.focused_path(self.document).is_none() {
+            self.document.branch = solved.compiled.path(at.path).branch;
         }
         self.document.link_id = Some(at.link_id);
     }
 
     /// Commits a change, or says why it was refused.
-    pub fn try_commit(&mut self, scenario: Result<Scenario>, mover: Option<Lever>) {
+    pub fn try_commit(&mut self, scenario: Result<Scenario>, moved_lever: Option<Lever>) {
         match scenario {
-            Ok(scenario) => self.document.commit(scenario, mover),
-            Err(error) => self.requests.complain(&error),
+            Ok(scenario) => self.document.commit(scenario, moved_lever),
+            Err(error) => self.requests.show_error(&error),
         }
     }
 

@@ -1,8 +1,8 @@
-//! What opens over a view: a picker, a text box, a question, or a page to read.
+//! Draws a dialog over the view.
 
 use ratatui::layout::Rect;
 
-use super::{Confirm, Dialog, Picker, PickerItem, Sheet, TextBox};
+use super::{Confirm, Dialog, InfoPage, Picker, PickerItem, TextBox};
 use crate::ui::action::{Action, DialogAction};
 use crate::ui::canvas::{Canvas, padded, scrolled, split_bottom, split_left, split_top, width, wrap};
 use crate::ui::widgets::brief;
@@ -24,25 +24,25 @@ fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: u16, rows: usize)
 
 pub fn draw(canvas: &mut Canvas, area: Rect, dialog: &Dialog) {
     match dialog {
-        Dialog::Picker(picker) => pick(canvas, area, picker),
-        Dialog::TextBox(text_box) => ask(canvas, area, text_box),
-        Dialog::Sheet(sheet) => read(canvas, area, sheet),
-        Dialog::Confirm(question) => confirm(canvas, area, question),
+        Dialog::Picker(picker) => draw_picker(canvas, area, picker),
+        Dialog::TextBox(text_box) => draw_text_box(canvas, area, text_box),
+        Dialog::InfoPage(page) => draw_info_page(canvas, area, page),
+        Dialog::Confirm(question) => draw_confirm(canvas, area, question),
     }
 }
 
-fn confirm(canvas: &mut Canvas, area: Rect, Confirm { title, question, .. }: &Confirm) {
+fn draw_confirm(canvas: &mut Canvas, area: Rect, Confirm { title, question, .. }: &Confirm) {
     let theme = canvas.theme;
     let rows = wrap(question, CONFIRM_WIDTH - 4).len() + 2;
     let (_, inner) = open(canvas, area, title, CONFIRM_WIDTH, rows);
     let (text, keys) = split_bottom(padded(inner), 1);
     canvas.paragraph(text, question, theme.plain());
-    let mut pen = canvas.line(keys, 0);
-    pen.put("y", theme.accent()).put(" yes   ", theme.dim());
-    pen.put("n", theme.accent()).put(" no", theme.dim());
+    let mut writer = canvas.line(keys, 0);
+    writer.put("y", theme.accent()).put(" yes   ", theme.dim());
+    writer.put("n", theme.accent()).put(" no", theme.dim());
 }
 
-fn pick(canvas: &mut Canvas, area: Rect, picker: &Picker) {
+fn draw_picker(canvas: &mut Canvas, area: Rect, picker: &Picker) {
     let theme = canvas.theme;
     let matches = picker.matches();
     let names = picker.items.iter().map(|item| width(&item.name)).max().unwrap_or(0).min(46) + 2;
@@ -55,18 +55,23 @@ fn pick(canvas: &mut Canvas, area: Rect, picker: &Picker) {
     let footer = if is_shortened { 1 + longest.min(MOST_FOOTER_LINES) as u16 } else { 0 };
     let (pane, inner) = open(canvas, area, &picker.title, columns, picker.items.len() + usize::from(footer));
     let filter = if picker.filter.is_empty() { "type to filter".into() } else { format!("{}▏", picker.filter) };
-    canvas.corner(pane, &picker.title, &filter, if picker.filter.is_empty() { theme.dim() } else { theme.strong() });
+    canvas.corner_note(
+        pane,
+        &picker.title,
+        &filter,
+        if picker.filter.is_empty() { theme.dim() } else { theme.strong() },
+    );
     let (list, below) = split_bottom(inner, footer);
     for (row, place) in scrolled(picker.cursor, matches.len(), list.height) {
         let PickerItem { name, about, .. } = matches[place];
         let selected = place == picker.cursor;
-        let mut pen = canvas.item(list, row, place == picker.cursor, Action::Dialog(DialogAction::Choose(place)));
-        pen.right(" ", theme.plain()).cell(
+        let mut writer = canvas.item(list, row, place == picker.cursor, Action::Dialog(DialogAction::Choose(place)));
+        writer.right(" ", theme.plain()).cell(
             &format!(" {name} "),
             names + 1,
             if selected { theme.selected() } else { theme.plain() },
         );
-        pen.put(brief::clauses(about, pen.room()), if selected { theme.plain() } else { theme.dim() });
+        writer.put(brief::clauses(about, writer.room()), if selected { theme.plain() } else { theme.dim() });
     }
     if let Some(item) = matches.get(picker.cursor) {
         canvas.paragraph(padded(split_top(below, 1).1), &item.about, theme.plain());
@@ -76,7 +81,7 @@ fn pick(canvas: &mut Canvas, area: Rect, picker: &Picker) {
     canvas.scrollbar(Rect { height: pane.height.saturating_sub(footer), ..pane }, picker.cursor, matches.len());
 }
 
-fn ask(canvas: &mut Canvas, area: Rect, text_box: &TextBox) {
+fn draw_text_box(canvas: &mut Canvas, area: Rect, text_box: &TextBox) {
     let theme = canvas.theme;
     let columns = TEXT_BOX_WIDTH.min(area.width - 2);
     let (note, style) =
@@ -92,14 +97,14 @@ fn ask(canvas: &mut Canvas, area: Rect, text_box: &TextBox) {
     canvas.paragraph(rest, note, style);
 }
 
-fn read(canvas: &mut Canvas, area: Rect, sheet: &Sheet) {
+fn draw_info_page(canvas: &mut Canvas, area: Rect, page: &InfoPage) {
     let theme = canvas.theme;
     let columns = SHEET_WIDTH.min(area.width - 2);
     let terms =
-        sheet.entries.iter().filter(|(_, meaning)| !meaning.is_empty()).map(|(term, _)| width(term)).max().unwrap_or(0)
+        page.entries.iter().filter(|(_, meaning)| !meaning.is_empty()).map(|(term, _)| width(term)).max().unwrap_or(0)
             + 2;
     let mut lines = Vec::new();
-    for (term, meaning) in &sheet.entries {
+    for (term, meaning) in &page.entries {
         // An entry with no meaning is a heading, and has a blank line above it.
         if meaning.is_empty() && !lines.is_empty() {
             lines.push(("", String::new()));
@@ -107,10 +112,10 @@ fn read(canvas: &mut Canvas, area: Rect, sheet: &Sheet) {
         let wrapped = wrap(meaning, columns.saturating_sub(terms + 4));
         lines.extend(std::iter::once(term.as_str()).chain(std::iter::repeat("")).zip(wrapped));
     }
-    let (pane, inner) = open(canvas, area, sheet.title, columns, lines.len());
+    let (pane, inner) = open(canvas, area, page.title, columns, lines.len());
     // The entries scroll through the lines evenly, so that the last key press always reaches the end.
     let first =
-        lines.len().saturating_sub(inner.height.into()) * sheet.scroll / sheet.entries.len().saturating_sub(1).max(1);
+        lines.len().saturating_sub(inner.height.into()) * page.scroll / page.entries.len().saturating_sub(1).max(1);
     let inner = padded(inner);
     let meanings = split_left(inner, terms).1;
     for (row, (term, meaning)) in (0..inner.height).zip(lines.iter().skip(first)) {
@@ -119,5 +124,5 @@ fn read(canvas: &mut Canvas, area: Rect, sheet: &Sheet) {
             .put(term, if meaning.is_empty() { theme.strong().underlined() } else { theme.accent() });
         canvas.line(meanings, row).put(meaning, theme.plain());
     }
-    canvas.scrollbar(pane, sheet.scroll * lines.len() / sheet.entries.len().max(1), lines.len());
+    canvas.scrollbar(pane, page.scroll * lines.len() / page.entries.len().max(1), lines.len());
 }

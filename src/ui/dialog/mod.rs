@@ -23,7 +23,7 @@ pub enum Dialog {
     Picker(Picker),
     TextBox(TextBox),
     Confirm(Confirm),
-    Sheet(Sheet),
+    InfoPage(InfoPage),
 }
 
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ pub struct Confirm {
 
 /// A page to read: terms with their meanings, under headings that have none.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub struct InfoPage {
     pub title: &'static str,
     pub entries: Vec<(String, String)>,
     pub scroll: usize,
@@ -201,9 +201,9 @@ impl Dialog {
             (Self::TextBox(text_box), action) => text_box.update(action),
             (Self::Confirm(confirm), DialogAction::Accept) => DialogOutcome::Closed(Some(*confirm.yes)),
             (Self::Confirm(confirm), DialogAction::Decline) => DialogOutcome::Closed(confirm.no.map(|no| *no)),
-            (Self::Sheet(mut sheet), DialogAction::Move(by)) => {
-                sheet.scroll = stepped(sheet.scroll, 2 * by, sheet.entries.len());
-                DialogOutcome::StaysOpen(Self::Sheet(sheet))
+            (Self::InfoPage(mut page), DialogAction::Move(by)) => {
+                page.scroll = stepped(page.scroll, 2 * by, page.entries.len());
+                DialogOutcome::StaysOpen(Self::InfoPage(page))
             }
             (dialog, _) => DialogOutcome::StaysOpen(dialog),
         }
@@ -218,7 +218,7 @@ impl Dialog {
             (_, KeyPress::PageUp) => DialogAction::Move(-ROWS_IN_A_PAGE),
             (Self::Picker(Picker { is_for_clicker: true, .. }), KeyPress::PageDown) => DialogAction::Accept,
             (_, KeyPress::PageDown) => DialogAction::Move(ROWS_IN_A_PAGE),
-            (Self::Sheet(_), _) => DialogAction::Close,
+            (Self::InfoPage(_), _) => DialogAction::Close,
             (_, KeyPress::Char(typed)) if takes_text => DialogAction::Type(typed.into()),
             (_, KeyPress::Backspace) if takes_text => DialogAction::DeleteCharacter,
             (_, KeyPress::Enter) if takes_text => DialogAction::Accept,
@@ -238,7 +238,7 @@ impl Dialog {
             Self::TextBox(_) => vec![("Enter", "accept", Accept), ("Esc", "cancel", Close)],
             Self::Confirm(Confirm { no: None, .. }) => vec![("y", "yes", Accept), ("n", "no", Decline)],
             Self::Confirm(_) => vec![("y", "yes", Accept), ("n", "no", Decline), ("Esc", "go back", Close)],
-            Self::Sheet(_) => vec![("↑↓", "scroll", Move(1)), ("Esc", "close", Close)],
+            Self::InfoPage(_) => vec![("↑↓", "scroll", Move(1)), ("Esc", "close", Close)],
         }
     }
 }

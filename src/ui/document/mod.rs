@@ -1,6 +1,6 @@
-//! The desk: the scenario that is being worked on, where it came from, and what it is measured against.
+//! The scenario that is being worked on, where it came from, and what it is measured against.
 //!
-//! Every view looks at the same desk. A lesson has a desk of its own, so that the user's stays as it was.
+//! Every view looks at the same document. A lesson has a document of its own, so that the user's stays as it was.
 
 mod history;
 
@@ -36,7 +36,7 @@ pub struct Document {
 #[derive(Clone, Debug, PartialEq)]
 enum LastChange {
     /// The user has moved on since, or nothing has changed yet.
-    Settled,
+    None,
     By(Lever),
     Other,
 }
@@ -49,7 +49,7 @@ impl Document {
         Ok(document)
     }
 
-    /// A desk that no layers gave, with changes measured from `before`.
+    /// A document that no layers gave, with changes measured from `before`.
     pub fn of(scenario: Scenario, before: Option<Arc<Scenario>>) -> Self {
         Self {
             recipe: Recipe::default(),
@@ -57,7 +57,7 @@ impl Document {
             history: History::default(),
             pin: None,
             before,
-            last_change: LastChange::Settled,
+            last_change: LastChange::None,
             link_id: None,
             branch: None,
             shows_one_branch: false,
@@ -109,25 +109,25 @@ impl Document {
 
     /// Whether the last thing that happened was a change, which the screen should then explain.
     pub fn has_just_changed(&self) -> bool {
-        self.last_change != LastChange::Settled
+        self.last_change != LastChange::None
     }
 
     /// Ends a run of moves of one lever, so that the next move is measured from here.
-    pub fn settle(&mut self) {
-        self.last_change = LastChange::Settled;
+    pub fn end_move(&mut self) {
+        self.last_change = LastChange::None;
     }
 
     /// Puts a scenario on the board, where undo can take it back. `mover` is the lever that made it, if one did.
-    pub fn commit(&mut self, scenario: Scenario, mover: Option<Lever>) {
+    pub fn commit(&mut self, scenario: Scenario, moved_lever: Option<Lever>) {
         let mut given = self.given().clone();
         // What a built-in strategy sets is not the user's.
         if scenario.lineage.strategy == self.scenario().lineage.strategy {
             given.state_changes(self.scenario(), &scenario);
         }
-        if let Some(key) = mover.as_ref().and_then(Lever::key) {
+        if let Some(key) = moved_lever.as_ref().and_then(Lever::key) {
             given.state(key, &scenario);
         }
-        let change = mover.map_or(LastChange::Other, LastChange::By);
+        let change = moved_lever.map_or(LastChange::Other, LastChange::By);
         self.change_to(Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: self.now.task }, change);
     }
 
@@ -181,7 +181,7 @@ impl Document {
         self.before = None;
         self.link_id = None;
         self.shows_one_branch = false;
-        self.settle();
+        self.end_move();
         Ok(())
     }
 

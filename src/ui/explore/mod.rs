@@ -9,11 +9,11 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::action::{Action, ChartAxis, Cursor, ExploreAction, ExploreMode, View};
-use super::context::ViewContext;
+use super::context::UpdateContext;
 use super::cursor::{cycle, stepped};
 use super::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
 use super::document::Document;
-use super::jobs::{Aim, Job, JobResults, Question, Shown, Study, StudyQuestion, Varied};
+use super::jobs::{AxisSpec, Exploration, ExploreQuestion, GoalSpec, Job, JobResults, Question, Shown};
 use super::message::Tone;
 use crate::analysis::advise::halved;
 use crate::analysis::evaluate::requirement::{Relation, Requirement};
@@ -32,25 +32,25 @@ const MOST_STEPS_OFFERED: usize = 100;
 pub struct ExploreView {
     pub mode: ExploreMode,
     /// The keys that the user picked for a sweep and for a map.
-    swept: Option<Varied>,
-    mapped: Option<[Varied; 2]>,
+    swept: Option<AxisSpec>,
+    mapped: Option<[AxisSpec; 2]>,
     /// The figure that a sweep charts.
     pub figure: Figure,
-    aim: Aim,
+    goal: GoalSpec,
     pub limits: SearchLimits,
     /// The selected point, answer or row, once the user has picked one.
     cursor: Option<usize>,
     /// The selected line of a sweep: 0 for the board's own design, and then each rival.
     pub line: usize,
-    trying_out: Option<TryOut>,
+    applied: Option<AppliedResult>,
     /// The search that the user stopped.
     stopped: Option<Job>,
 }
 
-/// A result of a study that is on the board. The study stays as it was, so that others of its results can be tried.
+/// A result of an exploration that is on the board. The exploration stays as it was, so that others of its results can be tried.
 #[derive(Clone, Debug)]
-struct TryOut {
-    studied: Arc<Scenario>,
+struct AppliedResult {
+    explored: Arc<Scenario>,
     on_board: Arc<Scenario>,
 }
 
@@ -61,11 +61,11 @@ impl Default for ExploreView {
             swept: None,
             mapped: None,
             figure: Figure::Success,
-            aim: Aim::Target(Requirement { figure: Figure::Success, relation: Relation::Equal, bound: 0.9 }),
+            goal: GoalSpec::Target(Requirement { figure: Figure::Success, relation: Relation::Equal, bound: 0.9 }),
             limits: SearchLimits::default(),
             cursor: None,
             line: 0,
-            trying_out: None,
+            applied: None,
             stopped: None,
         }
     }
@@ -109,100 +109,103 @@ fn keys_to_vary(scenario: &Scenario) -> Vec<Key> {
 }
 
 /// The values of a key as they would be typed.
-fn typed_range(varied: &Varied, scenario: &Scenario) -> String {
-    let axis = varied.axis(scenario, 2);
+fn typed_range(spec: &AxisSpec, scenario: &Scenario) -> String {
+    let axis = spec.axis(scenario, 2);
     let values: Vec<_> = axis.values.iter().map(ToString::to_string).collect();
     if axis.numbers().is_some() { format!("{}:{}", values[0], values[values.len() - 1]) } else { values.join(",") }
 }
 
 /// The same key with the values that were typed; with none, it gets its usual ones.
-fn with_range(varied: &Varied, text: &str) -> Result<Varied> {
-    let values = if text.is_empty() { None } else { Some(parse_values(varied.key, text)?) };
-    Ok(Varied { key: varied.key, values })
+fn with_range(spec: &AxisSpec, text: &str) -> Result<AxisSpec> {
+    let values = if text.is_empty() { None } else { Some(parse_values(spec.key, text)?) };
+    Ok(AxisSpec { key: spec.key, values })
 }
 
 impl ExploreView {
-    /// The board that is studied.
-    pub fn studied<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
-        match &self.trying_out {
-            Some(try_out) if try_out.on_board == *document.scenario() => &try_out.studied,
+    /// The board that is explored.
+    pub fn explored<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
+        match &self.applied {
+            Some(applied) if applied.on_board == *document.scenario() => &applied.explored,
             _ => document.scenario(),
         }
     }
 
-    fn swept(&self, scenario: &Scenario) -> Varied {
-        let picked = self.swept.clone().filter(|varied| can_vary(varied.key, scenario));
-        picked.unwrap_or_else(|| Varied::of(Key::accuracy(scenario)))
+    fn swept(&self, scenario: &Scenario) -> AxisSpec {
+        let picked = self.swept.clone().filter(|spec| can_vary(spec.key, scenario));
+        picked.unwrap_or_else(|| AxisSpec::of(Key::accuracy(scenario)))
     }
 
-    fn mapped(&self, scenario: &Scenario) -> [Varied; 2] {
-        let picked = self.mapped.clone().filter(|both| both.iter().all(|varied| can_vary(varied.key, scenario)));
-        picked.unwrap_or_else(|| [&fields::TASK_COUPLING, &fields::TASK_NOVELTY].map(|field| Varied::of(field.into())))
+    fn mapped(&self, scenario: &Scenario) -> [AxisSpec; 2] {
+        let picked = self.mapped.clone().filter(|both| both.iter().all(|spec| can_vary(spec.key, scenario)));
+        picked
+            .unwrap_or_else(|| [&fields::TASK_COUPLING, &fields::TASK_NOVELTY].map(|field| AxisSpec::of(field.into())))
     }
 
     pub fn job(&self, document: &Document, by: Figure) -> Job {
-        let scenario = self.studied(document);
+        let scenario = self.explored(document);
         let limits = self.limits.on_figures.clone();
         let question = match self.mode {
-            ExploreMode::Sweep => StudyQuestion::Sweep(self.swept(scenario)),
+            ExploreMode::Sweep => ExploreQuestion::Sweep(self.swept(scenario)),
             ExploreMode::Map => {
                 let [across, up] = self.mapped(scenario);
-                StudyQuestion::Map(across, up)
+                ExploreQuestion::Map(across, up)
             }
-            ExploreMode::Solve => StudyQuestion::Solve(self.swept(scenario), self.aim, by),
-            ExploreMode::Advice => StudyQuestion::Advice(by),
-            ExploreMode::Best => StudyQuestion::Best { limits, by },
-            ExploreMode::Gates => StudyQuestion::Gates { limits, by, most_checks: self.limits.most_checks },
+            ExploreMode::Solve => ExploreQuestion::Solve(self.swept(scenario), self.goal, by),
+            ExploreMode::Advice => ExploreQuestion::Advice(by),
+            ExploreMode::Best => ExploreQuestion::Best { limits, by },
+            ExploreMode::Gates => ExploreQuestion::Gates { limits, by, most_checks: self.limits.most_checks },
         };
-        Job::new(scenario, Question::Study(question))
+        Job::new(scenario, Question::Exploration(question))
     }
 
     pub fn has_stopped(&self, job: &Job) -> bool {
         self.stopped.as_ref() == Some(job)
     }
 
-    /// The latest study that answers the kind of question that `job` asks.
-    pub fn study<'a>(job: &Job, results: &'a JobResults) -> Option<Shown<'a, Study>> {
-        match (&results.study.job()?.question, &job.question) {
-            (Question::Study(answered), Question::Study(asked)) if discriminant(answered) == discriminant(asked) => {
-                results.study.shown_for(job)
+    /// The latest exploration that answers the kind of question that `job` asks.
+    pub fn exploration<'a>(job: &Job, results: &'a JobResults) -> Option<Shown<'a, Exploration>> {
+        match (&results.exploration.job()?.question, &job.question) {
+            (Question::Exploration(answered), Question::Exploration(asked))
+                if discriminant(answered) == discriminant(asked) =>
+            {
+                results.exploration.shown_for(job)
             }
             _ => None,
         }
     }
 
-    /// The selected place in a study, and how many it has.
-    pub fn selection(&self, study: &Study) -> Option<(usize, usize)> {
-        let (natural, count) = match study {
-            Study::Sweep(sweep) => {
+    /// The selected place in an exploration, and how many it has.
+    pub fn selection(&self, exploration: &Exploration) -> Option<(usize, usize)> {
+        let (natural, count) = match exploration {
+            Exploration::Sweep(sweep) => {
                 let place = |axis: &Axis| axis.present(&sweep.own.scenario).unwrap_or(axis.values.len() / 2);
                 (sweep.axes.iter().fold(0, |point, axis| point * axis.values.len() + place(axis)), sweep.points())
             }
-            Study::Solution(_, solution, _) => {
+            Exploration::Solution(_, solution, _) => {
                 let chosen = solution.answers.iter().position(|answer| answer.value == solution.chosen.value);
                 (chosen.unwrap_or(0), solution.answers.len().max(1))
             }
-            Study::Advice(advice) => (0, advice.moves.len() + advice.steps.len()),
+            Exploration::Advice(advice) => (0, advice.moves.len() + advice.steps.len()),
             // The best design comes after the front, unless it is on it.
-            Study::Findings(findings) => {
+            Exploration::Findings(findings) => {
                 let best = findings.best.as_ref().map(|best| &best.set);
                 match findings.front.iter().position(|found| Some(&found.set) == best) {
                     Some(place) => (place, findings.front.len()),
                     None => (findings.front.len(), findings.front.len() + 1),
                 }
             }
-            Study::Refused(_) => return None,
+            Exploration::Refused(_) => return None,
         };
         Some((self.cursor.unwrap_or(natural).min(count.checked_sub(1)?), count))
     }
 
-    /// Studies the board as it is now, from the start.
+    /// Explores the board as it is now, from the start.
     pub fn restart(&mut self) {
-        self.trying_out = None;
+        self.applied = None;
         self.stopped = None;
     }
 
-    pub fn update(&mut self, action: ExploreAction, context: &mut ViewContext) {
+    pub fn update(&mut self, action: ExploreAction, context: &mut UpdateContext) {
         match action {
             ExploreAction::Cursor(cursor) => self.navigate(cursor, context),
             ExploreAction::SetMode(mode) => self.set_mode(mode),
@@ -225,9 +228,9 @@ impl ExploreView {
         }
     }
 
-    fn navigate(&mut self, cursor: Cursor, context: &mut ViewContext) {
-        let job = self.job(context.document, context.by);
-        let shown = Self::study(&job, context.results);
+    fn navigate(&mut self, cursor: Cursor, context: &mut UpdateContext) {
+        let job = self.job(context.document, context.rank_by);
+        let shown = Self::exploration(&job, context.results);
         let is_search = matches!(self.mode, ExploreMode::Best | ExploreMode::Gates);
         let is_searching = is_search && !context.results.has_finished(&job) && !self.has_stopped(&job);
         match (cursor, shown) {
@@ -236,64 +239,71 @@ impl ExploreView {
             (Cursor::To(place), _) => self.cursor = Some(place),
             (Cursor::Down(by), Some(shown)) => self.move_cursor(shown.value, 0, by),
             (Cursor::Right(by), Some(shown)) => self.move_cursor(shown.value, by, 0),
-            (Cursor::Enter, Some(shown)) if !shown.is_stale => self.try_out(shown.value, job.scenario, context),
+            (Cursor::Enter, Some(shown)) if !shown.is_stale => self.apply_selected(shown.value, job.scenario, context),
             _ => {}
         }
     }
 
-    fn move_cursor(&mut self, study: &Study, right: isize, down: isize) {
-        let Some((cursor, count)) = self.selection(study) else { return };
-        self.cursor = match study {
-            Study::Sweep(map) if map.axes.len() == 2 => {
+    fn move_cursor(&mut self, exploration: &Exploration, right: isize, down: isize) {
+        let Some((cursor, count)) = self.selection(exploration) else { return };
+        self.cursor = match exploration {
+            Exploration::Sweep(map) if map.axes.len() == 2 => {
                 let rows = map.axes[1].values.len();
                 let column = stepped(cursor / rows, right, count / rows);
                 Some(column * rows + stepped(cursor % rows, -down, rows))
             }
-            Study::Sweep(sweep) => {
+            Exploration::Sweep(sweep) => {
                 self.line = stepped(self.line, down, sweep.rivals.len() + 1);
                 Some(stepped(cursor, right, count))
             }
             // Up and down go back to the best design.
-            Study::Findings(_) if down != 0 => None,
-            Study::Findings(findings) => Some(along_front(findings, cursor, right)),
+            Exploration::Findings(_) if down != 0 => None,
+            Exploration::Findings(findings) => Some(along_front(findings, cursor, right)),
             _ => Some(stepped(cursor, right + down, count)),
         };
     }
 
-    fn try_out(&mut self, study: &Study, studied: Arc<Scenario>, context: &mut ViewContext) {
-        let Some(selected) = self.selected_scenario(study, &studied, context.by) else { return };
+    fn apply_selected(&mut self, exploration: &Exploration, explored: Arc<Scenario>, context: &mut UpdateContext) {
+        let Some(selected) = self.selected_scenario(exploration, &explored, context.rank_by) else { return };
         context.requests.say(Tone::Good, "That is on the board now. 1 shows it; u takes it back.");
         context.try_commit(selected, None);
         if self.mode == ExploreMode::Advice {
             // Advice builds on itself, so it is worked out again for the new board.
             self.cursor = None;
         } else {
-            self.trying_out = Some(TryOut { studied, on_board: Arc::clone(context.document.scenario()) });
+            self.applied = Some(AppliedResult { explored, on_board: Arc::clone(context.document.scenario()) });
         }
     }
 
-    fn selected_scenario(&self, study: &Study, studied: &Scenario, by: Figure) -> Option<Result<Scenario>> {
-        let (cursor, _) = self.selection(study)?;
-        Some(match study {
-            Study::Sweep(map) if map.axes.len() == 2 => map.at(&map.rivals[map.winner(cursor, by)], cursor),
-            Study::Sweep(sweep) => {
+    fn selected_scenario(
+        &self,
+        exploration: &Exploration,
+        explored: &Scenario,
+        by: Figure,
+    ) -> Option<Result<Scenario>> {
+        let (cursor, _) = self.selection(exploration)?;
+        Some(match exploration {
+            Exploration::Sweep(map) if map.axes.len() == 2 => map.at(&map.rivals[map.winner(cursor, by)], cursor),
+            Exploration::Sweep(sweep) => {
                 let rival = self.line.checked_sub(1).and_then(|rival| sweep.rivals.get(rival));
                 sweep.at(rival.unwrap_or(&sweep.own), cursor)
             }
-            Study::Solution(_, solution, _) => {
+            Exploration::Solution(_, solution, _) => {
                 let answer = solution.answers.get(cursor).unwrap_or(&solution.chosen);
-                solution.key.with(studied, answer.value.clone())
+                solution.key.with(explored, answer.value.clone())
             }
-            Study::Advice(advice) => match advice.moves.get(cursor) {
-                Some(advised) => advised.key.with(studied, advised.value.clone()),
-                None => Ok(halved(studied, advice.steps.get(cursor - advice.moves.len())?.entries.clone())),
+            Exploration::Advice(advice) => match advice.moves.get(cursor) {
+                Some(advised) => advised.key.with(explored, advised.value.clone()),
+                None => Ok(halved(explored, advice.steps.get(cursor - advice.moves.len())?.entries.clone())),
             },
-            Study::Findings(findings) => Ok(findings.front.get(cursor).or(findings.best.as_ref())?.scenario.clone()),
-            Study::Refused(_) => return None,
+            Exploration::Findings(findings) => {
+                Ok(findings.front.get(cursor).or(findings.best.as_ref())?.scenario.clone())
+            }
+            Exploration::Refused(_) => return None,
         })
     }
 
-    fn pick_key(&self, direction: ChartAxis, context: &mut ViewContext) {
+    fn pick_key(&self, direction: ChartAxis, context: &mut UpdateContext) {
         let scenario = context.scenario();
         let [across, up] = self.mapped(scenario);
         let present = match (self.mode, direction) {
@@ -310,7 +320,7 @@ impl ExploreView {
         self.cursor = None;
         self.restart();
         if self.mode != ExploreMode::Map {
-            self.swept = Some(Varied::of(key));
+            self.swept = Some(AxisSpec::of(key));
             return;
         }
         // Picking the key of the other axis swaps the two.
@@ -318,12 +328,12 @@ impl ExploreView {
         self.mapped = Some(match direction {
             ChartAxis::Across if up.key == key => [up, across],
             ChartAxis::Up if across.key == key => [up, across],
-            ChartAxis::Across => [Varied::of(key), up],
-            ChartAxis::Up => [across, Varied::of(key)],
+            ChartAxis::Across => [AxisSpec::of(key), up],
+            ChartAxis::Up => [across, AxisSpec::of(key)],
         });
     }
 
-    fn pick_figure(&self, context: &mut ViewContext) {
+    fn pick_figure(&self, context: &mut UpdateContext) {
         let repeats = [2, 4, 8].into_iter().flat_map(|k| [Figure::PassAll(k), Figure::PassAny(k)]);
         let scalars = Figure::SCALARS.map(|(figure, _)| figure);
         let details = Figure::DETAILS.map(|(figure, _)| figure);
@@ -339,8 +349,8 @@ impl ExploreView {
         context.requests.open(Dialog::Picker(Picker::new("Figure", all.iter().map(item).collect(), cursor)));
     }
 
-    fn ask_for_constraint(&self, context: &mut ViewContext) {
-        let scenario = self.studied(context.document);
+    fn ask_for_constraint(&self, context: &mut UpdateContext) {
+        let scenario = self.explored(context.document);
         let mut limits: Vec<_> = self.limits.on_figures.iter().map(typed_form).collect();
         let (title, about, present) = match self.mode {
             ExploreMode::Advice => return,
@@ -350,14 +360,14 @@ impl ExploreView {
             }
             ExploreMode::Map => {
                 let about = "Across, then a space, then up: each FROM:TO, FROM:TO:STEP or A,B,C.";
-                ("Ranges", about, self.mapped(scenario).map(|varied| typed_range(&varied, scenario)).join(" "))
+                ("Ranges", about, self.mapped(scenario).map(|spec| typed_range(&spec, scenario)).join(" "))
             }
             ExploreMode::Solve => {
                 let about = "A figure and a number, such as success=90% or dollars<=0.5; or a strategy to tie with, \
                              such as collaborative.";
-                match self.aim {
-                    Aim::Target(target) => ("Target", about, typed_form(&target)),
-                    Aim::Tie(preset) => ("Target", about, preset.name.into()),
+                match self.goal {
+                    GoalSpec::Target(target) => ("Target", about, typed_form(&target)),
+                    GoalSpec::Tie(preset) => ("Target", about, preset.name.into()),
                 }
             }
             ExploreMode::Best => {
@@ -375,7 +385,7 @@ impl ExploreView {
 
     /// Takes the range, the target or the limits that were typed.
     pub fn enter_constraint(&mut self, text: &str, document: &Document) -> Result<()> {
-        let scenario = Arc::clone(self.studied(document));
+        let scenario = Arc::clone(self.explored(document));
         match self.mode {
             ExploreMode::Sweep => self.swept = Some(with_range(&self.swept(&scenario), text)?),
             ExploreMode::Map => {
@@ -386,9 +396,9 @@ impl ExploreView {
                 self.mapped = Some([across, up]);
             }
             ExploreMode::Solve => {
-                self.aim = match preset::find(text).filter(|preset| preset.kind == PresetKind::Strategy) {
-                    Some(rival) => Aim::Tie(rival),
-                    None => Aim::Target(Requirement::parse(text)?),
+                self.goal = match preset::find(text).filter(|preset| preset.kind == PresetKind::Strategy) {
+                    Some(rival) => GoalSpec::Tie(rival),
+                    None => GoalSpec::Target(Requirement::parse(text)?),
                 };
             }
             ExploreMode::Gates => self.limits = SearchLimits::parse(text)?,

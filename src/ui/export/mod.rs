@@ -28,24 +28,25 @@ const CAVEAT: &str = "Exact for the model. The size of each lever's effect is as
 const PLACEHOLDER_CAVEAT: &str = "The accuracies are placeholders, and so is every figure that follows from them.";
 const NO_COMMAND: &str = "# This board has too many changes for a command line. Save it to a file, and open that.";
 
-/// The text of the file. `app` is a copy from [`App::for_a_picture`], since its figures may have to be worked out.
+/// The text of the file. `app` is a copy from [`App::copy_for_export`], since its figures may have to be worked out.
 pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String {
     let mut app = app.without_motion();
     match kind {
         FileKind::Scenario => write::full(app.scenario()),
         FileKind::Mermaid => {
-            app.work_out(&[Queue::Figures], work).await;
-            mermaid::flowchart(&app.context().solved().model, app.context().solved().figures.success)
+            app.run_jobs(&[Queue::Figures], work).await;
+            mermaid::flowchart(&app.context().solved().compiled, app.context().solved().figures.success)
         }
         FileKind::Markdown => {
-            app.work_out(&[Queue::Figures], work).await;
+            app.run_jobs(&[Queue::Figures], work).await;
             let command = app.document().command().unwrap_or_else(|| NO_COMMAND.into());
-            takeaway::markdown(&app.context().solved().model, app.document().given(), app.by, &command, work).await
+            takeaway::markdown(&app.context().solved().compiled, app.document().given(), app.rank_by, &command, work)
+                .await
         }
         FileKind::Svg => {
-            app.work_out(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;
+            app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;
             if app.view() != View::Board {
-                app.work_out(&[Queue::Aside, Queue::Study], work).await;
+                app.run_jobs(&[Queue::Auxiliary, Queue::Analysis], work).await;
             }
             slide(&app, theme)
         }

@@ -25,7 +25,7 @@ pub enum Question {
         seed: u64,
     },
     /// The runs that flow through the chain.
-    Journeys {
+    Timelines {
         seed: u64,
     },
     BestMove(Figure),
@@ -36,34 +36,34 @@ pub enum Question {
         run: u64,
     },
     Compare(Figure),
-    Study(StudyQuestion),
+    Exploration(ExploreQuestion),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum StudyQuestion {
-    Sweep(Varied),
-    Map(Varied, Varied),
-    Solve(Varied, Aim, Figure),
+pub enum ExploreQuestion {
+    Sweep(AxisSpec),
+    Map(AxisSpec, AxisSpec),
+    Solve(AxisSpec, GoalSpec, Figure),
     Advice(Figure),
     Best { limits: Vec<Requirement>, by: Figure },
     Gates { limits: Vec<Requirement>, by: Figure, most_checks: Option<u32> },
 }
 
-/// What Solve is after.
+/// What Solve solves for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
+pub enum GoalSpec {
     Target(Requirement),
     Tie(&'static Preset),
 }
 
 /// A key to vary, with the values that the user gave for it, if any.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Varied {
+pub struct AxisSpec {
     pub key: Key,
     pub values: Option<Vec<Value>>,
 }
 
-impl Varied {
+impl AxisSpec {
     pub fn of(key: Key) -> Self {
         Self { key, values: None }
     }
@@ -75,21 +75,21 @@ impl Varied {
     }
 }
 
-/// Each lane does one job at a time, so that a long job never holds up a short one of another kind.
+/// Each queue does one job at a time, so that a long job never holds up a short one of another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Queue {
     Figures,
     Previews,
     Simulation,
-    /// Something small beside the view: the best move, a run's story, or the runs that flow.
-    Aside,
+    /// Small jobs beside the main one: the best move, a run's story, or the runs that flow.
+    Auxiliary,
     /// A comparison, a sweep or a search.
-    Study,
+    Analysis,
 }
 
 impl Queue {
     /// The most urgent first.
-    pub const ALL: [Self; 5] = [Self::Figures, Self::Previews, Self::Simulation, Self::Aside, Self::Study];
+    pub const ALL: [Self; 5] = [Self::Figures, Self::Previews, Self::Simulation, Self::Auxiliary, Self::Analysis];
 }
 
 impl Job {
@@ -106,14 +106,14 @@ impl Job {
         Self::new(document.scenario(), Question::BestMove(by))
     }
 
-    pub fn lane(&self) -> Queue {
+    pub fn queue(&self) -> Queue {
         match self.question {
             Question::Figures(_) => Queue::Figures,
             Question::Previews(_) => Queue::Previews,
             Question::Live { .. } => Queue::Simulation,
-            Question::BestMove(_) | Question::Story { .. } | Question::Journeys { .. } => Queue::Aside,
-            Question::Switch(_) => Queue::Aside,
-            Question::Compare(_) | Question::Study(_) => Queue::Study,
+            Question::BestMove(_) | Question::Story { .. } | Question::Timelines { .. } => Queue::Auxiliary,
+            Question::Switch(_) => Queue::Auxiliary,
+            Question::Compare(_) | Question::Exploration(_) => Queue::Analysis,
         }
     }
 }

@@ -1,14 +1,14 @@
-//! Jobs: what the screen needs the engine to work out, away from the keys.
+//! Jobs: what the screen needs the engine to compute in the background.
 
 mod job;
-mod journeys;
 mod paths;
 mod results;
 mod run;
 mod solved;
+mod timelines;
 
-pub use job::{Aim, Job, JobOrder, JobReport, Question, Queue, StudyQuestion, Varied};
-pub use journeys::{Beat, Happening, Journey};
+pub use job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question, Queue};
 pub use results::{JobResults, Shown};
 pub use run::RunningJob;
-pub use solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
+pub use solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};
+pub use timelines::{EventKind, Timeline, TimelineEvent};

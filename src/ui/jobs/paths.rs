@@ -18,7 +18,7 @@ pub struct SolvedPath {
 impl Solved {
     /// The path of the branch with this name, if the task still has it.
     pub fn path_of(&self, branch: Option<Name>) -> Option<RunPath<'_>> {
-        branch.and_then(|_| self.model.paths().find(|path| path.branch == branch))
+        branch.and_then(|_| self.compiled.paths().find(|path| path.branch == branch))
     }
 
     pub fn outline(&self, path: usize) -> &Outline {
@@ -27,25 +27,25 @@ impl Solved {
 
     /// A link's path, and its place in that path's links.
     pub fn link_at(&self, at: PathLinkId) -> (RunPath<'_>, usize) {
-        (self.model.path(at.path), self.outline(at.path).link(at.link_id))
+        (self.compiled.path(at.path), self.outline(at.path).link(at.link_id))
     }
 
     /// What a step with no name is called. In the task of ten agents it is an agent, unless the design has its own.
     pub fn step_noun(&self) -> &'static str {
-        let scenario = &self.model.scenario;
+        let scenario = &self.compiled.scenario;
         let is_ten_agents = preset::find("ten-agents").is_some_and(|task| scenario.name == task.title);
         if is_ten_agents && scenario.strategy.partition != Partition::Agents { "agent" } else { "step" }
     }
 
     /// A name such as "step 3" or "steps 2–9" with this board's noun. A name that the user gave stays as it is.
     pub fn with_step_noun(&self, name: String) -> String {
-        let is_unnamed = self.model.scenario.task.steps.list().iter().all(|step| step.name.is_none());
+        let is_unnamed = self.compiled.scenario.task.steps.list().iter().all(|step| step.name.is_none());
         if is_unnamed { name.replacen("step", self.step_noun(), 1) } else { name }
     }
 
     /// What a link is called. One that only some requests reach is named with its branch.
     pub fn name_of(&self, at: PathLinkId) -> String {
-        let path = self.model.path(at.path);
+        let path = self.compiled.path(at.path);
         let name = self.outline(at.path).name(path, at.link_id);
         let name = if at.link_id.role == Role::Step { self.with_step_noun(name) } else { name };
         match path.branch.filter(|_| at.link_id.step >= self.shared_steps) {
@@ -84,7 +84,7 @@ impl Solved {
     /// The place in a path's links of the first one that not all paths share.
     pub fn first_own_link(&self, path: usize) -> usize {
         let own = self.first_own_link_id(path).map(|link_id| self.outline(path).link(link_id));
-        own.unwrap_or(self.model.path(path).chain.links.len())
+        own.unwrap_or(self.compiled.path(path).chain.links.len())
     }
 
     /// The links of one path, or else of all, with the shared ones listed once.
@@ -93,10 +93,10 @@ impl Solved {
             let first = if only.is_some() || path.number == 0 { 0 } else { self.first_own_link(path.number) };
             (path.number, first..path.chain.links.len())
         };
-        LinkList(self.model.paths().filter(|path| only.is_none_or(|only| only == path.number)).map(listed).collect())
+        LinkList(self.compiled.paths().filter(|path| only.is_none_or(|only| only == path.number)).map(listed).collect())
     }
 
-    /// The first spot of one of a path's links that is the path's own, or else its first.
+    /// The first id of one of a path's links that is the path's own, or else its first.
     pub fn link_id_of(&self, path: usize, link: usize) -> PathLinkId {
         let own = self.first_own_link_id(path).filter(|_| link == self.first_own_link(path));
         PathLinkId { path, link_id: own.unwrap_or(self.outline(path).link_id_of(link)) }

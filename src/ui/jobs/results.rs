@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::job::{Job, JobReport, Question};
-use super::journeys::Journey;
-use super::solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
+use super::solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};
+use super::timelines::Timeline;
 use crate::analysis::advise::Move;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::simulate::report::Story;
@@ -62,27 +62,27 @@ pub struct JobResults {
     pub reference: Option<Reference>,
     pub previews: KeptResult<Previews>,
     pub live: KeptResult<LiveRuns>,
-    pub journeys: KeptResult<Vec<Journey>>,
+    pub timelines: KeptResult<Vec<Timeline>>,
     pub best_move: KeptResult<Option<Move>>,
     pub story: KeptResult<Story>,
     pub comparison: KeptResult<Comparison>,
-    pub study: KeptResult<Study>,
+    pub exploration: KeptResult<Exploration>,
 }
 
 impl JobResults {
     pub fn new(solved: Solved) -> Self {
-        let scenario = Arc::new(solved.model.scenario.clone());
+        let scenario = Arc::new(solved.compiled.scenario.clone());
         Self {
             figures_job: Arc::new(Job { scenario, question: Question::Figures(None) }),
             solved: Arc::new(solved),
             reference: None,
             previews: KeptResult::default(),
             live: KeptResult::default(),
-            journeys: KeptResult::default(),
+            timelines: KeptResult::default(),
             best_move: KeptResult::default(),
             story: KeptResult::default(),
             comparison: KeptResult::default(),
-            study: KeptResult::default(),
+            exploration: KeptResult::default(),
         }
     }
 
@@ -95,13 +95,13 @@ impl JobResults {
             }
             JobResult::Previews(previews) => self.previews = KeptResult(Some((report, previews))),
             JobResult::Live(live) => self.live = KeptResult(Some((report, live))),
-            JobResult::Journeys(journeys) => self.journeys = KeptResult(Some((report, journeys))),
+            JobResult::Timelines(timelines) => self.timelines = KeptResult(Some((report, timelines))),
             JobResult::BestMove(best) => self.best_move = KeptResult(Some((report, best))),
             // It becomes a message, and is asked for afresh at each switch.
             JobResult::Switch(_) => {}
             JobResult::Story(story) => self.story = KeptResult(Some((report, story))),
             JobResult::Comparison(comparison) => self.comparison = KeptResult(Some((report, comparison))),
-            JobResult::Study(study) => self.study = KeptResult(Some((report, study))),
+            JobResult::Exploration(exploration) => self.exploration = KeptResult(Some((report, exploration))),
         }
     }
 
@@ -111,12 +111,12 @@ impl JobResults {
             Question::Figures(_) => *self.figures_job == *job,
             Question::Previews(_) => self.previews.has_finished(job),
             Question::Live { .. } => self.live.has_finished(job),
-            Question::Journeys { .. } => self.journeys.has_finished(job),
+            Question::Timelines { .. } => self.timelines.has_finished(job),
             Question::BestMove(_) => self.best_move.has_finished(job),
             Question::Switch(_) => false,
             Question::Story { .. } => self.story.has_finished(job),
             Question::Compare(_) => self.comparison.has_finished(job),
-            Question::Study(_) => self.study.has_finished(job),
+            Question::Exploration(_) => self.exploration.has_finished(job),
         }
     }
 
@@ -126,23 +126,25 @@ impl JobResults {
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn singled_out(&self, document: &Document) -> Option<RunPath<'_>> {
-        self.solved.path_of(document.branch).filter(|_| document.shows_one_branch && self.solved.model.has_branches())
+    pub fn focused_path(&self, document: &Document) -> Option<RunPath<'_>> {
+        self.solved
+            .path_of(document.branch)
+            .filter(|_| document.shows_one_branch && self.solved.compiled.has_branches())
     }
 
     /// The selected link as it is in the chain on show. With none selected, it is the weakest, or else the first.
     ///
-    /// A link that all paths share counts as the first path's, unless another is singled out.
+    /// A link that all paths share counts as the first path's, unless another is in focus.
     pub fn selected_link(&self, document: &Document) -> PathLinkId {
         let solved = &self.solved;
-        let singled_out = self.singled_out(document).map(|path| path.number);
+        let focused_path = self.focused_path(document).map(|path| path.number);
         let path = solved.path_of(document.branch).map_or(0, |path| path.number);
         let selected =
             document.link_id.map(|link_id| PathLinkId { path, link_id: solved.outline(path).nearest(link_id) });
-        let weakest = solved.weakest.filter(|weakest| singled_out.is_none_or(|path| path == weakest.path));
+        let weakest = solved.weakest.filter(|weakest| focused_path.is_none_or(|path| path == weakest.path));
         let first_own =
-            singled_out.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
+            focused_path.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
         let at = selected.or(weakest).or(first_own).unwrap_or(PathLinkId { path: 0, link_id: LinkId::step(0) });
-        if at.link_id.step < solved.shared_steps { PathLinkId { path: singled_out.unwrap_or(0), ..at } } else { at }
+        if at.link_id.step < solved.shared_steps { PathLinkId { path: focused_path.unwrap_or(0), ..at } } else { at }
     }
 }

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::job::{Aim, Job, JobOrder, JobReport, Question, StudyQuestion, Varied};
-use super::journeys::journeys;
-use super::solved::{Comparison, JobResult, LiveRuns, Previews, Reference, Solved, Study};
+use super::job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question};
+use super::solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};
+use super::timelines::timelines;
 use crate::analysis::advise::{Move, advise, moves};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::{Design, contenders, out_of_reach, rank, strategies};
@@ -37,7 +37,7 @@ const COMPARISON_DRAWS: u32 = 2000;
 const STEPS_BETWEEN_FINDINGS: u32 = 24;
 
 /// Where a job puts its result so far.
-type Outbox<'a> = &'a dyn Fn(JobResult);
+type Publish<'a> = &'a dyn Fn(JobResult);
 
 /// A job that has been started. Dropping it cancels it.
 pub struct RunningJob {
@@ -50,8 +50,8 @@ impl RunningJob {
     pub fn start(order: JobOrder, work: Work) -> Self {
         let job = Arc::clone(&order.job);
         let so_far = Rc::new(Cell::new(None));
-        let outbox = Rc::clone(&so_far);
-        let stepper = Stepper::new(async move { order.result(&work, &|result| outbox.set(Some(result))).await });
+        let publish = Rc::clone(&so_far);
+        let stepper = Stepper::new(async move { order.result(&work, &|result| publish.set(Some(result))).await });
         Self { job, stepper, so_far }
     }
 
@@ -64,7 +64,7 @@ impl RunningJob {
     }
 
     /// Whether its reports are frames for someone to watch, so that a host should leave time between them.
-    pub fn is_watched(&self) -> bool {
+    pub fn is_animated(&self) -> bool {
         matches!(self.job.question, Question::Live { .. })
     }
 }
@@ -76,7 +76,7 @@ impl JobOrder {
         JobReport { job: self.job, result, is_final: true }
     }
 
-    async fn result(&self, work: &Work, outbox: Outbox<'_>) -> JobResult {
+    async fn result(&self, work: &Work, publish: Publish<'_>) -> JobResult {
         let scenario = &*self.job.scenario;
         match &self.job.question {
             Question::Figures(reference) => {
@@ -87,27 +87,27 @@ impl JobOrder {
                 JobResult::Figures(solved, Some(Reference { label, solved: before, cause }))
             }
             Question::Previews(lever) => JobResult::Previews(Arc::new(previews(scenario, lever).await)),
-            Question::Live { seed } => JobResult::Live(Arc::new(simulate(scenario, *seed, outbox).await)),
-            Question::Journeys { seed } => {
+            Question::Live { seed } => JobResult::Live(Arc::new(simulate(scenario, *seed, publish).await)),
+            Question::Timelines { seed } => {
                 let solved = self.solved(scenario).await;
-                JobResult::Journeys(Arc::new(journeys(&solved, *seed).await))
+                JobResult::Timelines(Arc::new(timelines(&solved, *seed).await))
             }
             Question::BestMove(by) => JobResult::BestMove(Arc::new(best_move(scenario, *by, work).await)),
             Question::Switch(calibrated) => JobResult::Switch(Arc::new(Switch::between(scenario, calibrated).await)),
             Question::Story { seed, run } => {
-                let model = CompiledScenario::new(scenario.clone());
-                JobResult::Story(Arc::new(story(&model, &Simulator::new(&model, *seed), *run).await))
+                let compiled = CompiledScenario::new(scenario.clone());
+                JobResult::Story(Arc::new(story(&compiled, &Simulator::new(&compiled, *seed), *run).await))
             }
-            Question::Compare(by) => JobResult::Comparison(Arc::new(compare(scenario, *by, work, outbox).await)),
-            Question::Study(question) => {
-                let study = study(scenario, question, work, outbox).await;
-                JobResult::Study(Arc::new(study.unwrap_or_else(Study::Refused)))
+            Question::Compare(by) => JobResult::Comparison(Arc::new(compare(scenario, *by, work, publish).await)),
+            Question::Exploration(question) => {
+                let exploration = exploration(scenario, question, work, publish).await;
+                JobResult::Exploration(Arc::new(exploration.unwrap_or_else(Exploration::Refused)))
             }
         }
     }
 
     async fn solved(&self, scenario: &Scenario) -> Arc<Solved> {
-        match self.already_solved.iter().find(|solved| solved.model.scenario == *scenario) {
+        match self.already_solved.iter().find(|solved| solved.compiled.scenario == *scenario) {
             Some(solved) => Arc::clone(solved),
             None => Arc::new(Solved::of(scenario.clone()).await),
         }
@@ -135,9 +135,9 @@ async fn best_move(scenario: &Scenario, by: Figure, work: &Work) -> Option<Move>
 }
 
 /// Draws runs in batches that grow by a third, so that the estimate is seen to settle.
-async fn simulate(scenario: &Scenario, seed: u64, outbox: Outbox<'_>) -> LiveRuns {
-    let model = CompiledScenario::new(scenario.clone());
-    let simulator = Simulator::new(&model, seed);
+async fn simulate(scenario: &Scenario, seed: u64, publish: Publish<'_>) -> LiveRuns {
+    let compiled = CompiledScenario::new(scenario.clone());
+    let simulator = Simulator::new(&compiled, seed);
     let smallest_batch = simulator.batch().min(20);
     let mut live = LiveRuns::default();
     let mut steps = 0;
@@ -156,58 +156,63 @@ async fn simulate(scenario: &Scenario, seed: u64, outbox: Outbox<'_>) -> LiveRun
         }
         drop(drawing);
         live.history.push((live.tally.runs(), live.tally.success()));
-        outbox(JobResult::Live(Arc::new(live.clone())));
+        publish(JobResult::Live(Arc::new(live.clone())));
         pause().await;
     }
     live
 }
 
-async fn compare(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_>) -> Comparison {
+async fn compare(scenario: &Scenario, by: Figure, work: &Work, publish: Publish<'_>) -> Comparison {
     let ranked = rank(contenders(scenario), by, work).await;
     let mut curves = Vec::new();
     let mut waits = Vec::new();
     for (design, figures) in &ranked {
-        let model = CompiledScenario::new(design.scenario.clone());
-        curves.push(curve(&model, figures).await);
-        waits.push(SimulatedWait::of(&model, figures).await);
+        let compiled = CompiledScenario::new(design.scenario.clone());
+        curves.push(curve(&compiled, figures).await);
+        waits.push(SimulatedWait::of(&compiled, figures).await);
         pause().await;
     }
     let designs: Vec<_> = ranked.iter().map(|(design, _)| design.clone()).collect();
     let left_out = out_of_reach(scenario).into_iter().map(|(design, _)| design.name).collect();
     let comparison = Comparison { ranked, left_out, curves, waits, uncertainty: None };
-    outbox(JobResult::Comparison(Arc::new(comparison.clone())));
+    publish(JobResult::Comparison(Arc::new(comparison.clone())));
     let draws = affordable_draws(scenario, COMPARISON_DRAWS);
     let uncertainty = weigh(&designs, by, &RangeOverrides::default(), draws, 1, work).await;
     Comparison { uncertainty: Some(uncertainty), ..comparison }
 }
 
-async fn study(scenario: &Scenario, question: &StudyQuestion, work: &Work, outbox: Outbox<'_>) -> Result<Study> {
+async fn exploration(
+    scenario: &Scenario,
+    question: &ExploreQuestion,
+    work: &Work,
+    publish: Publish<'_>,
+) -> Result<Exploration> {
     let sweep = async |axes| Sweep::run(axes, Design::own("", scenario), strategies(scenario), work).await;
     match question {
-        StudyQuestion::Sweep(varied) => sweep(vec![varied.axis(scenario, SWEEP_POINTS)]).await.map(Study::Sweep),
-        StudyQuestion::Map(across, up) => {
-            sweep(vec![across.axis(scenario, MAP_POINTS), up.axis(scenario, MAP_POINTS)]).await.map(Study::Sweep)
+        ExploreQuestion::Sweep(spec) => sweep(vec![spec.axis(scenario, SWEEP_POINTS)]).await.map(Exploration::Sweep),
+        ExploreQuestion::Map(across, up) => {
+            sweep(vec![across.axis(scenario, MAP_POINTS), up.axis(scenario, MAP_POINTS)]).await.map(Exploration::Sweep)
         }
-        StudyQuestion::Solve(varied, aim, by) => solution(scenario, varied, *aim, *by, work).await,
-        StudyQuestion::Advice(by) => Ok(advice(scenario, *by, work, outbox).await),
-        StudyQuestion::Best { limits, by } => {
-            Ok(search(scenario, Space::new(scenario, &[], None)?, limits, *by, work, outbox).await)
+        ExploreQuestion::Solve(spec, goal, by) => solution(scenario, spec, *goal, *by, work).await,
+        ExploreQuestion::Advice(by) => Ok(advice(scenario, *by, work, publish).await),
+        ExploreQuestion::Best { limits, by } => {
+            Ok(search(scenario, Space::new(scenario, &[], None)?, limits, *by, work, publish).await)
         }
-        StudyQuestion::Gates { limits, by, most_checks } => {
+        ExploreQuestion::Gates { limits, by, most_checks } => {
             let space = Space::new(scenario, &["checks".into()], *most_checks)?;
-            Ok(search(scenario, space, limits, *by, work, outbox).await)
+            Ok(search(scenario, space, limits, *by, work, publish).await)
         }
     }
 }
 
 /// The moves are on show before their intervals, which take longer.
-async fn advice(scenario: &Scenario, by: Figure, work: &Work, outbox: Outbox<'_>) -> Study {
+async fn advice(scenario: &Scenario, by: Figure, work: &Work, publish: Publish<'_>) -> Exploration {
     let mut advice = advise(scenario, by, work).await;
-    outbox(JobResult::Study(Arc::new(Study::Advice(advice.clone()))));
+    publish(JobResult::Exploration(Arc::new(Exploration::Advice(advice.clone()))));
     advice.weigh_leading(scenario, by, work).await;
-    outbox(JobResult::Study(Arc::new(Study::Advice(advice.clone()))));
+    publish(JobResult::Exploration(Arc::new(Exploration::Advice(advice.clone()))));
     advice.weigh_others(scenario, by, work).await;
-    Study::Advice(advice)
+    Exploration::Advice(advice)
 }
 
 async fn search(
@@ -216,38 +221,44 @@ async fn search(
     limits: &[Requirement],
     by: Figure,
     work: &Work,
-    outbox: Outbox<'_>,
-) -> Study {
+    publish: Publish<'_>,
+) -> Exploration {
     let search = Search::new(space, limits.to_vec(), by);
     let mut searching = Stepper::new(search.run(work));
     let mut steps = 0;
     loop {
         if let Some(mut findings) = searching.step() {
-            outbox(JobResult::Study(Arc::new(Study::Findings(findings.clone()))));
+            publish(JobResult::Exploration(Arc::new(Exploration::Findings(findings.clone()))));
             findings.weigh(scenario, by, work).await;
-            return Study::Findings(findings);
+            return Exploration::Findings(findings);
         }
         if steps % STEPS_BETWEEN_FINDINGS == 0 {
-            outbox(JobResult::Study(Arc::new(Study::Findings(search.findings().await))));
+            publish(JobResult::Exploration(Arc::new(Exploration::Findings(search.findings().await))));
         }
         steps += 1;
         pause().await;
     }
 }
 
-async fn solution(scenario: &Scenario, varied: &Varied, aim: Aim, by: Figure, work: &Work) -> Result<Study> {
-    let (goal, rivals) = match aim {
-        Aim::Target(target) => (Goal::Target(target), Vec::new()),
-        Aim::Tie(preset) => {
+async fn solution(
+    scenario: &Scenario,
+    spec: &AxisSpec,
+    goal: GoalSpec,
+    by: Figure,
+    work: &Work,
+) -> Result<Exploration> {
+    let (goal, rivals) = match goal {
+        GoalSpec::Target(target) => (Goal::Target(target), Vec::new()),
+        GoalSpec::Tie(preset) => {
             let rivals = strategies(scenario).into_iter().filter(|design| design.name == preset.name).collect();
             (Goal::Tie(Box::new(scenario.with_strategy(preset)), by), rivals)
         }
     };
-    let solution = solve(scenario, varied.key, &goal, work).await?;
+    let solution = solve(scenario, spec.key, &goal, work).await?;
     // The chart must hold the answer.
-    let usual = varied.axis(scenario, SWEEP_POINTS);
-    let solved = varied.key.with(scenario, solution.chosen.value.clone())?;
-    let axis = if usual.present(&solved).is_some() { usual } else { Axis::around(varied.key, &solved, SWEEP_POINTS) };
+    let usual = spec.axis(scenario, SWEEP_POINTS);
+    let solved = spec.key.with(scenario, solution.chosen.value.clone())?;
+    let axis = if usual.present(&solved).is_some() { usual } else { Axis::around(spec.key, &solved, SWEEP_POINTS) };
     let sweep = Sweep::run(vec![axis], Design::own("", scenario), rivals, work).await?;
-    Ok(Study::Solution(goal, Box::new(solution), sweep))
+    Ok(Exploration::Solution(goal, Box::new(solution), sweep))
 }

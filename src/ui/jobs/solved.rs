@@ -1,9 +1,9 @@
-//! What jobs give.
+//! The results of jobs.
 
 use std::sync::Arc;
 
-use super::journeys::Journey;
 use super::paths::SolvedPath;
+use super::timelines::Timeline;
 use crate::analysis::advise::{Advice, Move};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::Design;
@@ -24,21 +24,21 @@ pub enum JobResult {
     Figures(Arc<Solved>, Option<Reference>),
     Previews(Arc<Previews>),
     Live(Arc<LiveRuns>),
-    Journeys(Arc<Vec<Journey>>),
+    Timelines(Arc<Vec<Timeline>>),
     BestMove(Arc<Option<Move>>),
     Switch(Arc<Switch>),
     Story(Arc<Story>),
     Comparison(Arc<Comparison>),
-    Study(Arc<Study>),
+    Exploration(Arc<Exploration>),
 }
 
 /// A scenario with all that the board shows of it.
 #[derive(Debug)]
 pub struct Solved {
-    pub model: CompiledScenario,
+    pub compiled: CompiledScenario,
     pub figures: Figures,
     pub curve: Vec<Point>,
-    /// One for each of the model's paths.
+    /// One for each of the scenario's paths.
     pub paths: Vec<SolvedPath>,
     /// How many steps are the same on every path before the paths part.
     pub shared_steps: u32,
@@ -48,17 +48,17 @@ pub struct Solved {
 
 impl Solved {
     pub async fn of(scenario: Scenario) -> Self {
-        let model = CompiledScenario::new(scenario);
-        let figures = model.solve_in_steps().await;
-        let curve = curve(&model, &figures).await;
+        let compiled = CompiledScenario::new(scenario);
+        let figures = compiled.solve_in_steps().await;
+        let curve = curve(&compiled, &figures).await;
         let mut paths: Vec<SolvedPath> = Vec::new();
-        let mut shared_steps = model.path(0).chain.steps;
-        for path in model.paths() {
+        let mut shared_steps = compiled.path(0).chain.steps;
+        for path in compiled.paths() {
             let outline = Outline::new(path);
             if let Some(first) = paths.first() {
-                shared_steps = shared_steps.min(first.outline.steps_shared(model.path(0), &outline, path));
+                shared_steps = shared_steps.min(first.outline.steps_shared(compiled.path(0), &outline, path));
             }
-            if model.has_branches() {
+            if compiled.has_branches() {
                 pause().await;
                 let figures = path.solve().await;
                 paths.push(SolvedPath { curve: path.curve(&figures).await, figures, outline });
@@ -66,20 +66,20 @@ impl Solved {
                 paths.push(SolvedPath { curve: curve.clone(), figures, outline });
             }
         }
-        let weakest = model
+        let weakest = compiled
             .weakest()
             .map(|(path, place)| PathLinkId { path, link_id: paths[path].outline.link_id_in_run(place) });
-        Self { warnings: warnings(&model), paths, shared_steps, weakest, curve, figures, model }
+        Self { warnings: warnings(&compiled), paths, shared_steps, weakest, curve, figures, compiled }
     }
 
     /// The scenario with its figures, as a lesson judges it.
     pub fn board(&self) -> (&Scenario, &Figures) {
-        (&self.model.scenario, &self.figures)
+        (&self.compiled.scenario, &self.figures)
     }
 
     /// The path that most requests take.
     pub fn path(&self) -> RunPath<'_> {
-        self.model.main_path()
+        self.compiled.main_path()
     }
 }
 
@@ -119,7 +119,7 @@ pub struct Comparison {
 
 /// The answer to one of the Explore view's questions.
 #[derive(Clone, Debug)]
-pub enum Study {
+pub enum Exploration {
     Sweep(Sweep),
     /// With a sweep around the answer.
     Solution(Goal, Box<Solution>, Sweep),

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{LessonScreen, LessonView};
 use crate::ui::action::Cursor;
-use crate::ui::context::ViewContext;
+use crate::ui::context::UpdateContext;
 use crate::ui::cursor::stepped;
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 
 const NO_CHALLENGE: &str = "Guesses are pasted at a question, and codes in a challenge. PgUp goes back a page.";
 
 impl LessonView {
-    pub(super) fn ask_for_code(&self, context: &mut ViewContext) {
+    pub(super) fn ask_for_code(&self, context: &mut UpdateContext) {
         if self.play.challenge().is_none() {
             return context.say("Only a challenge takes codes.");
         }
@@ -19,7 +19,7 @@ impl LessonView {
         context.requests.open(Dialog::TextBox(TextBox::new(AskedFor::Code, "A design's code", about, "")));
     }
 
-    pub(super) fn take_codes(&mut self, text: &str, context: &mut ViewContext) {
+    pub(super) fn take_codes(&mut self, text: &str, context: &mut UpdateContext) {
         let lesson = Arc::clone(&self.play.lesson);
         let Some(challenge) = lesson.challenge(self.play.place) else { return context.say(NO_CHALLENGE) };
         if self.play.attempt_mut().leaderboard.add(text, &challenge) == 0 {
@@ -29,7 +29,7 @@ impl LessonView {
         self.screen = LessonScreen::Leaderboard { cursor: 0 };
     }
 
-    pub(super) fn update_leaderboard(&mut self, cursor: usize, moved: Cursor, context: &mut ViewContext) {
+    pub(super) fn update_leaderboard(&mut self, cursor: usize, moved: Cursor, context: &mut UpdateContext) {
         let count = self.play.attempt().leaderboard.entries.len();
         match moved {
             Cursor::Down(by) => self.screen = LessonScreen::Leaderboard { cursor: stepped(cursor, by, count) },
@@ -40,7 +40,7 @@ impl LessonView {
         }
     }
 
-    fn put_on_board(&mut self, row: usize, context: &mut ViewContext) {
+    fn put_on_board(&mut self, row: usize, context: &mut UpdateContext) {
         let Some(entry) = self.play.attempt().leaderboard.entries.get(row) else { return };
         match &entry.design {
             Ok((design, _)) => {
@@ -61,7 +61,7 @@ impl LessonView {
     }
 
     /// It takes two clicks, so that a stray one does not end the challenge for the whole room.
-    pub(super) fn click_towards_par(&mut self, context: &mut ViewContext) {
+    pub(super) fn click_towards_par(&mut self, context: &mut UpdateContext) {
         if self.is_warned_of_par {
             return self.show_solution(context);
         }

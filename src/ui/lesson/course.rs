@@ -17,13 +17,13 @@ pub struct Course {
     /// Without one, the built-in lessons are offered.
     pub agenda: Option<Arc<Agenda>>,
     /// The lessons that were open earlier in this run, by name, each as it was left.
-    pub set_aside: BTreeMap<String, Arc<(LessonView, Document)>>,
+    pub suspended: BTreeMap<String, Arc<(LessonView, Document)>>,
 }
 
 /// Where no progress is kept, the tour is not offered: it would be offered every time.
 impl Default for Course {
     fn default() -> Self {
-        Self { progress: Progress { welcomed: true, ..Progress::default() }, agenda: None, set_aside: BTreeMap::new() }
+        Self { progress: Progress { welcomed: true, ..Progress::default() }, agenda: None, suspended: BTreeMap::new() }
     }
 }
 
@@ -32,7 +32,7 @@ impl Course {
         match action {
             CourseAction::PickLesson => self.pick_lesson(requests),
             CourseAction::Follow(agenda) => {
-                self.set_aside.retain(|name, left| {
+                self.suspended.retain(|name, left| {
                     agenda.lesson(name).is_some_and(|lesson| lesson.is_same_as(&left.0.play.lesson))
                 });
                 self.agenda = Some(agenda);
@@ -60,7 +60,7 @@ impl Course {
             CourseAction::Forget => {
                 self.progress.done.clear();
                 self.progress.best.clear();
-                self.set_aside.clear();
+                self.suspended.clear();
                 requests.effects.push(Effect::ReplaceProgress(self.progress.clone()));
                 self.pick_lesson(requests);
             }

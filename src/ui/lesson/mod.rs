@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::action::{Action, BoardAction, CourseAction, Cursor, LessonAction};
 use super::board::{BoardView, Chart};
-use super::context::ViewContext;
+use super::context::UpdateContext;
 use super::document::Document;
 use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
@@ -34,25 +34,25 @@ pub struct LessonView {
     pub board: BoardView,
     pub screen: LessonScreen,
     /// How far the list of what was understood of a chat is scrolled.
-    pub heard_scroll: usize,
+    pub chat_scroll: usize,
     hides_histogram: bool,
     /// Whether a clicker has been told that its next click shows par.
     is_warned_of_par: bool,
     /// The boards of the other pages that have been open, as they were left.
-    boards_left: BTreeMap<usize, (BoardView, Document)>,
+    saved_boards: BTreeMap<usize, (BoardView, Document)>,
 }
 
 impl LessonView {
-    /// Starts at the first page, whose scene takes the place of whatever the desk held.
-    pub fn start(lesson: Arc<Lesson>, context: &mut ViewContext) -> Self {
+    /// Starts at the first page, whose scene takes the place of whatever the document held.
+    pub fn start(lesson: Arc<Lesson>, context: &mut UpdateContext) -> Self {
         let mut view = Self {
             play: Play::new(lesson),
             board: BoardView::default(),
             screen: LessonScreen::Page,
-            heard_scroll: 0,
+            chat_scroll: 0,
             hides_histogram: false,
             is_warned_of_par: false,
-            boards_left: BTreeMap::new(),
+            saved_boards: BTreeMap::new(),
         };
         view.open_page(0, context);
         view
@@ -62,23 +62,25 @@ impl LessonView {
         self.play.has_histogram() && !self.hides_histogram
     }
 
-    /// `for_a_room` is whether several guesses are taken at once.
-    pub fn update(&mut self, action: LessonAction, for_a_room: bool, context: &mut ViewContext) {
+    /// `is_presenting` is whether several guesses are taken at once.
+    pub fn update(&mut self, action: LessonAction, is_presenting: bool, context: &mut UpdateContext) {
         if !matches!(action, LessonAction::Advance | LessonAction::CheckGoals) {
             self.is_warned_of_par = false;
         }
         match (&self.screen, action) {
             (_, LessonAction::CheckGoals) => self.check_goals(context),
             (LessonScreen::Recap(_), action) => self.update_recap(&action, context),
-            (LessonScreen::Page, LessonAction::Cursor(Cursor::Back)) => ask_course(CourseAction::Leave, context),
+            (LessonScreen::Page, LessonAction::Cursor(Cursor::Back)) => {
+                request_course_action(CourseAction::Leave, context)
+            }
             (LessonScreen::Page, LessonAction::PreviousPage) => match self.play.place.checked_sub(1) {
                 Some(before) => self.turn_to(before, context),
-                None => ask_course(CourseAction::GoBack, context),
+                None => request_course_action(CourseAction::GoBack, context),
             },
-            (_, action) if self.play.is_predicting() => self.update_question(action, for_a_room, context),
+            (_, action) if self.play.is_predicting() => self.update_question(action, is_presenting, context),
             (_, LessonAction::Paste(text)) => self.take_codes(&text, context),
             (_, LessonAction::AskForCode) => self.ask_for_code(context),
-            (LessonScreen::Page, action) => self.update_page(action, for_a_room, context),
+            (LessonScreen::Page, action) => self.update_page(action, is_presenting, context),
             (&LessonScreen::Leaderboard { cursor }, LessonAction::Cursor(moved)) => {
                 self.update_leaderboard(cursor, moved, context);
             }
@@ -91,7 +93,7 @@ impl LessonView {
         self.play.lesson.heading.kind
     }
 
-    fn update_page(&mut self, action: LessonAction, for_a_room: bool, context: &mut ViewContext) {
+    fn update_page(&mut self, action: LessonAction, is_presenting: bool, context: &mut UpdateContext) {
         let page = self.play.page();
         let is_try = page.phase == Phase::Try;
         let is_unfinished = is_try && !self.play.attempt().is_done;
@@ -111,9 +113,9 @@ impl LessonView {
             LessonAction::Advance if is_unfinished && !self.play.attempt().was_shown => self.show_solution(context),
             LessonAction::Advance => self.next_page(true, context),
             LessonAction::NextPage if is_unfinished => context.say("Not there yet. s shows the way."),
-            LessonAction::NextPage => self.next_page(for_a_room, context),
+            LessonAction::NextPage => self.next_page(is_presenting, context),
             LessonAction::Cursor(Cursor::Enter) if !is_unfinished && !is_challenge => {
-                self.next_page(for_a_room, context);
+                self.next_page(is_presenting, context);
             }
             // No lever is in sight, so none moves.
             LessonAction::Cursor(_) | LessonAction::Board(_) if !self.play.shows_board() => {}
@@ -125,23 +127,25 @@ impl LessonView {
     }
 
     /// The histogram makes way for the board that is being worked on.
-    fn update_board(&mut self, action: BoardAction, context: &mut ViewContext) {
+    fn update_board(&mut self, action: BoardAction, context: &mut UpdateContext) {
         self.hides_histogram = true;
         self.board.update(action, context);
     }
 
-    fn update_recap(&mut self, action: &LessonAction, context: &mut ViewContext) {
+    fn update_recap(&mut self, action: &LessonAction, context: &mut UpdateContext) {
         let LessonScreen::Recap(recap) = &mut self.screen else { return };
         match action {
             LessonAction::PreviousPage if recap.place == 0 => self.screen = LessonScreen::Page,
             LessonAction::PreviousPage => recap.place -= 1,
             LessonAction::Advance | LessonAction::NextPage if !recap.is_on_last_page() => recap.place += 1,
-            LessonAction::NextPage | LessonAction::Cursor(Cursor::Back) => ask_course(CourseAction::Leave, context),
+            LessonAction::NextPage | LessonAction::Cursor(Cursor::Back) => {
+                request_course_action(CourseAction::Leave, context)
+            }
             _ => {}
         }
     }
 
-    fn show_solution(&mut self, context: &mut ViewContext) {
+    fn show_solution(&mut self, context: &mut UpdateContext) {
         let is_challenge = self.play.challenge().is_some();
         let attempt = self.play.attempt_mut();
         attempt.was_shown = true;
@@ -153,25 +157,25 @@ impl LessonView {
     }
 
     /// After the last page comes the next lesson if `follows_path`, and otherwise the list of them.
-    fn next_page(&mut self, follows_path: bool, context: &mut ViewContext) {
+    fn next_page(&mut self, follows_path: bool, context: &mut UpdateContext) {
         if !self.play.is_on_last_page() {
             self.turn_to(self.play.place + 1, context);
         } else if follows_path {
-            ask_course(CourseAction::GoOn, context);
+            request_course_action(CourseAction::GoOn, context);
         } else {
-            ask_course(CourseAction::Leave, context);
+            request_course_action(CourseAction::Leave, context);
             if self.kind() != LessonKind::Tour {
-                ask_course(CourseAction::PickLesson, context);
+                request_course_action(CourseAction::PickLesson, context);
             }
         }
     }
 
     /// A page that has been open before is found as it was left.
-    pub fn turn_to(&mut self, place: usize, context: &mut ViewContext) {
-        self.boards_left.insert(self.play.place, (self.board.clone(), context.document.clone()));
+    pub fn turn_to(&mut self, place: usize, context: &mut UpdateContext) {
+        self.saved_boards.insert(self.play.place, (self.board.clone(), context.document.clone()));
         self.hides_histogram = false;
         self.is_warned_of_par = false;
-        match self.boards_left.remove(&place) {
+        match self.saved_boards.remove(&place) {
             Some((mut board, document)) => {
                 board.flow = None;
                 self.play.turn_to(place);
@@ -182,7 +186,7 @@ impl LessonView {
         }
     }
 
-    fn open_page(&mut self, place: usize, context: &mut ViewContext) {
+    fn open_page(&mut self, place: usize, context: &mut UpdateContext) {
         let is_next_page = place == self.play.place + 1;
         let scene = self.play.turn_to(place);
         let page = self.play.page();
@@ -193,7 +197,7 @@ impl LessonView {
             let before = answers_last_board.then(|| Arc::clone(context.document.scenario()));
             *context.document = Document::of(scene, before);
         }
-        context.document.settle();
+        context.document.end_move();
         let middle_step = LinkId::step(context.scenario().task.steps.total() / 2);
         context.document.link_id = (page.focus == LessonPane::Link).then_some(middle_step);
         self.board = self.board_for_page(context);
@@ -204,7 +208,7 @@ impl LessonView {
         self.check_goals(context);
     }
 
-    fn board_for_page(&self, context: &ViewContext) -> BoardView {
+    fn board_for_page(&self, context: &UpdateContext) -> BoardView {
         let page = self.play.page();
         let mut board = BoardView::offering(page.levers.clone());
         board.is_link_open = page.focus == LessonPane::Link;
@@ -221,9 +225,9 @@ impl LessonView {
     }
 
     /// Sees whether the board has finished the page's try. A challenge counts as won only if it was not shown.
-    fn check_goals(&mut self, context: &mut ViewContext) {
+    fn check_goals(&mut self, context: &mut UpdateContext) {
         let solved = &context.results.solved;
-        if solved.model.scenario != *context.scenario() {
+        if solved.compiled.scenario != *context.scenario() {
             return;
         }
         let board = solved.board();
@@ -232,16 +236,16 @@ impl LessonView {
         }
         self.play.attempt_mut().is_done = true;
         if let Some(challenge) = self.play.challenge().filter(|_| !self.play.attempt().was_shown) {
-            ask_course(CourseAction::Score(challenge.name(), challenge.score_to_keep(board)), context);
+            request_course_action(CourseAction::Score(challenge.name(), challenge.score_to_keep(board)), context);
             self.finish(context);
         }
     }
 
-    fn finish(&self, context: &mut ViewContext) {
-        ask_course(CourseAction::Finish(self.play.lesson.heading.name.clone()), context);
+    fn finish(&self, context: &mut UpdateContext) {
+        request_course_action(CourseAction::Finish(self.play.lesson.heading.name.clone()), context);
     }
 }
 
-fn ask_course(action: CourseAction, context: &mut ViewContext) {
+fn request_course_action(action: CourseAction, context: &mut UpdateContext) {
     context.requests.then(Action::Course(action));
 }

@@ -2,7 +2,7 @@
 
 use super::LessonView;
 use crate::ui::action::{Cursor, LessonAction};
-use crate::ui::context::ViewContext;
+use crate::ui::context::UpdateContext;
 use crate::ui::cursor::stepped;
 
 const LONGEST_GUESSES: usize = 2000;
@@ -14,11 +14,11 @@ impl LessonView {
         self.play.is_predicting() && (is_of_number || self.play.ballot().choice_for(typed).is_some())
     }
 
-    pub(super) fn update_question(&mut self, action: LessonAction, for_a_room: bool, context: &mut ViewContext) {
+    pub(super) fn update_question(&mut self, action: LessonAction, is_presenting: bool, context: &mut UpdateContext) {
         let choices = self.play.page().choices.len();
         match action {
-            LessonAction::Type(text) => self.type_guesses(&text, for_a_room),
-            LessonAction::Paste(text) => self.paste_guesses(text, for_a_room),
+            LessonAction::Type(text) => self.type_guesses(&text, is_presenting),
+            LessonAction::Paste(text) => self.paste_guesses(text, is_presenting),
             LessonAction::DeleteCharacter => {
                 if self.play.poll.typed.pop().is_none() && !self.play.poll.heard.is_empty() {
                     self.play.take_back_last_chat();
@@ -26,7 +26,7 @@ impl LessonView {
                 }
             }
             LessonAction::Cursor(Cursor::Down(by)) if !self.play.poll.heard.is_empty() => {
-                self.heard_scroll = stepped(self.heard_scroll, by, self.play.poll.heard.len());
+                self.chat_scroll = stepped(self.chat_scroll, by, self.play.poll.heard.len());
             }
             LessonAction::Cursor(Cursor::Down(_) | Cursor::To(_)) if choices == 0 => {}
             LessonAction::Cursor(Cursor::Down(by)) => {
@@ -35,7 +35,7 @@ impl LessonView {
             LessonAction::Cursor(Cursor::To(choice)) => self.play.poll.choice = Some(choice.min(choices - 1)),
             // A clicker cannot type, and a room that has not voted has not chosen the first choice.
             LessonAction::Advance if !self.play.has_answer() => self.reveal_without_guesses(context),
-            LessonAction::Cursor(Cursor::Enter) if for_a_room && choices > 0 && !self.play.has_answer() => {
+            LessonAction::Cursor(Cursor::Enter) if is_presenting && choices > 0 && !self.play.has_answer() => {
                 self.reveal_without_guesses(context);
             }
             LessonAction::Cursor(Cursor::Enter) | LessonAction::NextPage | LessonAction::Advance => {
@@ -48,32 +48,32 @@ impl LessonView {
         }
     }
 
-    fn reveal_without_guesses(&mut self, context: &mut ViewContext) {
+    fn reveal_without_guesses(&mut self, context: &mut UpdateContext) {
         self.play.poll.guesses.clear();
         self.turn_to(self.play.place + 1, context);
     }
 
     /// One line that holds only guesses is taken as if it were typed. Anything else is a chat.
-    fn paste_guesses(&mut self, text: String, for_a_room: bool) {
+    fn paste_guesses(&mut self, text: String, is_presenting: bool) {
         let line = text.trim();
         let is_short_list = line.chars().all(|typed| self.takes(typed))
             && self.play.poll.typed.len() + line.len() < LONGEST_GUESSES
             && self.play.ballot().read_typed(line).is_ok();
         if is_short_list {
-            let is_several = for_a_room || line.chars().count() > 1;
+            let is_several = is_presenting || line.chars().count() > 1;
             self.type_guesses(&format!(" {line}"), is_several);
         } else if !line.is_empty() {
             self.play.paste_chat(text);
-            self.heard_scroll = 0;
+            self.chat_scroll = 0;
         }
     }
 
     /// For one learner, a choice's key moves the cursor to it, until an `x` makes a tally of it.
-    fn type_guesses(&mut self, text: &str, for_a_room: bool) {
+    fn type_guesses(&mut self, text: &str, is_presenting: bool) {
         let ballot = self.play.ballot();
         for typed in text.chars() {
             let is_first = self.play.poll.typed.is_empty();
-            let is_choosing = is_first && !for_a_room && !ballot.labels.is_empty();
+            let is_choosing = is_first && !is_presenting && !ballot.labels.is_empty();
             if !self.takes(typed) || (is_first && typed == ' ') || self.play.poll.typed.len() >= LONGEST_GUESSES {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! The Runs view: a grid of simulated runs, the estimate closing in, spreads of cost and time, and one run's story.
+//! Draws a grid of simulated runs, the estimate, the distributions of cost and time, and one run's story.
 
 use ratatui::layout::Rect;
 
@@ -19,13 +19,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     let Some(Shown { value: live, is_stale }) = context.live() else { return "Simulating…".into() };
     let (top, low) = split_top(area, area.height / 2);
     let (grid_area, estimate_area) = split_left(top, area.width * 55 / 100);
-    let (story_area, spreads) = split_left(low, area.width * 55 / 100);
-    let (cost, time) = split_top(spreads, spreads.height / 2);
+    let (story_area, distributions) = split_left(low, area.width * 55 / 100);
+    let (cost, time) = split_top(distributions, distributions.height / 2);
     grid(canvas, grid_area, runs, live);
     estimate(canvas, estimate_area, context, live);
     story(canvas, story_area, runs, context);
-    spread(canvas, cost, Figure::Dollars, &live.tally.dollars);
-    spread(canvas, time, Figure::Seconds, &live.tally.seconds);
+    distribution(canvas, cost, Figure::Dollars, &live.tally.dollars);
+    distribution(canvas, time, Figure::Seconds, &live.tally.seconds);
     if is_stale {
         canvas.fade(area);
         return "Simulating…".into();
@@ -54,10 +54,10 @@ fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns) {
         let column = 2 * ((run - first) % columns) as u16;
         canvas.line(inner, row).at(column).button(glyph, style, go_to(run));
     }
-    let mut pen = canvas.sill(area);
+    let mut writer = canvas.bottom_border(area);
     for (ending, label) in ENDINGS.into_iter().zip(["right", "silent", "stopped"]) {
         let (style, glyph) = theme.outcome(ending);
-        pen.put(&format!(" {glyph}"), style).put(&format!(" {label} "), theme.dim());
+        writer.put(&format!(" {glyph}"), style).put(&format!(" {label} "), theme.dim());
     }
 }
 
@@ -66,7 +66,7 @@ fn estimate(canvas: &mut Canvas, area: Rect, context: &Context, live: &LiveRuns)
     let exact = context.solved().figures.success;
     let title = "The estimate";
     let inner = padded(canvas.pane(area, title, false));
-    canvas.corner(area, title, &format!("╌ exact {}", words::percent(exact)), theme.dim());
+    canvas.corner_note(area, title, &format!("╌ exact {}", words::percent(exact)), theme.dim());
     let points: Vec<_> = live.history.iter().map(|(runs, estimate)| ((*runs as f64).log10(), estimate.mean)).collect();
     let from = points.first().map_or(0.0, |point| point.0);
     let to = points.last().map_or(0.0, |point| point.0).max(2.0).ceil();
@@ -78,7 +78,7 @@ fn estimate(canvas: &mut Canvas, area: Rect, context: &Context, live: &LiveRuns)
     plot.line(canvas, &points, Stroke::Heavy, theme.verdict(true));
 }
 
-fn spread(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram) {
+fn distribution(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram) {
     let theme = canvas.theme;
     let title = if figure == Figure::Dollars { "Cost" } else { "Time" };
     let inner = padded(canvas.pane(area, title, false));
@@ -96,7 +96,7 @@ fn spread(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram
         canvas.line(bars, bars.height / 2).put("The same in nearly every run.", theme.dim());
         return;
     }
-    canvas.corner(
+    canvas.corner_note(
         area,
         title,
         &format!("{} to {}", words::figure(figure, low), words::figure(figure, top)),
@@ -117,22 +117,22 @@ fn spread(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram
 
 fn story(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
     let theme = canvas.theme;
-    let told = runs.story(context);
+    let story = runs.story(context);
     let title = format!(
         "Run {}{}",
         grouped(runs.run as u64 + 1),
-        told.map_or(String::new(), |story| format!(": {}", story.summary()))
+        story.map_or(String::new(), |story| format!(": {}", story.summary()))
     );
     let inner = padded(canvas.pane(area, &title, false));
-    let Some(story) = told else { return };
+    let Some(story) = story else { return };
     let first = runs.story_line.min(story.lines.len().saturating_sub(inner.height.into()));
-    for (row, (lean, line)) in (0..inner.height).zip(&story.lines[first..]) {
-        let (style, glyph) = lean.map_or((theme.dim(), " "), |ending| theme.outcome(ending));
+    for (row, (outcome, line)) in (0..inner.height).zip(&story.lines[first..]) {
+        let (style, glyph) = outcome.map_or((theme.dim(), " "), |ending| theme.outcome(ending));
         canvas
             .line(inner, row)
             .put(glyph, style)
             .skip(1)
-            .put(line, if *lean == Some(Ending::Success) { theme.plain() } else { style });
+            .put(line, if *outcome == Some(Ending::Success) { theme.plain() } else { style });
     }
     canvas.scrollbar(area, runs.story_line, story.lines.len());
 }

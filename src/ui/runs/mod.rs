@@ -5,7 +5,7 @@ mod draw;
 pub use draw::draw;
 
 use super::action::{Action, Cursor, RunsAction, View};
-use super::context::{Context, ViewContext};
+use super::context::{Context, UpdateContext};
 use super::cursor::stepped;
 use super::document::Document;
 use super::jobs::{Job, Question};
@@ -35,7 +35,7 @@ impl RunsView {
         context.results.story.of(&self.story_job(context.document))
     }
 
-    pub fn update(&mut self, action: RunsAction, context: &mut ViewContext) {
+    pub fn update(&mut self, action: RunsAction, context: &mut UpdateContext) {
         let live = context.results.live.shown_for(&Job::live(context.document, self.seed));
         let endings = live.map_or(&[][..], |live| &live.value.endings);
         match action {

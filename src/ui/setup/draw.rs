@@ -1,4 +1,4 @@
-//! The Setup view: every key of the scenario, with a mark on each that differs from its preset.
+//! Draws every key of the scenario, with a mark on each that differs from what was opened.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -7,7 +7,7 @@ use super::{SetupRow, SetupView};
 use crate::analysis::explain::inputs::InputBasis;
 use crate::analysis::wording::words;
 use crate::scenario::{Given, Key, KeyScope, Name, Origin, Scenario, Section, Value, ValueKind, fields};
-use crate::ui::canvas::{Canvas, Pen, go_to, scrolled, width};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, scrolled, width};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
 use crate::ui::wording::key_help;
@@ -28,9 +28,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Contex
     let inner = canvas.pane(area, title, false);
     let cursor = setup.cursor.min(entries.len() - 1);
     let baseline = context.document.baseline();
-    canvas.corner(area, title, "● differs from what was opened", theme.dim());
+    canvas.corner_note(area, title, "● differs from what was opened", theme.dim());
     for (row, place) in scrolled(cursor, entries.len(), inner.height) {
-        let pen = &mut canvas.item(inner, row, place == cursor, go_to(place));
+        let writer = &mut canvas.item(inner, row, place == cursor, go_to(place));
         let selected = place == cursor;
         let name = if selected { theme.accent() } else { theme.plain() };
         match entries[place] {
@@ -38,20 +38,21 @@ pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Contex
                 let heading =
                     if section == Section::Step { "[[task.step]]".into() } else { format!("[{}]", section.name()) };
                 let counted = section == Section::Step && scenario.task.steps.list().is_empty();
-                pen.put(&heading, name.bold())
+                writer
+                    .put(&heading, name.bold())
                     .skip(2)
                     .put(if counted { "none listed: the steps are counted" } else { "" }, theme.dim());
             }
             SetupRow::Measured => {
                 let state = if scenario.measured_with.is_some() { "on" } else { "off" };
-                pen.cell("[measured_with]", 38, name.bold()).put(state, theme.strong());
+                writer.cell("[measured_with]", 38, name.bold()).put(state, theme.strong());
             }
-            SetupRow::Step(entry) => step(pen, setup, context, &baseline, entry, name),
-            SetupRow::Model(model_name) => model(pen, setup, context, &baseline, model_name, name),
+            SetupRow::Step(entry) => step(writer, setup, context, &baseline, entry, name),
+            SetupRow::Model(model_name) => model(writer, setup, context, &baseline, model_name, name),
             SetupRow::Key(key) if adds_name(key) => {
-                pen.skip(2).put(&format!("{}…", key.field.key), if selected { name } else { theme.dim() });
+                writer.skip(2).put(&format!("{}…", key.field.key), if selected { name } else { theme.dim() });
             }
-            SetupRow::Key(key) => key_row(pen, context, &baseline, key, selected),
+            SetupRow::Key(key) => key_row(writer, context, &baseline, key, selected),
         }
     }
     canvas.scrollbar(area, cursor, entries.len());
@@ -93,14 +94,21 @@ fn explanation(row: &SetupRow, scenario: &Scenario, given: &Given) -> String {
     }
 }
 
-fn step(pen: &mut Pen, setup: &SetupView, context: &Context, baseline: &Scenario, entry: usize, style: Style) {
-    let theme = pen.theme();
+fn step(
+    writer: &mut LineWriter,
+    setup: &SetupView,
+    context: &Context,
+    baseline: &Scenario,
+    entry: usize,
+    style: Style,
+) {
+    let theme = writer.theme();
     let scenario = context.scenario();
     let step = &scenario.task.steps.list()[entry];
-    pen.cell(if baseline.task.steps.list().get(entry) == Some(step) { "" } else { "●" }, 2, theme.warning());
+    writer.cell(if baseline.task.steps.list().get(entry) == Some(step) { "" } else { "●" }, 2, theme.warning());
     let fold = if setup.open_step == Some(entry) { "−" } else { "+" };
-    pen.cell(&format!("{fold} {} {}", entry + 1, step.name.as_deref().unwrap_or("")), 36, style);
-    pen.cell(&words::value(&Value::Share(step.accuracy.unwrap_or(scenario.task.accuracy))), 9, theme.strong());
+    writer.cell(&format!("{fold} {} {}", entry + 1, step.name.as_deref().unwrap_or("")), 36, style);
+    writer.cell(&words::value(&Value::Share(step.accuracy.unwrap_or(scenario.task.accuracy))), 9, theme.strong());
     let is_counted = step.accuracy.is_some_and(|accuracy| accuracy.count().is_some());
     let unmeasured = if scenario.has_placeholders() { "placeholder" } else { "shared out" };
     let notes = [
@@ -116,21 +124,21 @@ fn step(pen: &mut Pen, setup: &SetupView, context: &Context, baseline: &Scenario
         step.check.as_ref().map(|check| format!("◆ {}", words::checkpoint(&check.over(&scenario.safeguards)))),
     ];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    pen.put(&brief::facts(&notes, pen.room()), theme.dim());
+    writer.put(&brief::facts(&notes, writer.room()), theme.dim());
 }
 
-fn model(pen: &mut Pen, setup: &SetupView, context: &Context, baseline: &Scenario, name: Name, style: Style) {
-    let theme = pen.theme();
+fn model(writer: &mut LineWriter, setup: &SetupView, context: &Context, baseline: &Scenario, name: Name, style: Style) {
+    let theme = writer.theme();
     let profile = context.scenario().models.get(name);
     let is_as_opened = baseline.models.contains(name) && baseline.models.get(name) == profile;
-    pen.cell(if is_as_opened { "" } else { "●" }, 2, theme.warning());
+    writer.cell(if is_as_opened { "" } else { "●" }, 2, theme.warning());
     let fold = if setup.open_model == Some(name) { "−" } else { "+" };
-    pen.cell(&format!("{fold} {name}"), 36, style);
+    writer.cell(&format!("{fold} {name}"), 36, style);
     let times = |factor: f64| format!("×{}", words::value(&Value::Real(factor)));
     let price =
         if profile.has_own_prices() { "own prices".into() } else { format!("price {}", times(profile.price_factor)) };
     let factors = format!("errors {} · {price} · time {}", times(profile.error_factor), times(profile.time_factor));
-    pen.put(&brief::facts(&factors, pen.room()), theme.dim());
+    writer.put(&brief::facts(&factors, writer.room()), theme.dim());
 }
 
 /// What a key is called under its heading, step or model.
@@ -145,12 +153,12 @@ fn key_label(key: Key) -> String {
     }
 }
 
-fn key_row(pen: &mut Pen, context: &Context, baseline: &Scenario, key: Key, selected: bool) {
-    let theme = pen.theme();
+fn key_row(writer: &mut LineWriter, context: &Context, baseline: &Scenario, key: Key, selected: bool) {
+    let theme = writer.theme();
     let scenario = context.scenario();
     let own = key.get(scenario);
     let lock = key.lock(scenario);
-    pen.cell(if own == key.get(baseline) { "" } else { "●" }, 2, theme.warning());
+    writer.cell(if own == key.get(baseline) { "" } else { "●" }, 2, theme.warning());
     let name_style = if selected {
         theme.accent()
     } else if lock.is_some() {
@@ -158,7 +166,7 @@ fn key_row(pen: &mut Pen, context: &Context, baseline: &Scenario, key: Key, sele
     } else {
         theme.plain()
     };
-    pen.cell(&key_label(key), 35, name_style);
+    writer.cell(&key_label(key), 35, name_style);
     // What a step inherits is shown in brackets.
     let value = match (&own, key.effective(scenario)) {
         (_, Value::Unset) => "–".into(),
@@ -167,7 +175,7 @@ fn key_row(pen: &mut Pen, context: &Context, baseline: &Scenario, key: Key, sele
         (Value::Unset, inherited) => format!("({})", words::value(&inherited)),
         _ => words::value(&own),
     };
-    let is_long_text = key.field.kind == ValueKind::Text && width(&value) + 2 > pen.room();
+    let is_long_text = key.field.kind == ValueKind::Text && width(&value) + 2 > writer.room();
     let value = if is_long_text { "(select it to read it below)".into() } else { value };
     let style = if selected {
         theme.selected()
@@ -176,26 +184,26 @@ fn key_row(pen: &mut Pen, context: &Context, baseline: &Scenario, key: Key, sele
     } else {
         theme.strong()
     };
-    pen.cell(&format!(" {value} "), (width(&value) + 2).max(15), style);
+    writer.cell(&format!(" {value} "), (width(&value) + 2).max(15), style);
     if key.trial_key(scenario).is_some() {
-        pen.put("as measured", theme.dim());
+        writer.put("as measured", theme.dim());
     } else if let Some(lock) = lock {
-        pen.put_best(&[format!("locked: {lock}"), lock, "locked".into(), String::new()], theme.dim());
+        writer.put_best(&[format!("locked: {lock}"), lock, "locked".into(), String::new()], theme.dim());
     } else {
-        basis_and_help(pen, context, key, selected);
+        basis_and_help(writer, context, key, selected);
     }
 }
 
 /// Writes the kind of number that a key holds. A teaching value is the usual kind, and is named only when selected.
-fn basis_and_help(pen: &mut Pen, context: &Context, key: Key, selected: bool) {
-    let style = pen.theme().dim();
+fn basis_and_help(writer: &mut LineWriter, context: &Context, key: Key, selected: bool) {
+    let style = writer.theme().dim();
     let basis = InputBasis::of(key, context.scenario(), context.document.given());
     match basis.filter(|basis| selected || basis.origin != Origin::Teaching) {
         Some(basis) => {
-            pen.put_best(&[basis.brief(), basis.short(), basis.kind().into(), String::new()], style);
+            writer.put_best(&[basis.brief(), basis.short(), basis.kind().into(), String::new()], style);
         }
-        None if pen.room() >= 50 => {
-            pen.put(brief::clauses(key.field.help, pen.room()), style);
+        None if writer.room() >= 50 => {
+            writer.put(brief::clauses(key.field.help, writer.room()), style);
         }
         None => {}
     }

@@ -9,7 +9,7 @@ pub use draw::draw;
 pub use range::enter_range;
 
 use super::action::{Action, Cursor, SetupAction, View};
-use super::context::ViewContext;
+use super::context::UpdateContext;
 use super::cursor::stepped;
 use crate::analysis::lever::Lever;
 use crate::base::Result;
@@ -74,7 +74,7 @@ fn listed_steps(scenario: &Scenario) -> Vec<Step> {
 }
 
 /// Sets a key, even a locked one, so that it can be readied for when it unlocks.
-fn set_key(key: Key, value: Value, context: &mut ViewContext) {
+fn set_key(key: Key, value: Value, context: &mut UpdateContext) {
     context.try_commit(key.with(context.scenario(), value), Some(Lever::Key(key)));
 }
 
@@ -84,20 +84,20 @@ fn is_typed(key: Key) -> bool {
 }
 
 /// Says so where the key restates what a step was measured with.
-fn note_restating(key: Key, context: &mut ViewContext) {
+fn note_restating(key: Key, context: &mut UpdateContext) {
     if let Some(trial) = key.trial_key(context.scenario()) {
         context.say(format!("This restates what was measured. To try a change, use {}.", trial.field.leaf()));
     }
 }
 
-fn remove(name: Name, removal: fn(&mut Scenario, Name) -> Result<()>, context: &mut ViewContext) {
+fn remove(name: Name, removal: fn(&mut Scenario, Name) -> Result<()>, context: &mut UpdateContext) {
     let mut scenario = context.scenario().clone();
     match removal(&mut scenario, name) {
         Ok(()) => {
             context.document.commit(scenario, None);
             context.say(format!("Deleted {name}. u brings it back."));
         }
-        Err(error) => context.requests.complain(&error),
+        Err(error) => context.requests.show_error(&error),
     }
 }
 
@@ -137,7 +137,7 @@ impl SetupView {
         rows
     }
 
-    pub fn update(&mut self, action: SetupAction, context: &mut ViewContext) {
+    pub fn update(&mut self, action: SetupAction, context: &mut UpdateContext) {
         let rows = self.rows(context.scenario());
         let row = rows[self.cursor.min(rows.len() - 1)];
         let step = match row {
@@ -148,7 +148,7 @@ impl SetupView {
         match (action, step) {
             (SetupAction::Cursor(Cursor::Down(by)), _) => {
                 self.cursor = stepped(self.cursor, by, rows.len());
-                context.document.settle();
+                context.document.end_move();
             }
             (SetupAction::Cursor(Cursor::To(place)), _) if place != self.cursor => self.cursor = place,
             (SetupAction::Cursor(Cursor::To(_) | Cursor::Enter), _) => self.enter(row, context),
@@ -169,7 +169,7 @@ impl SetupView {
                 if let SetupRow::Key(key) = row
                     && let Err(error) = context.document.restore(key)
                 {
-                    context.requests.complain(&error);
+                    context.requests.show_error(&error);
                 }
             }
             (SetupAction::AskForRange, _) => match row {
@@ -207,7 +207,7 @@ impl SetupView {
         }
     }
 
-    fn enter(&mut self, row: SetupRow, context: &mut ViewContext) {
+    fn enter(&mut self, row: SetupRow, context: &mut UpdateContext) {
         match row {
             SetupRow::Key(key) if is_typed(key) => context.ask_for_value(key),
             SetupRow::Key(key) => {
@@ -226,7 +226,7 @@ impl SetupView {
         }
     }
 
-    fn nudge(&mut self, row: SetupRow, by: isize, context: &mut ViewContext) {
+    fn nudge(&mut self, row: SetupRow, by: isize, context: &mut UpdateContext) {
         match row {
             SetupRow::Key(key) => {
                 let present = key.effective(context.scenario());
@@ -242,12 +242,12 @@ impl SetupView {
         }
     }
 
-    fn fold(&mut self, step: usize, open: bool, context: &ViewContext) {
+    fn fold(&mut self, step: usize, open: bool, context: &UpdateContext) {
         self.open_step = open.then_some(step);
         self.select(SetupRow::Step(step), context);
     }
 
-    fn fold_model(&mut self, name: Name, open: bool, context: &ViewContext) {
+    fn fold_model(&mut self, name: Name, open: bool, context: &UpdateContext) {
         self.open_model = open.then_some(name);
         self.select(SetupRow::Model(name), context);
     }
@@ -258,32 +258,32 @@ impl SetupView {
     }
 
     /// Asks for the name of a new model or branch. It comes to stand where the cursor is put.
-    fn add_named(&mut self, key: Key, context: &mut ViewContext) {
+    fn add_named(&mut self, key: Key, context: &mut UpdateContext) {
         self.select(SetupRow::Key(key), context);
         context.ask_for_value(key);
     }
 
-    fn select(&mut self, row: SetupRow, context: &ViewContext) {
+    fn select(&mut self, row: SetupRow, context: &UpdateContext) {
         if let Some(place) = self.rows(context.scenario()).iter().position(|own| *own == row) {
             self.cursor = place;
         }
     }
 
-    fn go_to(&mut self, key: Key, context: &ViewContext) {
+    fn go_to(&mut self, key: Key, context: &UpdateContext) {
         self.open_step = key.entry();
         self.open_model = if let KeyScope::Model(name) = key.scope { Some(name) } else { None };
         self.select(SetupRow::Key(key), context);
     }
 
     /// Commits a list of steps, and selects one of them. Returns whether the list was allowed.
-    fn commit_steps(&mut self, list: Vec<Step>, selected: usize, context: &mut ViewContext) -> bool {
+    fn commit_steps(&mut self, list: Vec<Step>, selected: usize, context: &mut UpdateContext) -> bool {
         let mut scenario = context.scenario().clone();
         let checked = Steps::from_list(list).and_then(|steps| {
             scenario.task.steps = steps;
             scenario.check()
         });
         if let Err(error) = checked {
-            context.requests.complain(&error);
+            context.requests.show_error(&error);
             return false;
         }
         context.document.commit(scenario, None);
@@ -291,7 +291,7 @@ impl SetupView {
         true
     }
 
-    fn add_step(&mut self, after: Option<usize>, context: &mut ViewContext) {
+    fn add_step(&mut self, after: Option<usize>, context: &mut UpdateContext) {
         let mut list = listed_steps(context.scenario());
         let place = after.map_or(list.len(), |after| after + 1);
         // A step that is added after one of a branch is most likely of that branch too.
@@ -304,7 +304,7 @@ impl SetupView {
         }
     }
 
-    fn delete_step(&mut self, step: usize, context: &mut ViewContext) {
+    fn delete_step(&mut self, step: usize, context: &mut UpdateContext) {
         let name = context.scenario().task.steps.label(step);
         let mut list = listed_steps(context.scenario());
         list.remove(step);

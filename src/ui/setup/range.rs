@@ -2,13 +2,13 @@
 
 use crate::base::{Error, Result};
 use crate::scenario::{Key, Scenario};
-use crate::ui::context::{ViewContext, read_typed};
+use crate::ui::context::{UpdateContext, read_typed};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::document::Document;
 
 const ABOUT: &str = "You are 95% sure that the true value lies in it. Write LOW to HIGH, or nothing to remove it.";
 
-pub(super) fn ask(key: Key, context: &mut ViewContext) {
+pub(super) fn ask(key: Key, context: &mut UpdateContext) {
     let scenario = context.scenario();
     let stated = scenario.stated_bounds(key);
     if !key.is_input(scenario) && stated.is_none() {

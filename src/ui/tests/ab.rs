@@ -38,7 +38,7 @@ fn enter_puts_b_or_the_cascade_on_the_board() {
     app.keys("→ Enter");
     assert_eq!(app.app().view(), View::Board);
     assert!((app.app().context().solved().figures.success - 0.69).abs() < 1e-4);
-    assert!(app.farewell()[0].ends_with(" --set strategy.model=after"), "{:?}", app.farewell());
+    assert!(app.exit_message()[0].ends_with(" --set strategy.model=after"), "{:?}", app.exit_message());
     app.keys("2 → Enter");
     assert_eq!(app.app().scenario().safeguards.escalate.map(|model| model.as_str()), Some("after"));
 }

@@ -12,7 +12,7 @@ fn ten_agents_goes_from_35_to_52_to_96() {
     let mut app = open("ten-agents");
     app.shows(&["34.9%"]).keys("↓ →*3").shows(&["51.7%", "vs before", "16.9"]);
     app.keys("s :four Enter").shows(&["96.3%"]).keys("u").shows(&["51.7%"]).keys("r").shows(&["96.3%"]);
-    assert_eq!(app.farewell(), ["agentboard ten-agents four-layers"]);
+    assert_eq!(app.exit_message(), ["agentboard ten-agents four-layers"]);
     app.keys("R").shows(&["34.9%"]).keys("u").shows(&["96.3%"]);
 }
 
@@ -33,8 +33,8 @@ fn a_pin_is_solved_again_on_the_present_task() {
     let mut app = open("support-desk react");
     app.keys("p s :control Enter t :sprawl Enter");
     assert_eq!(app.app().context().reference().unwrap().solved.figures, evaluate(&scenario("tool-sprawl react")));
-    assert_eq!(app.farewell(), ["agentboard tool-sprawl control-flow"]);
-    assert_eq!(app.keys("u").farewell(), ["agentboard support-desk control-flow"]);
+    assert_eq!(app.exit_message(), ["agentboard tool-sprawl control-flow"]);
+    assert_eq!(app.keys("u").exit_message(), ["agentboard support-desk control-flow"]);
 }
 
 #[test]

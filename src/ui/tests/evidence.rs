@@ -24,10 +24,10 @@ fn the_switch_gives_both_figures_and_can_be_undone() {
     app.keys("E").has("ten-agents calibrated");
     assert!(app.said().contains("34.9% by the textbook, 54.7% calibrated. A spread of 2 gives +19.8: errors bunch"));
     assert!(!app.said().contains("History") && !app.said().contains("what-if"));
-    assert_eq!(app.farewell(), ["agentboard ten-agents calibrated"]);
+    assert_eq!(app.exit_message(), ["agentboard ten-agents calibrated"]);
     app.keys("u").has("ten-agents").keys("r").shows(&[" calibrated "]).keys("2").shows(&[" calibrated"]);
     app.keys("1").click(" calibrated ").has("ten-agents");
-    assert_eq!(open("ten-agents calibrated").keys("E").farewell(), ["agentboard ten-agents"]);
+    assert_eq!(open("ten-agents calibrated").keys("E").exit_message(), ["agentboard ten-agents"]);
 }
 
 #[test]
@@ -43,8 +43,8 @@ fn the_switch_names_what_moved_this_board() {
 fn calibration_outlasts_a_new_task_or_strategy_and_applies_to_the_pin() {
     let mut app = open("ten-agents");
     app.keys("p E s :react Enter t :support-desk Enter").has("support-desk react calibrated");
-    assert_eq!(app.farewell(), ["agentboard support-desk react calibrated"]);
-    assert_eq!(app.app().context().reference().unwrap().solved.model.scenario.task.spread, 2.0);
+    assert_eq!(app.exit_message(), ["agentboard support-desk react calibrated"]);
+    assert_eq!(app.app().context().reference().unwrap().solved.compiled.scenario.task.spread, 2.0);
     app.keys("E").has("support-desk react");
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Session, open};
-use crate::terminal::farewell;
+use crate::terminal::exit_message;
 use crate::terminal::files::read::load;
 use crate::ui::dialog::Dialog;
 use crate::ui::jobs::Queue;
@@ -57,11 +57,11 @@ fn the_board_follows_its_file_and_outlives_a_bad_edit() {
     let mut app = open_file(&path, "task.accuracy = 0.9");
     app.keys("→");
     fs::write(&path, "task.accuracy = 94").unwrap();
-    app.wait_until(|app| app.file_trouble().is_some_and(|trouble| trouble.contains("m.toml:1")));
+    app.wait_until(|app| app.sync_error().is_some_and(|sync_error| sync_error.contains("m.toml:1")));
     app.shows(&["last good board"]).has("task.accuracy=0.9 strategy.prompt=tuned");
     fs::write(&path, "task.accuracy = 0.94").unwrap();
     app.wait_for_accuracy(0.94).has("task.accuracy=0.94 strategy.prompt=tuned");
-    assert!(app.app().file_trouble().is_none());
+    assert!(app.app().sync_error().is_none());
 }
 
 #[test]
@@ -72,13 +72,13 @@ fn the_board_follows_its_file_into_a_folder_that_is_made_again() {
     let path = folder.join("m.toml");
     let mut app = open_file(&path, "task.accuracy = 0.9");
     fs::remove_dir_all(root.path().join("a")).unwrap();
-    app.wait_until(|app| app.file_trouble().is_some());
+    app.wait_until(|app| app.sync_error().is_some());
     fs::create_dir_all(&folder).unwrap();
     for accuracy in [0.8, 0.7] {
         fs::write(&path, format!("task.accuracy = {accuracy}")).unwrap();
         app.wait_for_accuracy(accuracy);
     }
-    assert!(app.app().file_trouble().is_none());
+    assert!(app.app().sync_error().is_none());
 }
 
 #[cfg(unix)]
@@ -143,15 +143,15 @@ fn quitting_offers_to_save_what_no_command_line_can_hold() {
     let steps: String = (0..400).map(|step| format!("[[task.step]]\naccuracy = 0.999{step:03}\n")).collect();
     let mut app = open_file(&folder.path().join("long.toml"), &steps);
     app.keys("T ← q").shows(&["Save before you quit?"]).keys("Esc");
-    assert!(!app.has_quit && app.farewell()[0].len() < 200);
+    assert!(!app.has_quit && app.exit_message()[0].len() < 200);
 
     // A signal leaves no time to ask.
-    let rescued = farewell::lines(app.app(), Some(folder.path())).remove(0);
+    let rescued = exit_message::lines(app.app(), Some(folder.path())).remove(0);
     assert!(open(rescued.trim_start_matches("agentboard ")).app().scenario().has_settings_of(app.app().scenario()));
 
     let saved = folder.path().join("saved.toml");
     assert!(app.keys("q y").paste_path(&saved).keys("Enter").has_quit);
-    assert_eq!(app.farewell(), [format!("agentboard {}", saved.display())]);
+    assert_eq!(app.exit_message(), [format!("agentboard {}", saved.display())]);
 }
 
 /// One run of one model call, as a flat span.

@@ -33,7 +33,7 @@ use super::widgets::theme::Theme;
 use crate::base::work::finish;
 use crate::lesson::Lesson;
 use crate::terminal::event::HostEvent;
-use crate::terminal::farewell;
+use crate::terminal::exit_message;
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::read::Disk;
 use crate::terminal::host::{Host, ScreenRequest};
@@ -102,8 +102,8 @@ impl Session {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, lanes: &[Queue]) -> &mut Self {
-        self.wait_until(|app| !app.is_waiting_for(lanes) && !app.is_writing())
+    fn wait_for(&mut self, queues: &[Queue]) -> &mut Self {
+        self.wait_until(|app| !app.is_waiting_for(queues) && !app.is_writing())
     }
 
     /// Presses the named keys. A word after a colon is pasted, and `→*3` is a key three times.
@@ -144,8 +144,8 @@ impl Session {
         self.wait_for(&Queue::ALL)
     }
 
-    fn farewell(&self) -> Vec<String> {
-        farewell::lines(self.app(), None)
+    fn exit_message(&self) -> Vec<String> {
+        exit_message::lines(self.app(), None)
     }
 
     fn buffer(&mut self, columns: u16, rows: u16) -> Buffer {

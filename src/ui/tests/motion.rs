@@ -1,4 +1,4 @@
-//! The filled curve, its glide, and the requests that flow through the chain. Time passes only by ticks.
+//! The filled curve, its transition, and the requests that flow through the chain. Time passes only by ticks.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use crate::engine::simulation::Ending;
 use crate::ui::action::Action;
 use crate::ui::app::App;
 use crate::ui::board::FlowMoment;
-use crate::ui::jobs::{Happening, Journey};
+use crate::ui::jobs::{EventKind, Timeline};
 use crate::ui::transition::CurveShape;
 use crate::ui::widgets::theme::Palette;
 
@@ -34,9 +34,9 @@ fn drawn_success(session: &Session) -> f64 {
     curve_shape(session.app()).at(1.0).right
 }
 
-fn journeys(session: &mut Session) -> Vec<Journey> {
+fn timelines(session: &mut Session) -> Vec<Timeline> {
     let app = session.keys("n").app();
-    app.context().results.journeys.of(&app.context().journeys_job()).unwrap().clone()
+    app.context().results.timelines.of(&app.context().timelines_job()).unwrap().clone()
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_move_glides_for_a_fifth_of_a_second_and_then_all_is_still() {
     assert_eq!(drawn_success(&app), before);
     let midway = drawn_success(tick(&mut app, 100));
     assert!(before < midway && midway < after);
-    assert_eq!(curve_shape(&app.app().for_a_picture()).at(1.0).right, after);
+    assert_eq!(curve_shape(&app.app().copy_for_export()).at(1.0).right, after);
     assert!(tick(&mut app, 99).app().is_moving());
     assert!(!tick(&mut app, 1).app().is_moving());
     assert_eq!(drawn_success(&app), after);
@@ -155,23 +155,23 @@ fn the_requests_are_the_simulations_own_and_carry_what_they_end_with() {
     ];
     for words in boards {
         let mut app = open(words);
-        let journeys = journeys(&mut app);
+        let timelines = timelines(&mut app);
         let endings = flow_moment(app.keys("N").app()).unwrap().endings;
         assert_eq!(endings, app.app().context().live().unwrap().value.endings[..100], "{words}");
-        for (journey, ending) in journeys.iter().zip(endings).filter(|(_, ending)| *ending != Ending::Stopped) {
-            assert_eq!(journey.last().unwrap().is_wrong, ending == Ending::Silent, "{words}: {journey:?}");
+        for (timeline, ending) in timelines.iter().zip(endings).filter(|(_, ending)| *ending != Ending::Stopped) {
+            assert_eq!(timeline.last().unwrap().is_wrong, ending == Ending::Silent, "{words}: {timeline:?}");
         }
     }
 }
 
 #[test]
 fn a_request_that_is_caught_goes_round_again_from_its_own_step_or_falls_out() {
-    let journeys = journeys(&mut open("ten-agents safeguards.gate=true safeguards.retries=1"));
-    let pairs = journeys.iter().flat_map(|journey| journey.windows(2));
-    let after_a_catch: Vec<_> = pairs.filter(|pair| pair[0].happening == Happening::Caught).collect();
-    let count = |happening| after_a_catch.iter().filter(|pair| pair[1].happening == happening).count();
-    let again = count(Happening::GoesAgain);
-    let out = count(Happening::Ends(Ending::Stopped));
+    let timelines = timelines(&mut open("ten-agents safeguards.gate=true safeguards.retries=1"));
+    let pairs = timelines.iter().flat_map(|timeline| timeline.windows(2));
+    let after_a_catch: Vec<_> = pairs.filter(|pair| pair[0].kind == EventKind::Caught).collect();
+    let count = |kind| after_a_catch.iter().filter(|pair| pair[1].kind == kind).count();
+    let again = count(EventKind::GoesAgain);
+    let out = count(EventKind::Ends(Ending::Stopped));
     assert!(again > 0 && out > 0 && again + out == after_a_catch.len());
     assert!(after_a_catch.iter().all(|pair| pair[0].at == pair[1].at));
 }

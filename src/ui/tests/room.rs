@@ -153,7 +153,7 @@ fn why_save_and_export_are_of_the_lessons_board() {
     app.keys("e Enter").paste(report.to_str().unwrap()).keys("Enter");
     assert_eq!(open(saved.to_str().unwrap()).app().context().solved().figures, app.app().context().solved().figures);
     assert!(std::fs::read_to_string(report).unwrap().contains("34.9%"));
-    assert_eq!(app.keys("Esc").has("code-change").farewell(), ["agentboard code-change"]);
+    assert_eq!(app.keys("Esc").has("code-change").exit_message(), ["agentboard code-change"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The Why view: the equation with its numbers, each link's factors, and what the selected factor rests on.
+//! Draws the equation with its numbers, each link's factors, and the selected factor's assumptions.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -45,11 +45,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, why: &WhyView, context: &Context) -
     let reasons = reasons::of_link(path, link);
     let cursor = why.factor.min(reasons.len() - 1);
     let factor_rows = if is_tall { (reasons.len() as u16 + 2).max(12) } else { reasons.len() as u16 + 2 };
-    let [links_area, factors_area, grounds_area] = lower_panes(rest, factor_rows);
+    let [links_area, factors_area, assumptions_area] = lower_panes(rest, factor_rows);
     link_list(canvas, links_area, context, path, link);
     factors(canvas, factors_area, path, link, &reasons, cursor);
     let evidence = evidence(context, &reasons[cursor]);
-    let shows_evidence = grounds(canvas, grounds_area, context, &reasons[cursor], &evidence);
+    let shows_evidence = assumptions(canvas, assumptions_area, context, &reasons[cursor], &evidence);
     if context.is_stale() {
         canvas.fade(area);
     }
@@ -72,9 +72,9 @@ fn lower_panes(area: Rect, factor_rows: u16) -> [Rect; 3] {
 }
 
 fn equation_title(context: &Context) -> String {
-    match context.singled_out().and_then(|path| Some((path.branch?, path.share))) {
+    match context.focused_path().and_then(|path| Some((path.branch?, path.share))) {
         Some((branch, share)) => format!("The equation for {branch}, {} of requests", share_text(share)),
-        None if context.solved().model.has_branches() => "The equation for all branches".into(),
+        None if context.solved().compiled.has_branches() => "The equation for all branches".into(),
         None => "The equation".into(),
     }
 }
@@ -85,7 +85,7 @@ fn branch_numbers(solved: &Solved, most: usize) -> String {
         let success = words::percent(solved.paths[path.number].figures.success);
         format!("{} × {success} ({})", share_text(path.share), path.branch.map_or("", |branch| branch.as_str()))
     };
-    let mut terms: Vec<_> = solved.model.paths().take(most).map(term).collect();
+    let mut terms: Vec<_> = solved.compiled.paths().take(most).map(term).collect();
     if solved.paths.len() > most {
         terms.push(format!("({} more)", solved.paths.len() - most));
     }
@@ -95,7 +95,7 @@ fn branch_numbers(solved: &Solved, most: usize) -> String {
 /// The chance of success as a product or as a mean over branches, in symbols and then in numbers.
 fn product_lines(context: &Context, theme: Theme, room: u16, is_tall: bool) -> Vec<(String, Style)> {
     let solved = context.solved();
-    let only_path = context.singled_out().or((!solved.model.has_branches()).then(|| solved.path()));
+    let only_path = context.focused_path().or((!solved.compiled.has_branches()).then(|| solved.path()));
     let indent = width(INDENT);
     // A tall screen gives the numbers two lines.
     let columns = if is_tall { 2 * room - 16 } else { room };
@@ -120,7 +120,7 @@ fn product_lines(context: &Context, theme: Theme, room: u16, is_tall: bool) -> V
 /// Both scores and the total cost, each worked out.
 fn score_lines(context: &Context, theme: Theme, room: u16) -> [(String, Style); 3] {
     let (figures, _) = context.charted(context.solved());
-    let objective = &context.solved().model.scenario.objective;
+    let objective = &context.solved().compiled.scenario.objective;
     let p = words::score(figures.success);
     let paper = format!(
         "paper  = P − λ·CollabCost = {p} − {} × {} = {}",
@@ -137,7 +137,7 @@ fn score_lines(context: &Context, theme: Theme, room: u16) -> [(String, Style); 
         words::score(figures.silent),
         words::score(figures.score)
     );
-    let prices = &context.solved().model.scenario.prices;
+    let prices = &context.solved().compiled.scenario.prices;
     let costs = format!(
         "         all costs: {} + {} × ${} + {} messages × ${} = {}",
         words::dollars(figures.dollars),
@@ -153,36 +153,36 @@ fn score_lines(context: &Context, theme: Theme, room: u16) -> [(String, Style); 
 fn link_list(canvas: &mut Canvas, area: Rect, context: &Context, selected_path: RunPath, selected_link: usize) {
     let theme = canvas.theme;
     let solved = context.solved();
-    let singled_out = context.singled_out().map(|path| path.number);
-    let list = solved.link_list(singled_out);
+    let focused_path = context.focused_path().map(|path| path.number);
+    let list = solved.link_list(focused_path);
     let cursor = list.row_of(selected_path.number, selected_link);
     let inner = canvas.pane(area, "Links", false);
     for (row, place) in scrolled(cursor, list.rows(), inner.height) {
         let Some((number, index)) = list.at(place) else { continue };
-        let path = solved.model.path(number);
+        let path = solved.compiled.path(number);
         let chain = path.chain;
         let weakest = solved.weakest.filter(|at| at.path == number || at.link_id.step < solved.shared_steps);
         let weakest = weakest.map(|at| solved.outline(number).link(at.link_id));
         let link = &chain.links[index];
         let count = chain.block_of(index).count;
-        let mut pen = canvas.line(inner, row);
-        pen.right(" ", theme.plain());
+        let mut writer = canvas.line(inner, row);
+        writer.right(" ", theme.plain());
         if inner.width >= 46 {
-            pen.right(&format!(" {:>7}", words::seconds(link.usage.seconds)), theme.dim());
+            writer.right(&format!(" {:>7}", words::seconds(link.usage.seconds)), theme.dim());
         }
         if inner.width >= 40 {
-            pen.right(&format!(" {:>7}", words::dollars(link.usage.dollars)), theme.dim());
+            writer.right(&format!(" {:>7}", words::dollars(link.usage.dollars)), theme.dim());
         }
         let (mark, style) =
             if Some(index) == weakest { ("!", theme.verdict(false).bold()) } else { ("", theme.strong()) };
-        pen.right(&format!(" {mark}{}", words::fine_percent(link.accuracy)), style);
+        writer.right(&format!(" {mark}{}", words::fine_percent(link.accuracy)), style);
         let times = if count > 1 { format!(" ×{}", grouped(count.into())) } else { String::new() };
-        let branch = path.branch.filter(|_| singled_out.is_none() && index >= solved.first_own_link(number));
+        let branch = path.branch.filter(|_| focused_path.is_none() && index >= solved.first_own_link(number));
         let prefix = branch.map_or(String::new(), |branch| format!("{branch}: "));
         let name = prefix + &links::name(path, index) + &times;
         let style = if place == cursor { theme.accent() } else { theme.plain() };
-        pen.put(if place == cursor { "▸" } else { " " }, style);
-        pen.button(&name, style, select_link(solved.link_id_of(number, index)));
+        writer.put(if place == cursor { "▸" } else { " " }, style);
+        writer.button(&name, style, select_link(solved.link_id_of(number, index)));
     }
     canvas.scrollbar(area, cursor, list.rows());
 }
@@ -199,17 +199,17 @@ fn factors(canvas: &mut Canvas, area: Rect, path: RunPath, link: usize, reasons:
         } else {
             theme.verdict(reason.factor < 1.0).bold()
         };
-        let mut pen = canvas.item(inner, row, place == cursor, go_to(place));
-        pen.cell(reason.label, 14, if place == cursor { theme.accent() } else { theme.plain() });
-        pen.number(&reason.size, 7, style).skip(1);
-        pen.put(brief::clauses(&reason.because, pen.room()), theme.dim());
+        let mut writer = canvas.item(inner, row, place == cursor, go_to(place));
+        writer.cell(reason.label, 14, if place == cursor { theme.accent() } else { theme.plain() });
+        writer.number(&reason.size, 7, style).skip(1);
+        writer.put(brief::clauses(&reason.because, writer.room()), theme.dim());
     }
     canvas.scrollbar(area, cursor, reasons.len());
 }
 
 /// What is known of a factor's size: the source of a calibrated value, or else what has been published on the effect.
 fn evidence(context: &Context, reason: &Reason) -> String {
-    let scenario = &context.solved().model.scenario;
+    let scenario = &context.solved().compiled.scenario;
     if let Some(note) = reason.keys.iter().find_map(|key| key.idle_range_note(scenario)) {
         return format!("{note}.");
     }
@@ -219,9 +219,9 @@ fn evidence(context: &Context, reason: &Reason) -> String {
 }
 
 /// Draws the inputs behind a factor, each with its kind and range. Returns whether there was room for the evidence.
-fn grounds(canvas: &mut Canvas, area: Rect, context: &Context, reason: &Reason, evidence: &str) -> bool {
+fn assumptions(canvas: &mut Canvas, area: Rect, context: &Context, reason: &Reason, evidence: &str) -> bool {
     let theme = canvas.theme;
-    let scenario = &context.solved().model.scenario;
+    let scenario = &context.solved().compiled.scenario;
     let mut rest = padded(canvas.pane(area, "What that rests on", false));
     let evidence_rows = if evidence.is_empty() { 0 } else { wrap(evidence, rest.width).len() as u16 };
     let explained = rest.height > 3 * reason.keys.len() as u16 + evidence_rows;
@@ -229,14 +229,14 @@ fn grounds(canvas: &mut Canvas, area: Rect, context: &Context, reason: &Reason, 
         let name = key.name(scenario);
         let short_name = name.trim_start_matches("assumptions.");
         let value = words::value(&key.effective(scenario));
-        let mut pen = canvas.line(rest, 0);
+        let mut writer = canvas.line(rest, 0);
         if let Some(basis) = InputBasis::of(*key, scenario, context.document.given()) {
-            let room = pen.room().saturating_sub(width(short_name) + width(&value) + 3);
+            let room = writer.room().saturating_sub(width(short_name) + width(&value) + 3);
             let fitting =
                 [basis.brief(), basis.short(), basis.kind().into()].into_iter().find(|text| width(text) <= room);
-            pen.right(&fitting.map_or(String::new(), |text| format!("  {text}")), theme.plain());
+            writer.right(&fitting.map_or(String::new(), |text| format!("  {text}")), theme.plain());
         }
-        pen.right(&format!(" {value}"), theme.strong()).put_best(&[name.as_str(), short_name], theme.accent());
+        writer.right(&format!(" {value}"), theme.strong()).put_best(&[name.as_str(), short_name], theme.accent());
         rest = split_top(rest, 1).1;
         if explained {
             rest = split_top(rest, canvas.paragraph(rest, key.field.help, theme.plain())).1;

@@ -5,24 +5,24 @@ mod draw;
 pub use draw::draw;
 
 use super::action::{Action, Cursor, SetupAction, View};
-use super::context::ViewContext;
+use super::context::UpdateContext;
 use super::cursor::stepped;
 use crate::analysis::explain::reasons;
 
 #[derive(Clone, Debug, Default)]
 pub struct WhyView {
-    /// The selected factor of the link. The link is the desk's, since the Board selects it too.
+    /// The selected factor of the link. The link is the document's, since the Board selects it too.
     pub factor: usize,
 }
 
 impl WhyView {
-    pub fn update(&mut self, action: Cursor, context: &mut ViewContext) {
+    pub fn update(&mut self, action: Cursor, context: &mut UpdateContext) {
         let solved = &context.results.solved;
         let (path, link) = solved.link_at(context.selected_link());
         let reasons = reasons::of_link(path, link);
         match action {
             Cursor::Down(by) => {
-                let list = solved.link_list(context.results.singled_out(context.document).map(|path| path.number));
+                let list = solved.link_list(context.results.focused_path(context.document).map(|path| path.number));
                 if let Some((path, link)) = list.at(stepped(list.row_of(path.number, link), by, list.rows())) {
                     context.select_link(solved.link_id_of(path, link));
                 }

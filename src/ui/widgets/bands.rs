@@ -114,10 +114,10 @@ impl Bands {
     pub fn draw<T>(&self, canvas: &mut CanvasOf<T>) {
         let theme = canvas.theme;
         for row in 0..self.area.height {
-            let mut pen = canvas.line(self.area, row);
+            let mut writer = canvas.line(self.area, row);
             for column in 0..self.area.width {
                 let (glyph, style) = self.shares(column, row).look(theme);
-                pen.repeat(glyph, 1, style);
+                writer.repeat(glyph, 1, style);
             }
         }
     }

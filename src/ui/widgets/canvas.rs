@@ -21,7 +21,7 @@ pub struct CanvasOf<'a, T> {
 }
 
 /// Writes one line from left to right.
-pub struct PenOf<'c, 'a, T> {
+pub struct LineWriterOf<'c, 'a, T> {
     canvas: &'c mut CanvasOf<'a, T>,
     start: u16,
     x: u16,
@@ -71,11 +71,11 @@ impl<'a, T> CanvasOf<'a, T> {
         Self { buffer, theme, targets: Vec::new() }
     }
 
-    /// A pen at the start of one of the area's rows. Outside the area it writes nothing.
-    pub fn line<'c>(&'c mut self, area: Rect, row: u16) -> PenOf<'c, 'a, T> {
+    /// A writer at the start of one of the area's rows. Outside the area it writes nothing.
+    pub fn line<'c>(&'c mut self, area: Rect, row: u16) -> LineWriterOf<'c, 'a, T> {
         let area = area.intersection(self.buffer.area);
         let end = if row < area.height { area.right() } else { area.x };
-        PenOf { start: area.x, x: area.x, y: area.y.saturating_add(row), end, canvas: self }
+        LineWriterOf { start: area.x, x: area.x, y: area.y.saturating_add(row), end, canvas: self }
     }
 
     /// Writes wrapped text, and returns the rows that it took. If it is too long, the last row shows the cut.
@@ -107,24 +107,24 @@ impl<'a, T> CanvasOf<'a, T> {
     }
 
     /// Sets a note into the right of a pane's top border, if it fits beside the title.
-    pub fn corner(&mut self, area: Rect, title: &str, note: &str, style: Style) {
+    pub fn corner_note(&mut self, area: Rect, title: &str, note: &str, style: Style) {
         let room = area.width.saturating_sub(width(title) + 8);
         if !note.is_empty() && room >= width(note).min(10) {
             self.line(padded(area), 0).right(&format!(" {} ", shorten(note, room.into())), style);
         }
     }
 
-    /// A pen on a pane's bottom border.
-    pub fn sill<'c>(&'c mut self, area: Rect) -> PenOf<'c, 'a, T> {
+    /// A writer on a pane's bottom border.
+    pub fn bottom_border<'c>(&'c mut self, area: Rect) -> LineWriterOf<'c, 'a, T> {
         self.line(padded(area), area.height.saturating_sub(1))
     }
 
     /// Sets as many whole clauses of a note as fit into a pane's bottom border.
     pub fn footnote(&mut self, area: Rect, note: &str) {
         let style = self.theme.dim();
-        let mut pen = self.sill(area);
-        let fitting = brief::clauses(note, pen.room().saturating_sub(2));
-        pen.put(&format!(" {fitting} "), style);
+        let mut writer = self.bottom_border(area);
+        let fitting = brief::clauses(note, writer.room().saturating_sub(2));
+        writer.put(&format!(" {fitting} "), style);
     }
 
     /// Draws a bar that stands on the bottom of the area. Its height is in eighths of a row.
@@ -166,16 +166,16 @@ impl<'a, T> CanvasOf<'a, T> {
     }
 
     /// Starts a row of a list: makes it clickable, and marks it if it is selected.
-    pub fn item<'c>(&'c mut self, area: Rect, row: u16, is_selected: bool, target: T) -> PenOf<'c, 'a, T> {
+    pub fn item<'c>(&'c mut self, area: Rect, row: u16, is_selected: bool, target: T) -> LineWriterOf<'c, 'a, T> {
         self.target(Rect { y: area.y.saturating_add(row), height: 1, ..area }.intersection(area), target);
         let style = self.theme.accent();
-        let mut pen = self.line(area, row);
-        pen.put(if is_selected { "▸" } else { " " }, style);
-        pen
+        let mut writer = self.line(area, row);
+        writer.put(if is_selected { "▸" } else { " " }, style);
+        writer
     }
 }
 
-impl<T> PenOf<'_, '_, T> {
+impl<T> LineWriterOf<'_, '_, T> {
     pub fn theme(&self) -> Theme {
         self.canvas.theme
     }
@@ -185,7 +185,7 @@ impl<T> PenOf<'_, '_, T> {
         self.end.saturating_sub(self.x)
     }
 
-    /// How far along the line the pen is.
+    /// How far along the line the writer is.
     pub fn column(&self) -> u16 {
         self.x - self.start
     }
@@ -244,7 +244,7 @@ impl<T> PenOf<'_, '_, T> {
         self.skip(columns.saturating_sub(width(text))).put_whole(text, style)
     }
 
-    /// Writes the text at the right end, and leaves the pen where it is, with less room.
+    /// Writes the text at the right end, and leaves the writer where it is, with less room.
     pub fn right(&mut self, text: &str, style: Style) -> &mut Self {
         let x = self.x;
         let start = self.end.saturating_sub(width(text)).max(x);

@@ -71,23 +71,23 @@ pub fn draw<T>(canvas: &mut CanvasOf<T>, area: Rect, figure: Figure, guesses: &[
     let rows_from_line = if is_roomy { 3 } else { 2 };
     let (above, below) = if middle.is_some() { split_bottom(area, rows_from_line) } else { split_top(area, 0) };
     let answer_style = theme.verdict(true).bold();
-    let mut pen = canvas.line(below, 0);
-    pen.put(&low, theme.dim()).skip(1);
-    pen.repeat(if theme.presenting { "━" } else { "─" }, length, theme.faint());
-    pen.skip(1).put(&high, theme.dim());
+    let mut writer = canvas.line(below, 0);
+    writer.put(&low, theme.dim()).skip(1);
+    writer.repeat(if theme.presenting { "━" } else { "─" }, length, theme.faint());
+    writer.skip(1).put(&high, theme.dim());
 
     let mut labels = vec![(answer, format!("{origin} {}", show(answer)), answer_style)];
     if let Some(middle) = middle {
-        pen.at(axis.column(middle)).put("▲", theme.accent());
+        writer.at(axis.column(middle)).put("▲", theme.accent());
         labels.push((middle, format!("median {}", show_round(middle)), theme.accent()));
     } else {
         let whose = if guesses.len() == 1 { "you " } else { "" };
         for &guess in guesses {
-            pen.at(axis.column(guess)).put("▼", theme.warning());
+            writer.at(axis.column(guess)).put("▼", theme.warning());
             labels.push((guess, format!("{whose}{}", show_round(guess)), theme.warning()));
         }
     }
-    pen.at(axis.column(answer)).put("●", answer_style);
+    writer.at(axis.column(answer)).put("●", answer_style);
     let column = |value| axis.column(value);
     if is_roomy {
         for fifth in 1..5 {

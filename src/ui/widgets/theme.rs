@@ -39,7 +39,7 @@ pub struct Theme {
 
 /// One role's colour, as a terminal's colour number, for each background and depth.
 #[derive(Clone, Copy)]
-struct Ink {
+struct RoleColor {
     dark: u8,
     light: u8,
     basic_dark: u8,
@@ -61,39 +61,39 @@ const BRIGHT_MAGENTA: u8 = 13;
 const BRIGHT_CYAN: u8 = 14;
 const WHITE: u8 = 15;
 
-const DIM: Ink = Ink { dark: 249, light: 239, basic_dark: GREY, basic_light: BLACK };
-const DIM_PRESENTING: Ink = Ink { dark: 252, light: 236, ..DIM };
-const FAINT: Ink = Ink { dark: 245, light: 242, ..DIM };
-const FAINT_PRESENTING: Ink = Ink { dark: 248, light: 240, ..DIM };
-const ACCENT: Ink = Ink { dark: 75, light: 26, basic_dark: BRIGHT_CYAN, basic_light: BLUE };
-const WARNING: Ink = Ink { dark: 215, light: 130, basic_dark: BRIGHT_YELLOW, basic_light: MAGENTA };
-const SUCCESS: Ink = Ink { dark: 78, light: 28, basic_dark: BRIGHT_GREEN, basic_light: BLUE };
-const SILENT: Ink = Ink { dark: 204, light: 161, basic_dark: BRIGHT_RED, basic_light: RED };
-const STOPPED: Ink = Ink { dark: 221, light: 94, basic_dark: BRIGHT_YELLOW, basic_light: MAGENTA };
+const DIM: RoleColor = RoleColor { dark: 249, light: 239, basic_dark: GREY, basic_light: BLACK };
+const DIM_PRESENTING: RoleColor = RoleColor { dark: 252, light: 236, ..DIM };
+const FAINT: RoleColor = RoleColor { dark: 245, light: 242, ..DIM };
+const FAINT_PRESENTING: RoleColor = RoleColor { dark: 248, light: 240, ..DIM };
+const ACCENT: RoleColor = RoleColor { dark: 75, light: 26, basic_dark: BRIGHT_CYAN, basic_light: BLUE };
+const WARNING: RoleColor = RoleColor { dark: 215, light: 130, basic_dark: BRIGHT_YELLOW, basic_light: MAGENTA };
+const SUCCESS: RoleColor = RoleColor { dark: 78, light: 28, basic_dark: BRIGHT_GREEN, basic_light: BLUE };
+const SILENT: RoleColor = RoleColor { dark: 204, light: 161, basic_dark: BRIGHT_RED, basic_light: RED };
+const STOPPED: RoleColor = RoleColor { dark: 221, light: 94, basic_dark: BRIGHT_YELLOW, basic_light: MAGENTA };
 
 /// There are too few basic colours for each series to have its own, but each also has a letter.
-const SERIES: [Ink; 10] = [
-    Ink { dark: 111, light: 25, basic_dark: BRIGHT_CYAN, basic_light: BLUE },
-    Ink { dark: 180, light: 94, basic_dark: BRIGHT_YELLOW, basic_light: RED },
-    Ink { dark: 141, light: 91, basic_dark: BRIGHT_MAGENTA, basic_light: MAGENTA },
-    Ink { dark: 44, light: 23, basic_dark: CYAN, basic_light: BLACK },
-    Ink { dark: 149, light: 28, basic_dark: BRIGHT_GREEN, basic_light: BLUE },
-    Ink { dark: 215, light: 130, basic_dark: WHITE, basic_light: RED },
-    Ink { dark: 212, light: 163, basic_dark: BRIGHT_MAGENTA, basic_light: MAGENTA },
-    Ink { dark: 227, light: 58, basic_dark: GREEN, basic_light: BLUE },
-    Ink { dark: 250, light: 241, basic_dark: GREY, basic_light: BLACK },
-    Ink { dark: 203, light: 160, basic_dark: BRIGHT_RED, basic_light: RED },
+const SERIES: [RoleColor; 10] = [
+    RoleColor { dark: 111, light: 25, basic_dark: BRIGHT_CYAN, basic_light: BLUE },
+    RoleColor { dark: 180, light: 94, basic_dark: BRIGHT_YELLOW, basic_light: RED },
+    RoleColor { dark: 141, light: 91, basic_dark: BRIGHT_MAGENTA, basic_light: MAGENTA },
+    RoleColor { dark: 44, light: 23, basic_dark: CYAN, basic_light: BLACK },
+    RoleColor { dark: 149, light: 28, basic_dark: BRIGHT_GREEN, basic_light: BLUE },
+    RoleColor { dark: 215, light: 130, basic_dark: WHITE, basic_light: RED },
+    RoleColor { dark: 212, light: 163, basic_dark: BRIGHT_MAGENTA, basic_light: MAGENTA },
+    RoleColor { dark: 227, light: 58, basic_dark: GREEN, basic_light: BLUE },
+    RoleColor { dark: 250, light: 241, basic_dark: GREY, basic_light: BLACK },
+    RoleColor { dark: 203, light: 160, basic_dark: BRIGHT_RED, basic_light: RED },
 ];
 
 impl Theme {
     /// The style for a colour. Where there is no colour, `mono` stands in for it.
-    fn ink(self, ink: Ink, mono: Modifier) -> Style {
+    fn color(self, color: RoleColor, mono: Modifier) -> Style {
         let color = match (self.palette, self.depth) {
             (Palette::Mono, _) => return Style::new().add_modifier(mono),
-            (Palette::Dark, ColorDepth::Extended) => ink.dark,
-            (Palette::Light, ColorDepth::Extended) => ink.light,
-            (Palette::Dark, ColorDepth::Basic) => ink.basic_dark,
-            (Palette::Light, ColorDepth::Basic) => ink.basic_light,
+            (Palette::Dark, ColorDepth::Extended) => color.dark,
+            (Palette::Light, ColorDepth::Extended) => color.light,
+            (Palette::Dark, ColorDepth::Basic) => color.basic_dark,
+            (Palette::Light, ColorDepth::Basic) => color.basic_light,
         };
         Style::new().fg(Color::Indexed(color))
     }
@@ -107,20 +107,20 @@ impl Theme {
     }
 
     pub fn dim(self) -> Style {
-        self.ink(if self.presenting { DIM_PRESENTING } else { DIM }, Modifier::empty())
+        self.color(if self.presenting { DIM_PRESENTING } else { DIM }, Modifier::empty())
     }
 
     /// Borders, axes, and what is locked or stale.
     pub fn faint(self) -> Style {
-        if self.presenting { self.ink(FAINT_PRESENTING, Modifier::empty()) } else { self.ink(FAINT, Modifier::DIM) }
+        if self.presenting { self.color(FAINT_PRESENTING, Modifier::empty()) } else { self.color(FAINT, Modifier::DIM) }
     }
 
     pub fn accent(self) -> Style {
-        self.ink(ACCENT, Modifier::empty()).bold()
+        self.color(ACCENT, Modifier::empty()).bold()
     }
 
     pub fn warning(self) -> Style {
-        self.ink(WARNING, Modifier::BOLD)
+        self.color(WARNING, Modifier::BOLD)
     }
 
     /// A lever's present setting.
@@ -141,9 +141,9 @@ impl Theme {
     /// An outcome keeps one colour and one glyph everywhere.
     pub fn outcome(self, ending: Ending) -> (Style, &'static str) {
         match ending {
-            Ending::Success => (self.ink(SUCCESS, Modifier::empty()), "▆"),
-            Ending::Silent => (self.ink(SILENT, Modifier::empty()), "▒"),
-            Ending::Stopped => (self.ink(STOPPED, Modifier::empty()), "·"),
+            Ending::Success => (self.color(SUCCESS, Modifier::empty()), "▆"),
+            Ending::Silent => (self.color(SILENT, Modifier::empty()), "▒"),
+            Ending::Stopped => (self.color(STOPPED, Modifier::empty()), "·"),
         }
     }
 
@@ -153,7 +153,7 @@ impl Theme {
 
     /// One of several designs in a chart.
     pub fn series(self, place: usize) -> Style {
-        self.ink(SERIES[place % SERIES.len()], Modifier::empty())
+        self.color(SERIES[place % SERIES.len()], Modifier::empty())
     }
 
     /// The last pass over a drawn screen. In ASCII mode it replaces each other glyph, cell for cell.

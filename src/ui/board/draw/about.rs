@@ -16,7 +16,7 @@ fn last_move(board: &BoardView, context: &Context) -> Option<String> {
         let to = words::figure_of(figure, &context.solved().figures);
         (from != to).then(|| format!("{} {from} → {to}", words::label(figure)))
     };
-    let figures = [Figure::Success, Figure::Stopped, Figure::Dollars, Figure::Seconds, context.by];
+    let figures = [Figure::Success, Figure::Stopped, Figure::Dollars, Figure::Seconds, context.rank_by];
     let changes: Vec<_> = figures.into_iter().filter_map(change_in).take(3).collect();
     let key = board.lever(context).and_then(|lever| lever.key());
     let has_no_effect = key.is_some_and(|key| key.no_effect_note(context.scenario()).is_some());

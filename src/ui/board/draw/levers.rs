@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::settings::{self, Chip};
+use super::settings::{self, SettingButton};
 use crate::analysis::advise;
 use crate::analysis::advise::scope::is_from_results;
 use crate::analysis::lever::Lever;
@@ -11,7 +11,7 @@ use crate::lesson::LessonPane;
 use crate::scenario::{Field, KeyScope, fields};
 use crate::ui::action::LeverGroup;
 use crate::ui::board::{BoardRow, BoardView};
-use crate::ui::canvas::{Canvas, Pen, go_to, padded, scrolled, width};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, width};
 use crate::ui::context::Context;
 use crate::ui::tabs;
 use crate::ui::widgets::brief;
@@ -23,7 +23,7 @@ const SLIDER_WIDTH: u16 = 30;
 /// A pane narrower than this shortens its labels, and a wider one has padding.
 const NARROW_BELOW: u16 = 56;
 /// The columns that the settings on the model's line keep for themselves.
-const LEAST_BESIDE_COMPANION: u16 = 22;
+const LEAST_MODEL_SETTINGS_WIDTH: u16 = 22;
 const LEAST_LABEL_WIDTH: u16 = 8;
 
 /// What one line of the pane shows. The numbers are places among the board's rows.
@@ -70,12 +70,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
         LeverLine::Preview | LeverLine::Blank => false,
     };
     let cursor_line = lines.iter().position(holds_cursor).unwrap_or(0);
-    let mut selected_chips = Vec::new();
+    let mut selected_buttons = Vec::new();
     for (y, place) in scrolled(cursor_line + 1, lines.len(), inner.height) {
         let (row, follows_parts) = match lines[place] {
             LeverLine::Blank => continue,
             LeverLine::Preview => {
-                settings::preview(&mut canvas.line(inner, y), board, context, &selected_chips, labels.indent);
+                settings::preview(&mut canvas.line(inner, y), board, context, &selected_buttons, labels.indent);
                 continue;
             }
             LeverLine::Row(row) => (row, false),
@@ -84,14 +84,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
             LeverLine::Shape(row) => (row + 1, true),
         };
         let is_selected = settings::is_selected(board, context, row);
-        let mut pen = canvas.item(inner, y, is_selected, go_to(row));
-        row_label(&mut pen, board, context, &rows, &labels, row, follows_parts);
+        let mut writer = canvas.item(inner, y, is_selected, go_to(row));
+        row_label(&mut writer, board, context, &rows, &labels, row, follows_parts);
         if let LeverLine::Model(model_row) = lines[place] {
-            model_companion(&mut pen, context, model_row, row == model_row);
+            other_model_lever(&mut writer, context, model_row, row == model_row);
         }
-        let chips = row_value(&mut pen, board, context, &rows[row], row);
+        let buttons = row_value(&mut writer, board, context, &rows[row], row);
         if is_selected {
-            selected_chips = chips;
+            selected_buttons = buttons;
         }
     }
     canvas.scrollbar(area, cursor_line, lines.len());
@@ -108,21 +108,21 @@ fn design_in_corner(canvas: &mut Canvas, area: Rect, title: &str, context: &Cont
     let fitting =
         [design.clone(), design.replace(", changed", "*")].into_iter().chain(short).find(|name| width(name) <= room);
     if let Some(name) = fitting {
-        canvas.corner(area, title, &name, canvas.theme.strong());
+        canvas.corner_note(area, title, &name, canvas.theme.strong());
     }
 }
 
 /// At the end of the model's line, names the setting of whichever of its two levers is not spread out there.
-fn model_companion(pen: &mut Pen, context: &Context, model_row: usize, shows_models: bool) {
-    let theme = pen.theme();
+fn other_model_lever(writer: &mut LineWriter, context: &Context, model_row: usize, shows_models: bool) {
+    let theme = writer.theme();
     let strategy = &context.scenario().strategy;
     let (text, style, row) = match (shows_models, strategy.fine_tuned) {
         (true, true) => ("● fine-tuned".into(), theme.strong(), model_row + 1),
         (true, false) => ("○ fine-tuned".into(), theme.dim(), model_row + 1),
         (false, _) => (format!("model {}", strategy.model), theme.dim(), model_row),
     };
-    if pen.room() >= width(&text) + LEAST_BESIDE_COMPANION {
-        pen.right(" ", style).right_button(&text, style, go_to(row));
+    if writer.room() >= width(&text) + LEAST_MODEL_SETTINGS_WIDTH {
+        writer.right(" ", style).right_button(&text, style, go_to(row));
     }
 }
 
@@ -143,12 +143,12 @@ fn lines(rows: &[BoardRow], board: &BoardView, context: &Context, height: u16) -
     let height = usize::from(height);
     let is_first_screen = board.open_group.is_none() && context.play.is_none();
     let count = rows.len() - usize::from(is_first_screen);
-    let is_airy = height >= 2 * count - 2 && is_first_screen;
+    let is_spacious = height >= 2 * count - 2 && is_first_screen;
     let is_crowded = height <= count;
     let mut lines = Vec::new();
     let mut row = 0;
     while row < rows.len() {
-        if is_airy && row > 0 && starts_block(&rows[row]) {
+        if is_spacious && row > 0 && starts_block(&rows[row]) {
             lines.push(LeverLine::Blank);
         }
         let shares_line = is_crowded
@@ -217,7 +217,7 @@ fn value_width(row: &BoardRow, context: &Context) -> u16 {
     match row {
         BoardRow::Lever(lever) if !lever.is_number() => {
             let values = lever.window(context.scenario());
-            values.iter().map(|value| settings::chip_width(&words::value(value)) + 1).sum::<u16>() + 1
+            values.iter().map(|value| settings::button_width(&words::value(value)) + 1).sum::<u16>() + 1
         }
         _ => SLIDER_WIDTH,
     }
@@ -225,7 +225,7 @@ fn value_width(row: &BoardRow, context: &Context) -> u16 {
 
 /// Writes a row's label. A row that `follows_parts` on one line takes the label and the number of the parts.
 fn row_label(
-    pen: &mut Pen,
+    writer: &mut LineWriter,
     board: &BoardView,
     context: &Context,
     rows: &[BoardRow],
@@ -233,36 +233,42 @@ fn row_label(
     row: usize,
     follows_parts: bool,
 ) {
-    let theme = pen.theme();
+    let theme = writer.theme();
     let named_row = if follows_parts { row - 1 } else { row };
     let (symbol, name) = &labels.texts[named_row];
     let is_locked = matches!(&rows[row], BoardRow::Lever(lever) if lever.lock(context.scenario()).is_some());
-    pen.cell(symbol, labels.indent, if is_locked { theme.dim() } else { theme.accent() });
+    writer.cell(symbol, labels.indent, if is_locked { theme.dim() } else { theme.accent() });
     match &rows[named_row] {
         BoardRow::Lever(parts) if follows_parts && !is_locked => {
             let text = format!("{name} {}", parts.value(context.scenario()));
-            pen.button(&text, theme.plain(), go_to(named_row))
+            writer.button(&text, theme.plain(), go_to(named_row))
         }
-        _ if settings::is_selected(board, context, row) => pen.put(name, theme.accent()),
-        _ if is_locked => pen.put(name, theme.dim()),
-        _ => pen.put(name, theme.plain()),
+        _ if settings::is_selected(board, context, row) => writer.put(name, theme.accent()),
+        _ if is_locked => writer.put(name, theme.dim()),
+        _ => writer.put(name, theme.plain()),
     };
     // A name that runs past its column is still kept apart from what follows it.
-    let overruns = pen.column() > labels.end;
-    pen.at(if overruns { pen.column() + 1 } else { labels.end });
+    let overruns = writer.column() > labels.end;
+    writer.at(if overruns { writer.column() + 1 } else { labels.end });
 }
 
 /// Writes a lever's settings or a group's summary, and returns the settings that can be clicked.
-fn row_value(pen: &mut Pen, board: &BoardView, context: &Context, row: &BoardRow, place: usize) -> Vec<Chip> {
-    let room = pen.room().saturating_sub(2);
+fn row_value(
+    writer: &mut LineWriter,
+    board: &BoardView,
+    context: &Context,
+    row: &BoardRow,
+    place: usize,
+) -> Vec<SettingButton> {
+    let room = writer.room().saturating_sub(2);
     let summary = match row {
-        BoardRow::Lever(lever) => return settings::draw(pen, board, context, lever, place),
+        BoardRow::Lever(lever) => return settings::draw(writer, board, context, lever, place),
         BoardRow::Group(LeverGroup::Safeguards) => brief::facts(&words::safeguards(context.scenario()), room),
         BoardRow::Group(LeverGroup::Task) => brief::facts(&words::task(context.scenario()), room),
         BoardRow::Group(LeverGroup::Step(entry)) => step_summary(context, *entry, room),
     };
-    let style = pen.theme().dim();
-    pen.skip(1).put(&summary, style);
+    let style = writer.theme().dim();
+    writer.skip(1).put(&summary, style);
     Vec::new()
 }
 
@@ -283,14 +289,14 @@ fn best_move(canvas: &mut Canvas, area: Rect, context: &Context) {
     else {
         return;
     };
-    let mut pen = canvas.sill(area);
-    let figure = words::label(context.by);
+    let mut writer = canvas.bottom_border(area);
+    let figure = words::label(context.rank_by);
     let Some(best) = best else {
-        pen.put(&format!(" no single move raises the {figure} "), theme.dim());
+        writer.put(&format!(" no single move raises the {figure} "), theme.dim());
         return;
     };
     let what = advise::report::instruction(best, context.scenario());
-    let gain = words::signed(context.by, best.gain);
+    let gain = words::signed(context.rank_by, best.gain);
     let versions = if advise::report::is_conditional(best.key, context.scenario()) {
         [
             format!(" if not done already: {what} ({figure} maybe {gain}) "),
@@ -317,5 +323,5 @@ fn best_move(canvas: &mut Canvas, area: Rect, context: &Context) {
             format!(" makes the best move ({gain}) "),
         ]
     };
-    pen.put(" a", theme.accent()).put_best(&versions, theme.dim());
+    writer.put(" a", theme.accent()).put_best(&versions, theme.dim());
 }

@@ -1,4 +1,4 @@
-//! The Board view: where its panes stand at each size, and the line that explains it.
+//! Where the Board's panes stand at each size.
 
 mod about;
 pub mod chain;

@@ -9,7 +9,7 @@ use crate::engine::simulation::Ending;
 use crate::engine::{Figure, Figures};
 use crate::lesson::LessonPane;
 use crate::ui::action::Action;
-use crate::ui::canvas::{Canvas, Pen, padded, split_top, width};
+use crate::ui::canvas::{Canvas, LineWriter, padded, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::LiveRuns;
 use crate::ui::widgets::big_text;
@@ -62,15 +62,15 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context) {
     let reference = context.reference().filter(|_| !context.is_masked);
     let reference = reference.map(|reference| &reference.solved.figures);
     for (row, (line, _)) in (0..).zip(lines) {
-        let pen = &mut canvas.line(body, row);
+        let writer = &mut canvas.line(body, row);
         match line {
             OutcomeLine::Bar if context.is_masked => {
-                pen.repeat("░", body.width, theme.faint());
+                writer.repeat("░", body.width, theme.faint());
             }
-            OutcomeLine::Bar => outcome_bar::draw(pen, &context.solved().figures, body.width, true),
-            OutcomeLine::Figure(figure) => figure_line(pen, context, figure, reference),
-            OutcomeLine::Runs if !context.is_masked => runs(pen, context),
-            OutcomeLine::Estimate if !context.is_masked => estimate(pen, context),
+            OutcomeLine::Bar => outcome_bar::draw(writer, &context.solved().figures, body.width, true),
+            OutcomeLine::Figure(figure) => figure_line(writer, context, figure, reference),
+            OutcomeLine::Runs if !context.is_masked => runs(writer, context),
+            OutcomeLine::Estimate if !context.is_masked => estimate(writer, context),
             _ => {}
         }
     }
@@ -91,15 +91,15 @@ fn border(canvas: &mut Canvas, area: Rect, context: &Context, headline: Figure) 
     };
     let inner = canvas.pane(area, title, context.focus() == Some(LessonPane::Outcomes));
     if context.is_stale() {
-        canvas.corner(area, title, "updating", theme.warning());
+        canvas.corner_note(area, title, "updating", theme.warning());
     } else if let Some(reference) = context.reference().filter(|_| !context.is_masked) {
         let style = if context.document.is_pinned() { theme.accent() } else { theme.dim() };
-        canvas.corner(area, title, &format!("vs {}", reference.label), style);
+        canvas.corner_note(area, title, &format!("vs {}", reference.label), style);
     }
     placeholders::mark(canvas, area, context);
     let taken = if context.scenario().has_placeholders() { width(unmeasured::MARK) } else { 0 };
     if context.document.is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
-        canvas.sill(area).right_button(CALIBRATED, theme.accent(), Action::SwitchCalibration);
+        canvas.bottom_border(area).right_button(CALIBRATED, theme.accent(), Action::SwitchCalibration);
     }
     if inner.width > 26 { padded(inner) } else { inner }
 }
@@ -176,25 +176,25 @@ fn figure_text(context: &Context, figure: Figure) -> String {
     if context.is_masked { "?".into() } else { words::figure_of(figure, &context.solved().figures) }
 }
 
-fn figure_line(pen: &mut Pen, context: &Context, figure: Figure, reference: Option<&Figures>) {
-    let theme = pen.theme();
+fn figure_line(writer: &mut LineWriter, context: &Context, figure: Figure, reference: Option<&Figures>) {
+    let theme = writer.theme();
     let value = figure.of(&context.solved().figures);
-    change_column(pen, figure, reference.map(|reference| value - figure.of(reference)));
+    change_column(writer, figure, reference.map(|reference| value - figure.of(reference)));
     let outcome = Figure::OUTCOMES.iter().position(|outcome| *outcome == figure);
     let look = outcome.map(|place| theme.outcome(ENDINGS[place]));
     let value_style = look.map_or(theme.plain(), |(style, _)| style).bold();
-    pen.right(&format!(" {}", figure_text(context, figure)), value_style);
+    writer.right(&format!(" {}", figure_text(context, figure)), value_style);
     if let Some((style, glyph)) = look {
-        pen.put(glyph, style).skip(1);
+        writer.put(glyph, style).skip(1);
     }
     let label_style = if figure == context.figure() { theme.strong() } else { theme.plain() };
-    pen.put_best(&figure_labels(context, figure), label_style);
+    writer.put_best(&figure_labels(context, figure), label_style);
 }
 
 /// Writes a figure's change at the right end of its line.
-fn change_column(pen: &mut Pen, figure: Figure, change: Option<f64>) {
-    let theme = pen.theme();
-    let (columns, space): (usize, _) = match pen.room() {
+fn change_column(writer: &mut LineWriter, figure: Figure, change: Option<f64>) {
+    let theme = writer.theme();
+    let (columns, space): (usize, _) = match writer.room() {
         ROOMY_LINE.. => (10, " "),
         LEAST_LINE_FOR_CHANGE.. => (8, ""),
         _ => (0, ""),
@@ -211,7 +211,7 @@ fn change_column(pen: &mut Pen, figure: Figure, change: Option<f64>) {
     }
     let is_good = change.is_some_and(|(rose, _)| rose == figure.more_is_better());
     let style = if figure == Figure::Stopped { theme.outcome(Ending::Stopped).0 } else { theme.verdict(is_good) };
-    pen.right(&format!(" {text:<0$}", columns.max(1) - 1), style);
+    writer.right(&format!(" {text:<0$}", columns.max(1) - 1), style);
 }
 
 /// The ways to label a figure, the longest first.
@@ -261,18 +261,18 @@ fn time_labels(context: &Context, label: String) -> Vec<String> {
     vec![format!("{label}  simulated mean {mean}"), format!("{label}, sim {mean}"), format!("sim {mean}"), label]
 }
 
-fn runs(pen: &mut Pen, context: &Context) {
+fn runs(writer: &mut LineWriter, context: &Context) {
     let Some(live) = context.live() else { return };
-    for ending in live.value.endings.iter().take(pen.room().into()) {
-        let (style, glyph) = pen.theme().outcome(*ending);
-        pen.put(glyph, if live.is_stale { pen.theme().faint() } else { style });
+    for ending in live.value.endings.iter().take(writer.room().into()) {
+        let (style, glyph) = writer.theme().outcome(*ending);
+        writer.put(glyph, if live.is_stale { writer.theme().faint() } else { style });
     }
 }
 
-fn estimate(pen: &mut Pen, context: &Context) {
+fn estimate(writer: &mut LineWriter, context: &Context) {
     // An estimate that is still moving would read as a second answer.
     let Some(live) = fresh_runs(context).filter(|_| !context.is_simulating()) else {
-        pen.put_best(&["simulating, as a check", "simulating"], pen.theme().dim());
+        writer.put_best(&["simulating, as a check", "simulating"], writer.theme().dim());
         return;
     };
     let runs = live.tally.runs();
@@ -285,5 +285,5 @@ fn estimate(pen: &mut Pen, context: &Context) {
         format!("{} runs: {mean} {margin}", words::amount(runs as f64)),
         format!("sim {mean} {margin}"),
     ];
-    pen.put_best(&texts, pen.theme().dim());
+    writer.put_best(&texts, writer.theme().dim());
 }

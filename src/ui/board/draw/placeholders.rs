@@ -10,6 +10,6 @@ use crate::ui::context::Context;
 pub fn mark(canvas: &mut Canvas, pane: Rect, context: &Context) {
     if context.scenario().has_placeholders() {
         let style = canvas.theme.warning().bold();
-        canvas.sill(pane).put(MARK, style);
+        canvas.bottom_border(pane).put(MARK, style);
     }
 }

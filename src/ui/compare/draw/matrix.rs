@@ -51,33 +51,37 @@ pub fn draw<'a>(canvas: &mut Canvas, area: Rect, context: &Context, figures: &dy
     let label_width = if inner.width >= WIDE_FROM { WIDE_LABELS } else { NARROW_LABELS };
     let sizes = column_widths(inner.width, label_width);
     let lit = COLUMNS.map(|(_, partition, _)| partition == context.scenario().strategy.partition);
-    let mut pen = canvas.line(inner, 0);
-    pen.at(label_width - 1);
+    let mut writer = canvas.line(inner, 0);
+    writer.at(label_width - 1);
     for (((title, ..), lit), size) in COLUMNS.iter().zip(lit).zip(sizes) {
-        pen.cell(&format!(" {title} "), size, if lit { theme.selected() } else { theme.strong() });
+        writer.cell(&format!(" {title} "), size, if lit { theme.selected() } else { theme.strong() });
     }
     for (row, (symbol, name, cells)) in (1..).zip(CELLS) {
-        let mut pen = canvas.line(inner, row);
-        pen.cell(symbol, 2, theme.accent()).cell(
+        let mut writer = canvas.line(inner, row);
+        writer.cell(symbol, 2, theme.accent()).cell(
             if label_width < WIDE_LABELS && name.len() > 7 { "collab." } else { name },
             label_width - 2,
             theme.plain(),
         );
         for ((cell, lit), size) in cells.into_iter().zip(lit).zip(sizes) {
             let cell = if size < 15 { cell.replace(" or ", "/") } else { cell.into() };
-            pen.cell(&cell, size, if lit { theme.strong() } else { theme.dim() });
+            writer.cell(&cell, size, if lit { theme.strong() } else { theme.dim() });
         }
     }
-    let mut pen = canvas.line(inner, 6);
+    let mut writer = canvas.line(inner, 6);
     for (place, ((.., name), size)) in COLUMNS.into_iter().zip(sizes).enumerate() {
         if let Some(figures) = figures(name) {
             if place == 0 {
-                pen.cell("  right here", label_width, theme.plain());
+                writer.cell("  right here", label_width, theme.plain());
             }
-            pen.cell(&words::percent(figures.success), if place == 2 { 7 } else { size }, theme.verdict(true).bold());
+            writer.cell(
+                &words::percent(figures.success),
+                if place == 2 { 7 } else { size },
+                theme.verdict(true).bold(),
+            );
         }
     }
     if let Some(figures) = figures("collaborative") {
-        pen.put_whole(&format!("{} negotiating", words::percent(figures.success)), theme.verdict(true));
+        writer.put_whole(&format!("{} negotiating", words::percent(figures.success)), theme.verdict(true));
     }
 }

@@ -1,4 +1,4 @@
-//! The Compare view: the capability matrix, every strategy ranked, and their curves.
+//! Draws the capability matrix, every strategy ranked, and their curves.
 
 mod ab;
 pub mod matrix;
@@ -10,7 +10,7 @@ use crate::analysis::compare::{self, Design};
 use crate::analysis::wording::{wait, words};
 use crate::engine::{Figure, Figures};
 use crate::scenario::{Inference, Partition, Strategy};
-use crate::ui::canvas::{Canvas, Pen, go_to, padded, scrolled, split_left, split_top, width};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_left, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::{Comparison, Shown};
 use crate::ui::pane::Pane;
@@ -42,7 +42,7 @@ const COLUMNS: [FigureColumn; 7] = [
 ];
 
 /// The paper's levers that a strategy opens up, with a dot for each that it leaves shut.
-fn unlocked(strategy: &Strategy) -> String {
+fn open_levers(strategy: &Strategy) -> String {
     let parted = strategy.partition != Partition::Global;
     let model = parted || strategy.fine_tuned || !matches!(strategy.inference, Inference::Direct | Inference::React);
     let talks = strategy.partition == Partition::Agents && strategy.rounds > 0;
@@ -91,8 +91,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
         return wait::brief_note(&design.title, figures, simulated);
     }
     let designs: Vec<_> = comparison.ranked.iter().map(|(design, _)| design).collect();
-    comparison.uncertainty.as_ref().map_or("Weighing how sure that is…".into(), |overrides| {
-        let [lead, flip] = compare::report::verdict(&designs, overrides, |field| field.label);
+    comparison.uncertainty.as_ref().map_or("Weighing how sure that is…".into(), |uncertainty| {
+        let [lead, flip] = compare::report::verdict(&designs, uncertainty, |field| field.label);
         format!("{lead} {}", compare::report::caveat_in_brief(context.scenario()).unwrap_or(&flip))
     })
 }
@@ -119,23 +119,23 @@ fn table(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Conte
     let count = comparison.ranked.len();
     // Where rows are short, the headings stand in the border.
     let is_tight = usize::from(area.height) < count + 3;
-    let by = words::label(context.by);
+    let by = words::label(context.rank_by);
     let title = if is_tight { format!("By {by}") } else { format!("On this task, by {by}") };
     let inner = canvas.pane(area, &title, false);
     let inner = if is_tight { Rect { y: area.y, height: inner.height + 1, ..inner } } else { inner };
-    let is_shown = |column: &&FigureColumn| inner.width >= column.least_table_width || column.figure == context.by;
+    let is_shown = |column: &&FigureColumn| inner.width >= column.least_table_width || column.figure == context.rank_by;
     let columns: Vec<_> = COLUMNS.iter().filter(is_shown).collect();
     let spare = inner.width.saturating_sub(FIGURE_WIDTH * columns.len() as u16 + 16);
     let name_width = spare.min(27);
     let bar_width = spare.saturating_sub(29).min(60);
-    headings(canvas.line(inner, 0).at(3 + name_width), &columns, context.by);
+    headings(canvas.line(inner, 0).at(3 + name_width), &columns, context.rank_by);
 
     let (_, body) = split_top(inner, 1);
     let cursor = compare.cursor.min(count - 1);
     let drawn = with_nearest_rivals(cursor, count);
     for (row, place) in scrolled(cursor, count, body.height) {
         let (design, figures) = &comparison.ranked[place];
-        let (_, ink) = badge(design, 0);
+        let (_, color) = badge(design, 0);
         let is_on_board = design.scenario.has_settings_of(context.scenario());
         let style = if place == cursor {
             theme.accent()
@@ -146,37 +146,39 @@ fn table(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Conte
         };
         let mark = if is_on_board { " ●" } else { "" };
         let name = if width(&design.title) + width(mark) > name_width { &design.name } else { &design.title };
-        let mut pen = canvas.item(body, row, place == cursor, go_to(place));
-        pen.cell(if drawn.contains(&place) { "━" } else { "" }, 2, theme.series(ink).bold());
-        pen.cell(&format!("{name}{mark}"), name_width, style);
-        pen.skip(1).put(&unlocked(&design.scenario.strategy), theme.dim());
+        let mut writer = canvas.item(body, row, place == cursor, go_to(place));
+        writer.cell(if drawn.contains(&place) { "━" } else { "" }, 2, theme.series(color).bold());
+        writer.cell(&format!("{name}{mark}"), name_width, style);
+        writer.skip(1).put(&open_levers(&design.scenario.strategy), theme.dim());
         for column in &columns {
-            let style = if column.figure == context.by { style.bold() } else { style };
-            pen.number(&words::figure_of(column.figure, figures), FIGURE_WIDTH, style);
+            let style = if column.figure == context.rank_by { style.bold() } else { style };
+            writer.number(&words::figure_of(column.figure, figures), FIGURE_WIDTH, style);
         }
-        let wins =
-            comparison.uncertainty.as_ref().map_or("…".into(), |overrides| compare::report::wins(overrides, place));
-        pen.number(&wins, 6, theme.dim());
-        outcome_bar::draw(pen.skip(2), figures, bar_width, false);
+        let wins = comparison
+            .uncertainty
+            .as_ref()
+            .map_or("…".into(), |uncertainty| compare::report::wins(uncertainty, place));
+        writer.number(&wins, 6, theme.dim());
+        outcome_bar::draw(writer.skip(2), figures, bar_width, false);
     }
     let left_out = match comparison.left_out.join(", ") {
         names if names.is_empty() => names,
         names => format!(" Not available: {names} ·"),
     };
-    canvas.sill(area).right(&format!("{left_out} ● is on the board "), theme.dim());
+    canvas.bottom_border(area).right(&format!("{left_out} ● is on the board "), theme.dim());
     canvas.scrollbar(area, cursor, count);
 }
 
-fn headings(pen: &mut Pen, columns: &[&FigureColumn], by: Figure) {
-    let theme = pen.theme();
-    let start = pen.column();
+fn headings(writer: &mut LineWriter, columns: &[&FigureColumn], by: Figure) {
+    let theme = writer.theme();
+    let start = writer.column();
     // The headings may stand in the border, which must not show between them.
-    pen.repeat(" ", FIGURE_WIDTH * columns.len() as u16 + 13, theme.dim());
-    pen.at(start).put(" opens", theme.dim());
+    writer.repeat(" ", FIGURE_WIDTH * columns.len() as u16 + 13, theme.dim());
+    writer.at(start).put(" opens", theme.dim());
     for column in columns {
-        pen.number(column.heading, FIGURE_WIDTH, if column.figure == by { theme.strong() } else { theme.dim() });
+        writer.number(column.heading, FIGURE_WIDTH, if column.figure == by { theme.strong() } else { theme.dim() });
     }
-    pen.number("wins", 6, theme.dim());
+    writer.number("wins", 6, theme.dim());
 }
 
 /// The selected rank, and then those next to it. Of two that are as near, the better comes first.

@@ -7,7 +7,7 @@ use crate::analysis::uncertainty;
 use crate::analysis::wording::{unmeasured, words};
 use crate::engine::Figure;
 use crate::scenario::Scenario;
-use crate::ui::canvas::{Canvas, Pen, go_to, padded, scrolled, split_bottom, width, wrap};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_bottom, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
 
@@ -29,9 +29,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
         let inner = padded(canvas.pane(low, "Steps", false));
         canvas.paragraph(inner, reason, canvas.theme.dim());
     } else {
-        steps(canvas, low, context.by, advice, cursor);
+        steps(canvas, low, context.rank_by, advice, cursor);
     }
-    if let Some(brief) = advise::unavailable::worth_in_brief(context.scenario(), advice, context.by) {
+    if let Some(brief) = advise::unavailable::worth_in_brief(context.scenario(), advice, context.rank_by) {
         canvas.footnote(low, &brief::facts(&brief, low.width.saturating_sub(4)));
     }
     match advice.moves.get(cursor) {
@@ -61,17 +61,17 @@ fn moves(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cu
     let theme = canvas.theme;
     let count = advice.moves.len();
     let scroll = if cursor < count { cursor } else { 0 };
-    let title = format!("Single moves, by their gain in {}", words::label(context.by));
+    let title = format!("Single moves, by their gain in {}", words::label(context.rank_by));
     let inner = canvas.pane(area, &title, false);
     if context.scenario().is_design_unknown() {
-        canvas.corner(area, &title, "any lever may be in use already", theme.warning());
+        canvas.corner_note(area, &title, "any lever may be in use already", theme.warning());
     }
     for (row, place) in scrolled(scroll, count, inner.height) {
         let change = &advice.moves[place];
-        let mut pen = canvas.item(inner, row, place == cursor, go_to(place));
+        let mut writer = canvas.item(inner, row, place == cursor, go_to(place));
         gain_and_name(
-            &mut pen,
-            context.by,
+            &mut writer,
+            context.rank_by,
             change.gain,
             &advise::report::instruction(change, context.scenario()),
             place == cursor,
@@ -79,16 +79,16 @@ fn moves(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cu
         let interval = change
             .forecast
             .as_ref()
-            .map(|forecast| format!("95%: {}", uncertainty::report::gain_range(forecast, context.by)));
+            .map(|forecast| format!("95%: {}", uncertainty::report::gain_range(forecast, context.rank_by)));
         let interval = interval.unwrap_or_default();
-        if width(&interval) <= pen.room() {
-            pen.cell(&interval, INTERVAL_WIDTH.max(width(&interval) + 2).min(pen.room()), theme.dim());
+        if width(&interval) <= writer.room() {
+            writer.cell(&interval, INTERVAL_WIDTH.max(width(&interval) + 2).min(writer.room()), theme.dim());
         }
-        if pen.room() >= LEAST_ROOM_FOR_PRICE {
+        if writer.room() >= LEAST_ROOM_FOR_PRICE {
             let price = advise::report::price(&advice.now, &change.figures);
             let short_price = price.replace(" points", "").replace("for ", "");
-            let fitting = brief::clauses(&short_price, pen.room()).to_owned();
-            pen.put_best(&[price, short_price, fitting], theme.dim());
+            let fitting = brief::clauses(&short_price, writer.room()).to_owned();
+            writer.put_best(&[price, short_price, fitting], theme.dim());
         }
     }
     canvas.scrollbar(area, scroll, count);
@@ -106,21 +106,21 @@ fn steps(canvas: &mut Canvas, area: Rect, by: Figure, advice: &Advice, cursor: u
     for (row, place) in scrolled(scroll, advice.steps.len(), inner.height) {
         let step = &advice.steps[place];
         let is_selected = first + place == cursor;
-        let mut pen = canvas.item(inner, row, is_selected, go_to(first + place));
-        gain_and_name(&mut pen, by, step.gain, &step.name, is_selected);
-        let room = pen.room().saturating_sub(1).min(LONGEST_BAR);
+        let mut writer = canvas.item(inner, row, is_selected, go_to(first + place));
+        gain_and_name(&mut writer, by, step.gain, &step.name, is_selected);
+        let room = writer.room().saturating_sub(1).min(LONGEST_BAR);
         let length = (step.gain / largest * f64::from(room)).round() as u16;
-        pen.repeat("━", length, theme.verdict(true));
+        writer.repeat("━", length, theme.verdict(true));
     }
     canvas.scrollbar(area, scroll, advice.steps.len());
 }
 
-fn gain_and_name(pen: &mut Pen, by: Figure, gain: f64, name: &str, is_selected: bool) {
-    let theme = pen.theme();
+fn gain_and_name(writer: &mut LineWriter, by: Figure, gain: f64, name: &str, is_selected: bool) {
+    let theme = writer.theme();
     let is_noticeable = words::difference(by, gain).is_some();
     let gain_style = if is_noticeable { theme.verdict(gain > 0.0).bold() } else { theme.dim() };
-    pen.number(&words::signed(by, gain), GAIN_WIDTH, gain_style).skip(2);
-    pen.cell(
+    writer.number(&words::signed(by, gain), GAIN_WIDTH, gain_style).skip(2);
+    writer.cell(
         name,
         NAME_WIDTH.max(width(name).saturating_add(2)),
         if is_selected { theme.accent() } else { theme.plain() },

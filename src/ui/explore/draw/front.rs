@@ -32,7 +32,7 @@ pub fn draw(
     let title =
         if places_gates { "Gates placed: right against total cost" } else { "Designs: right against total cost" };
     let inner = padded(canvas.pane(top, title, false));
-    canvas.corner(top, title, &limits(explore), theme.warning());
+    canvas.corner_note(top, title, &limits(explore), theme.warning());
     let status = status(explore, context, findings);
     let Some(best) = &findings.best else { return status };
     let selected = findings.front.get(cursor).unwrap_or(best);
@@ -41,21 +41,21 @@ pub fn draw(
     let plot = chart(canvas, inner, context, findings, &best.figures, &selected.figures);
     let best_style = if is_best_selected { theme.selected() } else { theme.warning() };
     plot.mark(canvas, position(&best.figures), "★", best_style);
-    legend(canvas, top, context.by);
+    legend(canvas, top, context.rank_by);
 
     let title = if findings.front.is_empty() {
         "No design meets the limits. The closest:".into()
     } else if is_best_selected {
-        format!("The best, by {}", words::label(context.by))
+        format!("The best, by {}", words::label(context.rank_by))
     } else {
         format!("Design {} of {} on the front", cursor + 1, findings.front.len())
     };
     let (numbers, text) = split_top(padded(canvas.pane(low, &title, false)), 1);
-    main_figures(canvas, numbers, &selected.figures, context.by);
-    let origin = explore.studied(context.document);
+    main_figures(canvas, numbers, &selected.figures, context.rank_by);
+    let origin = explore.explored(context.document);
     canvas.paragraph(text, &work_to_do(selected, origin, text), theme.accent());
     if origin.is_design_unknown() {
-        canvas.corner(low, &title, "any lever may be in use already", theme.warning());
+        canvas.corner_note(low, &title, "any lever may be in use already", theme.warning());
     }
     if let Some(weighed) = &findings.weighed {
         let next = uncertainty::report::next_in_brief(&weighed.trust, weighed.owner_of_next(origin));
@@ -87,7 +87,7 @@ fn limits(explore: &ExploreView) -> String {
 
 /// How far the search has come.
 fn status(explore: &ExploreView, context: &Context, findings: &Findings) -> String {
-    if findings.finished || explore.has_stopped(&explore.job(context.document, context.by)) {
+    if findings.finished || explore.has_stopped(&explore.job(context.document, context.rank_by)) {
         return search::report::coverage(findings);
     }
     let percent = 100 * u128::from(findings.searched) / u128::from(findings.size.max(1));
@@ -131,19 +131,19 @@ fn chart(
 
 fn legend(canvas: &mut Canvas, pane: Rect, by: Figure) {
     let theme = canvas.theme;
-    let mut pen = canvas.sill(pane);
-    pen.put(" •", theme.verdict(true)).put(" unbeaten on both ", theme.dim());
-    pen.put(" ★", theme.warning()).put(&format!(" best by {} ", words::label(by)), theme.dim());
-    pen.put(" ○", theme.strong()).put(" the board ", theme.dim());
+    let mut writer = canvas.bottom_border(pane);
+    writer.put(" •", theme.verdict(true)).put(" unbeaten on both ", theme.dim());
+    writer.put(" ★", theme.warning()).put(&format!(" best by {} ", words::label(by)), theme.dim());
+    writer.put(" ○", theme.strong()).put(" the board ", theme.dim());
 }
 
 fn main_figures(canvas: &mut Canvas, area: Rect, figures: &Figures, by: Figure) {
     let theme = canvas.theme;
     let last = if by == Figure::Success { Figure::Score } else { by };
-    let mut pen = canvas.line(area, 0);
+    let mut writer = canvas.line(area, 0);
     for figure in [Figure::Success, Figure::Silent, Figure::TotalCost, Figure::Seconds, last] {
         let label = if figure == Figure::Silent { "silent".into() } else { words::label(figure) };
-        pen.put(&label, theme.dim()).skip(1);
-        pen.put(&words::figure_of(figure, figures), theme.strong()).skip(2);
+        writer.put(&label, theme.dim()).skip(1);
+        writer.put(&words::figure_of(figure, figures), theme.strong()).skip(2);
     }
 }

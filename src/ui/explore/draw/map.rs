@@ -77,7 +77,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: 
     bottom_axis(canvas, body, sweep, &grid);
     legend(canvas, right, sweep, by);
     if grid.present.is_some() && grid.present != grid.selected && grid.tile_width >= 2 {
-        canvas.sill(right).put(" * nearest to now ", theme.dim());
+        canvas.bottom_border(right).put(" * nearest to now ", theme.dim());
     }
     cursor.map_or(String::new(), |point| describe(sweep, by, point))
 }
@@ -89,12 +89,12 @@ fn tiles(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, grid: &MapG
         let y = grid.ys[grid.ys.len() - 1 - row / grid.tile_height];
         let is_middle = row % grid.tile_height == grid.tile_height / 2;
         let label = if is_middle { words::value(&up.values[y]) } else { String::new() };
-        let mut pen = canvas.line(area, row as u16);
-        pen.number(&label, grid.gutter - 1, theme.dim()).at(grid.gutter);
+        let mut writer = canvas.line(area, row as u16);
+        writer.number(&label, grid.gutter - 1, theme.dim()).at(grid.gutter);
         for &x in &grid.xs {
             let point = x * up.values.len() + y;
             let winner = sweep.winner(point, by);
-            let (letter, ink) = badge(&sweep.rivals[winner], winner);
+            let (letter, color) = badge(&sweep.rivals[winner], winner);
             let is_selected = grid.selected == Some((x, y));
             let text = if !is_middle {
                 String::new()
@@ -107,8 +107,8 @@ fn tiles(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, grid: &MapG
             };
             // In colour, every tile but the selected one is filled. Without colour, only that one is.
             let is_filled = grid.selected.is_some() && is_selected == (theme.palette == Palette::Mono);
-            let style = if is_filled { theme.series(ink).reversed() } else { theme.series(ink).bold() };
-            pen.button(&format!("{text:^0$}", grid.tile_width), style, go_to(point));
+            let style = if is_filled { theme.series(color).reversed() } else { theme.series(color).bold() };
+            writer.button(&format!("{text:^0$}", grid.tile_width), style, go_to(point));
         }
     }
 }
@@ -118,14 +118,14 @@ fn bottom_axis(canvas: &mut Canvas, area: Rect, sweep: &Sweep, grid: &MapGrid) {
     let theme = canvas.theme;
     let across = &sweep.axes[0];
     let row = grid.rows() as u16;
-    let mut pen = canvas.line(area, row);
+    let mut writer = canvas.line(area, row);
     let mut first_free = 0;
     for (tile, x) in grid.xs.iter().enumerate() {
         let label = words::value(&across.values[*x]);
         let middle = grid.gutter + (tile * grid.tile_width + grid.tile_width / 2) as u16;
         let column = middle.saturating_sub(width(&label) / 2);
         if column >= first_free {
-            pen.at(column).put_whole(&label, theme.dim());
+            writer.at(column).put_whole(&label, theme.dim());
             first_free = column + width(&label) + 2;
         }
     }
@@ -144,11 +144,11 @@ fn legend(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure) {
     let mut winners: Vec<_> = (0..wins.len()).filter(|&rival| wins[rival] > 0).collect();
     winners.sort_by_key(|&rival| Reverse(wins[rival]));
     for (row, rival) in (0..).zip(winners) {
-        let (letter, ink) = badge(&sweep.rivals[rival], rival);
+        let (letter, color) = badge(&sweep.rivals[rival], rival);
         let percent = (100 * wins[rival] + sweep.points() / 2) / sweep.points();
-        let mut pen = canvas.line(inner, row);
-        pen.right(&format!(" {}%", percent.max(1)), theme.dim());
-        pen.cell(&letter, 2, theme.series(ink).bold()).put(&sweep.rivals[rival].name, theme.plain());
+        let mut writer = canvas.line(inner, row);
+        writer.right(&format!(" {}%", percent.max(1)), theme.dim());
+        writer.cell(&letter, 2, theme.series(color).bold()).put(&sweep.rivals[rival].name, theme.plain());
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Explore view: sweeps, who-wins maps, solving, advice, the front, and where to put gates.
+//! Draws Explore's tabs, and the answer to the selected question.
 
 mod advice;
 mod front;
@@ -14,16 +14,16 @@ use crate::engine::Figure;
 use crate::ui::action::{Action, ExploreAction, ExploreMode};
 use crate::ui::canvas::{Canvas, padded, split_top};
 use crate::ui::context::Context;
-use crate::ui::jobs::Study;
+use crate::ui::jobs::Exploration;
 use crate::ui::widgets::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Context) -> String {
     let theme = canvas.theme;
     let (tabs, body) = split_top(area, 1);
-    let mut pen = canvas.line(padded(tabs), 0);
-    pen.put("m", theme.accent()).skip(1);
+    let mut writer = canvas.line(padded(tabs), 0);
+    writer.put("m", theme.accent()).skip(1);
     for mode in ExploreMode::ALL {
-        pen.button(
+        writer.button(
             &format!(" {} ", mode.title()),
             if mode == explore.mode { theme.chosen() } else { theme.dim() },
             Action::Explore(ExploreAction::SetMode(mode)),
@@ -35,24 +35,27 @@ pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Co
 /// Draws the answer to the question that is asked, and returns a line about it.
 pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, context: &Context) -> String {
     let theme = canvas.theme;
-    let shown = ExploreView::study(&explore.job(context.document, context.by), context.results);
-    let study = shown.as_ref().map(|shown| shown.value);
-    let cursor = study.and_then(|study| explore.selection(study)).map(|(cursor, _)| cursor);
-    let about = match (study, cursor) {
-        (Some(Study::Sweep(sweep)), Some(point)) if sweep.axes.len() == 2 => {
-            map::draw(canvas, body, sweep, context.by, Some(point))
+    let shown = ExploreView::exploration(&explore.job(context.document, context.rank_by), context.results);
+    let exploration = shown.as_ref().map(|shown| shown.value);
+    let cursor = exploration.and_then(|exploration| explore.selection(exploration)).map(|(cursor, _)| cursor);
+    let about = match (exploration, cursor) {
+        (Some(Exploration::Sweep(sweep)), Some(point)) if sweep.axes.len() == 2 => {
+            map::draw(canvas, body, sweep, context.rank_by, Some(point))
         }
-        (Some(Study::Sweep(sweep)), Some(point)) => {
+        (Some(Exploration::Sweep(sweep)), Some(point)) => {
             sweep::draw(canvas, body, sweep, explore.figure, Some((point, explore.line)))
         }
-        (Some(Study::Solution(goal, solution, sweep)), Some(answer)) => {
+        (Some(Exploration::Solution(goal, solution, sweep)), Some(answer)) => {
             sweep::solution(canvas, body, goal, solution, sweep, answer)
         }
-        (Some(Study::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
-        (Some(Study::Findings(findings)), Some(place)) => front::draw(canvas, body, explore, context, findings, place),
-        (study, _) => {
+        (Some(Exploration::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
+        (Some(Exploration::Findings(findings)), Some(place)) => {
+            front::draw(canvas, body, explore, context, findings, place)
+        }
+        (exploration, _) => {
             let inner = padded(canvas.pane(body, explore.mode.title(), false));
-            let text = if let Some(Study::Refused(error)) = study { error.summary() } else { "Working…".into() };
+            let text =
+                if let Some(Exploration::Refused(error)) = exploration { error.summary() } else { "Working…".into() };
             canvas.paragraph(split_top(inner, 1).1, &text, theme.warning());
             String::new()
         }

@@ -20,10 +20,10 @@ const MOST_TICKS: usize = 9;
 const MOST_LINES: usize = 4;
 
 /// A line's name and style.
-fn look(sweep: &Sweep, theme: Theme, line: usize) -> (&str, Style) {
+fn name_and_style(sweep: &Sweep, theme: Theme, line: usize) -> (&str, Style) {
     line.checked_sub(1).map_or(("this design", theme.strong()), |rival| {
-        let (_, ink) = badge(&sweep.rivals[rival], rival);
-        (&sweep.rivals[rival].name, theme.series(ink))
+        let (_, color) = badge(&sweep.rivals[rival], rival);
+        (&sweep.rivals[rival].name, theme.series(color))
     })
 }
 
@@ -115,7 +115,7 @@ fn lines(
         plot.line(canvas, &ends.map(|x| (x, floor)), Stroke::Dotted("╌", 1), theme.warning());
     }
     let named_line = |&line: &usize| {
-        let (name, style) = look(sweep, theme, line);
+        let (name, style) = name_and_style(sweep, theme, line);
         let mut points: Vec<_> =
             xs.iter().enumerate().map(|(point, x)| (*x, sweep.level(figure, point, line))).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -156,17 +156,18 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, curs
 
     let legend = canvas.pane(right, &format!("At {value}"), false);
     for (row, place) in scrolled(line, sweep.rivals.len() + 1, legend.height) {
-        let (name, style) = look(sweep, theme, place);
+        let (name, style) = name_and_style(sweep, theme, place);
         let selected = cursor.is_some() && place == line;
-        let mut pen = canvas.line(legend, row);
-        pen.right(&format!("{} ", words::figure(figure, sweep.level(figure, point, place))), theme.strong());
-        pen.put(if selected { "▸" } else { " " }, theme.accent())
+        let mut writer = canvas.line(legend, row);
+        writer.right(&format!("{} ", words::figure(figure, sweep.level(figure, point, place))), theme.strong());
+        writer
+            .put(if selected { "▸" } else { " " }, theme.accent())
             .cell(if drawn.contains(&place) { "━" } else { "" }, 2, style.bold())
             .put(name, if selected { theme.accent() } else { theme.plain() });
     }
     let note =
         axis.key.no_effect_note(&sweep.own.scenario).map_or(String::new(), |note| format!(" On this design, {note}."));
-    format!("Enter puts {} on the board, at {} = {value}.{note}", look(sweep, theme, line).0, axis.name)
+    format!("Enter puts {} on the board, at {} = {value}.{note}", name_and_style(sweep, theme, line).0, axis.name)
 }
 
 /// A solution in words, over the curve that it was found on.

@@ -20,14 +20,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
     // The value that is asked for stays hidden with the recipe.
     let shows_par = !challenge.asks_for_a_value() || play.attempt().shows_recipe;
     if shows_par {
-        canvas.corner(area, &title, &format!("par: {}", challenge.par_score()), theme.accent());
+        canvas.corner_note(area, &title, &format!("par: {}", challenge.par_score()), theme.accent());
     }
     let inner = split_top(inner, 1).1;
     let Some(selected) = entries.get(cursor) else {
         canvas.paragraph(inner, EMPTY, theme.plain());
         return;
     };
-    canvas.sill(area).right_button(" Enter puts it on the board ", theme.accent(), go_to(cursor));
+    canvas.bottom_border(area).right_button(" Enter puts it on the board ", theme.accent(), go_to(cursor));
 
     let (list, foot) = split_bottom(inner, 3);
     let names = entries.iter().map(|entry| width(&entry.name)).max().unwrap_or(0).min(LONGEST_NAME);
@@ -36,28 +36,28 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
     for (row, place) in scrolled(cursor, entries.len(), list.height) {
         let entry = &entries[place];
         let rank = leaderboard.rank(entry, &challenge);
-        let ink = match rank {
+        let text_style = match rank {
             Some(1) => theme.verdict(true).bold(),
             Some(_) => theme.strong(),
             None => theme.dim(),
         };
-        let mut pen = canvas.item(list, row, place == cursor, go_to(place));
-        pen.number(&rank.map_or("–".into(), |rank| rank.to_string()), 3, ink).skip(2);
-        pen.cell(&entry.name, names, if place == cursor { theme.selected() } else { ink }).skip(3);
+        let mut writer = canvas.item(list, row, place == cursor, go_to(place));
+        writer.number(&rank.map_or("–".into(), |rank| rank.to_string()), 3, text_style).skip(2);
+        writer.cell(&entry.name, names, if place == cursor { theme.selected() } else { text_style }).skip(3);
         match &entry.design {
             Ok((scenario, figures)) => {
                 let board = (scenario, figures);
-                pen.cell(&challenge.score(board), scores, ink).skip(3);
+                writer.cell(&challenge.score(board), scores, text_style).skip(3);
                 if rank.is_some() {
-                    pen.put(&challenge.distance(board), ink);
+                    writer.put(&challenge.distance(board), text_style);
                 } else {
                     let missed = challenge.goals_missed(board);
                     let counted = format!("misses {}", plural(missed.len() as u64, "goal"));
-                    pen.put_best(&[format!("misses {}", join_list(&missed, "and")), counted], theme.warning());
+                    writer.put_best(&[format!("misses {}", join_list(&missed, "and")), counted], theme.warning());
                 }
             }
             Err(reason) => {
-                pen.put_best(&[*reason, "refused"], theme.verdict(false));
+                writer.put_best(&[*reason, "refused"], theme.verdict(false));
             }
         }
     }

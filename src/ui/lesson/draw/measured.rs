@@ -84,7 +84,7 @@ fn side_by_side(canvas: &mut Canvas, area: Rect, columns: &[Column]) {
             let left = below.width.saturating_sub(width(&column.note)) / 2;
             canvas.line(below, 0).at(left).put(&column.note, column.style.bold());
         } else {
-            canvas.sill(place).right(&format!(" {} ", column.note), column.style);
+            canvas.bottom_border(place).right(&format!(" {} ", column.note), column.style);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A lesson on the screen: its text above, and below it only the panes that it is about.
 
-mod heard;
+mod chat;
 mod keep;
 mod leaderboard;
 mod measured;
@@ -63,10 +63,10 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, lesson: &LessonView, why
 fn header(canvas: &mut Canvas, area: Rect, title: &str, task: &str, place: usize, pages: usize) {
     let theme = canvas.theme;
     let dots: String = (0..pages.min(MOST_DOTS)).map(|page| if page <= place { " ●" } else { " ○" }).collect();
-    let mut pen = canvas.line(padded(area), 0);
-    pen.right(&dots, theme.accent());
-    pen.put(title, theme.accent());
-    pen.skip(2).put_whole(task, theme.dim());
+    let mut writer = canvas.line(padded(area), 0);
+    writer.right(&dots, theme.accent());
+    writer.put(title, theme.accent());
+    writer.skip(2).put_whole(task, theme.dim());
 }
 
 /// Writes the app's message, if it has one, at the foot of the area, and returns the rest.
@@ -81,7 +81,7 @@ fn above_message(canvas: &mut Canvas, area: Rect, context: &Context) -> Rect {
 /// Says on a pane's bottom border how to go on. A click there does so.
 fn offer(canvas: &mut Canvas, pane: Rect, words: &str, action: LessonAction) {
     let style = canvas.theme.accent();
-    canvas.sill(pane).right_button(&format!(" {words} "), style, Action::Lesson(action));
+    canvas.bottom_border(pane).right_button(&format!(" {words} "), style, Action::Lesson(action));
 }
 
 /// The Why view of the lesson's board.
@@ -120,7 +120,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     }
     if let Some(challenge) = play.challenge() {
         let code = format!("your code {}", challenge.code(context.scenario()));
-        canvas.corner(pane, title, &code, canvas.theme.accent());
+        canvas.corner_note(pane, title, &code, canvas.theme.accent());
     }
     match phase {
         Phase::Predict => offer(canvas, pane, "Enter shows the answer", LessonAction::NextPage),
@@ -133,7 +133,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
         return;
     }
     if play.is_predicting() && !play.poll.heard.is_empty() {
-        heard::draw(canvas, rest, play, lesson.heard_scroll);
+        chat::draw(canvas, rest, play, lesson.chat_scroll);
     } else if play.is_predicting() && !play.shows_board() {
         measured::question(canvas, rest, play);
     } else if let Some(measurement) = &play.page().measurement {

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::lesson::{Challenge, Page, Phase, Play};
-use crate::ui::canvas::{Canvas, Pen, go_to, split_left, width, wrap};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, split_left, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
 use crate::ui::widgets::theme::Theme;
@@ -38,11 +38,11 @@ pub fn page_on_board(context: &Context, play: &Play) -> Page {
 pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<PageLine> {
     let page = page_on_board(context, play);
     let blank = || PageLine::Text(String::new(), theme.plain());
-    let ink = if theme.presenting { theme.strong() } else { theme.plain() };
+    let text_style = if theme.presenting { theme.strong() } else { theme.plain() };
     let mut lines = Vec::new();
     match page.phase {
         Phase::Predict => {
-            lines.extend(prose(&page.text, ink, columns));
+            lines.extend(prose(&page.text, text_style, columns));
             lines.extend((0..page.choices.len()).map(PageLine::Choice));
             if page.choices.is_empty() {
                 lines.push(blank());
@@ -60,7 +60,7 @@ pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<
             } else if play.is_revealing() && !play.has_histogram() && !repeats_the_measurement {
                 lines.extend([PageLine::Guesses, blank()]);
             }
-            lines.extend(prose(&page.text, ink, columns));
+            lines.extend(prose(&page.text, text_style, columns));
             let changes = play.revealed_changes();
             if !changes.is_empty() && play.shows_board() {
                 lines.extend(prose(&format!("Changed: {}.", changes.join("; ")), theme.accent(), columns));
@@ -157,64 +157,64 @@ pub fn write(canvas: &mut Canvas, area: Rect, play: &Play, line: &PageLine) {
     }
 }
 
-fn input(pen: &mut Pen, play: &Play, columns: u16) {
-    let theme = pen.theme();
+fn input(writer: &mut LineWriter, play: &Play, columns: u16) {
+    let theme = writer.theme();
     let (label, example) = match (play.ballot().labels.last(), theme.presenting) {
         (Some(key), _) => ("Votes ▸ ", format!("paste the chat, or type: {key}x14 is fourteen votes for {key}")),
         (None, _) if !play.poll.heard.is_empty() => ("More guesses ▸ ", "paste or type them".into()),
         (None, true) => ("The room's guesses ▸ ", "paste the chat, or type them with spaces between".into()),
         (None, false) => ("Your guess ▸ ", "type a number".into()),
     };
-    pen.put(label, theme.accent());
-    pen.put(brief::tail(&play.poll.typed, columns.saturating_sub(26)), theme.strong());
-    pen.put("▏", theme.accent());
+    writer.put(label, theme.accent());
+    writer.put(brief::tail(&play.poll.typed, columns.saturating_sub(26)), theme.strong());
+    writer.put("▏", theme.accent());
     if play.page().choices.is_empty() && play.figure().is_share() {
-        pen.put(" %", theme.dim());
+        writer.put(" %", theme.dim());
     }
     if play.poll.typed.is_empty() {
-        pen.skip(2).put_whole(&example, theme.dim());
+        writer.skip(2).put_whole(&example, theme.dim());
     }
 }
 
 /// A choice that can still be picked. In front of a room, none is marked until one is picked.
-fn open_choice(pen: &mut Pen, play: &Play, place: usize) {
-    let theme = pen.theme();
+fn open_choice(writer: &mut LineWriter, play: &Play, place: usize) {
+    let theme = writer.theme();
     let (text, _) = &play.page().choices[place];
     let is_alone = !theme.presenting && play.poll.heard.is_empty();
     let is_marked = play.poll.choice.or(is_alone.then_some(0)) == Some(place);
     let (mark, style) = if is_marked { ("▸", theme.selected()) } else { (" ", theme.plain()) };
-    pen.put(mark, theme.accent());
-    pen.button(&format!(" {} {text} ", play.ballot().labels[place]), style, go_to(place));
+    writer.put(mark, theme.accent());
+    writer.button(&format!(" {} {text} ", play.ballot().labels[place]), style, go_to(place));
 }
 
 /// A choice once the answer is known, with a bar for the votes that it got.
-fn revealed_choice(pen: &mut Pen, play: &Play, place: usize) {
-    let theme = pen.theme();
+fn revealed_choice(writer: &mut LineWriter, play: &Play, place: usize) {
+    let theme = writer.theme();
     let choices = &play.question().choices;
     let (text, is_right) = &choices[place];
     let (mark, style) = if *is_right { ("✓", theme.verdict(true).bold()) } else { (" ", theme.dim()) };
     let longest = choices.iter().map(|(text, _)| width(text)).max().unwrap_or(0);
-    pen.put(&format!("{mark} {text}"), style).at(longest.saturating_add(4));
+    writer.put(&format!("{mark} {text}"), style).at(longest.saturating_add(4));
     let votes_for = |place: usize| play.poll.guesses.iter().filter(|guess| **guess == place as f64).count();
     let votes = votes_for(place);
     if play.poll.guesses.len() > 1 {
         let most = (0..choices.len()).map(votes_for).max().unwrap_or(0).max(1);
-        let room = pen.room().saturating_sub(width(MODEL_SAYS) + 6).clamp(4, LONGEST_BAR);
-        let ink = if *is_right { style } else { theme.warning() };
-        pen.number(&votes.to_string(), width(&most.to_string()), ink).skip(1);
-        pen.repeat("▆", (votes * usize::from(room)).div_ceil(most) as u16, ink).skip(1);
+        let room = writer.room().saturating_sub(width(MODEL_SAYS) + 6).clamp(4, LONGEST_BAR);
+        let text_style = if *is_right { style } else { theme.warning() };
+        writer.number(&votes.to_string(), width(&most.to_string()), text_style).skip(1);
+        writer.repeat("▆", (votes * usize::from(room)).div_ceil(most) as u16, text_style).skip(1);
     } else if votes > 0 {
-        pen.put_whole("◂ your guess", theme.warning()).skip(2);
+        writer.put_whole("◂ your guess", theme.warning()).skip(2);
     }
     if *is_right {
-        pen.put_whole(MODEL_SAYS, style);
+        writer.put_whole(MODEL_SAYS, style);
     }
 }
 
-fn goals(pen: &mut Pen, goals: &[(String, bool)]) {
-    let theme = pen.theme();
+fn goals(writer: &mut LineWriter, goals: &[(String, bool)]) {
+    let theme = writer.theme();
     for (text, is_met) in goals {
         let (mark, style) = if *is_met { ("✓", theme.verdict(true).bold()) } else { (" ", theme.warning()) };
-        pen.put(&format!("[{mark}] {text}"), style).skip(2);
+        writer.put(&format!("[{mark}] {text}"), style).skip(2);
     }
 }

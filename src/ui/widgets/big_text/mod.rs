@@ -21,13 +21,13 @@ fn sizes(is_ascii: bool) -> impl Iterator<Item = (usize, usize)> {
 /// Fills the half cells that are lit. `is_lit` takes a column and a half row of the area.
 fn paint<T>(canvas: &mut CanvasOf<T>, area: Rect, is_lit: &dyn Fn(usize, usize) -> Option<bool>, style: Style) {
     for row in 0..area.height {
-        let mut pen = canvas.line(area, row);
+        let mut writer = canvas.line(area, row);
         for x in 0..usize::from(area.width) {
             match [0, 1].map(|half| is_lit(x, 2 * usize::from(row) + half) == Some(true)) {
-                [true, true] => pen.put("█", style),
-                [true, false] => pen.put("▀", style),
-                [false, true] => pen.put("▄", style),
-                [false, false] => pen.skip(1),
+                [true, true] => writer.put("█", style),
+                [true, false] => writer.put("▀", style),
+                [false, true] => writer.put("▄", style),
+                [false, false] => writer.skip(1),
             };
         }
     }

@@ -1,14 +1,14 @@
-//! Simulated requests on the diagram, and under it the three counts and the latest news.
+//! Simulated requests on the diagram, and under it the three counts and the latest event.
 
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::tile::{Element, Tile};
 use crate::engine::simulation::Ending;
-use crate::ui::board::flow::{FlowMoment, Traveller};
+use crate::ui::board::flow::{FlowMoment, RequestEvent};
 use crate::ui::canvas::{Canvas, split_top, width};
 use crate::ui::context::Context;
-use crate::ui::jobs::{Beat, Happening};
+use crate::ui::jobs::{EventKind, TimelineEvent};
 use crate::ui::widgets::theme::Theme;
 
 const COUNTS: [(Ending, &str); 3] =
@@ -27,22 +27,22 @@ pub fn rows(pane_rows: u16) -> u16 {
 
 pub fn draw_counts(canvas: &mut Canvas, area: Rect, context: &Context, moment: &FlowMoment) {
     let theme = canvas.theme;
-    let (news_row, counts) = split_top(area, u16::from(area.height > 1));
-    let mut pen = canvas.line(news_row, 0);
-    pen.right(&format!(" {} of {}", moment.endings.len(), moment.requests), theme.dim());
-    pen.put(&news(context, moment), theme.plain());
+    let (event_row, counts) = split_top(area, u16::from(area.height > 1));
+    let mut writer = canvas.line(event_row, 0);
+    writer.right(&format!(" {} of {}", moment.endings.len(), moment.requests), theme.dim());
+    writer.put(&latest_event(context, moment), theme.plain());
     if counts.height < 3 {
-        let mut pen = canvas.line(counts, 0);
+        let mut writer = canvas.line(counts, 0);
         for (ending, name) in COUNTS {
-            pen.put(&format!("{} {name}", moment.count(ending)), theme.outcome(ending).0.bold()).skip(3);
+            writer.put(&format!("{} {name}", moment.count(ending)), theme.outcome(ending).0.bold()).skip(3);
         }
         return;
     }
     for (row, (ending, name)) in (0..).zip(COUNTS) {
         let (style, glyph) = theme.outcome(ending);
-        let mut pen = canvas.line(counts, row);
-        pen.cell(name, COUNT_COLUMNS - 5, style).number(&moment.count(ending).to_string(), 4, style.bold()).skip(1);
-        pen.repeat(glyph, bar_length(counts, moment, ending), style);
+        let mut writer = canvas.line(counts, row);
+        writer.cell(name, COUNT_COLUMNS - 5, style).number(&moment.count(ending).to_string(), 4, style.bold()).skip(1);
+        writer.repeat(glyph, bar_length(counts, moment, ending), style);
     }
 }
 
@@ -51,53 +51,55 @@ fn bar_length(counts: Rect, moment: &FlowMoment, ending: Ending) -> u16 {
     (moment.count(ending) * columns).div_ceil(moment.requests.max(1)) as u16
 }
 
-fn news(context: &Context, moment: &FlowMoment) -> String {
+fn latest_event(context: &Context, moment: &FlowMoment) -> String {
     if moment.is_over() {
         return "These are a sample, so they stray from the exact figures.".into();
     }
-    let Some(Traveller { number, beat }) = &moment.news else { return "Simulated requests are setting out.".into() };
-    let link = context.solved().name_of(beat.at);
-    let check = if beat.is_at_final_gate { "the final gate".into() } else { format!("the check after {link}") };
-    let what = match beat.happening {
-        Happening::Passes => format!("passes {link}"),
-        Happening::Slips => format!("slips at {link}"),
-        Happening::Fails => format!("gets no answer from {link}"),
-        Happening::RunsOutOfTurns => format!("runs out of turns at {link}"),
-        Happening::Caught => format!("is caught by {check}"),
-        Happening::FalseAlarm => format!("is wrongly rejected by {check}"),
-        Happening::Missed => format!("gets its error past {check}"),
-        Happening::Outvoted => format!("is put right by other copies of {link}"),
-        Happening::GoesAgain => format!("goes round again from {link}"),
-        Happening::GoesToHuman => format!("goes to a human at {link}"),
-        Happening::Ends(Ending::Success) => "comes out right".into(),
-        Happening::Ends(Ending::Silent) => "comes out wrong, and nobody notices".into(),
-        Happening::Ends(Ending::Stopped) => "falls out with no answer".into(),
+    let Some(RequestEvent { number, event }) = &moment.latest_event else {
+        return "Simulated requests are setting out.".into();
+    };
+    let link = context.solved().name_of(event.at);
+    let check = if event.is_at_final_gate { "the final gate".into() } else { format!("the check after {link}") };
+    let what = match event.kind {
+        EventKind::Passes => format!("passes {link}"),
+        EventKind::Slips => format!("slips at {link}"),
+        EventKind::Fails => format!("gets no answer from {link}"),
+        EventKind::RunsOutOfTurns => format!("runs out of turns at {link}"),
+        EventKind::Caught => format!("is caught by {check}"),
+        EventKind::FalseAlarm => format!("is wrongly rejected by {check}"),
+        EventKind::Missed => format!("gets its error past {check}"),
+        EventKind::Outvoted => format!("is put right by other copies of {link}"),
+        EventKind::GoesAgain => format!("goes round again from {link}"),
+        EventKind::GoesToHuman => format!("goes to a human at {link}"),
+        EventKind::Ends(Ending::Success) => "comes out right".into(),
+        EventKind::Ends(Ending::Silent) => "comes out wrong, and nobody notices".into(),
+        EventKind::Ends(Ending::Stopped) => "falls out with no answer".into(),
     };
     format!("Request {number} {what}.")
 }
 
 /// A request's sign, the word beside it, and its colour.
-fn token(theme: Theme, beat: Beat) -> (&'static str, &'static str, Style) {
-    let carried = if beat.is_wrong { Ending::Silent } else { Ending::Success };
+fn marker(theme: Theme, event: TimelineEvent) -> (&'static str, &'static str, Style) {
+    let carried = if event.is_wrong { Ending::Silent } else { Ending::Success };
     let sign_of = |ending| if ending == Ending::Success { "●" } else { "✗" };
-    let (sign, word, ending) = match beat.happening {
-        Happening::Passes => (sign_of(carried), "", carried),
-        Happening::Slips => ("✗", "slips", Ending::Silent),
-        Happening::Missed => ("✗", "missed", Ending::Silent),
-        Happening::Outvoted => (sign_of(carried), "outvoted", carried),
-        Happening::GoesToHuman => ("H", "human", carried),
-        Happening::Fails => ("!", "fails", Ending::Stopped),
-        Happening::RunsOutOfTurns => ("!", "no turns", Ending::Stopped),
-        Happening::Caught => ("◆", "caught", Ending::Stopped),
-        Happening::FalseAlarm => ("◆", "false alarm", Ending::Stopped),
-        Happening::GoesAgain => ("↺", "again", Ending::Stopped),
-        Happening::Ends(Ending::Stopped) => ("▼", "", Ending::Stopped),
-        Happening::Ends(ending) => (sign_of(ending), "", ending),
+    let (sign, word, ending) = match event.kind {
+        EventKind::Passes => (sign_of(carried), "", carried),
+        EventKind::Slips => ("✗", "slips", Ending::Silent),
+        EventKind::Missed => ("✗", "missed", Ending::Silent),
+        EventKind::Outvoted => (sign_of(carried), "outvoted", carried),
+        EventKind::GoesToHuman => ("H", "human", carried),
+        EventKind::Fails => ("!", "fails", Ending::Stopped),
+        EventKind::RunsOutOfTurns => ("!", "no turns", Ending::Stopped),
+        EventKind::Caught => ("◆", "caught", Ending::Stopped),
+        EventKind::FalseAlarm => ("◆", "false alarm", Ending::Stopped),
+        EventKind::GoesAgain => ("↺", "again", Ending::Stopped),
+        EventKind::Ends(Ending::Stopped) => ("▼", "", Ending::Stopped),
+        EventKind::Ends(ending) => (sign_of(ending), "", ending),
     };
     (sign, word, theme.outcome(ending).0.bold().reversed())
 }
 
-/// The stretch of the diagram that a request crosses in a beat.
+/// The stretch of the diagram that a request crosses in an event.
 struct Track {
     from: f64,
     to: f64,
@@ -106,23 +108,23 @@ struct Track {
     is_tight: bool,
 }
 
-/// `None` if the beat's link was left out of the diagram.
-fn track(tile: &Tile, beat: Beat, shared_steps: u32) -> Option<Track> {
-    let link_id = beat.at.link_id;
+/// `None` if the event's link was left out of the diagram.
+fn track(tile: &Tile, event: TimelineEvent, shared_steps: u32) -> Option<Track> {
+    let link_id = event.at.link_id;
     tile.elements.iter().find_map(|placed| {
         let left = f64::from(placed.area.x);
         let columns = f64::from(placed.area.width);
         match &placed.element {
-            Element::Checkpoint { after: None, .. } if beat.is_at_final_gate => {
+            Element::Checkpoint { after: None, .. } if event.is_at_final_gate => {
                 Some(Track { from: left, to: left + columns, row: placed.area.y + 1, is_tight: false })
             }
-            Element::Link(link, look) if !beat.is_at_final_gate => {
+            Element::Link(link, form) if !event.is_at_final_gate => {
                 let place = link_id.step.checked_sub(link.at.link_id.step).filter(|place| *place < link.steps)?;
-                let is_on_path = link.at.path == beat.at.path || link_id.step < shared_steps;
+                let is_on_path = link.at.path == event.at.path || link_id.step < shared_steps;
                 if !is_on_path || link.at.link_id.role != link_id.role {
                     return None;
                 }
-                if !look.has_frame() {
+                if !form.has_frame() {
                     return Some(Track { from: left - 2.0, to: left - 1.0, row: placed.area.y, is_tight: true });
                 }
                 let each = columns / f64::from(link.steps);
@@ -144,27 +146,27 @@ pub fn draw_requests(
     moment: &FlowMoment,
 ) {
     let mix = |from: f64, to: f64| from + (to - from) * moment.progress;
-    let mut travellers: Vec<_> = moment.travellers.iter().collect();
+    let mut in_flight: Vec<_> = moment.in_flight.iter().collect();
     // Where two meet, the one to which something is happening is on top.
-    travellers.sort_by_key(|traveller| traveller.beat.happening != Happening::Passes);
-    for &Traveller { beat, .. } in travellers {
-        let Some(track) = track(tile, beat, context.solved().shared_steps) else { continue };
+    in_flight.sort_by_key(|request| request.event.kind != EventKind::Passes);
+    for &RequestEvent { event, .. } in in_flight {
+        let Some(track) = track(tile, event, context.solved().shared_steps) else { continue };
         let from = f64::from(corner.x) + track.from;
         let to = f64::from(corner.x) + track.to;
         let row = f64::from(corner.y + track.row);
-        let (x, y) = match beat.happening {
-            Happening::Passes | Happening::Slips => (mix(from, to), row),
-            Happening::GoesAgain => (mix(to, from), row),
-            Happening::Fails | Happening::RunsOutOfTurns => ((from + to) / 2.0, row),
-            Happening::Ends(ending) if rows(pane.height) > 2 => {
+        let (x, y) = match event.kind {
+            EventKind::Passes | EventKind::Slips => (mix(from, to), row),
+            EventKind::GoesAgain => (mix(to, from), row),
+            EventKind::Fails | EventKind::RunsOutOfTurns => ((from + to) / 2.0, row),
+            EventKind::Ends(ending) if rows(pane.height) > 2 => {
                 let below = COUNTS.iter().rev().position(|(own, _)| *own == ending).unwrap_or(0) as u16;
                 let tip = pane.x + COUNT_COLUMNS + bar_length(pane, moment, ending);
                 (mix(to, tip.into()), mix(row, (pane.bottom() - 1 - below).into()))
             }
-            Happening::Ends(_) => (to, mix(row, (pane.bottom() - 1).into())),
+            EventKind::Ends(_) => (to, mix(row, (pane.bottom() - 1).into())),
             _ => (to, row),
         };
-        let (sign, word, style) = token(canvas.theme, beat);
+        let (sign, word, style) = marker(canvas.theme, event);
         let text = match word {
             _ if track.is_tight => sign.into(),
             "" => format!(" {sign} "),

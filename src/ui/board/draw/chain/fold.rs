@@ -36,7 +36,7 @@ pub enum LinkKind {
     ModelCall,
     Tool,
     /// A route, a handoff, a brief, a report or a merge.
-    Joint,
+    Connector,
 }
 
 /// A link, or several steps that are drawn as one.
@@ -85,7 +85,7 @@ pub struct BranchRow {
 pub struct DiagramBuilder<'a> {
     pub solved: &'a Solved,
     pub selected: Option<PathLinkId>,
-    pub singled_out: Option<usize>,
+    pub focused_path: Option<usize>,
     pub is_masked: bool,
 }
 
@@ -111,12 +111,12 @@ impl DiagramBuilder<'_> {
 
     /// The whole diagram: the steps that all requests share, then the branches, then the final gate.
     pub fn pieces(&self, detail: Detail) -> Vec<Piece> {
-        let model = &self.solved.model;
+        let compiled = &self.solved.compiled;
         let mut pieces = self.on_path(0, detail).pieces(0..self.solved.shared_steps);
-        if model.has_branches() {
+        if compiled.has_branches() {
             pieces.push(Piece::Branches(self.branches(detail)));
         }
-        let whole_run = &model.scenario.whole_run;
+        let whole_run = &compiled.scenario.whole_run;
         if whole_run.gate.on {
             let restarts = if whole_run.restarts > 0 { format!(" ↺{}", whole_run.restarts) } else { String::new() };
             pieces.push(Piece::FinalGate(format!("◆ final gate{restarts}")));
@@ -126,18 +126,18 @@ impl DiagramBuilder<'_> {
 
     /// One path from its start to its end.
     pub fn whole_path(&self, path: usize, detail: Detail) -> Vec<Piece> {
-        self.on_path(path, detail).pieces(0..self.solved.model.path(path).chain.steps)
+        self.on_path(path, detail).pieces(0..self.solved.compiled.path(path).chain.steps)
     }
 
     fn branches(&self, detail: Detail) -> Vec<BranchRow> {
-        let model = &self.solved.model;
-        let mut by_share: Vec<_> = model.paths().collect();
+        let compiled = &self.solved.compiled;
+        let mut by_share: Vec<_> = compiled.paths().collect();
         by_share.sort_by(|a, b| b.share.total_cmp(&a.share));
         let in_a_branch = |at: Option<PathLinkId>| at.filter(|at| at.link_id.step >= self.solved.shared_steps);
         let marked = [self.selected, self.weakest()].into_iter().filter_map(in_a_branch).map(|at| at.path);
-        let wanted = self.singled_out.into_iter().chain(marked).chain(by_share.iter().map(|path| path.number));
+        let wanted = self.focused_path.into_iter().chain(marked).chain(by_share.iter().map(|path| path.number));
         let shown = first_few(wanted, detail.parts);
-        let mut rows: Vec<_> = shown.iter().map(|&number| self.branch(model.path(number), detail)).collect();
+        let mut rows: Vec<_> = shown.iter().map(|&number| self.branch(compiled.path(number), detail)).collect();
         if shown.len() < by_share.len() {
             let hidden = by_share.iter().filter(|path| !shown.contains(&path.number));
             rows.push(BranchRow {
@@ -157,7 +157,7 @@ impl DiagramBuilder<'_> {
             start: Some(PathLinkId { path: path.number, link_id }),
             name: shorten(path.branch.map_or("", |branch| branch.as_str()), detail.name),
             share: share_text(path.share),
-            is_singled_out: self.singled_out == Some(path.number),
+            is_singled_out: self.focused_path == Some(path.number),
             pieces: self.on_path(path.number, detail).pieces(self.solved.shared_steps..path.chain.steps),
         }
     }
@@ -166,7 +166,7 @@ impl DiagramBuilder<'_> {
         let is_on_path = |at: &PathLinkId| at.path == path || at.link_id.step < self.solved.shared_steps;
         PathDiagramBuilder {
             solved: self.solved,
-            path: self.solved.model.path(path),
+            path: self.solved.compiled.path(path),
             outline: self.solved.outline(path),
             selected: self.selected.filter(is_on_path).map(|at| at.link_id),
             weakest: self.weakest().filter(is_on_path).map(|at| at.link_id),
@@ -218,7 +218,7 @@ impl PathDiagramBuilder<'_> {
                 let first_hidden = whole.clone().zip(group).position(|(lane, shown)| lane != *shown);
                 lanes.insert(first_hidden.unwrap_or(group.len()), gap(whole.len() - group.len()));
             }
-            match self.joint(parts[whole.end - 1].steps.end - 1, &[Role::Merge]) {
+            match self.connector(parts[whole.end - 1].steps.end - 1, &[Role::Merge]) {
                 Some(merge) => pieces.push(Piece::Fork { lanes, merge }),
                 None => pieces.extend(lanes),
             }
@@ -235,9 +235,9 @@ impl PathDiagramBuilder<'_> {
         let chain = self.path.chain;
         let own = &chain.parts[part].steps;
         let steps = own.start.max(within.start)..own.end.min(within.end);
-        let mut links = Vec::from_iter(self.joint(steps.start, &BEFORE_A_PART));
+        let mut links = Vec::from_iter(self.connector(steps.start, &BEFORE_A_PART));
         links.extend(self.cuts(&steps).windows(2).map(|cut| self.steps(cut[0]..cut[1])));
-        links.extend(self.joint(steps.end - 1, &[Role::Report]));
+        links.extend(self.connector(steps.end - 1, &[Role::Report]));
         let is_named = chain.parts.len() > 1 || chain.parts[part].label.is_some();
         Piece::Part { name: is_named.then(|| shorten(&links::part_name(chain, part), self.detail.name.max(10))), links }
     }
@@ -273,13 +273,13 @@ impl PathDiagramBuilder<'_> {
         CheckpointMark::of(&self.path.tree.guards[guard])
     }
 
-    fn joint(&self, step: u32, roles: &[Role]) -> Option<LinkBox> {
+    fn connector(&self, step: u32, roles: &[Role]) -> Option<LinkBox> {
         let link_id = self.outline.joint(step, roles)?;
         let accuracy = self.path.chain.links[self.outline.link(link_id)].accuracy;
         Some(LinkBox {
             at: PathLinkId { path: self.path.number, link_id },
             steps: 1,
-            kind: LinkKind::Joint,
+            kind: LinkKind::Connector,
             name: link_id.role.word().into(),
             accuracy: (!self.is_masked).then_some(accuracy),
             chance: self.number(accuracy),

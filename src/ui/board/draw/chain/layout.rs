@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::fold::{BranchRow, Detail, DiagramBuilder, LinkBox, LinkKind, Piece, details};
 use super::marks::CheckpointMark;
-use super::tile::{Element, Look, Tile};
+use super::tile::{Element, LinkForm, Tile};
 use crate::ui::canvas::width;
 
 const ARROW: &str = "─▸";
@@ -15,14 +15,14 @@ const LEAST_BAR: u16 = 3;
 const WIDEST_STRETCH: u16 = 26;
 /// The columns of a large digit, with the gap after it.
 const LARGE_DIGIT: u16 = 4;
-/// In a pane with fewer rows, large digits would outshout the outcomes beside them.
+/// In a pane with fewer rows, large digits would draw the eye from the outcomes beside them.
 const LEAST_ROWS_FOR_LARGE_DIGITS: u16 = 16;
 /// In a pane with fewer rows, a folded diagram has no boxes.
 const LEAST_ROWS_FOR_FOLDED_BOXES: u16 = 9;
 
 #[derive(Clone, Copy)]
 struct Arrangement {
-    look: Look,
+    form: LinkForm,
     /// The least width of a box.
     stretch: u16,
     /// Whether a line leads from each row to the next, and branches stand apart.
@@ -40,37 +40,37 @@ pub fn fitting(builder: &DiagramBuilder, area: Rect) -> Option<Tile> {
     let is_whole = |detail: &Detail| detail.boxes >= 12;
     let suits_boxes = |detail: &Detail| detail.parts >= 3 && area.height >= LEAST_ROWS_FOR_FOLDED_BOXES;
     let folded = details().filter(|detail| !is_whole(detail));
-    let model = &builder.solved.model;
-    let most_parts = model.paths().map(|path| path.chain.parts.len()).fold(model.paths().len(), usize::max);
+    let compiled = &builder.solved.compiled;
+    let most_parts = compiled.paths().map(|path| path.chain.parts.len()).fold(compiled.paths().len(), usize::max);
     let mut with_every_part = folded.clone().filter(|detail| detail.parts >= most_parts);
-    let first_of = |details: &mut dyn Iterator<Item = Detail>, looks: &[Look]| {
-        details.map(|detail| builder.pieces(detail)).find_map(|pieces| arranged(&pieces, looks, area))
+    let first_of = |details: &mut dyn Iterator<Item = Detail>, forms: &[LinkForm]| {
+        details.map(|detail| builder.pieces(detail)).find_map(|pieces| arranged(&pieces, forms, area))
     };
-    let sizes = [Look::Giant, Look::Tall, Look::Short];
+    let sizes = [LinkForm::Giant, LinkForm::Tall, LinkForm::Short];
     let boxes = &sizes[usize::from(area.height < LEAST_ROWS_FOR_LARGE_DIGITS)..];
     let whole = details().filter(is_whole);
-    let mut smaller = [Look::Tagged, Look::Slim, Look::Row].into_iter();
+    let mut smaller = [LinkForm::Tagged, LinkForm::Slim, LinkForm::Row].into_iter();
     first_of(&mut whole.clone(), boxes)
-        .or_else(|| smaller.find_map(|look| first_of(&mut whole.clone(), &[look])))
+        .or_else(|| smaller.find_map(|form| first_of(&mut whole.clone(), &[form])))
         .or_else(|| first_of(&mut with_every_part.clone().filter(suits_boxes), boxes))
-        .or_else(|| first_of(&mut with_every_part, &[Look::Slim, Look::Row]))
+        .or_else(|| first_of(&mut with_every_part, &[LinkForm::Slim, LinkForm::Row]))
         .or_else(|| first_of(&mut folded.clone().filter(suits_boxes), boxes))
-        .or_else(|| first_of(&mut folded.clone(), &[Look::Slim, Look::Row]))
+        .or_else(|| first_of(&mut folded.clone(), &[LinkForm::Slim, LinkForm::Row]))
         .or_else(|| details().find_map(|detail| cramped(&builder.pieces(detail), area)))
 }
 
 fn cramped(pieces: &[Piece], area: Rect) -> Option<Tile> {
     let arrangement =
-        Arrangement { look: Look::Row, stretch: 0, is_airy: false, keeps_parts_whole: false, is_cramped: true };
+        Arrangement { form: LinkForm::Row, stretch: 0, is_airy: false, keeps_parts_whole: false, is_cramped: true };
     arrangement.within(pieces, area)
 }
 
-/// The pieces in the first look that fits, spread out to fill the area.
-fn arranged(pieces: &[Piece], looks: &[Look], area: Rect) -> Option<Tile> {
-    // A line that joins the rows counts for more than a larger look, and so does a part that stays in one row.
+/// The pieces in the first form that fits, spread out to fill the area.
+fn arranged(pieces: &[Piece], forms: &[LinkForm], area: Rect) -> Option<Tile> {
+    // A line that joins the rows counts for more than a larger form, and so does a part that stays in one row.
     let manners = [(true, true), (true, false), (false, true), (false, false)];
     let mut tries = manners.into_iter().flat_map(|(is_airy, keeps_parts_whole)| {
-        looks.iter().map(move |&look| Arrangement { look, stretch: 0, is_airy, keeps_parts_whole, is_cramped: false })
+        forms.iter().map(move |&form| Arrangement { form, stretch: 0, is_airy, keeps_parts_whole, is_cramped: false })
     });
     let (tight, tile) = tries.find_map(|tight| Some((tight, tight.within(pieces, area)?)))?;
     // Boxes grow for as long as that takes no further row.
@@ -152,17 +152,17 @@ impl Arrangement {
 
     /// A named part has its name over its first step, and a dashed line over the rest.
     fn part(self, name: Option<&str>, links: &[LinkBox]) -> Vec<Tile> {
-        let first_step = links.iter().position(|link| link.kind != LinkKind::Joint);
+        let first_step = links.iter().position(|link| link.kind != LinkKind::Connector);
         // A part that is one step, and is called after it, would only say its name twice.
-        let mut steps = links.iter().filter(|link| link.kind != LinkKind::Joint);
+        let mut steps = links.iter().filter(|link| link.kind != LinkKind::Connector);
         let only_step = steps.next().filter(|_| steps.next().is_none());
         let name = name.filter(|name| only_step.is_none_or(|step| step.name != *name));
         let tile_of = |(place, link): (usize, &LinkBox)| {
             let own_name = name.filter(|_| Some(place) == first_step);
-            let Some(name) = name.filter(|_| link.kind != LinkKind::Joint && self.look.has_frame()) else {
+            let Some(name) = name.filter(|_| link.kind != LinkKind::Connector && self.form.has_frame()) else {
                 return self.link(link, own_name);
             };
-            if self.look == Look::Tagged {
+            if self.form == LinkForm::Tagged {
                 let mut tile = Self { stretch: self.stretch.max(width(name) + 2), ..self }.link(link, None);
                 let box_rows = 3 + link.notes.len() as u16;
                 tile.label(ARROW_WIDTH + 1, box_rows - 1, name.into());
@@ -184,7 +184,7 @@ impl Arrangement {
     /// An arrow, the link, and its checkpoint. `part` names the part that starts here.
     fn link(self, link: &LinkBox, part: Option<&str>) -> Tile {
         let mut tile = arrow();
-        if let Some(part) = part.filter(|_| !self.look.has_frame()) {
+        if let Some(part) = part.filter(|_| !self.form.has_frame()) {
             tile.label(ARROW_WIDTH, 0, format!("{part}:"));
         }
         if self.is_cramped {
@@ -211,30 +211,30 @@ impl Arrangement {
         let notes = link.notes.len() as u16;
         let bar_and_chance = LEAST_BAR + 1 + chance;
         let framed = |least: u16| self.stretch.max(least.max(widest(&link.notes)) + 2);
-        let (columns, rows, entry) = match self.look {
-            Look::Giant if link.steps == 1 => (framed(name.max(LARGE_DIGIT * chance - 1)), 7 + notes, 3),
-            Look::Giant => (framed(name.max(chance)), 7 + notes, 3),
-            Look::Tall => (framed(name.max(chance).max(2 * LEAST_BAR)), 5 + notes, 2),
-            Look::Short | Look::Tagged => (framed(name.max(bar_and_chance)), 3 + notes, 1),
-            Look::Slim => (self.stretch.max(name).max(bar_and_chance).max(widest(&link.notes)), 2 + notes, 0),
-            Look::Row => (name + chance + width(&notes_in_a_row(link)) + 3, 1, 0),
+        let (columns, rows, entry) = match self.form {
+            LinkForm::Giant if link.steps == 1 => (framed(name.max(LARGE_DIGIT * chance - 1)), 7 + notes, 3),
+            LinkForm::Giant => (framed(name.max(chance)), 7 + notes, 3),
+            LinkForm::Tall => (framed(name.max(chance).max(2 * LEAST_BAR)), 5 + notes, 2),
+            LinkForm::Short | LinkForm::Tagged => (framed(name.max(bar_and_chance)), 3 + notes, 1),
+            LinkForm::Slim => (self.stretch.max(name).max(bar_and_chance).max(widest(&link.notes)), 2 + notes, 0),
+            LinkForm::Row => (name + chance + width(&notes_in_a_row(link)) + 3, 1, 0),
         };
         let area = Rect::new(0, 0, columns, rows);
         tile.entry = entry;
-        tile.put(area, Element::Link(link.clone(), self.look));
+        tile.put(area, Element::Link(link.clone(), self.form));
         tile
     }
 
     /// Beside a box, the sign is on the line, with the choice above it and the remedy below.
     fn checkpoint(self, link: &LinkBox, mark: &CheckpointMark) -> Tile {
         let mut tile = Tile::default();
-        let rows = if !self.look.has_frame() {
+        let rows = if !self.form.has_frame() {
             vec![mark.in_one_row()]
         } else {
             tile.entry = 1;
             vec![mark.choice.clone(), mark.bracketed(mark.sign), mark.remedy.clone()]
         };
-        let columns = widest(&rows) + u16::from(self.look.has_frame());
+        let columns = widest(&rows) + u16::from(self.form.has_frame());
         tile.wire(0, tile.entry, "─".repeat(columns.into()));
         let left = columns - widest(&rows);
         let area = Rect::new(left, 0, columns - left, rows.len() as u16);
@@ -267,8 +267,8 @@ impl Arrangement {
 
     /// Branches one above another, each behind its name and share.
     fn branches(self, branches: &[BranchRow], columns: u16) -> Tile {
-        let label_rows = |branch: &BranchRow| match self.look {
-            Look::Row => vec![format!("{} {}", branch.name, branch.share)],
+        let label_rows = |branch: &BranchRow| match self.form {
+            LinkForm::Row => vec![format!("{} {}", branch.name, branch.share)],
             _ if branch.pieces.is_empty() => vec![format!("{} {}", branch.name, branch.share)],
             _ => vec![branch.name.clone(), branch.share.clone()],
         };

@@ -20,7 +20,7 @@ use crate::base::text::plural;
 use crate::lesson::LessonPane;
 use crate::ui::action::LeverGroup;
 use crate::ui::board::BoardView;
-use crate::ui::canvas::{Canvas, Pen, padded, split_bottom, split_left, split_top, width, wrap};
+use crate::ui::canvas::{Canvas, LineWriter, padded, split_bottom, split_left, split_top, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::widgets::theme::Theme;
 use fold::DiagramBuilder;
@@ -40,7 +40,7 @@ fn builder<'a>(board: &BoardView, context: &Context<'a>) -> DiagramBuilder<'a> {
     DiagramBuilder {
         solved: context.solved(),
         selected: selects.then(|| context.selected_link()),
-        singled_out: context.singled_out().map(|path| path.number),
+        focused_path: context.focused_path().map(|path| path.number),
         is_masked: context.is_masked,
     }
 }
@@ -128,7 +128,7 @@ fn draw_still(canvas: &mut Canvas, inner: Rect, context: &Context, builder: &Dia
 /// What the marks of the first few kinds of checkpoint mean.
 fn legends(builder: &DiagramBuilder, theme: Theme) -> Vec<(String, Style)> {
     let mut legends = Vec::new();
-    for path in builder.solved.model.paths() {
+    for path in builder.solved.compiled.paths() {
         for guard in builder.solved.outline(path.number).guards().take(2 * MOST_LEGENDS) {
             let legend = (marks::legend(&path.tree.guards[guard]), paint::checkpoint_style(theme));
             if legends.len() < MOST_LEGENDS && !legends.contains(&legend) {
@@ -141,12 +141,12 @@ fn legends(builder: &DiagramBuilder, theme: Theme) -> Vec<(String, Style)> {
 
 /// The paper's equation and its numbers, where the diagram is one product and both lines fit.
 fn equation(context: &Context, columns: u16) -> Vec<String> {
-    let model = &context.solved().model;
-    if context.is_masked || context.play.is_some() || model.has_branches() {
+    let compiled = &context.solved().compiled;
+    if context.is_masked || context.play.is_some() || compiled.has_branches() {
         return Vec::new();
     }
-    let chain = model.path(0).chain;
-    let is_guarded = context.solved().outline(0).guards().next().is_some() || model.scenario.whole_run.gate.on;
+    let chain = compiled.path(0).chain;
+    let is_guarded = context.solved().outline(0).guards().next().is_some() || compiled.scenario.whole_run.gate.on;
     let proviso = if is_guarded { " before safeguards" } else { "" };
     let mut versions = (1..=12).rev().map(|most| format!("       {}{proviso}", links::numbers(chain, most)));
     let fits = |line: &String| width(line) <= columns;
@@ -171,26 +171,26 @@ fn caption(context: &Context, builder: &DiagramBuilder, theme: Theme) -> Option<
     Some((format!("{named} · {used}{keys}"), theme.plain()))
 }
 
-/// The chain in one row, where no diagram fits. With branches, it is the one singled out, or else the commonest.
+/// The chain in one row, where no diagram fits. With branches, it is the one in focus, or else the commonest.
 fn draw_strip(canvas: &mut Canvas, area: Rect, context: &Context, builder: &DiagramBuilder) {
-    let path = context.singled_out().unwrap_or(context.solved().path());
+    let path = context.focused_path().unwrap_or(context.solved().path());
     strip::draw(canvas, area, builder, path.number);
 }
 
 /// What Enter would do to the selected step's check.
-pub fn check_prompt(pen: &mut Pen, context: &Context) {
-    let theme = pen.theme();
+pub fn check_prompt(writer: &mut LineWriter, context: &Context) {
+    let theme = writer.theme();
     let solved = context.solved();
     let selected = context.selected_link();
     let step = PathLinkId { link_id: LinkId::step(selected.link_id.step), ..selected };
     let (entry, _) = solved.entry_at(step);
-    let is_checked = solved.model.scenario.task.steps.list().get(entry).is_some_and(|step| step.check.is_some());
-    pen.put("◂", theme.dim()).put(&format!(" {} ", solved.name_of(step)), theme.selected()).put("▸ ", theme.dim());
+    let is_checked = solved.compiled.scenario.task.steps.list().get(entry).is_some_and(|step| step.check.is_some());
+    writer.put("◂", theme.dim()).put(&format!(" {} ", solved.name_of(step)), theme.selected()).put("▸ ", theme.dim());
     let retries = plural(context.scenario().safeguards.retries.into(), "retry");
     let texts = if is_checked {
         ["Enter takes its check away".into(), "Enter removes".into()]
     } else {
         [format!("Enter adds a gate, with {retries}"), "Enter adds a gate".into()]
     };
-    pen.put_best(&texts, theme.dim());
+    writer.put_best(&texts, theme.dim());
 }

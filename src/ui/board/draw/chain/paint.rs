@@ -5,9 +5,9 @@ use ratatui::style::Style;
 
 use super::fold::{LinkBox, LinkKind};
 use super::layout::{heading, notes_in_a_row};
-use super::tile::{Element, Look, Tile};
+use super::tile::{Element, LinkForm, Tile};
 use crate::engine::simulation::Ending;
-use crate::ui::canvas::{Canvas, Pen, padded, select_link, split_top, width};
+use crate::ui::canvas::{Canvas, LineWriter, padded, select_link, split_top, width};
 use crate::ui::widgets::big_text;
 use crate::ui::widgets::theme::Theme;
 
@@ -27,13 +27,13 @@ impl BarScale {
     /// From 0 to 100%. `None` if the diagram has no bars.
     pub fn of(tile: &Tile) -> Option<Self> {
         let boxes = tile.elements.iter().filter_map(|placed| match &placed.element {
-            Element::Link(link, look) if *look != Look::Row => Some((placed.area, link, *look)),
+            Element::Link(link, form) if *form != LinkForm::Row => Some((placed.area, link, *form)),
             _ => None,
         });
-        let is_padded = boxes.clone().all(|(area, link, look)| has_room_for_padding(area, link, look));
-        let room = boxes.map(|(area, link, look)| {
-            let beside = if look.chance_rows() == 0 { width(&link.chance) + 1 } else { 0 };
-            inside_of(area, look, is_padded).width.saturating_sub(beside)
+        let is_padded = boxes.clone().all(|(area, link, form)| has_room_for_padding(area, link, form));
+        let room = boxes.map(|(area, link, form)| {
+            let beside = if form.chance_rows() == 0 { width(&link.chance) + 1 } else { 0 };
+            inside_of(area, form, is_padded).width.saturating_sub(beside)
         });
         room.min().map(|columns| Self { columns, is_padded, ..Self::default() })
     }
@@ -90,12 +90,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, tile: &Tile, scale: Option<BarScale
                 centred_rows(canvas, own, rows, if *is_singled_out { theme.chosen() } else { usual });
                 *start
             }
-            Element::Link(link, Look::Row) => {
+            Element::Link(link, LinkForm::Row) => {
                 link_in_a_row(&mut canvas.line(own, 0), link);
                 Some(link.at)
             }
-            Element::Link(link, look) => {
-                link_in_a_box(canvas, own, link, *look, scale);
+            Element::Link(link, form) => {
+                link_in_a_box(canvas, own, link, *form, scale);
                 Some(link.at)
             }
         };
@@ -112,16 +112,16 @@ fn centred_rows(canvas: &mut Canvas, area: Rect, rows: &[String], style: Style) 
 }
 
 fn name_style(theme: Theme, link: &LinkBox) -> Style {
-    let usual = if link.kind == LinkKind::Joint { theme.accent() } else { theme.plain() };
+    let usual = if link.kind == LinkKind::Connector { theme.accent() } else { theme.plain() };
     if link.is_selected { theme.selected() } else { link_style(theme, link, usual) }
 }
 
-fn link_in_a_row(pen: &mut Pen, link: &LinkBox) {
-    let theme = pen.theme();
+fn link_in_a_row(writer: &mut LineWriter, link: &LinkBox) {
+    let theme = writer.theme();
     let [open, close] = if link.kind == LinkKind::Tool { ["[", "]"] } else { ["(", ")"] };
-    pen.put(open, theme.faint()).put(&heading(link), name_style(theme, link)).skip(1);
-    pen.put(&link.chance, link_style(theme, link, theme.strong()));
-    pen.put(&notes_in_a_row(link), theme.dim()).put(close, theme.faint());
+    writer.put(open, theme.faint()).put(&heading(link), name_style(theme, link)).skip(1);
+    writer.put(&link.chance, link_style(theme, link, theme.strong()));
+    writer.put(&notes_in_a_row(link), theme.dim()).put(close, theme.faint());
 }
 
 /// A model call has round corners, a tool a double line, and a link between parts a dashed one.
@@ -129,7 +129,7 @@ fn frame(canvas: &mut Canvas, area: Rect, link: &LinkBox) {
     let theme = canvas.theme;
     let [top_left, top_right, bottom_left, bottom_right, level, upright] = match link.kind {
         LinkKind::Tool => ["╔", "╗", "╚", "╝", "═", "║"],
-        LinkKind::Joint => ["┌", "┐", "└", "┘", "╌", "┊"],
+        LinkKind::Connector => ["┌", "┐", "└", "┘", "╌", "┊"],
         LinkKind::ModelCall if theme.presenting => ["┏", "┓", "┗", "┛", "━", "┃"],
         LinkKind::ModelCall => ["╭", "╮", "╰", "╯", "─", "│"],
     };
@@ -145,33 +145,33 @@ fn frame(canvas: &mut Canvas, area: Rect, link: &LinkBox) {
 }
 
 /// Whether a box has room to keep its text clear of its frame.
-fn has_room_for_padding(area: Rect, link: &LinkBox, look: Look) -> bool {
+fn has_room_for_padding(area: Rect, link: &LinkBox, form: LinkForm) -> bool {
     let name = heading(link);
-    let beside_chance = if look.chance_rows() == 0 { 5 } else { 0 };
+    let beside_chance = if form.chance_rows() == 0 { 5 } else { 0 };
     let texts = link.notes.iter().chain([&name]).map(|text| width(text));
     area.width >= texts.fold(width(&link.chance) + beside_chance, u16::max) + 4
 }
 
 /// Where a link's contents go. Without a frame, that is under its name.
-fn inside_of(area: Rect, look: Look, is_padded: bool) -> Rect {
-    if look.has_frame() { area.inner(Margin::new(1 + u16::from(is_padded), 1)) } else { split_top(area, 1).1 }
+fn inside_of(area: Rect, form: LinkForm, is_padded: bool) -> Rect {
+    if form.has_frame() { area.inner(Margin::new(1 + u16::from(is_padded), 1)) } else { split_top(area, 1).1 }
 }
 
-fn link_in_a_box(canvas: &mut Canvas, area: Rect, link: &LinkBox, look: Look, scale: BarScale) {
+fn link_in_a_box(canvas: &mut Canvas, area: Rect, link: &LinkBox, form: LinkForm, scale: BarScale) {
     let theme = canvas.theme;
     let name = heading(link);
     let name_style = name_style(theme, link);
     let chance_style = link_style(theme, link, theme.strong());
-    let inside = inside_of(area, look, scale.is_padded);
+    let inside = inside_of(area, form, scale.is_padded);
     let middle = |text: &str| inside.width.saturating_sub(width(text)) / 2;
-    if look.has_frame() {
+    if form.has_frame() {
         frame(canvas, area, link);
     }
-    let rest = match look {
-        Look::Giant | Look::Tall => {
+    let rest = match form {
+        LinkForm::Giant | LinkForm::Tall => {
             canvas.line(inside, 0).at(middle(&name)).put(&name, name_style);
-            let (chance, rest) = split_top(split_top(inside, 1).1, look.chance_rows());
-            if look == Look::Giant && link.steps == 1 {
+            let (chance, rest) = split_top(split_top(inside, 1).1, form.chance_rows());
+            if form == LinkForm::Giant && link.steps == 1 {
                 big_text::figure(
                     canvas,
                     Rect { x: area.x + 1, width: area.width - 2, ..chance },
@@ -185,32 +185,32 @@ fn link_in_a_box(canvas: &mut Canvas, area: Rect, link: &LinkBox, look: Look, sc
             rest
         }
         _ => {
-            if look.has_frame() {
+            if form.has_frame() {
                 canvas.line(padded(area), 0).put_best(&[format!(" {name} "), name], name_style);
             } else {
                 canvas.line(area, 0).repeat(&weighted(theme, "─"), area.width, theme.faint());
                 canvas.line(area, 0).put(&name, name_style).put_whole(" ", theme.plain());
             }
-            let mut pen = canvas.line(inside, 0);
-            bar(&mut pen, link, scale);
-            pen.put(&format!(" {}", link.chance), chance_style);
+            let mut writer = canvas.line(inside, 0);
+            bar(&mut writer, link, scale);
+            writer.put(&format!(" {}", link.chance), chance_style);
             inside
         }
     };
     for (y, note) in (1..).zip(&link.notes) {
-        canvas.line(rest, y).at(if look.chance_rows() > 0 { middle(note) } else { 0 }).put(note, theme.dim());
+        canvas.line(rest, y).at(if form.chance_rows() > 0 { middle(note) } else { 0 }).put(note, theme.dim());
     }
 }
 
-fn bar(pen: &mut Pen, link: &LinkBox, scale: BarScale) {
+fn bar(writer: &mut LineWriter, link: &LinkBox, scale: BarScale) {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let theme = pen.theme();
+    let theme = writer.theme();
     let share = link.accuracy.map_or(0.0, |accuracy| (accuracy - scale.floor) / (1.0 - scale.floor));
     let eighths = (share * 8.0 * f64::from(scale.columns)).round() as u16;
     let trough = theme.chosen().bg.filter(|_| !theme.ascii);
     let ink = if scale.is_muted { theme.faint() } else { theme.verdict(true) };
     let style = Style { bg: trough, ..ink };
-    pen.repeat("█", eighths / 8, style).put(EIGHTHS[usize::from(eighths % 8)], style);
+    writer.repeat("█", eighths / 8, style).put(EIGHTHS[usize::from(eighths % 8)], style);
     let empty = scale.columns.saturating_sub(eighths.div_ceil(8));
-    pen.repeat(if trough.is_some() { " " } else { "·" }, empty, Style { bg: trough, ..theme.faint() });
+    writer.repeat(if trough.is_some() { " " } else { "·" }, empty, Style { bg: trough, ..theme.faint() });
 }

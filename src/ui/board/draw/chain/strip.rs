@@ -25,9 +25,9 @@ struct Strip {
 
 pub fn draw(canvas: &mut Canvas, area: Rect, builder: &DiagramBuilder, path: usize) {
     let theme = canvas.theme;
-    let model = &builder.solved.model;
-    let label = match model.path(path).branch.filter(|_| model.has_branches()) {
-        Some(branch) => format!("{} ({}) ", shorten(branch.as_str(), 12), share_text(model.path(path).share)),
+    let compiled = &builder.solved.compiled;
+    let label = match compiled.path(path).branch.filter(|_| compiled.has_branches()) {
+        Some(branch) => format!("{} ({}) ", shorten(branch.as_str(), 12), share_text(compiled.path(path).share)),
         None => String::new(),
     };
     let mut strips = details().map(|detail| {
@@ -40,11 +40,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, builder: &DiagramBuilder, path: usi
     });
     let fits =
         |spans: &Vec<Span>| spans.iter().map(|span| usize::from(width(&span.text))).sum::<usize>() <= area.width.into();
-    let mut pen = canvas.line(area, 0);
+    let mut writer = canvas.line(area, 0);
     for span in strips.find(fits).unwrap_or_default() {
         match span.link {
-            Some(at) => pen.button(&span.text, span.style, select_link(at)),
-            None => pen.put(&span.text, span.style),
+            Some(at) => writer.button(&span.text, span.style, select_link(at)),
+            None => writer.put(&span.text, span.style),
         };
     }
 }
@@ -57,8 +57,8 @@ impl Strip {
     fn piece(&mut self, piece: &Piece) {
         match piece {
             Piece::Part { links, .. } => {
-                for alike in links.chunk_by(|a, b| a.kind != LinkKind::Joint && b.kind != LinkKind::Joint) {
-                    if alike[0].kind == LinkKind::Joint {
+                for alike in links.chunk_by(|a, b| a.kind != LinkKind::Connector && b.kind != LinkKind::Connector) {
+                    if alike[0].kind == LinkKind::Connector {
                         self.link(&alike[0]);
                     } else {
                         self.steps(alike);
@@ -94,7 +94,7 @@ impl Strip {
             _ if link.is_weakest => format!("{sign} {chance}"),
             _ => sign.into(),
         };
-        let usual = if link.kind == LinkKind::Joint { self.theme.accent() } else { self.theme.plain() };
+        let usual = if link.kind == LinkKind::Connector { self.theme.accent() } else { self.theme.plain() };
         self.spans.push(Span { text, style: link_style(self.theme, link, usual), link: Some(link.at) });
         if let Some(mark) = &link.checkpoint {
             let text = mark.bracketed(mark.sign);

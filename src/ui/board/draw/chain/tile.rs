@@ -8,7 +8,7 @@ use crate::ui::canvas::width;
 
 /// How a link is drawn, from the largest form to the smallest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Look {
+pub enum LinkForm {
     /// A box with the name, the chance in large digits, a bar from side to side, and the notes.
     Giant,
     /// The same, with the chance in ordinary digits.
@@ -23,7 +23,7 @@ pub enum Look {
     Row,
 }
 
-impl Look {
+impl LinkForm {
     pub fn has_frame(self) -> bool {
         !matches!(self, Self::Slim | Self::Row)
     }
@@ -40,7 +40,7 @@ impl Look {
 
 #[derive(Clone, Debug)]
 pub enum Element {
-    Link(LinkBox, Look),
+    Link(LinkBox, LinkForm),
     /// The rows of the checkpoint after a link. The final gate is after none.
     Checkpoint {
         after: Option<PathLinkId>,

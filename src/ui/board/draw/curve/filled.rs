@@ -126,8 +126,8 @@ fn draw_end_labels(canvas: &mut Canvas, area: Rect, mut labels: Vec<EndLabel>) {
         let row = label.row.max(first_free).min(area.height - (labels.len() - place) as u16);
         first_free = row + 1;
         let figure = words::percent(label.share);
-        let mut pen = canvas.line(area, row);
-        pen.skip(FIGURES.saturating_sub(width(&figure))).put(&figure, label.style);
-        pen.put_whole(&format!(" {}", label.word), label.style);
+        let mut writer = canvas.line(area, row);
+        writer.skip(FIGURES.saturating_sub(width(&figure))).put(&figure, label.style);
+        writer.put_whole(&format!(" {}", label.word), label.style);
     }
 }

@@ -31,9 +31,9 @@ pub fn along(curve: &[Point], of: impl Fn(&Point) -> f64) -> Vec<(f64, f64)> {
 
 fn title(board: &BoardView, context: &Context) -> String {
     let steps = plural(context.charted(context.solved()).1.len() as u64 - 1, context.solved().step_noun());
-    let branch = match context.singled_out().and_then(|path| path.branch) {
+    let branch = match context.focused_path().and_then(|path| path.branch) {
         Some(branch) => Some(shorten(branch.as_str(), 16)),
-        None => context.solved().model.has_branches().then(|| "all branches".into()),
+        None => context.solved().compiled.has_branches().then(|| "all branches".into()),
     };
     match (board.chart, branch) {
         (Chart::Right, None) => format!("Right so far, over {steps}"),
@@ -76,13 +76,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
         let earlier = context.reference().map(|reference| format!("{line} {}", reference.label));
         let zoom = if board.resting_shape(context).floor > 0.0 { "zoomed" } else { "too steep to zoom" };
         let zoom = board.is_zoomed.then(|| zoom.to_owned());
-        canvas.corner(area, &title, &zoom.into_iter().chain(earlier).collect::<Vec<_>>().join(" · "), theme.dim());
+        canvas.corner_note(area, &title, &zoom.into_iter().chain(earlier).collect::<Vec<_>>().join(" · "), theme.dim());
         return filled::draw(canvas, area, inner, board, context);
     }
     let mut lines = series(board, context, context.solved(), theme);
     if let Some(reference) = context.reference() {
         let dot = if theme.presenting { "●" } else { "•" };
-        canvas.corner(area, &title, &format!("{dot} {}", reference.label), theme.dim());
+        canvas.corner_note(area, &title, &format!("{dot} {}", reference.label), theme.dim());
         let behind =
             series(board, context, &reference.solved, theme).into_iter().filter(|line| line.stroke == Stroke::Heavy);
         lines.extend(behind.map(|line| Series { style: theme.dim(), stroke: Stroke::Dotted(dot, 3), ..line }));

@@ -17,7 +17,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let inner = split_top(inner, inner.height.saturating_sub(3) / 2).1;
     let note = format!("{} · {}", sentences::interval(test), sentences::p_value(test.p_value));
     let fits = width(title) + width(&note) + 8 <= area.width;
-    canvas.corner(area, title, &if fits { note } else { sentences::p_value(test.p_value) }, theme.plain());
+    canvas.corner_note(area, title, &if fits { note } else { sentences::p_value(test.p_value) }, theme.plain());
 
     let zero = inner.width / 2;
     let reach = REACH * test.interval[0].abs().max(test.interval[1].abs());

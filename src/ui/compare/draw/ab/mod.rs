@@ -74,10 +74,10 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
         ("  against  ".into(), theme.dim()),
         (format!("B  {b}"), b_style.bold()),
     ];
-    let mut pen = canvas.line(below, 0);
-    pen.at(area.width.saturating_sub(parts.iter().map(|(text, _)| width(text)).sum()) / 2);
+    let mut writer = canvas.line(below, 0);
+    writer.at(area.width.saturating_sub(parts.iter().map(|(text, _)| width(text)).sum()) / 2);
     for (text, style) in &parts {
-        pen.put(text, *style);
+        writer.put(text, *style);
     }
 }
 
@@ -86,8 +86,8 @@ fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
     let inner = padded(canvas.pane(area, "Each run", false));
     let label_width = inner.width.saturating_sub(2 * FIGURE_WIDTH);
     let styles = run_styles(theme);
-    let mut pen = canvas.line(inner, 0);
-    pen.at(label_width).number("A", FIGURE_WIDTH, styles[0].bold()).number("B", FIGURE_WIDTH, styles[1].bold());
+    let mut writer = canvas.line(inner, 0);
+    writer.at(label_width).number("A", FIGURE_WIDTH, styles[0].bold()).number("B", FIGURE_WIDTH, styles[1].bold());
     let mut rows = figures(test);
     if is_tight {
         rows.retain(|(label, _)| *label != "a trial");
@@ -97,10 +97,10 @@ fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
     for (place, (label, cells)) in (0..).zip(&rows) {
         let is_main = label.ends_with("success");
         let label = if label.starts_with("a ") { format!("$ {label}") } else { (*label).into() };
-        let mut pen = canvas.line(inner, (1 + place) * pitch);
-        pen.cell(&label, label_width, if is_main { theme.strong() } else { theme.dim() });
+        let mut writer = canvas.line(inner, (1 + place) * pitch);
+        writer.cell(&label, label_width, if is_main { theme.strong() } else { theme.dim() });
         for (cell, style) in cells.iter().zip(styles) {
-            pen.number(cell, FIGURE_WIDTH, if is_main { style.bold() } else { theme.plain() });
+            writer.number(cell, FIGURE_WIDTH, if is_main { style.bold() } else { theme.plain() });
         }
     }
     if test.a.dollars.or(test.b.dollars).is_none() {
@@ -112,11 +112,11 @@ fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
 /// What Enter can put on the board, in the pane's bottom border.
 fn designs(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLayer) {
     let theme = canvas.theme;
-    let mut pen = canvas.sill(area);
-    pen.put(if area.width < 34 { " Try " } else { " Enter tries " }, theme.dim());
+    let mut writer = canvas.bottom_border(area);
+    writer.put(if area.width < 34 { " Try " } else { " Enter tries " }, theme.dim());
     for (place, (name, _)) in runs.designs.iter().enumerate() {
         let style = if place == compare.run_cursor { theme.selected() } else { theme.dim() };
-        pen.button(&format!(" {name} "), style, go_to(place));
+        writer.button(&format!(" {name} "), style, go_to(place));
     }
 }
 

@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
         tasks => format!(" a mark is {} tasks ", grouped(tasks)),
     };
     let style = canvas.theme.dim();
-    canvas.sill(area).right(&scale, style);
+    canvas.bottom_border(area).right(&scale, style);
 }
 
 /// Draws so many marks, as large as fit. Columns fill from the top, so that each kind is one band.
@@ -76,8 +76,8 @@ fn legend(canvas: &mut Canvas, area: Rect, test: &AbTest) {
         let share = test.overlap.shares()[kind];
         let tasks = grouped((share * test.tasks as f64).round() as u64);
         let amount = if test.has_repeats() { words::percent(share) } else { tasks };
-        let mut pen = canvas.line(area, row);
-        pen.at(column * column_width).put(glyph, styles(theme)[kind]).skip(1).cell(name, 8, theme.plain());
-        pen.put(&amount, theme.strong());
+        let mut writer = canvas.line(area, row);
+        writer.at(column * column_width).put(glyph, styles(theme)[kind]).skip(1).cell(name, 8, theme.plain());
+        writer.put(&amount, theme.strong());
     }
 }

@@ -1,4 +1,4 @@
-//! The simulation's first runs, each retold as the stops that a request makes on its way through the chain.
+//! The simulation's first runs, each as the list of events that the chain pane animates.
 
 use std::collections::BTreeSet;
 
@@ -12,12 +12,12 @@ use crate::scenario::Fallback;
 const REQUESTS: u64 = 100;
 /// On a longer path, a request is seen at only some of the steps at which nothing happens to it.
 const MOST_QUIET_STEPS: u32 = 24;
-/// A journey with more beats than this goes straight to its end.
-const MOST_BEATS: usize = 200;
+/// A timeline with more events than this goes straight to its end.
+const MOST_EVENTS: usize = 200;
 
-/// What happens to a request in one beat.
+/// What happens to a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Happening {
+pub enum EventKind {
     Passes,
     Slips,
     /// The link gives no answer.
@@ -37,32 +37,32 @@ pub enum Happening {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Beat {
+pub struct TimelineEvent {
     /// The link, or for a verdict the link before the checkpoint.
     pub at: PathLinkId,
     pub is_at_final_gate: bool,
-    pub happening: Happening,
-    /// Whether the request carries an error after this beat.
+    pub kind: EventKind,
+    /// Whether the request carries an error after this event.
     pub is_wrong: bool,
 }
 
-/// One run. Its last beat is its ending.
-pub type Journey = Vec<Beat>;
+/// One run. Its last event is its ending.
+pub type Timeline = Vec<TimelineEvent>;
 
 /// The same runs, in the same order, as the live simulation starts with.
-pub async fn journeys(solved: &Solved, seed: u64) -> Vec<Journey> {
-    let simulator = Simulator::new(&solved.model, seed);
-    let stage_starts: Vec<_> = solved.model.paths().map(stage_starts).collect();
-    let mut journeys = Vec::new();
+pub async fn timelines(solved: &Solved, seed: u64) -> Vec<Timeline> {
+    let simulator = Simulator::new(&solved.compiled, seed);
+    let stage_starts: Vec<_> = solved.compiled.paths().map(stage_starts).collect();
+    let mut timelines = Vec::new();
     for number in 0..REQUESTS {
-        let mut teller = Teller::new(solved, &stage_starts);
-        let run = simulator.trace(number, |event| teller.hear(event)).await;
-        journeys.push(teller.end(run.ending));
+        let mut builder = TimelineBuilder::new(solved, &stage_starts);
+        let run = simulator.trace(number, |event| builder.record(event)).await;
+        timelines.push(builder.end(run.ending));
         if (number + 1) % simulator.batch() == 0 {
             pause().await;
         }
     }
-    journeys
+    timelines
 }
 
 /// The links at which stages start, each as its place in the chain's links and its step.
@@ -79,17 +79,17 @@ fn stage_starts(path: RunPath) -> StageStarts {
     starts
 }
 
-/// Turns the events of one run into beats.
-struct Teller<'a> {
+/// Builds one run's timeline from what the simulator reports.
+struct TimelineBuilder<'a> {
     solved: &'a Solved,
     stage_starts: &'a [StageStarts],
-    beats: Journey,
+    events: Timeline,
     at: PathLinkId,
     is_at_final_gate: bool,
-    /// Where the stage in hand starts.
+    /// Where the stage being run starts.
     stage: LinkId,
     /// Whether an earlier stage has left an error, which no retry of this one can mend.
-    came_wrong: bool,
+    has_earlier_error: bool,
     is_stage_wrong: bool,
     /// Whether the last attempt was turned down, so that any link that follows belongs to another.
     is_rejected: bool,
@@ -97,16 +97,16 @@ struct Teller<'a> {
     has_stopped: bool,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> TimelineBuilder<'a> {
     fn new(solved: &'a Solved, stage_starts: &'a [StageStarts]) -> Self {
         Self {
             solved,
             stage_starts,
-            beats: Vec::new(),
+            events: Vec::new(),
             at: PathLinkId { path: 0, link_id: LinkId::step(0) },
             is_at_final_gate: false,
             stage: LinkId::step(0),
-            came_wrong: false,
+            has_earlier_error: false,
             is_stage_wrong: false,
             is_rejected: false,
             has_stopped: false,
@@ -114,22 +114,22 @@ impl<'a> Teller<'a> {
     }
 
     fn is_wrong(&self) -> bool {
-        self.came_wrong || self.is_stage_wrong
+        self.has_earlier_error || self.is_stage_wrong
     }
 
-    fn tell(&mut self, happening: Happening) {
-        if self.beats.len() < MOST_BEATS || matches!(happening, Happening::Ends(_)) {
+    fn push(&mut self, kind: EventKind) {
+        if self.events.len() < MOST_EVENTS || matches!(kind, EventKind::Ends(_)) {
             let is_wrong = self.is_wrong();
-            self.beats.push(Beat { at: self.at, is_at_final_gate: self.is_at_final_gate, happening, is_wrong });
+            self.events.push(TimelineEvent { at: self.at, is_at_final_gate: self.is_at_final_gate, kind, is_wrong });
         }
     }
 
-    fn end(mut self, ending: Ending) -> Journey {
-        self.tell(Happening::Ends(ending));
-        self.beats
+    fn end(mut self, ending: Ending) -> Timeline {
+        self.push(EventKind::Ends(ending));
+        self.events
     }
 
-    fn hear(&mut self, event: RunEvent) {
+    fn record(&mut self, event: RunEvent) {
         match event {
             RunEvent::Restart(_) => self.restart(),
             _ if self.has_stopped => {}
@@ -140,7 +140,7 @@ impl<'a> Teller<'a> {
             }
             RunEvent::Failed { link, nth, cause, .. } => {
                 self.reach(LinkInRun { link, nth });
-                self.tell(if cause == StopCause::TurnLimit { Happening::RunsOutOfTurns } else { Happening::Fails });
+                self.push(if cause == StopCause::TurnLimit { EventKind::RunsOutOfTurns } else { EventKind::Fails });
             }
             RunEvent::Repeated => {
                 let end_of_stage = self.at;
@@ -155,12 +155,12 @@ impl<'a> Teller<'a> {
                 self.is_stage_wrong = !right;
                 self.has_stopped = fallback == Fallback::Stop;
                 if fallback == Fallback::Human {
-                    self.tell(Happening::GoesToHuman);
+                    self.push(EventKind::GoesToHuman);
                 }
             }
             RunEvent::FinalGate { right, passed } => {
                 self.is_at_final_gate = true;
-                self.came_wrong = false;
+                self.has_earlier_error = false;
                 self.is_stage_wrong = !right;
                 self.judge(right, passed);
             }
@@ -173,7 +173,7 @@ impl<'a> Teller<'a> {
         if self.is_rejected {
             self.go_again();
         } else if self.stage_starts[self.at.path].contains(&(place.link, link_id.step)) {
-            self.came_wrong = self.is_wrong();
+            self.has_earlier_error = self.is_wrong();
             self.is_stage_wrong = false;
             self.stage = link_id;
         }
@@ -181,13 +181,13 @@ impl<'a> Teller<'a> {
     }
 
     fn pass_link(&mut self, is_right: bool) {
-        let stride = self.solved.model.path(self.at.path).chain.steps.div_ceil(MOST_QUIET_STEPS);
-        let is_news = !is_right && (stride == 1 || !self.is_wrong());
+        let stride = self.solved.compiled.path(self.at.path).chain.steps.div_ceil(MOST_QUIET_STEPS);
+        let is_notable = !is_right && (stride == 1 || !self.is_wrong());
         self.is_stage_wrong |= !is_right;
-        if is_news {
-            self.tell(Happening::Slips);
+        if is_notable {
+            self.push(EventKind::Slips);
         } else if stride == 1 || (self.at.link_id.role == Role::Step && self.at.link_id.step.is_multiple_of(stride)) {
-            self.tell(Happening::Passes);
+            self.push(EventKind::Passes);
         }
     }
 
@@ -195,11 +195,11 @@ impl<'a> Teller<'a> {
         let had_slipped = std::mem::replace(&mut self.is_stage_wrong, !is_right);
         self.is_rejected = !is_accepted;
         match (is_accepted, is_right) {
-            (true, true) if had_slipped => self.tell(Happening::Outvoted),
+            (true, true) if had_slipped => self.push(EventKind::Outvoted),
             (true, true) => {}
-            (true, false) => self.tell(Happening::Missed),
-            (false, true) => self.tell(Happening::FalseAlarm),
-            (false, false) => self.tell(Happening::Caught),
+            (true, false) => self.push(EventKind::Missed),
+            (false, true) => self.push(EventKind::FalseAlarm),
+            (false, false) => self.push(EventKind::Caught),
         }
     }
 
@@ -207,13 +207,13 @@ impl<'a> Teller<'a> {
         self.is_rejected = false;
         self.is_stage_wrong = false;
         self.at.link_id = self.stage;
-        self.tell(Happening::GoesAgain);
+        self.push(EventKind::GoesAgain);
     }
 
     fn restart(&mut self) {
         self.is_at_final_gate = false;
         self.has_stopped = false;
-        self.came_wrong = false;
+        self.has_earlier_error = false;
         self.stage = self.solved.outline(self.at.path).link_id_of(0);
         self.go_again();
     }

@@ -17,7 +17,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, scroll: usize) {
     let messages = plural(play.poll.heard.len() as u64, "message");
     let title = format!("Understood: {} in {messages}", plural(guesses.len() as u64, "answer"));
     let inner = padded(canvas.pane(area, &title, true));
-    canvas.sill(area).right(" Backspace takes the last paste back ", theme.dim());
+    canvas.bottom_border(area).right(" Backspace takes the last paste back ", theme.dim());
 
     // A space that does not break keeps each guess on one line with its count.
     let tally = |(guess, times)| match times {

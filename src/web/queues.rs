@@ -1,4 +1,4 @@
-//! The jobs of all lanes, taking turns on the page's one thread.
+//! The jobs of all queues, taking turns on the page's one thread.
 
 use std::collections::BTreeMap;
 
@@ -15,31 +15,31 @@ struct ScheduledJob {
 }
 
 #[derive(Default)]
-pub struct Lanes(BTreeMap<Queue, ScheduledJob>);
+pub struct Queues(BTreeMap<Queue, ScheduledJob>);
 
-impl Lanes {
+impl Queues {
     pub fn start(&mut self, order: JobOrder) {
-        let lane = order.job.lane();
-        self.0.insert(lane, ScheduledJob { job: RunningJob::start(order, Work::on_this_thread()), due: 0.0 });
+        let queue = order.job.queue();
+        self.0.insert(queue, ScheduledJob { job: RunningJob::start(order, Work::on_this_thread()), due: 0.0 });
     }
 
-    pub fn cancel(&mut self, lane: Queue) {
-        self.0.remove(&lane);
+    pub fn cancel(&mut self, queue: Queue) {
+        self.0.remove(&queue);
     }
 
     pub fn next_due(&self) -> Option<f64> {
         self.0.values().map(|scheduled| scheduled.due).reduce(f64::min)
     }
 
-    /// Does one step of the lane's job, if one is due.
-    pub fn step(&mut self, lane: Queue, now: f64) -> Option<JobReport> {
-        let scheduled = self.0.get_mut(&lane).filter(|scheduled| scheduled.due <= now)?;
+    /// Does one step of the queue's job, if one is due.
+    pub fn step(&mut self, queue: Queue, now: f64) -> Option<JobReport> {
+        let scheduled = self.0.get_mut(&queue).filter(|scheduled| scheduled.due <= now)?;
         let report = scheduled.job.step()?;
-        if scheduled.job.is_watched() {
+        if scheduled.job.is_animated() {
             scheduled.due = now + FRAME;
         }
         if report.is_final {
-            self.cancel(lane);
+            self.cancel(queue);
         }
         Some(report)
     }
