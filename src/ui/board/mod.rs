@@ -29,7 +29,7 @@ use crate::base::Result;
 use crate::engine::Figure;
 use crate::lesson::parse_guesses;
 use crate::scenario::{Scenario, Step, Value};
-pub use rows::BoardRow;
+use rows::BoardRow;
 
 /// What the curve pane shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,11 +64,11 @@ pub enum Quiz {
 pub struct BoardView {
     /// The only levers on offer, where a lesson has chosen some.
     offered: Option<Vec<Lever>>,
-    pub open_group: Option<LeverGroup>,
+    open_group: Option<LeverGroup>,
     pub cursor: usize,
     pub chart: Chart,
     /// Whether the curve's axis starts just under the curve, and not at 0.
-    pub is_zoomed: bool,
+    is_zoomed: bool,
     pub enlarged: Option<Enlarged>,
     /// The simulated requests in the chain, once they have been set flowing.
     pub flow: Option<Flow>,
@@ -90,11 +90,11 @@ impl BoardView {
         rows::of(self.open_group, scenario)
     }
 
-    pub fn selected_row(&self, scenario: &Scenario) -> Option<BoardRow> {
+    fn selected_row(&self, scenario: &Scenario) -> Option<BoardRow> {
         self.rows(scenario).into_iter().nth(self.cursor)
     }
 
-    pub fn selected_lever(&self, scenario: &Scenario) -> Option<Lever> {
+    fn selected_lever(&self, scenario: &Scenario) -> Option<Lever> {
         match self.selected_row(scenario)? {
             BoardRow::Lever(lever) => Some(lever),
             BoardRow::Group(_) => None,

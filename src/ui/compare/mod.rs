@@ -22,12 +22,12 @@ pub struct CompareView {
     /// The selected design's rank.
     pub cursor: usize,
     /// Whether a small screen shows the curves in place of the matrix.
-    pub prefers_curves: bool,
+    prefers_curves: bool,
     /// The two runs that the board was opened on, if it was.
     pub runs: Option<Arc<RunsLayer>>,
     pub shows_runs: bool,
     /// Which of their designs is selected.
-    pub run_cursor: usize,
+    run_cursor: usize,
 }
 
 /// The scenario that was fitted to the runs, with these `--set`s.

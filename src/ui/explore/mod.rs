@@ -37,7 +37,7 @@ pub struct ExploreView {
     /// The figure that a sweep charts.
     pub figure: Figure,
     goal: GoalSpec,
-    pub limits: SearchLimits,
+    limits: SearchLimits,
     /// The selected point, answer or row, once the user has picked one.
     cursor: Option<usize>,
     /// The selected line of a sweep: 0 for the board's own design, and then each rival.
@@ -123,7 +123,7 @@ fn with_range(spec: &AxisSpec, text: &str) -> Result<AxisSpec> {
 
 impl ExploreView {
     /// The board that is explored.
-    pub fn explored<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
+    fn explored<'a>(&'a self, document: &'a Document) -> &'a Arc<Scenario> {
         match &self.applied {
             Some(applied) if applied.on_board == *document.scenario() => &applied.explored,
             _ => document.scenario(),
@@ -175,7 +175,7 @@ impl ExploreView {
     }
 
     /// The selected place in an exploration, and how many it has.
-    pub fn selection(&self, exploration: &Exploration) -> Option<(usize, usize)> {
+    fn selection(&self, exploration: &Exploration) -> Option<(usize, usize)> {
         let (natural, count) = match exploration {
             Exploration::Sweep(sweep) => {
                 let place = |axis: &Axis| axis.present(&sweep.own.scenario).unwrap_or(axis.values.len() / 2);

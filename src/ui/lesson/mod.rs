@@ -34,7 +34,7 @@ pub struct LessonView {
     pub board: BoardView,
     pub screen: LessonScreen,
     /// How far the list of what was understood of a chat is scrolled.
-    pub chat_scroll: usize,
+    chat_scroll: usize,
     hides_histogram: bool,
     /// Whether a clicker has been told that its next click shows par.
     is_warned_of_par: bool,

@@ -17,7 +17,7 @@ pub struct RunsView {
     pub seed: u64,
     /// The selected run, and the first line of its story that is on show.
     pub run: usize,
-    pub story_line: usize,
+    story_line: usize,
 }
 
 impl Default for RunsView {

@@ -60,9 +60,9 @@ impl SetupRow {
 pub struct SetupView {
     pub cursor: usize,
     /// The step whose keys are on show.
-    pub open_step: Option<usize>,
+    open_step: Option<usize>,
     /// The model whose keys are on show.
-    pub open_model: Option<Name>,
+    open_model: Option<Name>,
 }
 
 /// The steps as a list. A count is one entry that repeats.
