@@ -7,8 +7,11 @@ use super::fit::{design, strategy_names};
 use super::look::Look;
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
-use crate::measure::ab::report::{measurement_notes, partial_cost_notes, report, unpaired_notes, with_measurement};
-use crate::measure::ab::{AbTest, PairScenario, Split, TwoRuns, USUAL_SEED, scenario_text, starting_point};
+use crate::measure::ab::report::{report, with_measurement};
+use crate::measure::ab::{
+    AbTest, PairScenario, Split, TwoRuns, USUAL_SEED, findings_on_data, findings_on_scenario, scenario_text,
+    starting_point,
+};
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::{Input, Recipe};
 use crate::scenario::{Given, MAX_STEPS, Scenario, Steps};
@@ -108,8 +111,8 @@ impl AbArgs {
         let base = self.base()?;
         let runs = while_reading(|| self.read())?;
         let test = runs.test(self.seed)?;
-        let mut notes = [unpaired_notes(&test), runs.notes(), partial_cost_notes(&test)].concat();
-        let mut printout = report(&test, &notes);
+        let mut findings = findings_on_data(&test, &runs);
+        let mut printout = report(&test, &findings);
         if self.board || self.lever.is_some() || self.destination.out.is_some() {
             let measurement = PairScenario::of(&test, base, self.lever.as_deref())?;
             if self.board
@@ -122,10 +125,10 @@ impl AbArgs {
                 self.destination.write(&scenario_text(&test, &measurement, file)?)?;
             }
             printout = with_measurement(printout, &test, &measurement, file.as_deref());
-            notes.extend(measurement_notes(&test, &measurement));
+            findings.extend(findings_on_scenario(&test, &measurement));
         }
         if self.output.is_data() {
-            notes.into_iter().for_each(warn);
+            findings.iter().map(ToString::to_string).for_each(warn);
         }
         self.output.print(&printout)
     }

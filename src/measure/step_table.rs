@@ -250,7 +250,7 @@ pub fn read(mut table: DelimitedTable) -> Result<(Steps, Vec<String>)> {
         Err(_) => HashRow::Comment,
     };
     let mut steps = Vec::new();
-    let row_notes = table.each_row(judge, |row| {
+    let row_findings = table.each_row(judge, |row| {
         if steps.len() == MAX_STEPS as usize {
             return Err(Error::new(format!("there are more than {} steps", grouped(MAX_STEPS.into())))
                 .help("list fewer; if the rows are trials, name their result: agentboard fit FILE --result COLUMN"));
@@ -260,7 +260,7 @@ pub fn read(mut table: DelimitedTable) -> Result<(Steps, Vec<String>)> {
     })?;
     let mut notes = Vec::from_iter(columns.note_on_unread_columns());
     notes.extend(columns.drop_unrelated_columns(&mut steps)?);
-    notes.extend(row_notes);
+    notes.extend(row_findings.iter().map(ToString::to_string));
     for percent in columns.keys.into_iter().filter_map(|key| key.percent) {
         notes.extend(percent.finish()?);
     }

@@ -2,6 +2,7 @@
 
 use toml_edit::{DocumentMut, Item, Table};
 
+use super::findings::findings_on_errors;
 use crate::base::text::{plural, quote};
 use crate::base::{Error, Result};
 use crate::measure::ab::{AbTest, PairScenario, RunSummary, Verdict};
@@ -84,7 +85,7 @@ fn introduction(test: &AbTest, measurement: &PairScenario, name: &str) -> String
         );
         lines.push(format!("  {}", eval_command(name, &sets)));
     }
-    lines.extend(PairScenario::errored_notes(test));
+    lines.extend(findings_on_errors(test).map(|finding| finding.to_string()));
     lines.iter().map(|line| format!("# {line}\n")).collect()
 }
 

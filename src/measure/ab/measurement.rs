@@ -5,7 +5,7 @@ use super::matching::{Miss, misses, success_to_fit};
 use super::models::{OverlapFit, TwoModels};
 use super::pairing::{AbTest, RunSummary};
 use crate::base::Result;
-use crate::base::text::{grouped, join_list};
+use crate::base::text::join_list;
 use crate::measure::fit::{Fit, MeanSpent, Measurements, fit, with_measured_defaults};
 use crate::measure::runs::Measure;
 use crate::scenario::calibration::{CALIBRATED, values_of};
@@ -47,21 +47,6 @@ impl PairScenario {
         let scenario = lever.measure(&of_a.scenario, test)?;
         let misses = [misses(&scenario, &test.a), misses(&lever.as_b(&scenario)?, &test.b)];
         Ok(Self { scenario, lever, models, overlap, has_spread_of_repeats: of_a.spread_known, misses })
-    }
-
-    /// What is said of each run whose errored trials the scenario has as wrong answers.
-    pub fn errored_notes(test: &AbTest) -> Vec<String> {
-        let note = |(letter, run): (&str, &RunSummary)| {
-            let trials = run.trials.trials();
-            format!(
-                "{letter}'s errored trials ({} of {}) become silent wrong answers in the scenario, so it overstates \
-                 silent errors by about {:.1} points. `agentboard fit` keeps them as loud failures.",
-                grouped(run.errored),
-                grouped(trials),
-                100.0 * run.errored as f64 / trials as f64
-            )
-        };
-        [("A", &test.a), ("B", &test.b)].into_iter().filter(|(_, run)| run.errored > 0).map(note).collect()
     }
 
     /// For A and for B, ", except for its tokens" and the like. It is empty where every figure is given back.

@@ -1,6 +1,7 @@
 //! Two runs of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
 
 mod file;
+mod findings;
 mod gaps;
 mod interval;
 pub mod layer;
@@ -16,6 +17,7 @@ mod significance;
 mod tests;
 
 pub use file::scenario_text;
+pub use findings::{findings_on_data, findings_on_scenario};
 pub use interval::POWER;
 pub use measurement::{PairScenario, starting_point};
 pub use pairing::{AbTest, RunSummary, TaskList, Verdict};

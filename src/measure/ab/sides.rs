@@ -7,7 +7,7 @@ use crate::base::text::normal;
 use crate::base::{Error, Result};
 use crate::measure::input::condition::RowCondition;
 use crate::measure::input::open::FileStore;
-use crate::measure::results::{ReadingOptions, Results};
+use crate::measure::results::{ReadingOptions, Results, ResultsFinding};
 
 /// `COLUMN=A,B`: which rows of one file are each run's.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Split {
         };
         let mut results = Results::read(name, &own_options, store).map_err(blame)?;
         // The other run's rows are not left out, only read apart.
-        results.notes.retain(|note| !note.ends_with("left out by --where."));
+        results.findings.retain(|finding| !matches!(finding, ResultsFinding::LeftOutByWhere(_)));
         Ok(results)
     }
 }
@@ -89,10 +89,7 @@ impl TwoRuns {
     }
 
     /// What the user should know about how each was read.
-    pub fn notes(&self) -> Vec<String> {
-        let [a, b] = self.results.each_ref().map(|results| &results.notes);
-        let of_a = a.iter().map(|note| format!("{}: {note}", if b.contains(note) { "A and B" } else { "A" }));
-        let of_b = b.iter().filter(|note| !a.contains(note)).map(|note| format!("B: {note}"));
-        of_a.chain(of_b).collect()
+    pub(super) fn findings(&self) -> [&[ResultsFinding]; 2] {
+        self.results.each_ref().map(|results| &results.findings[..])
     }
 }

@@ -1,5 +1,6 @@
 //! The accuracy and spread at which a scenario gives two observed figures, such as pass^1 and pass^2.
 
+use super::findings::{FitFinding, MissCause};
 use super::plain::{most_spread, plain_accuracy, plain_pass, plain_spread};
 use super::target::{FitTarget, PassK};
 use crate::base::number::round_significant;
@@ -63,65 +64,27 @@ pub fn is_met(wanted: PassK, figures: &Figures) -> bool {
 }
 
 /// What the user should know where the figures were not both met, or spread could not be known.
-pub fn note_on_chances(target: &FitTarget, spread: f64, is_typical: bool, figures: &Figures) -> Option<String> {
-    let shown = |share: f64| format!("{:.1}%", 100.0 * share);
-    let PassK { k, share } = target.first;
-    let (observed, fitted) = (shown(share), shown(target.first.of(figures)));
-    if !is_met(target.first, figures) {
-        return Some(if target.first.of(figures) < share {
-            format!(
-                "No accuracy gives pass^{k} = {observed}: with faultless steps this design reaches {fitted}, as its \
-                 handoffs, routes or gates lose the rest. Lower their errors with --set, such as \
-                 assumptions.handoff.error=0."
-            )
-        } else {
-            format!(
-                "No accuracy gives pass^{k} = {observed}: with steps that always err this design still reaches \
-                 {fitted}. Lower task.recovery or safeguards.human_accuracy with --set."
-            )
-        });
+pub fn finding_on_chances(target: &FitTarget, spread: f64, is_typical: bool, figures: &Figures) -> Option<FitFinding> {
+    let first = target.first;
+    if !is_met(first, figures) {
+        return Some(FitFinding::Unreachable { observed: first, nearest: first.of(figures) });
     }
-    let kept = if is_typical {
-        format!("is taken to be {spread}, which is typical of public results")
-    } else {
-        format!("stays at {spread}")
-    };
     let Some(second) = target.telling_second() else {
-        return Some(match share {
-            1.0.. => format!(
-                "All trials passed, so accuracy is set to 100%, and spread, which cannot be known, {kept}. The true \
-                 accuracy is probably lower: add harder tasks or more trials."
-            ),
-            ..=0.0 => format!("No trial passed, so accuracy is set to 0%, and spread, which cannot be known, {kept}."),
-            _ if k == 1 => format!("Spread {kept}, so the fitted pass^k for k above 1 is an assumption."),
-            _ => format!("Spread {kept}, so the fitted pass^k for any other k is an assumption."),
-        });
+        return Some(FitFinding::SpreadNotFitted { first, spread, is_typical });
     };
-    let (later, observed, fitted) = (second.k, shown(second.share), shown(second.of(figures)));
-    let is_too_steady = second.share > second.of(figures);
     if is_met(second, figures) {
         return None;
     }
-    Some(if is_too_steady && figures.stopped_by_failure + figures.stopped_by_turn_limit > 1e-3 {
-        format!(
-            "Errors and limits strike any task alike in the model, so even its largest spread, {spread}, gives \
-             pass^{later} = {fitted}, against {observed} observed."
-        )
+    let fitted = second.of(figures);
+    let is_too_steady = second.share > fitted;
+    let cause = if is_too_steady && figures.stopped_by_failure + figures.stopped_by_turn_limit > 1e-3 {
+        MissCause::Stops
     } else if is_too_steady {
-        format!(
-            "Tasks nearly always pass or always fail, so spread is set to its largest value, {spread}. That gives \
-             pass^{later} = {fitted}, against {observed} observed."
-        )
+        MissCause::AboveLargestSpread
     } else if spread == 0.0 {
-        format!(
-            "pass^{later} ({observed}) is below {} ({fitted}), which the model cannot give and few trials can by \
-             chance, so spread is set to 0.",
-            if (k, later) == (1, 2) { "pass^1 squared" } else { "that of equally hard tasks" }
-        )
+        MissCause::BelowNoSpread
     } else {
-        format!(
-            "This design reaches pass^{k} only with faultless steps and a larger spread, so it gives pass^{later} = \
-             {fitted}, against {observed} observed."
-        )
-    })
+        MissCause::FirstFigure
+    };
+    Some(FitFinding::SecondFigureMissed { first, second, fitted, spread, cause })
 }

@@ -3,9 +3,8 @@
 //! Dollars are accounted for as tokens, never as a flat fee, so that a lever which uses more tokens costs more.
 
 use super::Measurements;
+use super::findings::FitFinding;
 use super::tuning::{Fields, Tuning, is_in_steps};
-use crate::base::number::round_significant;
-use crate::base::text::grouped;
 use crate::engine::{Figure, Figures};
 use crate::measure::runs::Measure;
 use crate::scenario::fields::{self, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS};
@@ -196,33 +195,23 @@ impl CostFit<'_> {
         ]
     }
 
-    pub fn notes(&self, fitted: &Scenario, costs: &[Cost]) -> Vec<String> {
-        let mut notes = Vec::new();
+    pub fn findings(&self, fitted: &Scenario, costs: &[Cost]) -> Vec<FitFinding> {
+        let mut findings = Vec::new();
+        let trials = self.measured.trials;
         for measure in [Measure::Dollars, Measure::Tokens, Measure::Seconds] {
-            let (known, all) = (self.measured.spent[measure].map_or(0, |spent| spent.trials), self.measured.trials);
-            if (1..all).contains(&known) {
-                let (word, known, all) = (measure.word(), grouped(known), grouped(all));
-                notes.push(format!("Only {known} of {all} trials give their {word}, and the fit goes by those."));
+            let known = self.measured.spent[measure].map_or(0, |spent| spent.trials);
+            if (1..trials).contains(&known) {
+                findings.push(FitFinding::PartlyKnownCost { measure, known, trials });
             }
         }
-        let others = OTHER_TOKENS.iter().chain(&OTHER_SECONDS).chain(&PRICES);
-        let moved: Vec<_> =
-            others.filter(|field| field.get(fitted) != field.get(self.base)).map(|field| field.key).collect();
-        if !moved.is_empty() {
-            notes.push(format!(
-                "The steps' own costs could not give what was observed, so these were scaled too: {}.",
-                moved.join(", ")
-            ));
+        let others = OTHER_TOKENS.into_iter().chain(OTHER_SECONDS).chain(PRICES);
+        let scaled: Vec<_> = others.filter(|field| field.get(fitted) != field.get(self.base)).collect();
+        if !scaled.is_empty() {
+            findings.push(FitFinding::OtherCostsScaled(scaled));
         }
-        notes.extend(costs.iter().filter(|cost| cost.is_missed()).map(|cost| {
-            format!(
-                "The scenario does not give back the observed {}: {} against {}. Tokens are whole numbers, and \
-                 what a layer says of prices and safeguards is kept.",
-                cost.measure.word(),
-                round_significant(cost.fitted, 3),
-                round_significant(cost.observed.unwrap_or(0.0), 3)
-            )
-        }));
-        notes
+        for &Cost { measure, observed, fitted, .. } in costs.iter().filter(|cost| cost.is_missed()) {
+            findings.extend(observed.map(|observed| FitFinding::CostMissed { measure, observed, fitted }));
+        }
+        findings
     }
 }

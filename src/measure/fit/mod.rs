@@ -2,6 +2,7 @@
 
 mod chances;
 mod costs;
+mod findings;
 mod measurements;
 mod plain;
 mod ranges;
@@ -16,9 +17,10 @@ use crate::base::text::join_list;
 use crate::engine::{Figures, evaluate};
 use crate::scenario::{Field, Scenario, Section, Turns, Value, fields};
 pub(super) use chances::fit_spread;
-use chances::{fit_chances, is_met, nearest, note_on_chances};
+use chances::{finding_on_chances, fit_chances, is_met, nearest};
 use costs::CostFit;
 pub use costs::{Cost, CostBasis};
+pub use findings::FitFinding;
 pub use measurements::{MeanSpent, Measurements};
 pub(super) use plain::most_spread;
 pub(super) use ranges::{state_range, state_spread_range};
@@ -50,7 +52,7 @@ pub struct Fit {
     pub reached: bool,
     /// Dollars, tokens and seconds.
     pub costs: [Cost; 3],
-    pub notes: Vec<String>,
+    pub findings: Vec<FitFinding>,
 }
 
 impl Fit {
@@ -105,7 +107,7 @@ pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Measurements) -
     let mut fit = fit_as_it_is(&start, given, measured, has_typical_spread);
     if fit.reached {
         ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
-        fit.notes.extend(state_spread_range(&mut fit.scenario, measured));
+        fit.findings.extend(state_spread_range(&mut fit.scenario, measured));
         fit.spread_is_loose = fit.spread_known && measured.is_spread_loose;
     }
     fit
@@ -134,10 +136,10 @@ fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measuremen
     let spread_known = target.telling_second().is_some();
     let spread_is_typical = has_typical_spread && !spread_known;
     let fitted_costs = costs.costs(&scenario, &figures);
-    let mut notes: Vec<String> = target.note.iter().cloned().collect();
-    notes.extend(note_on_chances(target, spread, spread_is_typical, &figures));
-    notes.extend(stops.notes(candidates[0], base, measured));
-    notes.extend(costs.notes(&scenario, &fitted_costs));
+    let mut findings: Vec<FitFinding> = target.finding.iter().cloned().collect();
+    findings.extend(finding_on_chances(target, spread, spread_is_typical, &figures));
+    findings.extend(stops.findings(candidates[0], base, measured));
+    findings.extend(costs.findings(&scenario, &fitted_costs));
     Fit {
         reached: is_met(target.first, &figures),
         scenario,
@@ -149,7 +151,7 @@ fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measuremen
         spread_is_loose: false,
         has_fitted_fails: stops.errored > 0.0,
         costs: fitted_costs,
-        notes,
+        findings,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Measurements;
 use super::chances::{nearest, spread_for};
+use super::findings::FitFinding;
 use super::plain::plain_pass;
 use super::target::PassK;
 use crate::base::number::round_significant;
@@ -43,22 +44,15 @@ fn with_public_spreads(bounds: [f64; 2]) -> [f64; 2] {
     public.fold(bounds, |[low, high], finding| [low.min(finding.bounds[0]), high.max(finding.bounds[1])])
 }
 
-/// What the user should know where the range of spread was widened.
-fn note_on_loose_spread(scenario: &Scenario) -> Option<String> {
-    let [low, high] = scenario.stated_bounds((&fields::TASK_SPREAD).into())?.map(rounded);
-    Some(format!(
-        "These trials say little of spread, so its range is wide: {low} to {high}. Run more tasks to narrow it."
-    ))
-}
-
-/// Returns a note where the range had to be widened.
-pub fn state_spread_range(scenario: &mut Scenario, measured: &Measurements) -> Option<String> {
+/// Returns a finding where the range had to be widened.
+pub fn state_spread_range(scenario: &mut Scenario, measured: &Measurements) -> Option<FitFinding> {
     let first = measured.target.first;
     let spread_at = |plain| spread_for(scenario, first, PassK::twice(plain_pass(2, first, plain)));
     let bounds = measured.spread_bounds?.map(spread_at);
     let bounds = if measured.is_spread_loose { with_public_spreads(bounds) } else { bounds };
     state_range(scenario, (&fields::TASK_SPREAD).into(), bounds);
-    note_on_loose_spread(scenario).filter(|_| measured.is_spread_loose)
+    let bounds = scenario.stated_bounds((&fields::TASK_SPREAD).into())?.map(rounded);
+    measured.is_spread_loose.then_some(FitFinding::WideSpreadRange { bounds })
 }
 
 /// Those of every fitted key but spread.

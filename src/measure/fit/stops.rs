@@ -4,9 +4,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::Measurements;
 use super::chances::with_accuracy;
+use super::findings::FitFinding;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
-use crate::base::text::plural;
 use crate::engine::evaluate;
 use crate::measure::runs::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Probability, Scenario, Step, Steps, Turns};
@@ -113,32 +113,20 @@ impl Stops {
     }
 
     /// `shown` is the first of the candidates.
-    pub fn notes(self, shown: Self, base: &Scenario, measured: &Measurements) -> Vec<String> {
-        let mut notes = Vec::new();
-        match self.turns {
-            Some(turns) if self.at_limit > 0 => notes.push(format!(
-                "{} failed at {} turns, the most that any took, so that is taken for the limit.",
-                plural(self.at_limit, "trial"),
-                turns.most
-            )),
-            _ if self.turns != shown.turns => {
-                let what = if self.turns.is_some() { "has no limit" } else { "is left out" };
-                notes
-                    .push(format!("The loop {what}, since it would run out of turns too often to give the pass rate."));
+    pub fn findings(self, shown: Self, base: &Scenario, measured: &Measurements) -> Vec<FitFinding> {
+        let on_turns = match self.turns {
+            Some(turns) if self.at_limit > 0 => {
+                Some(FitFinding::TurnLimit { trials: self.at_limit, turns: turns.most })
             }
-            None if measured.turns.trials() == 0 => {}
-            None if !are_mostly_known(measured) => {
-                notes.push("Fewer than half of the trials give their turns, so these do not make a loop.".into());
-            }
-            None if base.task.steps != Steps::Count(1) => {
-                notes.push("The steps are given, so the turns in the results do not make a loop.".into());
-            }
-            _ => {}
-        }
-        if self.errored == 0.0 && shown.errored > 0.0 {
-            notes.push("Errored trials count as wrong answers, since this design cannot stop that often.".into());
-        }
-        notes
+            Some(_) if self.turns != shown.turns => Some(FitFinding::LimitLeftOut),
+            None if shown.turns.is_some() => Some(FitFinding::LoopLeftOut),
+            None if measured.turns.trials() == 0 => None,
+            None if !are_mostly_known(measured) => Some(FitFinding::TooFewTurnsKnown),
+            None if base.task.steps != Steps::Count(1) => Some(FitFinding::StepsGiven),
+            _ => None,
+        };
+        let on_errors = (self.errored == 0.0 && shown.errored > 0.0).then_some(FitFinding::ErrorsAsWrongAnswers);
+        on_turns.into_iter().chain(on_errors).collect()
     }
 }
 

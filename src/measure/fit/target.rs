@@ -1,7 +1,8 @@
 //! The two figures that a fit reproduces: pass^1 and pass^2 of trials, or any two that were published.
 
+use super::findings::FitFinding;
 use super::plain::{plain_pass, plain_spread};
-use crate::base::text::{grouped, normal, plural, shorten};
+use crate::base::text::{grouped, normal, shorten};
 use crate::base::{Error, Result};
 use crate::engine::{Figures, MAX_K};
 use crate::measure::runs::{LARGEST_K, Trials};
@@ -34,8 +35,8 @@ impl PassK {
 pub struct FitTarget {
     pub first: PassK,
     pub second: Option<PassK>,
-    /// How `second` was come by, or why there is none.
-    pub(super) note: Option<String>,
+    /// How `second` was found, or why there is none.
+    pub(super) finding: Option<FitFinding>,
 }
 
 impl FitTarget {
@@ -43,43 +44,31 @@ impl FitTarget {
         let all = trials.pass_all();
         let repeated = trials.with_at_least(2);
         let first = PassK::once(all.first().copied().unwrap_or(0.0));
-        let tasks = plural(repeated.tasks(), "task");
-        let (pass_2, note) = match (all.get(1), &repeated.pass_all()[..]) {
+        let tasks = repeated.tasks();
+        let (pass_2, finding) = match (all.get(1), &repeated.pass_all()[..]) {
             (Some(&pass_2), _) => (Some(pass_2), None),
             (None, &[once, twice, ..]) if once > 0.0 && once < 1.0 => {
                 // Those tasks may be easier or harder than the rest, so it is their spread that carries over.
-                let note = format!("Some tasks have one trial, so spread is estimated from the {tasks} with more.");
-                (Some(plain_pass(2, first, plain_spread(PassK::once(once), PassK::twice(twice)))), Some(note))
+                let spread = plain_spread(PassK::once(once), PassK::twice(twice));
+                (Some(plain_pass(2, first, spread)), Some(FitFinding::SpreadFromRepeatedTasks { tasks }))
             }
-            (None, [_, ..]) => {
-                (None, Some(format!("Spread cannot be known: all trials of the {tasks} with more than one agree.")))
-            }
-            (None, []) => {
-                (None, Some("With one trial a task, spread cannot be known: run each task at least twice.".into()))
-            }
+            (None, [_, ..]) => (None, Some(FitFinding::RepeatedTasksAgree { tasks })),
+            (None, []) => (None, Some(FitFinding::OneTrialEach)),
         };
-        Self { first, second: pass_2.map(PassK::twice), note }
+        Self { first, second: pass_2.map(PassK::twice), finding }
     }
 
     /// `figures` are what `parse_pass_k` gave. The two with the smallest k are fitted.
     pub fn published(figures: &[PassK]) -> Self {
         let first = figures.first().copied().unwrap_or(PassK::once(0.0));
         match figures.get(1).copied() {
-            None => {
-                let other = if first.k == 1 { 2 } else { 1 };
-                let note = format!("From pass^{} alone, spread cannot be known: give pass^{other} too.", first.k);
-                Self { first, second: None, note: Some(note) }
-            }
+            None => Self { first, second: None, finding: Some(FitFinding::OneFigure { k: first.k }) },
             Some(second) if second.k > MAX_K => {
                 let spread = plain_spread(first, second);
                 let [once, most] = [1, MAX_K].map(|k| PassK { k, share: plain_pass(k, first, spread) });
-                let note = format!(
-                    "The model goes up to k = {MAX_K}, so the figures were first turned into pass^1 and pass^{MAX_K}. \
-                     That is exact for a design with no safeguards."
-                );
-                Self { first: once, second: Some(most), note: Some(note) }
+                Self { first: once, second: Some(most), finding: Some(FitFinding::FiguresConverted) }
             }
-            second => Self { first, second, note: None },
+            second => Self { first, second, finding: None },
         }
     }
 

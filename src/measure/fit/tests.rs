@@ -34,7 +34,7 @@ fn a_scenario_is_found_again_from_its_own_figures() {
             let start = with_accuracy(&truth, 0.99, 9.0);
             let found = fit_textbook(&start, &FitTarget::published(&in_order(&evaluate(&truth).pass_all)));
             let task = &found.scenario.task;
-            assert!(found.reached && found.notes.is_empty(), "{design} {spread}: {:?}", found.notes);
+            assert!(found.reached && found.findings.is_empty(), "{design} {spread}: {:?}", found.findings);
             assert!((task.spread - spread).abs() < 1e-3, "{design}: {} for {spread}", task.spread);
             assert!((task.mean_accuracy() - truth.task.mean_accuracy()).abs() < 1e-5, "{design} {spread}");
         }
@@ -55,7 +55,7 @@ fn each_edge_keeps_pass_1_and_says_what_it_did() {
         let found = fit_textbook(&scenario("task.steps=7"), &FitTarget::published(&in_order(pass_all)));
         assert!((found.figures.success - pass_all[0]).abs() < 1e-6, "{pass_all:?}");
         assert_eq!(found.scenario.task.spread, spread);
-        assert!(found.notes[0].contains(note), "{:?}", found.notes);
+        assert!(found.findings[0].to_string().contains(note), "{:?}", found.findings);
     }
 }
 
@@ -101,6 +101,10 @@ fn few_tasks_give_spread_a_wide_range() {
     };
     let few = fit_of(&[2, 1]);
     assert_eq!(Key::from(&fields::TASK_SPREAD).range(&few.scenario).map(|range| range.bounds), Some([0.0, 7.0]));
-    assert!(few.notes.iter().any(|note| note.contains("its range is wide: 0 to 7")), "{:?}", few.notes);
+    assert!(
+        few.findings.iter().any(|note| note.to_string().contains("its range is wide: 0 to 7")),
+        "{:?}",
+        few.findings
+    );
     assert!(!fit_of(&[2, 1, 0].repeat(30)).spread_is_loose);
 }

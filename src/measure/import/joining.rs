@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::base::text::{clean, grouped, plural, shorten};
+use super::findings::ImportFinding;
+use crate::base::text::{clean, shorten};
 use crate::base::{Error, Result};
 use crate::measure::input::open::FileStore;
 use crate::measure::results::{ReadingOptions, Results, TOLERANCE, folded};
@@ -10,7 +11,7 @@ use crate::measure::runs::TaskSummary;
 use crate::measure::traces::{ScoreRule, Trace, Traces};
 
 /// The column of trace ids, in any case and with any punctuation.
-const TRACE_COLUMN: &str = "trace_id";
+pub const TRACE_COLUMN: &str = "trace_id";
 
 /// A file of results, and what the user says about it.
 pub struct ResultsFile<'a> {
@@ -39,7 +40,7 @@ pub struct Join {
     pub runs_with_result: u64,
     pub runs_without_result: u64,
     pub results_without_run: u64,
-    pub notes: Vec<String>,
+    pub findings: Vec<ImportFinding>,
 }
 
 impl JoinedBy {
@@ -188,27 +189,22 @@ impl ResultsFile<'_> {
         let runs_without_result = unscored().count() as u64;
         let results_without_run = unused().map(|(_, row)| row.count.trials).sum();
 
-        let mut notes: Vec<String> = results.notes.iter().map(|note| format!("{}: {note}", results.name)).collect();
+        let of_file = |finding| ImportFinding::Results { file: results.name.clone(), finding };
+        let mut findings: Vec<_> = results.findings.iter().cloned().map(of_file).collect();
         if let Some((run, _)) = unscored().next() {
-            let id = example(by.id_of(run, traces).unwrap_or(&run.id));
-            let runs = plural(runs_without_result, "run");
-            notes.push(format!("There is no result for {runs}, such as {id}. Accuracy goes by the others."));
+            let example = example(by.id_of(run, traces).unwrap_or(&run.id));
+            findings.push(ImportFinding::RunsWithoutResult { runs: runs_without_result, example });
         }
         if let Some(id) = unused().map(|(id, _)| id).min() {
-            let results = plural(results_without_run, "result");
-            notes.push(format!("There is no run for {results}, such as {}.", example(id)));
+            findings.push(ImportFinding::ResultsWithoutRun { results: results_without_run, example: example(id) });
         }
         let is_mixed = |id: &&&str| (1..by_id[**id].count.trials).contains(&self.passed(&by_id[**id]));
         let mixed = matches.keys().filter(is_mixed).count() as u64;
         if mixed > 0 && by == JoinedBy::Task {
-            notes.push(format!(
-                "Some trials passed and some failed in {} of the tasks, and nothing says which run was which. Success \
-                 holds, but its split among branches may not. A column `{TRACE_COLUMN}` would settle it.",
-                grouped(mixed)
-            ));
+            findings.push(ImportFinding::AmbiguousJoin { tasks: mixed });
         }
         let runs_with_result = verdicts.len() as u64 - runs_without_result;
-        Join { file: results.name.clone(), by, runs_with_result, runs_without_result, results_without_run, notes }
+        Join { file: results.name.clone(), by, runs_with_result, runs_without_result, results_without_run, findings }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod agents;
 mod file;
+mod findings;
 mod infer;
 mod joining;
 pub mod report;
@@ -16,6 +17,7 @@ use super::runs::RunTable;
 use super::traces::{ScoreSummary, SpanTally, Traces, scores_in};
 use crate::base::text::{clean, plural, shorten};
 use crate::base::{Error, Result};
+use findings::ImportFinding;
 use infer::{Imported, import};
 
 const LONGEST_TITLE: usize = 60;
@@ -39,7 +41,7 @@ pub struct Reading {
     pub scores: Vec<ScoreSummary>,
     pub scored: Scored,
     /// What the user should know about how the files were read.
-    pub notes: Vec<String>,
+    pub findings: Vec<ImportFinding>,
 }
 
 /// All that an import found.
@@ -65,14 +67,15 @@ impl JudgedRuns {
             [kept, _, ..] => error.about(&format!("in the runs of `{}`, the commonest agent", kept.name)),
             _ => error,
         })?;
+        let of_traces = traces.findings.iter().cloned().map(ImportFinding::Traces);
         let reading = Reading {
             files: files_in_words(names),
             formats: traces.formats.clone(),
             spans: traces.tally,
             agents,
             scores: scores_in(&traces),
+            findings: of_traces.chain(scored.findings().iter().cloned()).collect(),
             scored,
-            notes: traces.notes.clone(),
         };
         Ok(Self { runs: traces.into_table(&verdicts), reading })
     }
@@ -88,12 +91,6 @@ impl JudgedRuns {
 }
 
 impl Import {
-    /// What was left out, what was assumed, and what fits poorly, each as whole sentences.
-    pub fn notes(&self) -> Vec<String> {
-        let notes = self.reading.notes.iter().chain(self.reading.scored.notes()).chain(&self.found.notes);
-        notes.map(|note| as_sentence(&clean(note))).collect()
-    }
-
     /// Applies each `--set`. The modelled figures follow, and whether the fit was poor stays as it was found.
     pub fn assign(&mut self, assignments: &[String]) -> Result<()> {
         let found = &mut self.found;
@@ -110,18 +107,8 @@ impl Import {
             found.fit = as_found.modelled_by(&found.scenario);
         }
         if found.fit != as_found {
-            found.notes.push("The modelled figures include what --set changed.".into());
+            found.findings.push(ImportFinding::ChangedBySet);
         }
         Ok(())
     }
-}
-
-/// With a capital and a full stop, unless it starts with a name.
-fn as_sentence(note: &str) -> String {
-    let mut sentence = note.to_owned();
-    if note.split(' ').next().is_some_and(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
-    {
-        sentence[..1].make_ascii_uppercase();
-    }
-    if note.ends_with(['.', '?']) { sentence } else { sentence + "." }
 }

@@ -1,5 +1,6 @@
 //! Where the verdicts on the runs come from.
 
+use super::findings::ImportFinding;
 use super::joining::{Join, ResultsFile};
 use crate::base::Result;
 use crate::measure::input::table::name_key;
@@ -45,8 +46,8 @@ pub enum Scored {
 }
 
 impl Scored {
-    pub(super) fn notes(&self) -> &[String] {
-        if let Self::ByResults(join) = self { &join.notes } else { &[] }
+    pub(super) fn findings(&self) -> &[ImportFinding] {
+        if let Self::ByResults(join) = self { &join.findings } else { &[] }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::fmt;
 
 use super::open::Opened;
 use super::rows::{RowReader, TableRow};
@@ -129,19 +130,19 @@ impl<'a> DelimitedTable<'a> {
         self.columns.iter().enumerate().all(|(column, name)| row.cell(column).eq_ignore_ascii_case(&name.written))
     }
 
-    /// Hands each row of data to `take`, and returns notes on what may have been data but was not handed over.
+    /// Hands each row of data to `take`, and returns findings on what may have been data but was not handed over.
     /// `judge` is asked about each row that starts like a comment and would fit under the header.
     pub fn each_row(
         &mut self,
         mut judge: impl FnMut(&TableRow) -> HashRow,
         mut take: impl FnMut(&TableRow) -> Result<()>,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<TableFinding>> {
         let mut take = |row: &TableRow| take(row).map_err(|error| error.on_line(row.line));
         let mut row = TableRow::default();
         let mut totals: Option<TableRow> = None;
         let mut may_be_totals = true;
-        let mut doubtful_comments = LinesToNote::default();
-        let mut swallowing_rows = LinesToNote::default();
+        let mut doubtful_comments = Lines::default();
+        let mut swallowing_rows = Lines::default();
         while self.rows.next(&mut row)? {
             if row.may_swallow_rows {
                 swallowing_rows.add(row.line);
@@ -176,39 +177,61 @@ impl<'a> DelimitedTable<'a> {
                 take(&row)?;
             }
         }
-        let notes = [
-            doubtful_comments.note(
-                "starts with `# `, so it is taken for a comment and left out. If it is data, put its first cell in quotes.",
-            ),
-            swallowing_rows.note(
-                "has a cell in quotes that runs over lines which look like rows. If they are rows, remove the quotes.",
-            ),
-            totals.map(|row| {
-                format!("Line {} is taken for a row of totals, and left out. If it is not one, rename it.", row.line)
-            }),
+        let findings = [
+            (doubtful_comments.count > 0).then_some(TableFinding::DoubtfulComments(doubtful_comments)),
+            (swallowing_rows.count > 0).then_some(TableFinding::QuotedRows(swallowing_rows)),
+            totals.map(|row| TableFinding::Totals { line: row.line }),
         ];
-        Ok(notes.into_iter().flatten().collect())
+        Ok(findings.into_iter().flatten().collect())
     }
 }
 
-/// Lines that one note is about.
-#[derive(Default)]
-struct LinesToNote {
-    first: Option<usize>,
+/// Lines that may have been meant as data, but were not read as rows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TableFinding {
+    DoubtfulComments(Lines),
+    /// A cell in quotes runs over lines that look like rows.
+    QuotedRows(Lines),
+    Totals {
+        line: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lines {
+    first: usize,
     count: u64,
 }
 
-impl LinesToNote {
+impl Lines {
     fn add(&mut self, line: usize) {
-        self.first.get_or_insert(line);
+        if self.count == 0 {
+            self.first = line;
+        }
         self.count += 1;
     }
 
-    fn note(&self, remark: &str) -> Option<String> {
-        let first = self.first?;
-        Some(match self.count - 1 {
-            0 => format!("Line {first} {remark}"),
-            others => format!("Line {first} {remark} The same holds for {}.", plural(others, "later line")),
-        })
+    fn sentence(self, remark: &str) -> String {
+        match self.count - 1 {
+            0 => format!("Line {} {remark}", self.first),
+            others => format!("Line {} {remark} The same holds for {}.", self.first, plural(others, "later line")),
+        }
+    }
+}
+
+impl fmt::Display for TableFinding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::DoubtfulComments(lines) => lines.sentence(
+                "starts with `# `, so it is taken for a comment and left out. If it is data, put its first cell in quotes.",
+            ),
+            Self::QuotedRows(lines) => lines.sentence(
+                "has a cell in quotes that runs over lines which look like rows. If they are rows, remove the quotes.",
+            ),
+            Self::Totals { line } => {
+                format!("Line {line} is taken for a row of totals, and left out. If it is not one, rename it.")
+            }
+        };
+        f.write_str(&text)
     }
 }

@@ -91,7 +91,8 @@ fn notes(results: &Results, fit: &Fit) -> Vec<String> {
         100.0 * fit.step_accuracy,
         if fit.spread_known { format!(" with spread {spread}") } else { String::new() },
     );
-    std::iter::once(summary).chain(results.notes.iter().cloned()).chain(fit.notes.iter().cloned()).collect()
+    let of_reading = results.findings.iter().map(ToString::to_string);
+    std::iter::once(summary).chain(of_reading).chain(fit.findings.iter().map(ToString::to_string)).collect()
 }
 
 pub(super) fn load(results: Results) -> Loaded {

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::collector::RecordCollector;
+use super::findings::ResultsFinding;
 use super::record::Record;
 use super::{Found, ReadingOptions, inspect};
 use crate::base::{Error, Result};
@@ -160,7 +161,7 @@ pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<Found<'a>>
     }
     let mut found = trials.finish(&around)?;
     if let (Found::Trials(counter), None) = (&mut found, entry("header.json")) {
-        counter.notes.push("The log has no header.json, so the evaluation may not have finished.".into());
+        counter.findings.push(ResultsFinding::NoLogHeader);
     }
     Ok(found)
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::ReadingOptions;
+use super::findings::ResultsFinding;
 use crate::base::text::{did_you_mean, listed};
 use crate::base::{Error, Result};
 use crate::measure::input::table::{ColumnName, name_key};
@@ -179,8 +180,8 @@ pub fn trial_column(columns: &[ColumnName], options: &ReadingOptions) -> Result<
     }
 }
 
-/// The column of results, and a note if others might have been meant.
-pub fn result_column(columns: &[ColumnName], options: &ReadingOptions) -> Result<(ColumnName, Option<String>)> {
+/// The column of results, and a finding if others might have been meant.
+pub fn result_column(columns: &[ColumnName], options: &ReadingOptions) -> Result<(ColumnName, Option<ResultsFinding>)> {
     if let Some(typed) = &options.result {
         return named(columns, typed, "--result").map(|name| (name.clone(), None));
     }
@@ -188,9 +189,10 @@ pub fn result_column(columns: &[ColumnName], options: &ReadingOptions) -> Result
     let help = "call one of them `passed`, or name it with `agentboard fit --result COLUMN`; a table of steps needs an \
                 `accuracy` or `total` column";
     let (&first, others) = found.split_first().ok_or_else(|| missing(columns, "result", help))?;
-    let others = listed(others.iter().map(|name| name.written.as_str()));
-    let note = format!("The result is read from `{}`, not {others}; --result names another column.", first.written);
-    Ok((first.clone(), (!others.is_empty()).then_some(note)))
+    let others: Vec<String> = others.iter().map(|name| name.written.clone()).collect();
+    let finding =
+        (!others.is_empty()).then(|| ResultsFinding::SeveralResultColumns { read: first.written.clone(), others });
+    Ok((first.clone(), finding))
 }
 
 /// The name of a task that one or more cells make; empty if they all are.

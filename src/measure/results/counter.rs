@@ -7,10 +7,11 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::agents::AgentWatch;
+use super::findings::{ResultsFinding, TrialOddity};
 use super::named::NamedFields;
 use super::survey::ColumnSurvey;
 use super::{NoVerdictRule, ReadingOptions, Results, harbor, tau2};
-use crate::base::text::{clean, grouped, plural, shorten};
+use crate::base::text::{clean, grouped, plural};
 use crate::base::{Error, Result};
 use crate::measure::input::bounded::Abridged;
 use crate::measure::input::outcome::TrialOutcome;
@@ -63,16 +64,10 @@ impl NoVerdicts {
     }
 
     /// `kind` is "errored" or "unscored", which is also the name of the flag.
-    fn notes(&self, kind: &str) -> Vec<String> {
-        let trials = |count| plural(count, &format!("{kind} trial"));
-        let mut notes = Vec::new();
-        if self.failed > 0 {
-            notes.push(format!("{} counted as failed; --{kind} skip leaves such trials out.", trials(self.failed)));
-        }
-        if self.left_out > 0 {
-            notes.push(format!("{} left out; --{kind} fail counts such trials as failed.", trials(self.left_out)));
-        }
-        notes
+    fn findings(&self, kind: &'static str) -> impl Iterator<Item = ResultsFinding> {
+        let counts = [(NoVerdictRule::Fail, self.failed), (NoVerdictRule::Skip, self.left_out)];
+        let found = counts.into_iter().filter(|(_, trials)| *trials > 0);
+        found.map(move |(rule, trials)| ResultsFinding::NoVerdict { kind, rule, trials })
     }
 }
 
@@ -81,7 +76,7 @@ pub struct TrialCounter<'a> {
     pub convention: Convention,
     /// What was read from the format, such as its columns.
     pub details: Vec<String>,
-    pub notes: Vec<String>,
+    pub findings: Vec<ResultsFinding>,
     /// The benchmark that the tasks belong to, where its tool numbers the tasks of each one from the start.
     pub benchmark: String,
     pub agents: AgentWatch,
@@ -101,8 +96,8 @@ pub struct TrialCounter<'a> {
     unscored: NoVerdicts,
     /// How many trials `--where` left out.
     passed_over: u64,
-    /// How many trials each remark holds for.
-    remarks: Vec<(&'static str, u64)>,
+    /// How many trials have each oddity.
+    oddities: Vec<(TrialOddity, u64)>,
 }
 
 fn abridged(text: &str) -> Cow<'_, str> {
@@ -134,7 +129,7 @@ impl<'a> TrialCounter<'a> {
             options,
             convention,
             details: Vec::new(),
-            notes: Vec::new(),
+            findings: Vec::new(),
             benchmark: String::new(),
             agents: AgentWatch::default(),
             survey: ColumnSurvey::default(),
@@ -147,19 +142,19 @@ impl<'a> TrialCounter<'a> {
             errored: NoVerdicts::default(),
             unscored: NoVerdicts::default(),
             passed_over: 0,
-            remarks: Vec::new(),
+            oddities: Vec::new(),
         }
     }
 
-    /// Counts one more trial of which this is to be said, after "3 trials".
-    pub fn remark(&mut self, remark: &'static str) {
-        self.remark_on(1, remark);
+    /// Counts one more trial with this oddity.
+    pub fn count_oddity(&mut self, oddity: TrialOddity) {
+        self.count_oddities(1, oddity);
     }
 
-    fn remark_on(&mut self, trials: u64, remark: &'static str) {
-        match self.remarks.iter_mut().find(|(own, _)| *own == remark) {
+    fn count_oddities(&mut self, trials: u64, oddity: TrialOddity) {
+        match self.oddities.iter_mut().find(|(own, _)| *own == oddity) {
             Some((_, count)) => *count += trials,
-            None => self.remarks.push((remark, trials)),
+            None => self.oddities.push((oddity, trials)),
         }
     }
 
@@ -175,11 +170,11 @@ impl<'a> TrialCounter<'a> {
         }
     }
 
-    fn remark_on_scale(&mut self, score: f64) {
+    fn check_scale(&mut self, score: f64) {
         if score > 1.0 + TOLERANCE {
-            self.remark("scored above 1, and any score from 1 up passes. Set --threshold to suit the scale.");
+            self.count_oddity(TrialOddity::ScoreAboveOne);
         } else if score > 0.0 && score < 1.0 - TOLERANCE {
-            self.remark("scored between 0 and 1, which fails. --threshold sets the lowest score that passes.");
+            self.count_oddity(TrialOddity::PartialScore);
         }
     }
 
@@ -195,7 +190,7 @@ impl<'a> TrialCounter<'a> {
             TrialOutcome::Verdict(_) | TrialOutcome::Score(_) => true,
         };
         if let (TrialOutcome::Score(score), None) = (outcome, self.options.threshold) {
-            self.remark_on_scale(score);
+            self.check_scale(score);
         }
         let task = self.runs.task_names.add(&abridged(task));
         if task.index() == MOST_TASKS {
@@ -211,10 +206,7 @@ impl<'a> TrialCounter<'a> {
         let repeats_label = self.labels_seen[task.index()] & label_bit != 0;
         self.labels_seen[task.index()] |= label_bit;
         if repeats_label {
-            self.remark(
-                "had the same task and trial number as an earlier one; all are counted. If the file mixes models or \
-                 domains, pick one with --where COLUMN=VALUE.",
-            );
+            self.count_oddity(TrialOddity::RepeatedTrialNumber);
         }
         Ok(())
     }
@@ -281,10 +273,7 @@ impl<'a> TrialCounter<'a> {
         }
         self.runs.rename_tasks(|task, name| if is_folded[task.index()] { folded(name) } else { name.into() });
         if let Some(example) = example {
-            let names = plural(joined, "task name");
-            let example = shorten(&example, 40);
-            self.notes
-                .push(format!("Joined {names}, such as `{example}`, to another that differs only in case or spacing."));
+            self.findings.push(ResultsFinding::SpellingsJoined { names: joined, example });
         }
     }
 
@@ -304,8 +293,8 @@ impl<'a> TrialCounter<'a> {
         self.errored.absorb(&other.errored);
         self.unscored.absorb(&other.unscored);
         self.passed_over += other.passed_over;
-        for (remark, trials) in other.remarks {
-            self.remark_on(trials, remark);
+        for (oddity, trials) in other.oddities {
+            self.count_oddities(trials, oddity);
         }
         if other.no_result.is_none() {
             self.no_result = None;
@@ -330,38 +319,43 @@ impl<'a> TrialCounter<'a> {
     }
 
     /// What the user should know about how the trials were counted.
-    fn accounts(&self, trials: &Trials, empty_tasks: u64) -> Vec<String> {
-        let mut notes: Vec<String> = self.agents.notes().collect();
+    fn findings_on_counts(&self, trials: &Trials, empty_tasks: u64) -> Vec<ResultsFinding> {
+        let mut findings: Vec<ResultsFinding> = self.agents.findings().collect();
         if trials.most() > 1 {
-            notes.extend(self.survey.notes_on_variants());
+            findings.extend(self.survey.findings_on_variants());
         } else {
-            notes.extend(self.survey.note_on_row_ids());
+            findings.extend(self.survey.finding_on_row_ids());
         }
-        notes.extend(self.errored.notes("errored"));
-        notes.extend(self.unscored.notes("unscored"));
+        findings.extend(self.errored.findings("errored"));
+        findings.extend(self.unscored.findings("unscored"));
         if empty_tasks > 0 {
-            notes.push(format!("{} left out, with no trial that counts.", plural(empty_tasks, "task")));
+            findings.push(ResultsFinding::EmptyTasks(empty_tasks));
         }
         if trials.short() > 0 {
-            notes.push(format!(
-                "{} had fewer trials than {}, so k stops at {}, the fewest of any task.",
-                plural(trials.short(), "task"),
-                trials.most(),
-                trials.fewest()
-            ));
+            findings.push(ResultsFinding::UnevenTrials {
+                tasks: trials.short(),
+                most: trials.most(),
+                fewest: trials.fewest(),
+            });
         }
         if trials.fewest() > LARGEST_K as u64 {
-            notes.push(format!("k stops at {}.", grouped(LARGEST_K as u64)));
+            findings.push(ResultsFinding::LargestK);
         }
         if !self.options.conditions.is_empty() {
-            notes.push(format!("{} left out by --where.", plural(self.passed_over, "trial")));
+            findings.push(ResultsFinding::LeftOutByWhere(self.passed_over));
         }
-        notes.extend(self.remarks.iter().map(|(remark, count)| format!("{} {remark}", plural(*count, "trial"))));
-        notes
+        findings.extend(self.oddities.iter().map(|&(oddity, trials)| ResultsFinding::Oddity { oddity, trials }));
+        findings
     }
 
-    /// `notes` are those of the files, and come first.
-    pub fn finish(self, name: String, title: String, format: String, mut notes: Vec<String>) -> Result<Results> {
+    /// `findings` are those of the files, and come first.
+    pub fn finish(
+        self,
+        name: String,
+        title: String,
+        format: String,
+        mut findings: Vec<ResultsFinding>,
+    ) -> Result<Results> {
         self.named_fields.check()?;
         if let Some(error) = self.no_result {
             return Err(error);
@@ -371,7 +365,7 @@ impl<'a> TrialCounter<'a> {
             return Err(self.nothing_counts());
         }
         let empty_tasks = self.runs.task_names.count() as u64 - trials.tasks();
-        notes.extend(self.accounts(&trials, empty_tasks));
+        findings.extend(self.findings_on_counts(&trials, empty_tasks));
         let source =
             |measure: Measure| Some(clean(&format!("{} from `{}`", measure.word(), self.sources[measure].as_ref()?)));
         Ok(Results {
@@ -383,7 +377,7 @@ impl<'a> TrialCounter<'a> {
             errored: self.errored.total(),
             unscored: self.unscored.total(),
             empty_tasks,
-            notes: notes.iter().map(|note| clean(note)).collect(),
+            findings,
             trials,
         })
     }

@@ -5,17 +5,18 @@ use std::path::{Component, Path, PathBuf};
 
 use super::content::{FileContent, content};
 use super::counter::TrialCounter;
+use super::findings::ResultsFinding;
 use super::{Found, ReadingOptions, Results, harbor, read_file, tau2};
-use crate::base::text::{clean, listed, plural};
+use crate::base::text::{clean, plural};
 use crate::base::{Error, Result};
 use crate::measure::input::folder::{FolderReader, Listing, walk};
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, stem};
 
-const MOST_NOTES: usize = 30;
+const MOST_FINDINGS: usize = 30;
 
-/// A note of one or more files.
-struct FileNote {
-    text: String,
+/// A finding of one or more files.
+struct FileFinding {
+    finding: ResultsFinding,
     first_file: String,
     files: u64,
 }
@@ -29,7 +30,7 @@ pub struct ResultsReader<'a> {
     counter: Option<TrialCounter<'a>>,
     files: HashSet<PathBuf>,
     formats: Vec<String>,
-    notes: Vec<FileNote>,
+    findings: Vec<FileFinding>,
     /// What was in a folder and might have held results, but was not read.
     left_out: Vec<String>,
     /// Why the first file that was left out holds no trials.
@@ -45,7 +46,7 @@ impl<'a> ResultsReader<'a> {
             counter: None,
             files: HashSet::new(),
             formats: Vec::new(),
-            notes: Vec::new(),
+            findings: Vec::new(),
             left_out: Vec::new(),
             first_refusal: None,
         }
@@ -105,11 +106,11 @@ impl<'a> ResultsReader<'a> {
         if !self.formats.contains(&format) {
             self.formats.push(format);
         }
-        for text in std::mem::take(&mut counter.notes) {
-            if let Some(note) = self.notes.iter_mut().find(|note| note.text == text) {
-                note.files += 1;
-            } else if self.notes.len() < MOST_NOTES {
-                self.notes.push(FileNote { text, first_file: name.into(), files: 1 });
+        for finding in std::mem::take(&mut counter.findings) {
+            if let Some(known) = self.findings.iter_mut().find(|known| known.finding == finding) {
+                known.files += 1;
+            } else if self.findings.len() < MOST_FINDINGS {
+                self.findings.push(FileFinding { finding, first_file: name.into(), files: 1 });
             }
         }
         match &mut self.counter {
@@ -135,18 +136,18 @@ impl<'a> ResultsReader<'a> {
         if files > 1 {
             format += &format!(", in {}", plural(files, "file"));
         }
-        let placed = |note: FileNote| match note.files {
-            all if all == files => note.text,
-            1 => format!("{}: {}", note.first_file, note.text),
-            some => format!("{} and {}: {}", note.first_file, plural(some - 1, "other"), note.text),
+        let placed = |own: FileFinding| {
+            if own.files == files {
+                return own.finding;
+            }
+            ResultsFinding::InSomeFiles { first: own.first_file, others: own.files - 1, finding: Box::new(own.finding) }
         };
-        let mut notes: Vec<String> = self.notes.into_iter().map(placed).collect();
+        let mut findings: Vec<_> = self.findings.into_iter().map(placed).collect();
         if !self.left_out.is_empty() {
-            let names = listed(self.left_out.iter().map(String::as_str));
-            notes.push(format!("No trials were read from {names}. To read one, or to learn why not, name it."));
+            findings.push(ResultsFinding::FilesLeftOut(self.left_out));
         }
         let title = clean(stem(Path::new(first)).trim());
-        counter.finish(clean(&name), title, clean(&format), notes).map_err(|error| error.within(&name))
+        counter.finish(clean(&name), title, clean(&format), findings).map_err(|error| error.within(&name))
     }
 }
 

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::columns::{self, ERRORS, joined, named, result_column, task_columns, trial_column};
 use super::counter::{Convention, TrialCounter};
+use super::findings::ResultsFinding;
 use super::record::{LIST, OBJECT, Record};
 use super::spent::{self, SpentColumn, SpentFields};
 use super::{NoVerdictRule, ReadingOptions};
 use crate::base::number::parse_flag;
-use crate::base::text::{listed, plural};
+use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::condition::RowCondition;
 use crate::measure::input::outcome::TrialOutcome;
@@ -57,9 +58,9 @@ impl TrialColumns {
         let options = counter.options;
         let task = task_columns(names, options)?;
         let trial = trial_column(names, options)?;
-        let (result, note) = result_column(names, options)?;
+        let (result, finding) = result_column(names, options)?;
         describe(counter, &task, trial.as_ref(), &result);
-        counter.notes.extend(note);
+        counter.findings.extend(finding);
 
         let place = |name: &ColumnName| table.column(&name.key).map(Option::unwrap_or_default);
         let mut conditions = Vec::new();
@@ -144,8 +145,8 @@ pub fn read_table<'a>(mut table: DelimitedTable, options: &'a ReadingOptions) ->
     let mut counter = TrialCounter::new(TABLE, options);
     let columns = TrialColumns::of(&table, &mut counter).map_err(|error| error.on_line(table.header_line))?;
     let mut percent = PercentColumn::of(&columns.names[columns.result]);
-    let notes = table.each_row(|row| columns.judge(row), |row| columns.add(row, percent.as_mut(), &mut counter))?;
-    counter.notes.extend(notes);
+    let findings = table.each_row(|row| columns.judge(row), |row| columns.add(row, percent.as_mut(), &mut counter))?;
+    counter.findings.extend(findings.into_iter().map(ResultsFinding::Table));
     if let Some(percent) = percent {
         // Among larger scores, one of 1% is nothing to remark on.
         percent.finish()?;
@@ -188,11 +189,11 @@ impl RecordColumns {
     }
 
     fn look_for_result(&mut self, record: &Record, counter: &mut TrialCounter) {
-        if let Ok((name, note)) = result_column(&record.names(), counter.options)
+        if let Ok((name, finding)) = result_column(&record.names(), counter.options)
             && self.result.as_ref().ok().is_none_or(|known| *known == name)
         {
             describe(counter, &self.task, self.trial.as_ref(), &name);
-            counter.notes.extend(note);
+            counter.findings.extend(finding);
             self.result = Ok(name);
             self.is_described = true;
         }
@@ -228,9 +229,7 @@ impl RecordColumns {
     /// Fails if no record had a result.
     pub fn finish(self, counter: &mut TrialCounter) -> Result<()> {
         if self.other_records > 0 {
-            counter
-                .notes
-                .push(format!("{} left out, with no task and no result.", plural(self.other_records, "record")));
+            counter.findings.push(ResultsFinding::OtherRecords(self.other_records));
         }
         self.result.map(drop)
     }

@@ -2,8 +2,9 @@
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
+use super::findings::{ResultsFinding, TrialOddity};
 use super::record::{LIST, OBJECT, Record};
-use crate::base::text::{did_you_mean, listed, plural};
+use crate::base::text::{did_you_mean, listed};
 use crate::base::{Error, Result};
 use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::table::name_key;
@@ -63,7 +64,7 @@ pub fn score(value: &str, name: &str, counter: &mut TrialCounter) -> Result<Tria
         _ => match value.parse::<f64>() {
             Ok(score) if score.is_finite() => TrialOutcome::Score(score),
             _ => {
-                counter.remark("had a score that is no number or verdict, which fails, as in Inspect.");
+                counter.count_oddity(TrialOddity::UnreadableScore);
                 TrialOutcome::Verdict(false)
             }
         },
@@ -136,19 +137,22 @@ impl Scorers {
             }
         }
         if errored(record) && !value.is_empty() {
-            counter.remark("errored but had a score, which is used.");
+            counter.count_oddity(TrialOddity::ScoredDespiteError);
         }
         score(value, self.chosen.as_deref().unwrap_or_default(), counter)
     }
 
-    fn account_for_choice(self, counter: &mut TrialCounter) -> Result<()> {
+    fn report_choice(self, counter: &mut TrialCounter) -> Result<()> {
         let names = listed(self.names.iter().map(String::as_str));
         let is_named = |name: &str, typed: &str| name_key(name) == name_key(typed);
         match (self.chosen, self.wanted) {
             (Some(chosen), _) => {
                 let was_typed = counter.options.scorer.as_ref().is_some_and(|typed| is_named(&chosen, typed));
                 if self.names.len() > 1 && !was_typed {
-                    counter.notes.push(format!("Of the scorers {names}, `{chosen}` is read; --scorer names another."));
+                    counter.findings.push(ResultsFinding::SeveralScorers {
+                        read: chosen.clone(),
+                        all: self.names.iter().cloned().collect(),
+                    });
                 }
                 counter.details.push(format!("scorer `{chosen}`"));
             }
@@ -169,22 +173,19 @@ impl Scorers {
         counter.details.extend(details.into_iter().filter(|detail| !detail.is_empty()));
         counter.benchmark = around.text("eval.task").into();
         counter.agents.see("model", around.text("eval.model"));
-        self.account_for_choice(counter)?;
+        self.report_choice(counter)?;
         let reducers = ["eval.config.epochsreducer", "results.scores.reducer"].map(|key| around.text(key));
         if let Some(reducer) = reducers.into_iter().find(|reducer| !["", "mean"].contains(reducer)) {
-            counter.notes.push(format!(
-                "Inspect combined this log's epochs with the reducer `{reducer}`, not the mean, so its own figure may \
-                 differ from pass^1. Here each epoch is one trial."
-            ));
+            counter.findings.push(ResultsFinding::EpochReducer(reducer.into()));
         }
         let status = around.text("status");
         if !status.is_empty() && !status.eq_ignore_ascii_case("success") {
-            counter.notes.push(format!("The evaluation did not finish: its status is `{status}`."));
+            counter.findings.push(ResultsFinding::Unfinished { status: status.into() });
         }
         if let Some(planned) =
             around.text("results.totalsamples").parse().ok().filter(|&planned| planned > counter.met())
         {
-            counter.notes.push(format!("The log holds {} of its {}.", counter.met(), plural(planned, "sample")));
+            counter.findings.push(ResultsFinding::MissingSamples { read: counter.met(), planned });
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod content;
 mod counter;
 mod document;
 mod files;
+mod findings;
 #[cfg(test)]
 mod fuzz;
 mod generic;
@@ -35,6 +36,7 @@ pub(super) use content::{FileContent, content};
 use counter::TrialCounter;
 pub(super) use counter::{TOLERANCE, folded};
 pub use files::ResultsReader;
+pub use findings::ResultsFinding;
 
 /// What to do with a trial that has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ pub struct Results {
     pub unscored: u64,
     /// Tasks whose trials were all left out.
     pub empty_tasks: u64,
-    pub notes: Vec<String>,
+    pub findings: Vec<ResultsFinding>,
     /// The columns that costs were read from: "dollars from `cost`". Empty for the usual fields of a known tool.
     pub cost_columns: Vec<String>,
 }

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
+use super::findings::ResultsFinding;
 use super::record::Record;
 use crate::base::Result;
 use crate::measure::input::outcome::TrialOutcome;
@@ -78,11 +79,7 @@ impl Prompts {
 
     pub fn finish(self, counter: &mut TrialCounter) {
         if self.0.len() > 1 {
-            counter.notes.push(format!(
-                "Each test counts as a task under each of {} pairs of prompt and provider. To fit one, add \
-                 --where promptIdx=0 or --where provider.id=NAME.",
-                self.0.len()
-            ));
+            counter.findings.push(ResultsFinding::SeveralPrompts(self.0.len()));
         }
     }
 }

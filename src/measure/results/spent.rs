@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::counter::TrialCounter;
+use super::findings::TrialOddity;
 use super::record::{LIST, OBJECT, Record};
 use super::{ReadingOptions, columns};
 use crate::base::number::parse_number;
@@ -131,12 +132,7 @@ impl SpentColumn {
             let error = Error::new(format!("`{}` is not a number of {}", shorten(cell, 60), self.measure.word()));
             return Err(error.help("write a number from 0 up, or nothing if it is unknown").about(&self.name.written));
         } else {
-            counter.remark(match self.measure {
-                Measure::Dollars => "had a cost that is no amount, taken as unknown; --dollars names the column.",
-                Measure::Seconds => "had a time that is no duration, taken as unknown; --seconds names the column.",
-                Measure::Turns => "had turns that are no count, taken as unknown; --turns names the column.",
-                _ => "had tokens that are no count, taken as unknown; --tokens names the column.",
-            });
+            counter.count_oddity(TrialOddity::UnreadableAmount(self.measure));
         }
         Ok(())
     }

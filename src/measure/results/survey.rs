@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 
 use super::columns::{is_usual_task, may_be_variant};
+use super::findings::ResultsFinding;
 use crate::base::text::shorten;
 use crate::measure::input::table::{ColumnName, is_missing};
 
@@ -132,28 +133,20 @@ impl ColumnSurvey {
     }
 
     /// Warns of columns that may tell variants apart, such as two prompts, whose rows were taken for repeats.
-    pub fn notes_on_variants(&self) -> impl Iterator<Item = String> {
+    pub fn findings_on_variants(&self) -> impl Iterator<Item = ResultsFinding> {
         let variants =
             self.columns.iter().filter(|column| may_be_variant(&column.name) && column.splits_alike(&self.first_tasks));
-        variants.take(3).map(|column| {
-            let name = &column.name.written;
-            let condition = format!("{name}={}", column.first_value);
-            let condition = if condition.contains(' ') { format!("'{condition}'") } else { condition };
-            format!(
-                "`{name}` splits every task's trials the same way. If it names variants and not repeats, these figures \
-                 mix them: pick one with --where {condition}. If it numbers the repeats, say so with --trial."
-            )
+        variants.take(3).map(|column| ResultsFinding::PossibleVariants {
+            column: column.name.written.clone(),
+            first: column.first_value.clone(),
         })
     }
 
     /// For results in which no task is repeated: points to a column that may name the tasks instead.
-    pub fn note_on_row_ids(&self) -> Option<String> {
+    pub fn finding_on_row_ids(&self) -> Option<ResultsFinding> {
         let guessed = self.guessed_task.as_ref()?;
         let candidates = self.columns.iter().filter(|column| column.may_name_tasks());
         let likeliest = &candidates.min_by_key(|column| !is_usual_task(&column.name))?.name.written;
-        Some(format!(
-            "Every trial has its own `{guessed}`, but values of `{likeliest}` repeat. If that is what names the task, \
-             add --task {likeliest}."
-        ))
+        Some(ResultsFinding::PossibleTaskColumn { read: guessed.clone(), column: likeliest.clone() })
     }
 }

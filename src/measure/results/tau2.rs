@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::collector::RecordCollector;
 use super::counter::{Convention, TrialCounter};
+use super::findings::ResultsFinding;
 use super::record::Record;
 use super::{Found, NoVerdictRule, ReadingOptions, tau};
-use crate::base::text::plural;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
@@ -83,9 +83,7 @@ pub fn read_folder<'a>(
                 && index.met() > 0
                 && index.met() != counter.met()
             {
-                let indexed = plural(index.met(), "simulation");
-                let read = counter.met();
-                counter.notes.push(format!("The index lists {indexed}, but the folder holds {read}, which are read."));
+                counter.findings.push(ResultsFinding::IndexDiffers { read: counter.met(), indexed: index.met() });
             }
             Ok(found)
         }

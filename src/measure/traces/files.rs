@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::findings::TraceFinding;
 use super::limits::MOST_CONDITIONS;
 use super::recognise::{belongs_with_traces, is_traces};
 use super::selection::Selection;
 use super::store::SpanStore;
 use super::trace::Traces;
 use super::{TraceOptions, document, finish};
-use crate::base::text::{clean, plural};
+use crate::base::text::clean;
 use crate::base::{Error, Result};
 use crate::measure::input::folder::{FolderReader, Listing, walk};
 use crate::measure::input::json;
@@ -83,18 +84,14 @@ impl<'a> TraceReader<'a> {
     }
 
     pub fn finish(self) -> Result<Traces> {
-        let mut notes = Vec::new();
-        let others = |list: &[String]| match list.len() {
-            0 | 1 => String::new(),
-            count => format!(", and {}", plural(count as u64 - 1, "other")),
-        };
+        let mut findings = Vec::new();
         if let Some(first) = self.cut_lines.first() {
-            notes.push(format!("left out a last line that is cut off: {first}{}", others(&self.cut_lines)));
+            findings.push(TraceFinding::CutLines { first: first.clone(), count: self.cut_lines.len() });
         }
         if let Some(first) = self.left_out.first() {
-            notes.push(format!("left out a file in which no traces were found: {first}{}", others(&self.left_out)));
+            findings.push(TraceFinding::FilesLeftOut { first: first.clone(), count: self.left_out.len() });
         }
-        finish::finish(self.spans, self.options, notes).map_err(|error| match &self.names[..] {
+        finish::finish(self.spans, self.options, findings).map_err(|error| match &self.names[..] {
             [name] => error.within(name),
             _ => error,
         })

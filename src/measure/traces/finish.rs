@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::TraceOptions;
 use super::agents::name_agents;
+use super::findings::TraceFinding;
 use super::row::TraceFormat;
 use super::run::RunBuilder;
 use super::selection::{ConditionResults, is_negative};
@@ -18,7 +19,7 @@ use crate::measure::runs::Labels;
 
 const MOST_AGENTS_LISTED: usize = 8;
 
-pub fn finish(mut store: SpanStore, options: &TraceOptions, mut notes: Vec<String>) -> Result<Traces> {
+pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<TraceFinding>) -> Result<Traces> {
     store.end_reading();
     let formats = store.formats.iter().map(|&format| format_name(format, &store)).collect();
     let scorers = move_linked_scores(&mut store);
@@ -73,16 +74,11 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut notes: Vec<Strin
     let runs = kept.into_iter().map(|(run, _)| run).collect();
 
     stray_scores += loose.values().map(Vec::len).sum::<usize>();
-    let counted = [
-        (stray_scores as u64, "score", "left out for naming no run or span that is in the files"),
-        (early_failures, "trace", "left out for ending in an error before any call"),
-        (wordy_scores, "score", "left out for being neither a number nor a verdict such as pass or fail"),
-        (shared, "model call", "given an even share of the tokens of the span around, for lack of their own"),
-    ];
-    for (count, noun, what) in counted.into_iter().filter(|(count, ..)| *count > 0) {
-        notes.push(format!("{} {what}", plural(count, noun)));
-    }
-    Ok(Traces { labels, runs, tally, formats, notes })
+    findings.extend((stray_scores > 0).then_some(TraceFinding::StrayScores(stray_scores as u64)));
+    findings.extend((early_failures > 0).then_some(TraceFinding::EarlyFailures(early_failures)));
+    findings.extend((wordy_scores > 0).then_some(TraceFinding::UnreadableScores(wordy_scores)));
+    findings.extend((shared > 0).then_some(TraceFinding::SharedTokens(shared)));
+    Ok(Traces { labels, runs, tally, formats, findings })
 }
 
 fn format_name(format: TraceFormat, store: &SpanStore) -> String {

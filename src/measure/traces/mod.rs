@@ -10,6 +10,7 @@ mod attributes;
 mod calls;
 mod document;
 mod files;
+mod findings;
 mod finish;
 #[cfg(test)]
 mod fuzz;
@@ -35,6 +36,7 @@ mod usage;
 mod verdicts;
 
 pub use files::{TraceReader, folder_holds_traces};
+pub use findings::TraceFinding;
 pub use recognise::is_traces;
 #[cfg(test)]
 pub use trace::Score;

@@ -1,5 +1,6 @@
 //! What traces say of an agent's runs, whichever format they came in. It holds names and numbers, and never a prompt or an answer.
 
+use super::findings::TraceFinding;
 use crate::measure::runs::{Call, Label, Labels};
 
 #[derive(Clone, Debug, Default)]
@@ -11,7 +12,7 @@ pub struct Traces {
     /// The formats that were met, in words: "OTLP/JSON with OpenInference attributes".
     pub formats: Vec<String>,
     /// What the user should know about how the files were read.
-    pub notes: Vec<String>,
+    pub findings: Vec<TraceFinding>,
 }
 
 /// What became of the spans that were read.

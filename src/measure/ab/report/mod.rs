@@ -1,18 +1,19 @@
 //! A against B: the verdict, the figures behind it, and what was made of them.
 
+mod findings;
 mod fitted;
 pub mod sentences;
 
 use serde_json::{Value as Json, json};
 
-pub use fitted::{measurement_notes, with_measurement};
+pub use fitted::with_measurement;
 
+use super::findings::AbFinding;
 use super::{AbTest, Method, POWER, RunSummary, TaskList, Verdict};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::stats::COVERAGE;
-use crate::base::text::{grouped, plural, shorten};
-use crate::measure::runs::Measure;
+use crate::base::text::{grouped, shorten};
 
 /// How many tasks of a list the text names.
 const NAMED: usize = 3;
@@ -110,35 +111,10 @@ fn tasks_table(test: &AbTest) -> TextTable {
     table
 }
 
-/// Which tasks are in one run only, and so in no figure.
-pub fn unpaired_notes(test: &AbTest) -> Vec<String> {
-    let note = |(letter, run): (&str, &RunSummary)| {
-        let tasks = plural(run.unpaired.count, "task");
-        (run.unpaired.count > 0).then(|| format!("Left out: {tasks} that only {letter} has: {}.", named(&run.unpaired)))
-    };
-    [("A", &test.a), ("B", &test.b)].into_iter().filter_map(note).collect()
-}
-
-/// Which costs only some of a run's trials give.
-pub fn partial_cost_notes(test: &AbTest) -> Vec<String> {
-    let mut notes = Vec::new();
-    for (letter, run) in [("A", &test.a), ("B", &test.b)] {
-        for measure in [Measure::Dollars, Measure::Tokens, Measure::Seconds] {
-            let (known, all) = (run.spending[measure].count, run.trials.trials());
-            if (1..all).contains(&known) {
-                let (word, known, all) = (measure.word(), grouped(known), grouped(all));
-                notes.push(format!(
-                    "{letter}: Only {known} of {all} trials give their {word}, and the mean goes by those."
-                ));
-            }
-        }
-    }
-    notes
-}
-
-/// `notes` say how the files were read, and which tasks were left out.
-pub fn report(test: &AbTest, notes: &[String]) -> Printout {
-    let json = json(test, notes);
+/// `findings` say how the files were read, and which tasks were left out.
+pub fn report(test: &AbTest, findings: &[AbFinding]) -> Printout {
+    let notes = findings::notes(findings);
+    let json = json(test, &notes);
     let mut row = json.clone();
     if let Json::Object(members) = &mut row {
         members.retain(|key, _| !LISTS.contains(&key.as_str()));
@@ -150,5 +126,5 @@ pub fn report(test: &AbTest, notes: &[String]) -> Printout {
         .text(format!("{} {}", sentences::difference(test), sentences::method(test)))
         .texts(sentences::what_would_settle(test))
         .table(tasks_table(test))
-        .texts(notes.iter().cloned())
+        .texts(notes)
 }

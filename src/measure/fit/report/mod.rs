@@ -2,6 +2,7 @@
 
 mod beyond;
 mod file;
+mod findings;
 
 pub use file::fit_file;
 use serde_json::{Value as Json, json};
@@ -77,7 +78,8 @@ impl Observed {
     }
 
     pub fn notes(&self, fit: &Fit) -> Vec<String> {
-        self.results.iter().flat_map(|results| &results.notes).chain(&fit.notes).cloned().collect()
+        let of_reading = self.results.iter().flat_map(|results| &results.findings).map(ToString::to_string);
+        of_reading.chain(fit.findings.iter().map(ToString::to_string)).collect()
     }
 }
 

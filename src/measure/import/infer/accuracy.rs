@@ -12,6 +12,7 @@ use crate::base::roots::find_root;
 use crate::base::stats::wilson;
 use crate::engine::evaluate;
 use crate::measure::fit::{Measurements, fit_spread, most_spread, state_range, state_spread_range};
+use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Run, RunTable, TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
 
@@ -153,7 +154,12 @@ impl AccuracyFit<'_> {
     }
 
     /// The unscored steps that only this branch takes carry its wrong answers.
-    fn carriers_of(&self, branch: usize, scenario: &Scenario, notes: &mut Vec<String>) -> Option<StepsSharingAccuracy> {
+    fn carriers_of(
+        &self,
+        branch: usize,
+        scenario: &Scenario,
+        findings: &mut Vec<ImportFinding>,
+    ) -> Option<StepsSharingAccuracy> {
         let steps = &self.design.steps;
         let mut entries = self.design.answering_steps(branch);
         entries.retain(|&entry| steps[entry].branches.len() == 1 && self.tallies[entry].scores.trials == 0);
@@ -163,8 +169,7 @@ impl AccuracyFit<'_> {
             return None;
         }
         if own.trials == 0 {
-            let name = &self.design.branch_names[branch];
-            notes.push(format!("No finished run of `{name}` has a verdict, so it is given the others' pass rate."));
+            findings.push(ImportFinding::UnscoredBranch(self.design.branch_names[branch].clone()));
         }
         Some(StepsSharingAccuracy {
             entries,
@@ -200,7 +205,7 @@ impl AccuracyFit<'_> {
         is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
     }
 
-    pub fn apply(&self, scenario: &mut Scenario, notes: &mut Vec<String>) -> Accuracies {
+    pub fn apply(&self, scenario: &mut Scenario, findings: &mut Vec<ImportFinding>) -> Accuracies {
         if !self.table.has_verdicts() {
             scenario.known.accuracy = false;
             scenario.known.step_accuracy = false;
@@ -214,7 +219,7 @@ impl AccuracyFit<'_> {
             all_carriers.extend(self.score_step(scenario, entry));
         }
         let branches = 0..self.design.branches.list.len();
-        for carriers in branches.clone().filter_map(|branch| self.carriers_of(branch, scenario, notes)) {
+        for carriers in branches.clone().filter_map(|branch| self.carriers_of(branch, scenario, findings)) {
             carriers.entries.iter().for_each(|&entry| bases[entry] = AccuracyBasis::OfBranch);
             all_carriers.push(carriers);
         }
@@ -232,7 +237,7 @@ impl AccuracyFit<'_> {
         if let Some((spread, repeats)) = spread.zip(repeats) {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);
-            notes.extend(state_spread_range(scenario, &repeats));
+            findings.extend(state_spread_range(scenario, &repeats).map(ImportFinding::Fit));
             spread_basis = SpreadBasis::Repeats;
         } else if is_all_counted && let Some((spread, bounds)) = self.spread_for_success(scenario, fit_all) {
             scenario.task.spread = round_significant(spread, 3);

@@ -1,5 +1,6 @@
 //! What an import gives back.
 
+use crate::measure::import::findings::ImportFinding;
 use crate::scenario::{Scenario, StepKind, Turns};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +23,8 @@ pub struct Imported {
     pub folded_runs: u64,
     pub fit: FitCheck,
     pub spread: SpreadBasis,
-    /// Whole sentences on what was assumed, and on what fits poorly.
-    pub notes: Vec<String>,
+    /// What was assumed, and what fits poorly.
+    pub findings: Vec<ImportFinding>,
 }
 
 impl Imported {

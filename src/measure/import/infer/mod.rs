@@ -13,12 +13,12 @@ mod design;
 mod imported;
 mod loops;
 mod names;
-mod notes;
 mod outline;
 mod overlap;
 mod paths;
 mod prices;
 mod rates;
+mod review;
 mod tallies;
 #[cfg(test)]
 mod tests;
@@ -46,8 +46,8 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
     let totals = tallies::totals(table);
     let waits = Waits::of_runs(table);
 
-    let mut fit_notes = Vec::new();
-    let mut scenario = outline(&design, &tallies, labels, options, &mut fit_notes)?;
+    let mut fit_findings = Vec::new();
+    let mut scenario = outline(&design, &tallies, labels, options, &mut fit_findings)?;
     costs::widen_window(&mut scenario, runs);
     Owners::named_in(&design).lay_over(&mut scenario, &design, labels);
     scenario.check()?;
@@ -55,12 +55,12 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         Owners::Steps.lay_over(&mut scenario, &design, labels);
         costs::fit_tokens(&mut scenario, &tallies);
     }
-    prices::fit_prices(&mut scenario, runs, &tallies, &totals, &mut fit_notes)?;
+    prices::fit_prices(&mut scenario, runs, &tallies, &totals, &mut fit_findings)?;
     if let Some(mean) = waits.mean() {
-        fit_notes.extend(notes::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
+        fit_findings.extend(review::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
     }
     let accuracy_fit = AccuracyFit { table, design: &design, tallies: &tallies };
-    let accuracies = accuracy_fit.apply(&mut scenario, &mut fit_notes);
+    let accuracies = accuracy_fit.apply(&mut scenario, &mut fit_findings);
 
     let folded_runs = design.branches.list.iter().filter(|branch| branch.is_folded).map(|branch| branch.runs).sum();
     let mut imported = Imported {
@@ -71,15 +71,15 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         folded_runs,
         fit: check_fit(&scenario, table, &tallies, &waits),
         spread: accuracies.spread,
-        notes: Vec::new(),
+        findings: Vec::new(),
         scenario,
     };
-    imported.notes = [
-        notes::on_poor_fit(&imported.fit),
-        notes::on_accuracy(&imported, table.is_judged_by_steps),
-        notes::on_runs(&imported, design.branches.folded_paths),
-        notes::on_costs(&imported, &tallies),
-        fit_notes,
+    imported.findings = [
+        review::on_poor_fit(&imported.fit),
+        review::on_accuracy(&imported, table.is_judged_by_steps),
+        review::on_runs(&imported, design.branches.folded_paths),
+        review::on_costs(&imported, &tallies),
+        fit_findings,
     ]
     .concat();
     Ok(imported)

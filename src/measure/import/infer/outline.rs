@@ -6,8 +6,9 @@ use super::loops::{fit_loop, looping};
 use super::names::plain;
 use super::tallies::StepTally;
 use crate::base::Result;
-use crate::base::text::{normal, plural};
+use crate::base::text::normal;
 use crate::measure::fit::with_measured_defaults;
+use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Labels};
 use crate::scenario::{
     Key, MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology, Value, fields,
@@ -41,16 +42,14 @@ fn room_for_turns(design: &Design) -> u32 {
 }
 
 /// The step's turns, if it is a loop, and its loud failures.
-fn with_stops(name: &str, is_loop: bool, tally: &StepTally, room: u32, notes: &mut Vec<String>) -> Step {
+fn with_stops(name: &str, is_loop: bool, tally: &StepTally, room: u32, findings: &mut Vec<ImportFinding>) -> Step {
     let fitted = is_loop.then(|| fit_loop(tally, room)).flatten();
     let at_limit = fitted.as_ref().map_or(0, |fitted| fitted.at_limit);
     match &fitted {
-        None if is_loop => notes.push(format!("`{name}` takes too many turns for a loop, so it is one long step.")),
-        Some(fitted) if at_limit > 0 => notes.push(format!(
-            "{} failed at {} turns of `{name}`, the most that any took, so that is taken for its limit.",
-            plural(at_limit, "run"),
-            fitted.turns.most
-        )),
+        None if is_loop => findings.push(ImportFinding::LoopTooLong { step: name.into() }),
+        Some(fitted) if at_limit > 0 => {
+            findings.push(ImportFinding::TurnLimit { step: name.into(), runs: at_limit, turns: fitted.turns.most })
+        }
         _ => {}
     }
     let executions = if fitted.is_some() { tally.turns } else { tally.visits };
@@ -64,7 +63,7 @@ pub fn outline(
     tallies: &[StepTally],
     labels: &Labels,
     options: ImportOptions,
-    notes: &mut Vec<String>,
+    findings: &mut Vec<ImportFinding>,
 ) -> Result<Scenario> {
     let textbook = Scenario::default();
     let mut scenario = if options.is_textbook { textbook } else { with_measured_defaults(&textbook, &[], false) };
@@ -79,7 +78,7 @@ pub fn outline(
     let mut steps = Vec::new();
     for (place, (planned, tally)) in design.steps.iter().zip(tallies).enumerate() {
         let is_loop = design.unit_of(place).is_some_and(|unit| unit.is_loop);
-        let mut step = with_stops(&planned.name, is_loop, tally, room, notes);
+        let mut step = with_stops(&planned.name, is_loop, tally, room, findings);
         step.name = Some(planned.name.clone());
         step.kind = design.is_tool(place).then_some(StepKind::Tool);
         step.lane = planned.lane.as_ref().map(|lane| lane.name.clone());
@@ -90,12 +89,7 @@ pub fn outline(
             let model = declare_model(&mut scenario, labels, model)?;
             step.model = Some(model);
             if share < NEARLY_ALL {
-                notes.push(format!(
-                    "`{}` ran on several models. It is given `{model}`, which made {:.0}% of its calls, and the \
-                     figures of them all.",
-                    planned.name,
-                    100.0 * share
-                ));
+                findings.push(ImportFinding::SeveralModels { step: planned.name.clone(), model, share });
             }
         }
         steps.push(step);

@@ -9,6 +9,7 @@ use super::tallies::StepTally;
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::engine::evaluate;
+use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{CallKind, Label, RunSteps};
 use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
 
@@ -93,18 +94,14 @@ pub fn fit_prices(
     runs: &[RunSteps],
     tallies: &[StepTally],
     totals: &Totals,
-    notes: &mut Vec<String>,
+    findings: &mut Vec<ImportFinding>,
 ) -> Result<()> {
     let bills = bills_by_model(runs);
     if let Some(cached) = totals.cached_tokens.filter(|cached| *cached > 0) {
         let shown = shown_discount(&bills);
         fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
         if shown.is_none() {
-            notes.push(format!(
-                "A cached token is assumed to save {:.0}% of the input price. `prices.cache_discount` is that, less \
-                 the cache's misses.",
-                100.0 * USUAL_CACHE_DISCOUNT
-            ));
+            findings.push(ImportFinding::AssumedCacheDiscount(USUAL_CACHE_DISCOUNT));
         }
     }
     set_model_prices(scenario, tallies, &bills)?;

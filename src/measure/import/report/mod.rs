@@ -1,6 +1,7 @@
 //! An import: what was read, the pipeline that was found, and how well it gives back the traces.
 
 mod data;
+mod findings;
 mod pipeline;
 mod sentences;
 
@@ -27,7 +28,7 @@ pub fn report(import: &Import, next: &NextCommand) -> Printout {
         .table(fit_table(&import.found.fit))
         .text(sentences::accuracy(import))
         .texts(sentences::errors(&import.found))
-        .list(import.notes())
+        .list(findings::notes(import))
         .text(advice)
         .code("sh", command)
 }

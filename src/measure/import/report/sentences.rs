@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::findings::notes;
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::{clean, grouped, plural, quote, shorten};
@@ -122,7 +123,7 @@ pub fn remarks(import: &Import) -> Vec<String> {
     let mixed =
         mixture(import).zip(import.reading.agents.get(1).map(choice)).map(|(mixture, how)| format!("{mixture} {how}"));
     let placeholders = matches!(import.reading.scored, Scored::Not).then(|| unscored(&import.reading.scores));
-    mixed.into_iter().chain(placeholders).chain(errors(&import.found)).chain(import.notes()).collect()
+    mixed.into_iter().chain(placeholders).chain(errors(&import.found)).chain(notes(import)).collect()
 }
 
 /// What the next command is made of.

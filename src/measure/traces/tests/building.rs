@@ -53,7 +53,7 @@ fn tokens_that_only_an_agent_reports_are_shared_and_that_is_said() {
         span("t/a/c", "chat", [50, 90], chat(None)),
     ]);
     assert_eq!(totals(&traces), [2, 101, 0, 0]);
-    assert!(traces.notes[0].starts_with("2 model calls given an even share"));
+    assert!(traces.findings[0].to_string().starts_with("2 model calls given an even share"));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_score_is_of_the_step_that_it_is_on() {
         json!({"traceId": "t", "observationId": "gone", "name": "good", "value": 1}),
     ]);
     assert_eq!(scores(&traces), [("good", 0.25, None), ("good", 1.0, Some("plan")), ("good", 0.0, Some("write"))]);
-    assert!(traces.notes[0].starts_with("1 score left out"));
+    assert!(traces.findings[0].to_string().starts_with("1 score left out"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn check(name: &str, text: &str) {
     assert_eq!(run.calls[0].model, traces.labels.find("m1"), "{name}");
     let wanted: &[_] = if name.starts_with("openai") { &[] } else { &[("correct", 1.0, None)] };
     assert_eq!(scores(&traces), wanted, "{name}");
-    assert_eq!((traces.tally.skipped, traces.tally.orphaned, traces.notes.len()), (0, 0, 0), "{name}");
+    assert_eq!((traces.tally.skipped, traces.tally.orphaned, traces.findings.len()), (0, 0, 0), "{name}");
     assert!(!format!("{traces:?}").contains("SECRET"), "{name}");
 }
 
@@ -79,7 +79,7 @@ fn a_trace_may_be_spread_over_the_files_of_a_folder() {
     reader.add(folder.path().to_str().unwrap()).unwrap();
     let traces = reader.finish().unwrap();
     assert_eq!((totals(&traces), scores(&traces).len()), ([2, 400, 40, 200], 1));
-    assert!(traces.notes[0].ends_with("package.json"), "{:?}", traces.notes);
+    assert!(traces.findings[0].to_string().ends_with("package.json"), "{:?}", traces.findings);
 }
 
 #[test]
@@ -89,6 +89,9 @@ fn a_last_line_that_is_cut_off_is_left_out_wherever_it_ends() {
     for cut in (1..other.len()).step_by(7) {
         let traces = read_with(format!("{whole}{}", &other[..cut]), &TraceOptions::default()).unwrap();
         assert_eq!((traces.runs.len(), traces.tally.read, traces.tally.empty_traces), (1, 6, 0));
-        assert_eq!(traces.notes, ["left out a last line that is cut off: line 4 of traces.jsonl"]);
+        assert_eq!(
+            traces.findings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ["left out a last line that is cut off: line 4 of traces.jsonl"]
+        );
     }
 }

@@ -94,6 +94,6 @@ fn a_model_that_states_no_dollars_is_named() {
         run.model("first").on("billed").last().usage.dollars = Some(0.01);
         run.model("second").on("silent");
     });
-    assert!(found.says("No call of `silent` states its dollars, so it has assumed prices"), "{:?}", found.notes);
+    assert!(found.says("No call of `silent` states its dollars, so it has assumed prices"), "{:?}", found.findings);
     assert!(!found.says("`billed`") && !found.says("taken to be like them"));
 }

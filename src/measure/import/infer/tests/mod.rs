@@ -147,7 +147,7 @@ impl Imported {
     }
 
     fn says(&self, words: &str) -> bool {
-        self.notes.iter().any(|note| note.contains(words))
+        self.findings.iter().any(|finding| finding.to_string().contains(words))
     }
 
     /// Asserts that each mean that was observed is given back within 1%.
