@@ -7,9 +7,8 @@ use super::pairing::AbTest;
 use crate::base::Result;
 use crate::base::text::{normal, shorten};
 use crate::engine::evaluate;
-use crate::measure::fit::fit_textbook;
-use crate::scenario::fields::{MODEL_ERROR_FACTOR, MODEL_PRICE_FACTOR, MODEL_TIME_FACTOR};
-use crate::scenario::{CheckEvery, Gate, Key, Name, Probability, Safeguards, Scenario, Strategy, Value, WholeRun};
+use crate::measure::fit::{declare_measured_model, fit_textbook};
+use crate::scenario::{CheckEvery, Gate, Name, Probability, Safeguards, Scenario, Strategy, WholeRun};
 
 const LONGEST_NAME: usize = 100;
 
@@ -27,14 +26,7 @@ impl TwoModels {
         let are_usable = normal(&names[0]) != normal(&names[1])
             && names.iter().all(|name| !["", "none"].contains(&normal(name).as_str()));
         let [a, b] = if are_usable { names } else { ["a".into(), "b".into()] };
-        let mut declare = |name: &str| -> Result<Name> {
-            let name = base.models.declare(Name::parse(name)?)?;
-            // A run may be called `small` or `large`, whose built-in factors say nothing of it.
-            for factor in [&MODEL_ERROR_FACTOR, &MODEL_PRICE_FACTOR, &MODEL_TIME_FACTOR] {
-                Key::of_model(name, factor).set(base, Value::Real(1.0))?;
-            }
-            Ok(name)
-        };
+        let mut declare = |name: &str| declare_measured_model(base, Name::parse(name)?);
         let models = Self { a: declare(&a)?, b: declare(&b)? };
         base.strategy.model = models.a;
         base.measured_with = Some(Strategy { model: models.a, ..base.measured_with.unwrap_or(base.strategy) });

@@ -59,6 +59,7 @@ pub enum FitFinding {
         trials: u64,
     },
     OtherCostsScaled(Vec<&'static Field>),
+    AssumedCacheDiscount(f64),
     CostMissed {
         measure: Measure,
         observed: f64,

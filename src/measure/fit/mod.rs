@@ -1,8 +1,9 @@
 //! From what was measured of an agent to a scenario that gives it back. `fit` does all of it.
 
 mod chances;
-mod costs;
+pub(super) mod costs;
 mod findings;
+pub(super) mod loops;
 mod measurements;
 mod plain;
 mod ranges;
@@ -11,11 +12,11 @@ mod stops;
 mod target;
 #[cfg(test)]
 mod tests;
-mod tuning;
 
+use crate::base::Result;
 use crate::base::text::join_list;
 use crate::engine::{Figures, evaluate};
-use crate::scenario::{Field, Scenario, Section, Turns, Value, fields};
+use crate::scenario::{Field, Key, Name, Scenario, Section, Turns, Value, fields};
 pub(super) use chances::fit_spread;
 use chances::{finding_on_chances, fit_chances, is_met, nearest};
 use costs::CostFit;
@@ -26,11 +27,9 @@ pub(super) use plain::most_spread;
 pub(super) use ranges::{state_range, state_spread_range};
 use stops::Stops;
 pub use stops::{UnderLimit, success_under_limits};
-pub(super) use stops::{cut_off, loop_of};
 pub use target::{FitTarget, PassK, parse_pass_k};
-pub(super) use tuning::Tuning;
 
-/// Costs can move the chances, through the history, and the chances move the costs. So often is each fitted at most.
+/// The most rounds of fitting. Costs change accuracy, through the history, and accuracy changes costs.
 const MOST_ROUNDS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -94,6 +93,15 @@ pub fn with_measured_defaults(base: &Scenario, given: &[&'static Field], is_desi
     scenario
 }
 
+/// Declares a model that really ran, which has none of the made-up factors of a built-in one of its name.
+pub(super) fn declare_measured_model(scenario: &mut Scenario, name: Name) -> Result<Name> {
+    let name = scenario.models.declare(name)?;
+    for field in [&fields::MODEL_ERROR_FACTOR, &fields::MODEL_PRICE_FACTOR, &fields::MODEL_TIME_FACTOR] {
+        Key::of_model(name, field).set(scenario, Value::Real(1.0))?;
+    }
+    Ok(name)
+}
+
 /// The scenario that gives back what was measured, with the range of each key that was fitted.
 ///
 /// `base` is the rest of the task, under the design that the runs had. If it is one plain step, turns make it a loop.
@@ -155,7 +163,7 @@ fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measuremen
     }
 }
 
-/// Fits the chances and the costs in turn, until the costs leave the chances where they were.
+/// Fits accuracy and spread, then costs, and repeats until the costs no longer change pass^k.
 fn fit_together(start: Scenario, costs: &CostFit) -> (Scenario, Figures) {
     let target = &costs.measured.target;
     let (mut scenario, mut figures) = fit_chances(&start, target);

@@ -1,19 +1,14 @@
 //! The runs that end with no answer: a loop that runs out of turns, and errors.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
 use super::Measurements;
 use super::chances::with_accuracy;
 use super::findings::FitFinding;
+use super::loops::{cut_off, loop_of, looping};
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::evaluate;
 use crate::measure::runs::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Probability, Scenario, Step, Steps, Turns};
-
-/// Where the results show no limit, the loop gets one that all but this share of runs stay within, kept to a range.
-const BEYOND_NO_LIMIT: f64 = 1e-7;
-const NO_LIMIT_RANGE: [f64; 2] = [250.0, 1000.0];
 
 /// The ways to stop that a fit gives a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,40 +18,6 @@ pub struct Stops {
     pub at_limit: u64,
     /// The share of runs that end in an error.
     pub errored: f64,
-}
-
-fn z(share: f64) -> f64 {
-    Normal::standard().inverse_cdf(share)
-}
-
-/// How many trials were cut off. Several that failed at the most turns taken, where hardly any passed, show a limit.
-pub fn cut_off(taken: &TurnsTaken) -> u64 {
-    let Some((_, last)) = taken.longest() else { return 0 };
-    let failed = last.trials - last.passed;
-    if failed >= 2 && failed >= 4 * last.passed && last.trials < taken.trials() { failed } else { 0 }
-}
-
-/// The median and 95th percentile of the turns that runs need, which is more than those that were cut off took.
-fn needed_turns(taken: &TurnsTaken, longest: u32, cut_off: u64) -> [f64; 2] {
-    let finished = 1.0 - cut_off as f64 / taken.trials() as f64;
-    if finished >= 0.95 {
-        return [0.5, 0.95].map(|share| taken.quantile(share).max(1.0));
-    }
-    // The curve goes through the share that finished, and through a share well inside it.
-    let inner = if finished > 0.6 { 0.5 } else { finished / 2.0 };
-    let inner_turns = taken.quantile(inner).max(1.0);
-    let sigma = ((f64::from(longest) + 0.5) / inner_turns).ln().max(0.0) / (z(finished) - z(inner));
-    [0.5, 0.95].map(|share| inner_turns * (sigma * (z(share) - z(inner))).exp())
-}
-
-/// The loop that these trials ran in, unless nearly all took one turn.
-pub fn loop_of(taken: &TurnsTaken, cut_off: u64) -> Option<Turns> {
-    let (longest, _) = taken.longest().filter(|(longest, _)| *longest <= MAX_STEPS)?;
-    let [median, p95] = needed_turns(taken, longest, cut_off).map(|turns| round_significant(turns, 4));
-    let rarely_needed = median * (p95 / median).powf(z(1.0 - BEYOND_NO_LIMIT) / z(0.95));
-    let no_limit = (rarely_needed.clamp(NO_LIMIT_RANGE[0], NO_LIMIT_RANGE[1]) / 50.0).ceil() as u32 * 50;
-    let most = if cut_off > 0 { longest } else { no_limit.max(2 * longest).min(MAX_STEPS) };
-    (p95 > 1.0).then(|| Turns { median: median.min(MAX_STEPS.into()), p95: p95.min(1e6), most })
 }
 
 /// The turns of a few trials say too little of the rest to make a loop of.
@@ -91,14 +52,8 @@ impl Stops {
 
     pub fn laid_over(self, base: &Scenario) -> Scenario {
         let mut scenario = base.clone();
-        if let Some(Turns { median, p95, most }) = self.turns {
-            scenario.task.steps.list_mut()[0] = Step {
-                name: Some("agent".into()),
-                turns: Some(median),
-                turns_p95: Some(p95),
-                max_turns: Some(most),
-                ..Step::default()
-            };
+        if let Some(turns) = self.turns {
+            scenario.task.steps.list_mut()[0] = Step { name: Some("agent".into()), ..looping(turns) };
         }
         if self.errored > 0.0 {
             let faultless = with_accuracy(&scenario, 1.0, 0.0);

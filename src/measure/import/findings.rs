@@ -83,7 +83,6 @@ pub enum ImportFinding {
         input: f64,
         output: f64,
     },
-    AssumedCacheDiscount(f64),
     NoSeconds,
     SecondsScaled(f64),
 

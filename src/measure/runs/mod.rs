@@ -4,12 +4,14 @@
 
 mod labels;
 mod spending;
+mod step_tally;
 mod steps;
 mod table;
 mod trials;
 
 pub use labels::{Label, Labels};
 pub use spending::{ByMeasure, Endings, Measure, Spending, Spent, Tally, TurnsTaken};
+pub use step_tally::{Amount, StepTally};
 pub use steps::{Call, CallKind, CallUsage, RunSteps};
 pub use table::{Run, RunTable, TaskSummary};
 pub use trials::{Intervals, LARGEST_K, TaskCount, Trials};

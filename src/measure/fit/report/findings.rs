@@ -63,6 +63,11 @@ impl fmt::Display for FitFinding {
                 "The steps' own costs could not give what was observed, so these were scaled too: {}.",
                 fields.iter().map(|field| field.key).collect::<Vec<_>>().join(", ")
             ),
+            Self::AssumedCacheDiscount(discount) => format!(
+                "A cached token is assumed to save {:.0}% of the input price. `prices.cache_discount` is that, less \
+                 the cache's misses.",
+                100.0 * discount
+            ),
             Self::CostMissed { measure, observed, fitted } => format!(
                 "The scenario does not give back the observed {}: {} against {}. Tokens are whole numbers, and \
                  what a layer says of prices and safeguards is kept.",

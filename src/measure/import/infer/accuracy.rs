@@ -1,19 +1,18 @@
 //! The accuracy of each step, from the verdicts on it or on its branch, and the spread from repeated tasks.
 
 use super::check::MOST_MISS_OF_SUCCESS;
-use super::costs::use_by_step;
 use super::design::Design;
 use super::imported::{AccuracyBasis, SpreadBasis};
 use super::outline::count_of;
-use super::tallies::StepTally;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::base::stats::wilson;
 use crate::engine::evaluate;
+use crate::measure::fit::costs::use_by_step;
 use crate::measure::fit::{Measurements, fit_spread, most_spread, state_range, state_spread_range};
 use crate::measure::import::findings::ImportFinding;
-use crate::measure::runs::{Label, Run, RunTable, TaskCount, Trials};
+use crate::measure::runs::{Label, Run, RunTable, StepTally, TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
 
 const FAULTLESS: Probability = Probability::clamped(1.0);

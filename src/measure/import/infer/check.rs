@@ -1,13 +1,12 @@
 //! What the runs did, beside what the scenario gives.
 
 use super::imported::{Comparison, FitCheck};
-use super::tallies::StepTally;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::stats::{estimated_quantile, wilson};
 use crate::base::work::finish;
 use crate::engine::CompiledScenario;
 use crate::engine::simulation::Simulator;
-use crate::measure::runs::{Measure, RunTable};
+use crate::measure::runs::{Measure, RunTable, StepTally};
 use crate::scenario::Scenario;
 
 /// The fit is poor if success is off by more than this, a mean by more than this share of itself, or a percentile

@@ -1,38 +1,36 @@
 //! From the traces of an agent to a scenario that describes it. `import` does all of it.
 //!
 //! First the design is found: calls become `callers`, those become `units` (with `cycles` and a loop's tools folded
-//! in), runs become `paths`, and `design` lists the steps. Then `tallies` adds up what each step did, and `outline`,
-//! `costs`, `prices` and `accuracy` fit the scenario to that.
+//! in), runs become `paths`, and `design` lists the steps. Then `tallies` adds up what each step did, and `outline`
+//! makes the scenario. `fit` gives it its loops and costs, and `accuracy` shares out its errors.
 
 mod accuracy;
 mod callers;
 mod check;
-mod costs;
 mod cycles;
 mod design;
 mod imported;
-mod loops;
 mod names;
 mod outline;
 mod overlap;
 mod paths;
-mod prices;
-mod rates;
 mod review;
 mod tallies;
 #[cfg(test)]
 mod tests;
 mod units;
 
+use super::findings::ImportFinding;
 use crate::base::{Error, Result};
-use crate::measure::runs::{Labels, RunTable};
+use crate::measure::fit::{costs, loops};
+use crate::measure::runs::{Labels, RunTable, StepTally};
 use crate::scenario::{Scenario, StepKind};
 use accuracy::AccuracyFit;
 use check::{Waits, check_fit};
 use design::Design;
 pub use imported::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis};
 use outline::{Owners, outline};
-use tallies::{StepTally, tally_steps};
+use tallies::tally_steps;
 
 /// The scenario that gives back what the runs did, with how well it does. It has no name yet.
 pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
@@ -55,7 +53,8 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         Owners::Steps.lay_over(&mut scenario, &design, labels);
         costs::fit_tokens(&mut scenario, &tallies);
     }
-    prices::fit_prices(&mut scenario, runs, &tallies, &totals, &mut fit_findings)?;
+    fit_findings
+        .extend(costs::fit_prices(&mut scenario, runs, &tallies, totals.cached_tokens)?.map(ImportFinding::Fit));
     if let Some(mean) = waits.mean() {
         fit_findings.extend(review::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
     }

@@ -2,17 +2,14 @@
 
 use super::design::Design;
 use super::imported::ImportOptions;
-use super::loops::{fit_loop, looping};
 use super::names::plain;
-use super::tallies::StepTally;
 use crate::base::Result;
 use crate::base::text::normal;
-use crate::measure::fit::with_measured_defaults;
+use crate::measure::fit::loops::{fit_loop, looping};
+use crate::measure::fit::{declare_measured_model, with_measured_defaults};
 use crate::measure::import::findings::ImportFinding;
-use crate::measure::runs::{Label, Labels};
-use crate::scenario::{
-    Key, MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology, Value, fields,
-};
+use crate::measure::runs::{Label, Labels, StepTally};
+use crate::scenario::{MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology};
 
 /// A step's model is worth a note if it made fewer of the step's calls than this.
 const NEARLY_ALL: f64 = 0.95;
@@ -23,14 +20,9 @@ pub fn count_of(passed: u64, total: u64) -> Probability {
     counted.and_then(|(passed, total)| Probability::counted(passed, total)).unwrap_or(share)
 }
 
-/// Declares a model that really ran, which has none of the made-up factors of a built-in one of its name.
-fn declare_model(scenario: &mut Scenario, labels: &Labels, model: Label) -> Result<Name> {
+fn model_name(labels: &Labels, model: Label) -> Name {
     let text = plain(labels, model);
-    let name = scenario.models.declare(Name::new(if normal(&text) == "none" { "unnamed" } else { &text }))?;
-    for field in [&fields::MODEL_ERROR_FACTOR, &fields::MODEL_PRICE_FACTOR, &fields::MODEL_TIME_FACTOR] {
-        Key::of_model(name, field).set(scenario, Value::Real(1.0))?;
-    }
-    Ok(name)
+    Name::new(if normal(&text) == "none" { "unnamed" } else { &text })
 }
 
 /// The most turns that each loop may take, so that no path outgrows a scenario.
@@ -86,7 +78,7 @@ pub fn outline(
             step.branches = planned.branches.iter().map(|&branch| branches[branch]).collect();
         }
         if let Some((model, share)) = tally.usual_model() {
-            let model = declare_model(&mut scenario, labels, model)?;
+            let model = declare_measured_model(&mut scenario, model_name(labels, model))?;
             step.model = Some(model);
             if share < NEARLY_ALL {
                 findings.push(ImportFinding::SeveralModels { step: planned.name.clone(), model, share });

@@ -1,9 +1,8 @@
 //! Looks over an imported scenario for what was assumed, and for what fits poorly.
 
 use super::imported::{AccuracyBasis, FitCheck, Imported, SpreadBasis};
-use super::tallies::{Amount, StepTally};
 use crate::measure::import::findings::ImportFinding;
-use crate::measure::runs::Measure;
+use crate::measure::runs::{Amount, Measure, StepTally};
 use crate::scenario::Name;
 
 /// Fewer runs than this say little of how often anything happens.

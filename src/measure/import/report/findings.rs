@@ -124,11 +124,6 @@ impl fmt::Display for ImportFinding {
                     None => format!("No model call states its dollars, so every model has {assumed}."),
                 }
             }
-            Self::AssumedCacheDiscount(discount) => format!(
-                "A cached token is assumed to save {:.0}% of the input price. `prices.cache_discount` is that, less \
-                 the cache's misses.",
-                100.0 * discount
-            ),
             Self::NoSeconds => "No run states its times, so the seconds are defaults.".into(),
             Self::SecondsScaled(factor) => format!(
                 "The steps' seconds are {factor:.2} times their own, so that a run takes as long as it did. Calls that \

@@ -1,10 +1,9 @@
 //! The tokens and seconds at which each step spends, through the engine, what its calls did.
 
-use super::tallies::{Amount, StepTally};
+use super::scaler::Tuning;
 use crate::base::number::round_significant;
 use crate::engine::{CompiledScenario, Figure, Role, Usage};
-use crate::measure::fit::Tuning;
-use crate::measure::runs::RunSteps;
+use crate::measure::runs::{Amount, RunSteps, StepTally};
 use crate::scenario::{Field, Scenario, Step, Task, fields};
 
 /// A loop's prompt may shrink by this share to make room for its history. Beyond that, the history grows more slowly.

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::costs::{allowed, use_by_step};
-use super::imported::Totals;
-use super::rates::{Bills, USUAL_CACHE_DISCOUNT};
-use super::tallies::StepTally;
+use super::regression::{Bills, USUAL_CACHE_DISCOUNT};
+use super::steps::{allowed, use_by_step};
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::engine::evaluate;
-use crate::measure::import::findings::ImportFinding;
-use crate::measure::runs::{CallKind, Label, RunSteps};
+use crate::measure::fit::findings::FitFinding;
+use crate::measure::runs::{CallKind, Label, RunSteps, StepTally};
 use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
 
 /// A step whose dollars are this near needs no price factor.
@@ -89,22 +87,21 @@ fn fit_steps(scenario: &mut Scenario, tallies: &[StepTally]) {
     }
 }
 
+/// `cached_tokens` are those of all runs. Returns a finding where the cache's discount had to be assumed.
 pub fn fit_prices(
     scenario: &mut Scenario,
     runs: &[RunSteps],
     tallies: &[StepTally],
-    totals: &Totals,
-    findings: &mut Vec<ImportFinding>,
-) -> Result<()> {
+    cached_tokens: Option<u64>,
+) -> Result<Option<FitFinding>> {
     let bills = bills_by_model(runs);
-    if let Some(cached) = totals.cached_tokens.filter(|cached| *cached > 0) {
+    let mut finding = None;
+    if let Some(cached) = cached_tokens.filter(|cached| *cached > 0) {
         let shown = shown_discount(&bills);
         fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
-        if shown.is_none() {
-            findings.push(ImportFinding::AssumedCacheDiscount(USUAL_CACHE_DISCOUNT));
-        }
+        finding = shown.is_none().then_some(FitFinding::AssumedCacheDiscount(USUAL_CACHE_DISCOUNT));
     }
     set_model_prices(scenario, tallies, &bills)?;
     fit_steps(scenario, tallies);
-    Ok(())
+    Ok(finding)
 }

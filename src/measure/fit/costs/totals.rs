@@ -1,11 +1,11 @@
-//! The tokens, prices and seconds at which a scenario spends what its trials did.
+//! The tokens, prices and seconds at which a scenario spends what its runs did in total.
 //!
 //! Dollars are accounted for as tokens, never as a flat fee, so that a lever which uses more tokens costs more.
 
-use super::Measurements;
-use super::findings::FitFinding;
-use super::tuning::{Fields, Tuning, is_in_steps};
+use super::scaler::{Fields, Tuning, is_in_steps};
 use crate::engine::{Figure, Figures};
+use crate::measure::fit::Measurements;
+use crate::measure::fit::findings::FitFinding;
 use crate::measure::runs::Measure;
 use crate::scenario::fields::{self, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS};
 use crate::scenario::{Field, Scenario, Step, Steps};
