@@ -7,9 +7,9 @@ use super::fit::{design, strategy_names};
 use super::look::Look;
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
-use crate::measure::ab::report::{report, with_measurement};
+use crate::measure::ab::report::{report, with_scenario};
 use crate::measure::ab::{
-    AbTest, PairScenario, Split, TwoRuns, USUAL_SEED, findings_on_data, findings_on_scenario, scenario_text,
+    AbTest, PairScenario, Split, TwoSides, USUAL_SEED, findings_on_data, findings_on_scenario, scenario_text,
     starting_point,
 };
 use crate::measure::input::extension::FileKind;
@@ -70,15 +70,15 @@ pub struct AbArgs {
 }
 
 impl AbArgs {
-    fn read(&self) -> Result<TwoRuns> {
+    fn read(&self) -> Result<TwoSides> {
         let options = self.reading.options();
         let path = Path::new(&self.a);
         match (&self.split, self.b.as_deref().unwrap_or_default()) {
-            (Some(split), _) if path.is_file() || path.is_dir() => TwoRuns::of_split(&self.a, split, &options, &Disk),
-            (Some(split), _) => TwoRuns::of_split(&self.a, split, &options, &Piped::read(path)?),
+            (Some(split), _) if path.is_file() || path.is_dir() => TwoSides::of_split(&self.a, split, &options, &Disk),
+            (Some(split), _) => TwoSides::of_split(&self.a, split, &options, &Piped::read(path)?),
             (None, "-") if self.a == "-" => Err(Error::new("standard input can be only one of the two runs")
                 .help("if it holds both, write ab - --split COLUMN=A,B")),
-            (None, b) => TwoRuns::of_files([&self.a, b], &options, &Disk),
+            (None, b) => TwoSides::of_files([&self.a, b], &options, &Disk),
         }
     }
 
@@ -100,8 +100,8 @@ impl AbArgs {
     }
 
     /// `None` where there is no terminal.
-    fn open_board(&self, test: &AbTest, measurement: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
-        let input = Input::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), measurement)?));
+    fn open_board(&self, test: &AbTest, pair: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
+        let input = Input::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), pair)?));
         let recipe = Recipe { sets: self.set.clone(), ..Recipe::of(vec![input]) };
         Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, None)).flatten())
     }
@@ -114,18 +114,18 @@ impl AbArgs {
         let mut findings = findings_on_data(&test, &runs);
         let mut printout = report(&test, &findings);
         if self.board || self.lever.is_some() || self.destination.out.is_some() {
-            let measurement = PairScenario::of(&test, base, self.lever.as_deref())?;
+            let pair = PairScenario::of(&test, base, self.lever.as_deref())?;
             if self.board
-                && let Some(status) = self.open_board(&test, &measurement, look)?
+                && let Some(status) = self.open_board(&test, &pair, look)?
             {
                 return status;
             }
             let file = self.destination.out.as_ref().map(|path| path.to_string_lossy());
             if let Some(file) = &file {
-                self.destination.write(&scenario_text(&test, &measurement, file)?)?;
+                self.destination.write(&scenario_text(&test, &pair, file)?)?;
             }
-            printout = with_measurement(printout, &test, &measurement, file.as_deref());
-            findings.extend(findings_on_scenario(&test, &measurement));
+            printout = with_scenario(printout, &test, &pair, file.as_deref());
+            findings.extend(findings_on_scenario(&test, &pair));
         }
         if self.output.is_data() {
             findings.iter().map(ToString::to_string).for_each(warn);

@@ -5,8 +5,8 @@ use super::common::{Destination, FormatFlag, Layers, Offering, ReadingFlags, Sta
 use crate::base::document::OutputFormat;
 use crate::base::{Error, Result};
 use crate::engine::{CompiledScenario, warnings};
-use crate::measure::fit::report::{Observed, fit_file, report};
-use crate::measure::fit::{FitTarget, Measurements, fit, fit_textbook, parse_pass_k};
+use crate::measure::fit::report::{FitData, fit_file, report};
+use crate::measure::fit::{FitTarget, Observations, fit, fit_textbook, parse_pass_k};
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::read::add_or_load;
 use crate::measure::layers::{Input, Loaded};
@@ -71,8 +71,8 @@ pub(super) fn design(name: &str) -> Result<Input> {
 
 /// What the command's arguments hold.
 struct FitInputs {
-    observed: Observed,
-    measured: Measurements,
+    observed: FitData,
+    measured: Observations,
     layers: Vec<Input>,
 }
 
@@ -82,8 +82,8 @@ impl FitArgs {
         let pass_all = parse_pass_k(figures).map_err(|error| error.within(&format!("--pass-k {figures}")))?;
         let names = self.results.iter().chain(&self.layers.layers);
         Ok(FitInputs {
-            measured: Measurements::of_target(FitTarget::published(&pass_all)),
-            observed: Observed::published(&pass_all),
+            measured: Observations::of_target(FitTarget::published(&pass_all)),
+            observed: FitData::published(&pass_all),
             layers: names.map(|name| open_layer(name)).collect::<Result<_>>()?,
         })
     }
@@ -103,8 +103,8 @@ impl FitArgs {
             }
         }
         let results = reader.finish()?;
-        let measured = Measurements::of_runs(&results.runs, self.seed);
-        Ok(FitInputs { observed: Observed::of_results(results, self.seed), measured, layers })
+        let measured = Observations::of_runs(&results.runs, self.seed);
+        Ok(FitInputs { observed: FitData::of_results(results, self.seed), measured, layers })
     }
 
     /// The scenario whose accuracy, spread and costs are to be found, and the keys that the user stated.

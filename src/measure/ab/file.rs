@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, Item, Table};
 use super::findings::findings_on_errors;
 use crate::base::text::{plural, quote};
 use crate::base::{Error, Result};
-use crate::measure::ab::{AbTest, PairScenario, RunSummary, Verdict};
+use crate::measure::ab::{AbTest, PairScenario, SideSummary, Verdict};
 use crate::scenario::edit::edited;
 use crate::scenario::fields::{
     TASK_ACCURACY, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS, TASK_SPREAD,
@@ -14,16 +14,16 @@ use crate::scenario::layer::VERSION;
 use crate::scenario::{Key, KeyScope, Scenario, Section, write};
 
 /// The file states only what was measured or differs from the defaults. `name` is what its comments call it.
-pub fn scenario_text(test: &AbTest, measurement: &PairScenario, name: &str) -> Result<String> {
-    let scenario = &measurement.scenario;
+pub fn scenario_text(test: &AbTest, pair: &PairScenario, name: &str) -> Result<String> {
+    let scenario = &pair.scenario;
     let without_ranges = Scenario { ranges: Vec::new(), ..scenario.clone() };
     let plain = edited(&format!("version = {VERSION}\n"), &Scenario::default(), &without_ranges)?;
     let mut document: DocumentMut = plain.parse().map_err(|_| Error::new("the scenario cannot be written as TOML"))?;
     state_measured_defaults(&mut document, scenario);
     spread_out(&mut document);
-    comment_on(document.as_table_mut(), "", &comments(test, measurement));
+    comment_on(document.as_table_mut(), "", &comments(test, pair));
     let ranges = write::ranges_table(scenario).replacen("]\n", "]  # 95% ranges, from the two runs\n", 1);
-    Ok(format!("{}{document}{ranges}", introduction(test, measurement, name)))
+    Ok(format!("{}{document}{ranges}", introduction(test, pair, name)))
 }
 
 /// A measured value that happens to be the default is stated too. Left out, it would be read as a teaching value.
@@ -63,11 +63,11 @@ fn expand(table: &mut Table, position: Option<isize>) {
     }
 }
 
-fn introduction(test: &AbTest, measurement: &PairScenario, name: &str) -> String {
-    let passed = |run: &RunSummary| format!("{}, passed {:.1}%", run.name, 100.0 * run.success);
+fn introduction(test: &AbTest, pair: &PairScenario, name: &str) -> String {
+    let passed = |run: &SideSummary| format!("{}, passed {:.1}%", run.name, 100.0 * run.success);
     let [low, high] = test.interval.map(|end| 100.0 * end);
     let doubt = if test.verdict() == Verdict::TooClose { ", which is too close to call" } else { "" };
-    let [except_of_a, except_of_b] = measurement.exceptions();
+    let [except_of_a, except_of_b] = pair.exceptions();
     let mut lines = vec![
         format!(
             "Fitted by agentboard ab to {}. A, {}. B, {}.",
@@ -77,9 +77,9 @@ fn introduction(test: &AbTest, measurement: &PairScenario, name: &str) -> String
         ),
         format!("B less A is {:+.1} points (95% interval {low:+.1} to {high:+.1}){doubt}.", 100.0 * test.difference),
         format!("As it stands, this file is A{except_of_a}. This is B{except_of_b}:"),
-        format!("  {}", eval_command(name, &[measurement.lever.assignment()])),
+        format!("  {}", eval_command(name, &[pair.lever.assignment()])),
     ];
-    if let Some(sets) = measurement.cascade(test) {
+    if let Some(sets) = pair.cascade(test) {
         lines.push(
             "A cascade needs a gate: a test or a judge. Its rates are assumptions until you set your own:".into(),
         );
@@ -90,11 +90,11 @@ fn introduction(test: &AbTest, measurement: &PairScenario, name: &str) -> String
 }
 
 /// The comment of each key or table, by its dotted name.
-fn comments(test: &AbTest, measurement: &PairScenario) -> Vec<(String, &'static str)> {
-    let PairScenario { scenario, lever, overlap, .. } = measurement;
+fn comments(test: &AbTest, pair: &PairScenario) -> Vec<(String, &'static str)> {
+    let PairScenario { scenario, lever, overlap, .. } = pair;
     let spread = match overlap {
         Some(_) => "fitted to how often A and B fail the same task",
-        _ if measurement.has_spread_of_repeats => "fitted to A's repeated trials",
+        _ if pair.has_spread_of_repeats => "fitted to A's repeated trials",
         _ => "assumed: these runs do not show it",
     };
     let tokens = if test.a.tokens.is_some() { "fitted to A's tokens" } else { "inferred from A's dollars" };

@@ -1,7 +1,7 @@
 //! What the user should know about a comparison, and about the scenario that was fitted to it. The report words it.
 
 use super::matching::Miss;
-use super::{AbTest, PairScenario, RunSummary, TaskList, TwoRuns, Verdict};
+use super::{AbTest, PairScenario, SideSummary, TaskList, TwoSides, Verdict};
 use crate::measure::results::ResultsFinding;
 use crate::measure::runs::Measure;
 
@@ -49,12 +49,12 @@ pub enum AbFinding {
     },
 }
 
-fn sides(test: &AbTest) -> [(&'static str, &RunSummary); 2] {
+fn sides(test: &AbTest) -> [(&'static str, &SideSummary); 2] {
     [("A", &test.a), ("B", &test.b)]
 }
 
 /// Which tasks were left out, how the files were read, and which costs only some trials give.
-pub fn findings_on_data(test: &AbTest, data: &TwoRuns) -> Vec<AbFinding> {
+pub fn findings_on_data(test: &AbTest, data: &TwoSides) -> Vec<AbFinding> {
     let mut findings = Vec::new();
     for (side, summary) in sides(test).into_iter().filter(|(_, summary)| summary.unpaired.count > 0) {
         findings.push(AbFinding::Unpaired { side, tasks: summary.unpaired.clone() });
@@ -89,7 +89,7 @@ pub fn findings_on_errors(test: &AbTest) -> impl Iterator<Item = AbFinding> {
 }
 
 /// Where the scenario is no measurement, or does not give back what was observed.
-pub fn findings_on_scenario(test: &AbTest, measurement: &PairScenario) -> Vec<AbFinding> {
+pub fn findings_on_scenario(test: &AbTest, pair: &PairScenario) -> Vec<AbFinding> {
     let mut findings = Vec::new();
     if test.verdict() == Verdict::TooClose {
         findings.push(AbFinding::TooClose);
@@ -97,7 +97,7 @@ pub fn findings_on_scenario(test: &AbTest, measurement: &PairScenario) -> Vec<Ab
     if !test.a.has_both_outcomes() {
         findings.push(AbFinding::ExtremeBaseline { success: test.a.success });
     }
-    for (side, misses) in ["A", "B"].into_iter().zip(&measurement.misses) {
+    for (side, misses) in ["A", "B"].into_iter().zip(&pair.misses) {
         findings.extend(misses.iter().map(|&miss| AbFinding::Missed { side, miss }));
     }
     findings.extend(findings_on_errors(test));
@@ -106,7 +106,7 @@ pub fn findings_on_scenario(test: &AbTest, measurement: &PairScenario) -> Vec<Ab
     if !unknown.is_empty() {
         findings.push(AbFinding::CostsAssumed(unknown));
     }
-    if let Some(overlap) = measurement.overlap {
+    if let Some(overlap) = pair.overlap {
         let (observed, modelled) = (1.0 - test.overlap.neither, overlap.either_passes);
         if (modelled - observed).abs() > NEAR {
             findings.push(AbFinding::OverlapMissed { observed, modelled });

@@ -26,12 +26,12 @@ impl Size {
 
 /// The tasks whose gap has one size.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct WinsAndLosses {
     pub wins: u64,
     pub losses: u64,
 }
 
-impl Tally {
+impl WinsAndLosses {
     pub fn tasks(self) -> u64 {
         self.wins + self.losses
     }
@@ -46,7 +46,7 @@ impl Tally {
 pub struct Gaps {
     /// Ties included.
     pub tasks: u64,
-    pub by_size: BTreeMap<Size, Tally>,
+    pub by_size: BTreeMap<Size, WinsAndLosses>,
 }
 
 impl Gaps {
@@ -73,7 +73,7 @@ impl Gaps {
     }
 
     /// Adds up something of each size of gap and its tasks.
-    pub fn sum_of(&self, term: impl Fn(f64, Tally) -> f64) -> f64 {
+    pub fn sum_of(&self, term: impl Fn(f64, WinsAndLosses) -> f64) -> f64 {
         self.by_size.iter().map(|(size, tally)| term(size.get(), *tally)).sum()
     }
 

@@ -1,11 +1,11 @@
 //! Sets one key of a scenario so that the engine gives back an observed figure.
 
-use super::pairing::{AbTest, RunSummary};
+use super::pairing::{AbTest, SideSummary};
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::{Figure, Figures, evaluate};
-use crate::measure::fit::{FitTarget, PassK, most_spread};
+use crate::measure::fit::{FitTarget, PassK, max_spread};
 use crate::scenario::{Key, NumberForm, Scenario, Value};
 
 /// The digits of a fitted value. They give its figure back far more closely than it was measured.
@@ -15,7 +15,7 @@ const NEAR: f64 = 0.01;
 
 /// The spread at which a function that rises with it is 0.
 pub fn spread_where(rising: impl Fn(f64) -> f64) -> f64 {
-    let most = most_spread();
+    let most = max_spread();
     // Rounding ends the search at a precision far beyond that of any measurement.
     let found = find_root([0.0, most.ln_1p()], |at| (rising(at.exp_m1().min(most)) * 1e5).round());
     round_significant(found.exp_m1(), 4)
@@ -65,7 +65,7 @@ pub struct Miss {
 }
 
 /// Which of a run's success, dollars, tokens and seconds the scenario misses.
-pub fn misses(scenario: &Scenario, run: &RunSummary) -> Vec<Miss> {
+pub fn misses(scenario: &Scenario, run: &SideSummary) -> Vec<Miss> {
     let figures = evaluate(scenario);
     let miss = |(figure, observed): (Figure, Option<f64>)| {
         let miss = Miss { figure, observed: observed?, modelled: figure.of(&figures) };
@@ -81,7 +81,7 @@ pub fn misses(scenario: &Scenario, run: &RunSummary) -> Vec<Miss> {
 }
 
 /// A's success, as a target. No factor moves a success of 0 or 1, so those are taken to be half a trial short of it.
-pub fn success_to_fit(run: &RunSummary) -> FitTarget {
+pub fn success_to_fit(run: &SideSummary) -> FitTarget {
     let half_a_trial = 0.5 / (run.trials.trials() + 1) as f64;
     let success = match run.success {
         ..=0.0 => half_a_trial,

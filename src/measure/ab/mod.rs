@@ -1,4 +1,4 @@
-//! Two runs of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
+//! Two sets of results of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
 
 mod file;
 mod findings;
@@ -7,10 +7,10 @@ mod interval;
 pub mod layer;
 mod lever;
 mod matching;
-mod measurement;
 mod models;
 mod pairing;
 pub mod report;
+mod scenario;
 mod sides;
 mod significance;
 #[cfg(test)]
@@ -19,9 +19,9 @@ mod tests;
 pub use file::scenario_text;
 pub use findings::{findings_on_data, findings_on_scenario};
 pub use interval::POWER;
-pub use measurement::{PairScenario, starting_point};
-pub use pairing::{AbTest, RunSummary, TaskList, Verdict};
-pub use sides::{Split, TwoRuns};
+pub use pairing::{AbTest, SideSummary, TaskList, Verdict};
+pub use scenario::{PairScenario, starting_point};
+pub use sides::{Split, TwoSides};
 pub use significance::Method;
 
 use statrs::distribution::{ContinuousCDF, Normal};

@@ -1,4 +1,4 @@
-//! Matches the tasks of two runs by name, and sums up what they show.
+//! Matches the tasks of A and B by name, and sums up what they show.
 
 use std::collections::HashMap;
 
@@ -49,10 +49,10 @@ impl<'a> FromIterator<&'a str> for TaskList {
     }
 }
 
-/// One run on the tasks that both have. In its success each task counts once, however many trials it has.
+/// One side, on the tasks that both have. In its success each task counts once, however many trials it has.
 /// Its costs are the means of the trials that give them, as in a fit.
 #[derive(Clone, Debug)]
-pub struct RunSummary {
+pub struct SideSummary {
     pub name: String,
     pub trials: Trials,
     pub success: f64,
@@ -62,7 +62,7 @@ pub struct RunSummary {
     pub spending: Spending,
     /// How many trials count as failures because they errored.
     pub errored: u64,
-    /// The tasks that the other run lacks. They are in no figure.
+    /// The tasks that the other side lacks. They are in no figure.
     pub unpaired: TaskList,
 }
 
@@ -71,7 +71,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-impl RunSummary {
+impl SideSummary {
     fn of<'a>(name: &str, tasks: impl Iterator<Item = &'a TaskSummary<'a>> + Clone, unpaired: TaskList) -> Self {
         let mut spending = Spending::default();
         tasks.clone().for_each(|task| spending.absorb(&task.spending));
@@ -137,8 +137,8 @@ pub enum Verdict {
 pub struct AbTest {
     /// How many tasks both runs have.
     pub tasks: u64,
-    pub a: RunSummary,
-    pub b: RunSummary,
+    pub a: SideSummary,
+    pub b: SideSummary,
     /// B's success less A's.
     pub difference: f64,
     pub interval: [f64; 2],
@@ -174,8 +174,8 @@ impl AbTest {
         let (p_value, method) = p_value(&gaps, seed);
         Ok(Self {
             tasks: gaps.tasks,
-            a: RunSummary::of(&a.name, pairs.iter().map(|(a, _)| *a), only_in_a.into_iter().collect()),
-            b: RunSummary::of(&b.name, pairs.iter().map(|(_, b)| *b), only_in_b.collect()),
+            a: SideSummary::of(&a.name, pairs.iter().map(|(a, _)| *a), only_in_a.into_iter().collect()),
+            b: SideSummary::of(&b.name, pairs.iter().map(|(_, b)| *b), only_in_b.collect()),
             difference: gaps.mean(),
             interval: interval(&gaps, p_value),
             p_value,

@@ -53,7 +53,7 @@ impl Split {
 }
 
 /// The results of A and of B, each with a short name.
-pub struct TwoRuns {
+pub struct TwoSides {
     names: [String; 2],
     results: [Results; 2],
 }
@@ -72,7 +72,7 @@ fn short_names(results: &[Results; 2]) -> [String; 2] {
     candidates.into_iter().find(|[a, b]| normal(a) != normal(b)).unwrap_or_else(|| ["a".into(), "b".into()])
 }
 
-impl TwoRuns {
+impl TwoSides {
     pub fn of_files([a, b]: [&str; 2], options: &ReadingOptions, store: &dyn FileStore) -> Result<Self> {
         let results = [Results::read(a, options, store)?, Results::read(b, options, store)?];
         Ok(Self { names: short_names(&results), results })

@@ -1,11 +1,11 @@
 //! From what was measured of an agent to a scenario that gives it back. `fit` does all of it.
 
-mod chances;
+mod accuracy;
+mod closed_form;
 pub(super) mod costs;
 mod findings;
 pub(super) mod loops;
-mod measurements;
-mod plain;
+mod observations;
 mod ranges;
 pub mod report;
 mod stops;
@@ -17,13 +17,13 @@ use crate::base::Result;
 use crate::base::text::join_list;
 use crate::engine::{Figures, evaluate};
 use crate::scenario::{Field, Key, Name, Scenario, Section, Turns, Value, fields};
-pub(super) use chances::fit_spread;
-use chances::{finding_on_chances, fit_chances, is_met, nearest};
+pub(super) use accuracy::fit_spread;
+use accuracy::{finding_on_pass_rates, fit_accuracy_and_spread, is_met, nearest};
+pub(super) use closed_form::max_spread;
 use costs::CostFit;
 pub use costs::{Cost, CostBasis};
 pub use findings::FitFinding;
-pub use measurements::{MeanSpent, Measurements};
-pub(super) use plain::most_spread;
+pub use observations::{MeanSpent, Observations};
 pub(super) use ranges::{state_range, state_spread_range};
 use stops::Stops;
 pub use stops::{UnderLimit, success_under_limits};
@@ -106,13 +106,13 @@ pub(super) fn declare_measured_model(scenario: &mut Scenario, name: Name) -> Res
 ///
 /// `base` is the rest of the task, under the design that the runs had. If it is one plain step, turns make it a loop.
 /// `given` are the keys that the user stated. What was measured takes their place, and no calibrated value does.
-pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Measurements) -> Fit {
+pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Observations) -> Fit {
     let is_design_named = base.measured_with.is_some()
         || base.lineage.strategy.is_some()
         || given.iter().any(|field| field.section == Section::Strategy);
     let start = with_measured_defaults(base, given, is_design_named);
     let has_typical_spread = start.task.spread != base.task.spread;
-    let mut fit = fit_as_it_is(&start, given, measured, has_typical_spread);
+    let mut fit = fit_without_ranges(&start, given, measured, has_typical_spread);
     if fit.reached {
         ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
         fit.findings.extend(state_spread_range(&mut fit.scenario, measured));
@@ -123,14 +123,19 @@ pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Measurements) -
 
 /// Sets only the accuracy and spread of `base`, and leaves every default as the textbook has it.
 pub fn fit_textbook(base: &Scenario, target: &FitTarget) -> Fit {
-    fit_as_it_is(base, &[], &Measurements::of_target(target.clone()), false)
+    fit_without_ranges(base, &[], &Observations::of_target(target.clone()), false)
 }
 
-fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measurements, has_typical_spread: bool) -> Fit {
+fn fit_without_ranges(
+    base: &Scenario,
+    given: &[&'static Field],
+    measured: &Observations,
+    has_typical_spread: bool,
+) -> Fit {
     let target = &measured.target;
     let costs = CostFit { base, measured, given };
     let candidates = Stops::candidates(base, measured, !given.contains(&&fields::TASK_FAILS));
-    let attempt = |stops: &Stops| (*stops, fit_together(stops.laid_over(base), &costs));
+    let attempt = |stops: &Stops| (*stops, fit_together(stops.applied_to(base), &costs));
     let (stops, (scenario, figures)) = (candidates.iter().map(attempt))
         .find(|(stops, (_, figures))| is_met(target.first, figures) || *stops == Stops::default())
         .unwrap_or_else(|| attempt(&Stops::default()));
@@ -141,11 +146,11 @@ fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measuremen
     } else {
         nearest(base, target.first, spread).0.task.mean_accuracy()
     };
-    let spread_known = target.telling_second().is_some();
+    let spread_known = target.informative_second().is_some();
     let spread_is_typical = has_typical_spread && !spread_known;
     let fitted_costs = costs.costs(&scenario, &figures);
     let mut findings: Vec<FitFinding> = target.finding.iter().cloned().collect();
-    findings.extend(finding_on_chances(target, spread, spread_is_typical, &figures));
+    findings.extend(finding_on_pass_rates(target, spread, spread_is_typical, &figures));
     findings.extend(stops.findings(candidates[0], base, measured));
     findings.extend(costs.findings(&scenario, &fitted_costs));
     Fit {
@@ -166,7 +171,7 @@ fn fit_as_it_is(base: &Scenario, given: &[&'static Field], measured: &Measuremen
 /// Fits accuracy and spread, then costs, and repeats until the costs no longer change pass^k.
 fn fit_together(start: Scenario, costs: &CostFit) -> (Scenario, Figures) {
     let target = &costs.measured.target;
-    let (mut scenario, mut figures) = fit_chances(&start, target);
+    let (mut scenario, mut figures) = fit_accuracy_and_spread(&start, target);
     if !costs.measured.has_costs() {
         return (scenario, figures);
     }
@@ -176,7 +181,7 @@ fn fit_together(start: Scenario, costs: &CostFit) -> (Scenario, Figures) {
         if with_costs.pass_all == figures.pass_all {
             return (scenario, with_costs);
         }
-        (scenario, figures) = fit_chances(&scenario, target);
+        (scenario, figures) = fit_accuracy_and_spread(&scenario, target);
     }
     (scenario, figures)
 }

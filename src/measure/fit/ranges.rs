@@ -1,9 +1,9 @@
 //! The 95% range of each fitted key: the values that the ends of the observed figure's own range would give.
 
-use super::Measurements;
-use super::chances::{nearest, spread_for};
+use super::Observations;
+use super::accuracy::{nearest, spread_for};
+use super::closed_form::chain_pass;
 use super::findings::FitFinding;
-use super::plain::plain_pass;
 use super::target::PassK;
 use crate::base::number::round_significant;
 use crate::base::stats::wilson;
@@ -11,7 +11,7 @@ use crate::measure::runs::Measure;
 use crate::scenario::basis::FINDINGS;
 use crate::scenario::{Field, Key, Scenario, Value, fields};
 
-/// Three digits of a bound, or of its distance from 1 if that is what tells.
+/// Three digits of a bound, or of its distance from 1 where it is near 1.
 fn rounded(bound: f64) -> f64 {
     if (0.9..1.0).contains(&bound) {
         round_significant(1.0 - round_significant(1.0 - bound, 3), 15)
@@ -45,9 +45,9 @@ fn with_public_spreads(bounds: [f64; 2]) -> [f64; 2] {
 }
 
 /// Returns a finding where the range had to be widened.
-pub fn state_spread_range(scenario: &mut Scenario, measured: &Measurements) -> Option<FitFinding> {
+pub fn state_spread_range(scenario: &mut Scenario, measured: &Observations) -> Option<FitFinding> {
     let first = measured.target.first;
-    let spread_at = |plain| spread_for(scenario, first, PassK::twice(plain_pass(2, first, plain)));
+    let spread_at = |plain| spread_for(scenario, first, PassK::twice(chain_pass(2, first, plain)));
     let bounds = measured.spread_bounds?.map(spread_at);
     let bounds = if measured.is_spread_loose { with_public_spreads(bounds) } else { bounds };
     state_range(scenario, (&fields::TASK_SPREAD).into(), bounds);
@@ -56,7 +56,7 @@ pub fn state_spread_range(scenario: &mut Scenario, measured: &Measurements) -> O
 }
 
 /// Those of every fitted key but spread.
-pub fn state_ranges(scenario: &mut Scenario, measured: &Measurements, has_fitted_fails: bool) {
+pub fn state_ranges(scenario: &mut Scenario, measured: &Observations, has_fitted_fails: bool) {
     if let Some(bounds) = measured.success_bounds {
         let accuracy = |success| nearest(scenario, PassK::once(success), scenario.task.spread).0.task.mean_accuracy();
         let bounds = bounds.map(accuracy);
@@ -66,7 +66,7 @@ pub fn state_ranges(scenario: &mut Scenario, measured: &Measurements, has_fitted
         let errored = measured.errored as f64 / measured.trials as f64;
         state_factors(scenario, &fields::TASK_FAILS, wilson(errored, measured.trials as f64).map(|end| end / errored));
     }
-    // Dollars vary because tokens do, so only one of the two carries the doubt.
+    // Dollars vary because tokens do, so only one of the two gets a range.
     let by_tokens = [(Measure::Tokens, &fields::TASK_PROMPT_TOKENS), (Measure::Tokens, &fields::TASK_OUTPUT_TOKENS)];
     let by_price = [(Measure::Dollars, &fields::TASK_PRICE_FACTOR)];
     let money = if measured.spent[Measure::Tokens].is_some() { &by_tokens[..] } else { &by_price[..] };

@@ -1,7 +1,7 @@
 //! The runs that end with no answer: a loop that runs out of turns, and errors.
 
-use super::Measurements;
-use super::chances::with_accuracy;
+use super::Observations;
+use super::accuracy::with_accuracy;
 use super::findings::FitFinding;
 use super::loops::{cut_off, loop_of, looping};
 use crate::base::number::round_significant;
@@ -21,13 +21,13 @@ pub struct Stops {
 }
 
 /// The turns of a few trials say too little of the rest to make a loop of.
-fn are_mostly_known(measured: &Measurements) -> bool {
+fn are_mostly_known(measured: &Observations) -> bool {
     2 * measured.turns.trials() >= measured.trials
 }
 
 impl Stops {
     /// What the results show, and then ever less of it, for where that would leave too few runs to succeed.
-    pub fn candidates(base: &Scenario, measured: &Measurements, sets_fails: bool) -> Vec<Self> {
+    pub fn candidates(base: &Scenario, measured: &Observations, sets_fails: bool) -> Vec<Self> {
         let taken = &measured.turns;
         let cut_off = cut_off(taken);
         let turns =
@@ -50,7 +50,7 @@ impl Stops {
         candidates
     }
 
-    pub fn laid_over(self, base: &Scenario) -> Scenario {
+    pub fn applied_to(self, base: &Scenario) -> Scenario {
         let mut scenario = base.clone();
         if let Some(turns) = self.turns {
             scenario.task.steps.list_mut()[0] = Step { name: Some("agent".into()), ..looping(turns) };
@@ -68,7 +68,7 @@ impl Stops {
     }
 
     /// `shown` is the first of the candidates.
-    pub fn findings(self, shown: Self, base: &Scenario, measured: &Measurements) -> Vec<FitFinding> {
+    pub fn findings(self, shown: Self, base: &Scenario, measured: &Observations) -> Vec<FitFinding> {
         let on_turns = match self.turns {
             Some(turns) if self.at_limit > 0 => {
                 Some(FitFinding::TurnLimit { trials: self.at_limit, turns: turns.most })

@@ -1,7 +1,7 @@
 //! The two figures that a fit reproduces: pass^1 and pass^2 of trials, or any two that were published.
 
+use super::closed_form::{chain_pass, chain_spread};
 use super::findings::FitFinding;
-use super::plain::{plain_pass, plain_spread};
 use crate::base::text::{grouped, normal, shorten};
 use crate::base::{Error, Result};
 use crate::engine::{Figures, MAX_K};
@@ -49,8 +49,8 @@ impl FitTarget {
             (Some(&pass_2), _) => (Some(pass_2), None),
             (None, &[once, twice, ..]) if once > 0.0 && once < 1.0 => {
                 // Those tasks may be easier or harder than the rest, so it is their spread that carries over.
-                let spread = plain_spread(PassK::once(once), PassK::twice(twice));
-                (Some(plain_pass(2, first, spread)), Some(FitFinding::SpreadFromRepeatedTasks { tasks }))
+                let spread = chain_spread(PassK::once(once), PassK::twice(twice));
+                (Some(chain_pass(2, first, spread)), Some(FitFinding::SpreadFromRepeatedTasks { tasks }))
             }
             (None, [_, ..]) => (None, Some(FitFinding::RepeatedTasksAgree { tasks })),
             (None, []) => (None, Some(FitFinding::OneTrialEach)),
@@ -64,8 +64,8 @@ impl FitTarget {
         match figures.get(1).copied() {
             None => Self { first, second: None, finding: Some(FitFinding::OneFigure { k: first.k }) },
             Some(second) if second.k > MAX_K => {
-                let spread = plain_spread(first, second);
-                let [once, most] = [1, MAX_K].map(|k| PassK { k, share: plain_pass(k, first, spread) });
+                let spread = chain_spread(first, second);
+                let [once, most] = [1, MAX_K].map(|k| PassK { k, share: chain_pass(k, first, spread) });
                 Self { first: once, second: Some(most), finding: Some(FitFinding::FiguresConverted) }
             }
             second => Self { first, second, finding: None },
@@ -73,7 +73,7 @@ impl FitTarget {
     }
 
     /// The second figure, unless all passed or none did, which leaves nothing to learn from it.
-    pub(super) fn telling_second(&self) -> Option<PassK> {
+    pub(super) fn informative_second(&self) -> Option<PassK> {
         self.second.filter(|_| self.first.share > 0.0 && self.first.share < 1.0)
     }
 }

@@ -1,4 +1,4 @@
-use super::chances::with_accuracy;
+use super::accuracy::with_accuracy;
 use super::*;
 use crate::engine::tests::scenario;
 use crate::measure::runs::TaskCount;
@@ -97,7 +97,7 @@ fn few_tasks_give_spread_a_wide_range() {
 
     let fit_of = |passes: &[u64]| {
         let trials = passes.iter().map(|&passed| TaskCount { trials: 2, passed }).collect();
-        fit(&scenario("task.steps=1"), &[], &Measurements::of_trials(&trials, 1))
+        fit(&scenario("task.steps=1"), &[], &Observations::of_trials(&trials, 1))
     };
     let few = fit_of(&[2, 1]);
     assert_eq!(Key::from(&fields::TASK_SPREAD).range(&few.scenario).map(|range| range.bounds), Some([0.0, 7.0]));

@@ -10,12 +10,12 @@ const LONGEST_NAME: usize = 120;
 
 /// A text of any length in bounded room. Two of them are equal if the texts are.
 #[derive(Default)]
-pub struct Abridged {
+pub struct BoundedText {
     kept: Vec<u8>,
     rest: Option<DefaultHasher>,
 }
 
-impl Abridged {
+impl BoundedText {
     pub fn text_of(bytes: Vec<u8>) -> String {
         if bytes.len() <= KEPT {
             return Self { kept: bytes, rest: None }.finish();

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{ErrorKind, Read};
 
-use super::bounded::{Abridged, KEPT, ShortName};
+use super::bounded::{BoundedText, KEPT, ShortName};
 use super::json_scan::{after_string, after_whole_number, plain_length, split_plain_string};
 use super::open::{decode, unreadable};
 use crate::base::{Error, Result};
@@ -34,7 +34,7 @@ pub struct JsonReader<'a> {
     depth: usize,
     pub line: usize,
     /// Whether errors quote nothing of the text, because it may be private.
-    is_discreet: bool,
+    hides_text: bool,
 }
 
 impl<'a> JsonReader<'a> {
@@ -45,15 +45,15 @@ impl<'a> JsonReader<'a> {
     /// Reads a text that is in memory already.
     pub fn of_bytes(buffer: Vec<u8>) -> Self {
         let end = buffer.len();
-        Self { input: Box::new(std::io::empty()), buffer, at: 0, end, depth: 0, line: 1, is_discreet: false }
+        Self { input: Box::new(std::io::empty()), buffer, at: 0, end, depth: 0, line: 1, hides_text: false }
     }
 
     /// The same reader, whose errors quote nothing of the text.
-    pub fn discreet(self) -> Self {
-        Self { is_discreet: true, ..self }
+    pub fn hiding_text(self) -> Self {
+        Self { hides_text: true, ..self }
     }
 
-    /// What is at hand; empty only at the end.
+    /// The buffered bytes; empty only at the end.
     #[inline]
     fn ahead(&mut self) -> Result<&[u8]> {
         if self.at == self.end {
@@ -132,10 +132,10 @@ impl<'a> JsonReader<'a> {
         Ok(())
     }
 
-    /// A short cut for what is written in a usual way. `read` gets the bytes at hand, and if it can read whole values
+    /// A short cut for what is written in a usual way. `read` gets the buffered bytes, and if it can read whole values
     /// from them, without a line break, it returns the bytes that are left. Says whether it did.
     #[inline]
-    pub fn read_at_hand(&mut self, read: impl FnOnce(&[u8]) -> Option<&[u8]>) -> bool {
+    pub fn read_buffered(&mut self, read: impl FnOnce(&[u8]) -> Option<&[u8]>) -> bool {
         let left = read(&self.buffer[self.at..self.end]).map(<[u8]>::len);
         left.map(|left| self.at = self.end - left).is_some()
     }
@@ -144,7 +144,7 @@ impl<'a> JsonReader<'a> {
     #[inline]
     fn string(&mut self, mut take: impl FnMut(&[u8])) -> Result<()> {
         self.peek()?;
-        let is_read = self.read_at_hand(|bytes| {
+        let is_read = self.read_buffered(|bytes| {
             let (text, rest) = split_plain_string(bytes)?;
             take(text);
             Some(rest)
@@ -154,7 +154,7 @@ impl<'a> JsonReader<'a> {
 
     fn skip_string(&mut self) -> Result<()> {
         self.peek()?;
-        if self.read_at_hand(after_string) { Ok(()) } else { self.string_in_pieces(|_| {}) }
+        if self.read_buffered(after_string) { Ok(()) } else { self.string_in_pieces(|_| {}) }
     }
 
     #[inline(never)]
@@ -224,7 +224,7 @@ impl<'a> JsonReader<'a> {
     }
 
     fn text(&mut self) -> Result<String> {
-        let mut text = Abridged::default();
+        let mut text = BoundedText::default();
         self.string(|bytes| text.push(bytes)).map(|()| text.finish())
     }
 
@@ -262,8 +262,7 @@ impl<'a> JsonReader<'a> {
             // The task 7.0 is the task 7.
             _ if word.parse::<f64>().is_ok() => Ok(word.strip_suffix(".0").map(Into::into).unwrap_or(word)),
             _ => {
-                let what =
-                    if self.is_discreet { "a word".into() } else { format!("`{}`", &word[..word.len().min(40)]) };
+                let what = if self.hides_text { "a word".into() } else { format!("`{}`", &word[..word.len().min(40)]) };
                 let error = self.invalid(&format!("{what} is not a value"));
                 Err(error.help("write true, false or null in lower case, and put double quotes around text"))
             }
@@ -352,7 +351,7 @@ impl<'a> JsonReader<'a> {
             }),
             Some(b'[') => self.items(Self::skip),
             Some(b'"') => self.skip_string(),
-            _ if self.read_at_hand(after_whole_number) => Ok(()),
+            _ if self.read_buffered(after_whole_number) => Ok(()),
             _ => self.scalar().map(drop),
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the ends of JSON values in bytes that are at hand. Where it cannot, `json` reads the value bit by bit.
+//! Finds the ends of JSON values in buffered bytes. Where it cannot, `json` reads the value byte by byte.
 
 const MOST_DIGITS: usize = 40;
 

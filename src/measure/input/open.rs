@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::packed::{Packing, unpacked_name};
+use super::packed::{Compression, unpacked_name};
 use crate::base::{Error, Result, SourceText};
 
 /// The largest scenario, lesson or table of steps. 10,000 steps with every key are a quarter of it.
@@ -87,7 +87,7 @@ pub struct Opened {
     pub name: String,
     bytes: RefCell<Box<dyn ReadSeek>>,
     size: u64,
-    packing: Option<Packing>,
+    compression: Option<Compression>,
     /// The most that it may unpack to.
     limit: Cell<u64>,
     encoding: FileEncoding,
@@ -136,6 +136,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 
+/// Text is Unicode, or else Windows-1252. Detectors such as chardetng never report UTF-16, and choose one encoding for
+/// a whole file, so they would misread UTF-16 without a byte-order mark, and files that were joined from two programs.
 fn encoding_of(head: &[u8]) -> Result<FileEncoding> {
     let zeros = |from: usize| head.iter().skip(from).step_by(2).take(512).filter(|&&byte| byte == 0).count();
     // Without a mark, UTF-16 shows in the zero half of each ASCII character.
@@ -144,7 +146,7 @@ fn encoding_of(head: &[u8]) -> Result<FileEncoding> {
     match head {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(FileEncoding::Zip),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse("an Office file, such as an .xls workbook", SAVE_AS_CSV),
-        _ if Packing::of(head).is_some() => refuse("a file that was compressed twice", "unpack it once"),
+        _ if Compression::of(head).is_some() => refuse("a file that was compressed twice", "unpack it once"),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => refuse("compressed with xz", "unpack it first, with xz -d"),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
             refuse("compressed with bzip2", "unpack it first, with bzip2 -d")
@@ -190,7 +192,7 @@ pub fn head_of(input: impl Read) -> Result<Vec<u8>> {
 /// Whether a file that starts so may hold results or traces. Only those may be large, and as text they all have
 /// delimiters.
 pub fn may_be_results(head: &[u8]) -> Result<bool> {
-    if Packing::of(head).is_some() {
+    if Compression::of(head).is_some() {
         return Ok(true);
     }
     Ok(encoding_of(head)? == FileEncoding::Zip || head.iter().any(|byte| b",;\t|".contains(byte)))
@@ -201,12 +203,12 @@ impl Opened {
     pub fn new(name: &str, mut bytes: impl Read + Seek + 'static, limit: u64) -> Result<Self> {
         let size = bytes.seek(SeekFrom::End(0)).map_err(unreadable)?;
         bytes.rewind().map_err(unreadable)?;
-        let packing = Packing::of(&head_of(&mut bytes)?);
+        let compression = Compression::of(&head_of(&mut bytes)?);
         let mut opened = Self {
             name: name.into(),
             bytes: RefCell::new(Box::new(bytes)),
             size,
-            packing,
+            compression,
             limit: Cell::new(limit),
             encoding: FileEncoding::Bytes,
             head: String::new(),
@@ -214,7 +216,7 @@ impl Opened {
         let encoding = encoding_of(&head_of(opened.unpacked()?)?);
         opened.encoding = encoding.map_err(|error| opened.damage_or(error))?;
         opened.check_size(limit)?;
-        if opened.is_zip() && opened.is_packed() {
+        if opened.is_zip() && opened.is_compressed() {
             return Err(Error::new("this is a zip archive that was compressed again").help("unpack it once"));
         }
         if opened.is_zip() {
@@ -254,14 +256,14 @@ impl Opened {
         self.encoding == FileEncoding::Zip
     }
 
-    pub fn is_packed(&self) -> bool {
-        self.packing.is_some()
+    pub fn is_compressed(&self) -> bool {
+        self.compression.is_some()
     }
 
     /// The error to show for a fault in the text. Damage to a compressed file garbles its text long before a checksum
     /// shows it, and is then the real cause.
     pub fn damage_or(&self, fault: Error) -> Error {
-        if !self.is_packed() {
+        if !self.is_compressed() {
             return fault;
         }
         let read_through = |bytes: Box<dyn Read + '_>| {
@@ -282,8 +284,8 @@ impl Opened {
     }
 
     fn unpacked(&self) -> Result<Box<dyn Read + '_>> {
-        Ok(match self.packing {
-            Some(packing) => Box::new(packing.unpack(self.raw()?, &self.limit)),
+        Ok(match self.compression {
+            Some(compression) => Box::new(compression.unpack(self.raw()?, &self.limit)),
             None => Box::new(self.raw()?),
         })
     }

@@ -1,4 +1,4 @@
-//! What became of one trial, as people and tools write it.
+//! The outcome of one trial, as people and tools write it.
 
 use crate::base::number::{parse_flag, parse_number};
 use crate::base::text::shorten;

@@ -15,14 +15,14 @@ const EXTENSIONS: [&str; 4] = ["gz", "gzip", "zst", "zstd"];
 const BUFFER: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Packing {
+pub enum Compression {
     Gzip,
     Zstd,
     /// Each frame follows four bytes that give its length, as the OpenTelemetry collector's file exporter writes them.
     ZstdAfterLengths,
 }
 
-impl Packing {
+impl Compression {
     /// How a file that starts so is compressed, if it is.
     pub fn of(head: &[u8]) -> Option<Self> {
         match head {
@@ -48,14 +48,15 @@ impl Packing {
                 Decoder::Zstd(Box::new(ZstdFrames { has_lengths: true, ..ZstdFrames::new(input) }))
             }
         };
-        Unpacked { packing: self, decoder, unpacked: 0, limit, fault: None }
+        Unpacked { compression: self, decoder, unpacked: 0, limit, fault: None }
     }
 }
 
 /// The name that a file would have unpacked: `a.csv` for `a.csv.gz`. It has no folder.
 pub fn unpacked_name(path: &Path) -> &Path {
-    let is_packed = path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-    let name = if is_packed { path.file_stem() } else { path.file_name() };
+    let is_compressed =
+        path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+    let name = if is_compressed { path.file_stem() } else { path.file_name() };
     name.map_or(path, Path::new)
 }
 
@@ -79,7 +80,7 @@ enum Decoder<R> {
 }
 
 struct Unpacked<'a, R> {
-    packing: Packing,
+    compression: Compression,
     decoder: Decoder<R>,
     unpacked: u64,
     limit: &'a Cell<u64>,
@@ -93,7 +94,7 @@ impl<R: Read> Unpacked<'_, R> {
             Decoder::Gzip(members) => members.get_ref().get_ref(),
             Decoder::Zstd(frames) => frames.input.get_ref(),
         };
-        let name = self.packing.name();
+        let name = self.compression.name();
         if packed.has_ended {
             Error::new(format!("this {name} file is cut off before its end"))
                 .help("wait until the program that writes it has finished, or copy it again")

@@ -3,7 +3,7 @@
 use super::read::Loaded;
 use crate::base::number::round_significant;
 use crate::base::text::plural;
-use crate::measure::fit::{CostBasis, Fit, Measurements, fit, fit_textbook, with_measured_defaults};
+use crate::measure::fit::{CostBasis, Fit, Observations, fit, fit_textbook, with_measured_defaults};
 use crate::measure::results::Results;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
 
@@ -13,8 +13,8 @@ static COST_KEYS: [&Field; 4] =
 
 #[derive(Debug)]
 pub struct FittedLayer {
-    measured: Measurements,
-    /// The fit where no other layer has a say.
+    measured: Observations,
+    /// The fit with no other layer.
     alone: Fit,
     /// What takes the place of the layer's notes under `--textbook`.
     pub(super) textbook_notes: Vec<String>,
@@ -96,7 +96,7 @@ fn notes(results: &Results, fit: &Fit) -> Vec<String> {
 }
 
 pub(super) fn load(results: Results) -> Loaded {
-    let measured = Measurements::of_runs(&results.runs, 1);
+    let measured = Observations::of_runs(&results.runs, 1);
     let textbook = fit_textbook(&one_step(), &measured.target);
     let task = &textbook.scenario.task;
     let mut values = vec![

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::recipe::{Input, Recipe};
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
-use crate::measure::ab::{PairScenario, TwoRuns, USUAL_SEED, starting_point};
+use crate::measure::ab::{PairScenario, TwoSides, USUAL_SEED, starting_point};
 use crate::measure::input::open::FileStore;
 use crate::measure::results::ReadingOptions;
 use crate::scenario::Steps;
@@ -24,12 +24,12 @@ impl Recipe {
             return Err(Error::new("two runs on the board must be files or folders")
                 .help("for a pipe, write agentboard ab A B --board"));
         }
-        let test = TwoRuns::of_files(names, &ReadingOptions::default(), store)?.test(USUAL_SEED)?;
+        let test = TwoSides::of_files(names, &ReadingOptions::default(), store)?.test(USUAL_SEED)?;
         let mut base = starting_point(self.textbook);
         base.task.steps = Steps::Count(1);
         base.known.design = false;
-        let measurement = PairScenario::of(&test, base, None)?;
-        let layer = RunsLayer::new(names.map(String::from).into(), test, &measurement)?;
+        let pair = PairScenario::of(&test, base, None)?;
+        let layer = RunsLayer::new(names.map(String::from).into(), test, &pair)?;
         self.inputs[first] = Input::Runs(Arc::new(layer));
         self.inputs.remove(second);
         Ok(self)

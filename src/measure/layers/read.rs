@@ -62,7 +62,7 @@ pub fn add_or_load(name: &str, reader: &mut ResultsReader) -> Result<Option<Load
     let mut read = || match content(&file, reader.options)? {
         FileContent::Toml => {
             let layer = Layer::parse(file.source()?)?;
-            Ok(Some(Loaded { editable: true, packed: file.is_packed(), ..Loaded::of_data(layer) }))
+            Ok(Some(Loaded { editable: true, packed: file.is_compressed(), ..Loaded::of_data(layer) }))
         }
         FileContent::DelimitedTable(table) if results::is_table_of_steps(&table.columns, reader.options) => {
             file.check_size(LARGEST_TEXT)?;

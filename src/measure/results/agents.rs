@@ -11,9 +11,9 @@ struct AgentColumn {
 }
 
 #[derive(Default)]
-pub struct AgentWatch(Vec<AgentColumn>);
+pub struct AgentColumns(Vec<AgentColumn>);
 
-impl AgentWatch {
+impl AgentColumns {
     pub fn see(&mut self, name: &str, value: &str) {
         self.compare(name, value, |first| ResultsFinding::AgentsPooled { column: name.into(), first });
     }

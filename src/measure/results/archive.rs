@@ -8,7 +8,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::collector::RecordCollector;
 use super::findings::ResultsFinding;
 use super::record::Record;
-use super::{Found, ReadingOptions, inspect};
+use super::{FileTrials, ReadingOptions, inspect};
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{LARGEST_RESULTS, Opened, RawBytes, size};
@@ -114,7 +114,7 @@ impl EvalArchive<'_> {
     }
 }
 
-pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<Found<'a>> {
+pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<FileTrials<'a>> {
     let mut log =
         EvalArchive { options, name: &file.name, zip: ZipArchive::new(BufReader::new(file.raw()?)).map_err(damaged)? };
     // A sample that was run again is written again under the same name, and the later one holds.
@@ -160,7 +160,7 @@ pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<Found<'a>>
         return Err(inspect::no_samples());
     }
     let mut found = trials.finish(&around)?;
-    if let (Found::Trials(counter), None) = (&mut found, entry("header.json")) {
+    if let (FileTrials::Trials(counter), None) = (&mut found, entry("header.json")) {
         counter.findings.push(ResultsFinding::NoLogHeader);
     }
     Ok(found)

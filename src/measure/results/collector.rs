@@ -6,14 +6,14 @@ use super::columns::{self, joined};
 use super::counter::{Convention, TrialCounter};
 use super::generic::{self, RecordColumns};
 use super::record::Record;
-use super::{Found, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
+use super::{FileTrials, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
 use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::runs::Spent;
 
-/// So many records may come before the first that shows the format.
+/// This many records may come before the first that shows the format.
 const MOST_HELD: usize = 1000;
 
 /// A tool whose records are known.
@@ -120,7 +120,7 @@ impl EvalTool {
             if harbor::is_job(record) {
                 return Ok(());
             }
-            harbor::watch_agent(record, counter);
+            harbor::record_agent(record, counter);
         }
         let named = |typed: &str, flag: &str| match record.key_of(typed) {
             Some(key) => Ok(record.identity(key)),
@@ -223,7 +223,7 @@ impl<'a> RecordCollector<'a> {
         for condition in &options.conditions {
             let cell = record.key_of(&condition.column).map_or("", |key| record.text(key));
             if !condition.holds(cell)? {
-                self.counter.pass_over();
+                self.counter.count_filtered();
                 return Ok(());
             }
         }
@@ -270,7 +270,7 @@ impl<'a> RecordCollector<'a> {
     }
 
     /// `around` is what the document holds besides its trials.
-    pub fn finish(mut self, around: &Record) -> Result<Found<'a>> {
+    pub fn finish(mut self, around: &Record) -> Result<FileTrials<'a>> {
         let options = self.counter.options;
         if self.is_empty && inspect::is_log(around) {
             return Err(inspect::no_samples());
@@ -280,10 +280,10 @@ impl<'a> RecordCollector<'a> {
         if let Some(record) = with_task.or(self.held.first()) {
             match RecordColumns::of(record, options) {
                 Ok(columns) => self.format = Some(RecordFormat::Generic(Box::new(columns))),
-                Err(error) => return Ok(Found::NoTrials(error.on_line(record.line))),
+                Err(error) => return Ok(FileTrials::NoTrials(error.on_line(record.line))),
             }
             if let Err(error) = self.count_held() {
-                return Ok(Found::NoTrials(error));
+                return Ok(FileTrials::NoTrials(error));
             }
         }
         let is_inspect = matches!(self.format, Some(RecordFormat::Tool(EvalTool::Inspect(_))));
@@ -299,11 +299,11 @@ impl<'a> RecordCollector<'a> {
                     Ok(()) => {}
                     // A file of one trial has no result if that trial errored. Other files may have theirs.
                     Err(error) if self.counter.has_errored() => self.counter.no_result = Some(error),
-                    Err(error) => return Ok(Found::NoTrials(error)),
+                    Err(error) => return Ok(FileTrials::NoTrials(error)),
                 }
             }
             Some(RecordFormat::Tool(_)) | None => {}
         }
-        Ok(Found::Trials(Box::new(self.counter)))
+        Ok(FileTrials::Trials(Box::new(self.counter)))
     }
 }

@@ -1,4 +1,4 @@
-//! Adds trials to the table of runs as they stream past, and keeps account of each one that is not a plain pass or failure.
+//! Adds trials to the table of runs as they stream past, and counts each one that is not a plain pass or failure.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -6,14 +6,14 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::agents::AgentWatch;
+use super::agents::AgentColumns;
 use super::findings::{ResultsFinding, TrialOddity};
 use super::named::NamedFields;
-use super::survey::ColumnSurvey;
+use super::sample::ColumnSample;
 use super::{NoVerdictRule, ReadingOptions, Results, harbor, tau2};
 use crate::base::text::{clean, grouped, plural};
 use crate::base::{Error, Result};
-use crate::measure::input::bounded::Abridged;
+use crate::measure::input::bounded::BoundedText;
 use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::packed::unpacked_name;
 use crate::measure::runs::{ByMeasure, LARGEST_K, Label, Measure, Run, RunTable, Spent, Trials};
@@ -79,8 +79,8 @@ pub struct TrialCounter<'a> {
     pub findings: Vec<ResultsFinding>,
     /// The benchmark that the tasks belong to, where its tool numbers the tasks of each one from the start.
     pub benchmark: String,
-    pub agents: AgentWatch,
-    pub survey: ColumnSurvey,
+    pub agents: AgentColumns,
+    pub sample: ColumnSample,
     pub named_fields: NamedFields<'a>,
     /// The error to give unless another file has a field of results, which no record of this one had.
     pub no_result: Option<Error>,
@@ -95,7 +95,7 @@ pub struct TrialCounter<'a> {
     errored: NoVerdicts,
     unscored: NoVerdicts,
     /// How many trials `--where` left out.
-    passed_over: u64,
+    filtered: u64,
     /// How many trials have each oddity.
     oddities: Vec<(TrialOddity, u64)>,
 }
@@ -104,7 +104,7 @@ fn abridged(text: &str) -> Cow<'_, str> {
     if text.len() <= 256 {
         return text.into();
     }
-    let mut short = Abridged::default();
+    let mut short = BoundedText::default();
     short.push(text.as_bytes());
     short.finish().into()
 }
@@ -131,8 +131,8 @@ impl<'a> TrialCounter<'a> {
             details: Vec::new(),
             findings: Vec::new(),
             benchmark: String::new(),
-            agents: AgentWatch::default(),
-            survey: ColumnSurvey::default(),
+            agents: AgentColumns::default(),
+            sample: ColumnSample::default(),
             named_fields: NamedFields::new(options),
             no_result: None,
             runs: RunTable::default(),
@@ -141,7 +141,7 @@ impl<'a> TrialCounter<'a> {
             label_bits: HashMap::new(),
             errored: NoVerdicts::default(),
             unscored: NoVerdicts::default(),
-            passed_over: 0,
+            filtered: 0,
             oddities: Vec::new(),
         }
     }
@@ -159,8 +159,8 @@ impl<'a> TrialCounter<'a> {
     }
 
     /// Counts a trial that `--where` leaves out.
-    pub fn pass_over(&mut self) {
-        self.passed_over += 1;
+    pub fn count_filtered(&mut self) {
+        self.filtered += 1;
     }
 
     pub fn passes(&self, outcome: TrialOutcome) -> bool {
@@ -233,7 +233,7 @@ impl<'a> TrialCounter<'a> {
 
     /// How many trials were met, whether or not they count.
     pub fn met(&self) -> u64 {
-        self.runs.runs().len() as u64 + self.errored.left_out + self.unscored.left_out + self.passed_over
+        self.runs.runs().len() as u64 + self.errored.left_out + self.unscored.left_out + self.filtered
     }
 
     /// The format, and what was read from it: "a table (task `id`, result `passed`)".
@@ -292,7 +292,7 @@ impl<'a> TrialCounter<'a> {
         self.sources = ByMeasure::from_fn(|measure| self.sources[measure].take().or(other.sources[measure].clone()));
         self.errored.absorb(&other.errored);
         self.unscored.absorb(&other.unscored);
-        self.passed_over += other.passed_over;
+        self.filtered += other.filtered;
         for (oddity, trials) in other.oddities {
             self.count_oddities(trials, oddity);
         }
@@ -300,12 +300,12 @@ impl<'a> TrialCounter<'a> {
             self.no_result = None;
         }
         self.agents.absorb(other.agents);
-        self.survey.absorb(other.survey);
+        self.sample.absorb(other.sample);
         self.named_fields.absorb(other.named_fields);
     }
 
     fn nothing_counts(&self) -> Error {
-        match (self.runs.task_names.count(), self.passed_over) {
+        match (self.runs.task_names.count(), self.filtered) {
             (0, 0) => Error::new("there are no trials in it").help("check that the evaluation ran, and was saved"),
             (0, others) => Error::new(format!("--where matches none of its {}", plural(others, "trial")))
                 .help("check the column and the value"),
@@ -322,9 +322,9 @@ impl<'a> TrialCounter<'a> {
     fn findings_on_counts(&self, trials: &Trials, empty_tasks: u64) -> Vec<ResultsFinding> {
         let mut findings: Vec<ResultsFinding> = self.agents.findings().collect();
         if trials.most() > 1 {
-            findings.extend(self.survey.findings_on_variants());
+            findings.extend(self.sample.findings_on_variants());
         } else {
-            findings.extend(self.survey.finding_on_row_ids());
+            findings.extend(self.sample.finding_on_row_ids());
         }
         findings.extend(self.errored.findings("errored"));
         findings.extend(self.unscored.findings("unscored"));
@@ -342,7 +342,7 @@ impl<'a> TrialCounter<'a> {
             findings.push(ResultsFinding::LargestK);
         }
         if !self.options.conditions.is_empty() {
-            findings.push(ResultsFinding::LeftOutByWhere(self.passed_over));
+            findings.push(ResultsFinding::LeftOutByWhere(self.filtered));
         }
         findings.extend(self.oddities.iter().map(|&(oddity, trials)| ResultsFinding::Oddity { oddity, trials }));
         findings

@@ -3,7 +3,7 @@
 use super::collector::{RecordCollector, is_trial_of_a_tool};
 use super::record::{Enclosing, Record};
 use super::swebench::{self, IdLists, InstanceState};
-use super::{Found, ReadingOptions, columns, harbor, inspect, lists, tau2};
+use super::{FileTrials, ReadingOptions, columns, harbor, inspect, lists, tau2};
 use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
@@ -100,15 +100,15 @@ impl<'a> JsonDocument<'a> {
         holds_trials && !columns::is_header(&self.around.names(), self.options)
     }
 
-    fn finish_list(self) -> Result<Found<'a>> {
+    fn finish_list(self) -> Result<FileTrials<'a>> {
         match self.fault {
             Some(fault) if self.trials.has_trials() => Err(fault),
-            Some(fault) => Ok(Found::NoTrials(fault)),
+            Some(fault) => Ok(FileTrials::NoTrials(fault)),
             None => self.trials.finish(&self.around),
         }
     }
 
-    fn finish(self, file: &Opened, store: &dyn FileStore) -> Result<Found<'a>> {
+    fn finish(self, file: &Opened, store: &dyn FileStore) -> Result<FileTrials<'a>> {
         let options = self.options;
         if self.is_plainly_a_trial() {
             return read_lines(file, options);
@@ -137,7 +137,7 @@ impl<'a> JsonDocument<'a> {
         self.finish_without_usual_list(file)
     }
 
-    fn finish_without_usual_list(self, file: &Opened) -> Result<Found<'a>> {
+    fn finish_without_usual_list(self, file: &Opened) -> Result<FileTrials<'a>> {
         let options = self.options;
         let names = self.around.names();
         let error = match &lists::candidates(file, options)?[..] {
@@ -161,22 +161,22 @@ impl<'a> JsonDocument<'a> {
                 )
             }
         };
-        Ok(Found::NoTrials(error))
+        Ok(FileTrials::NoTrials(error))
     }
 }
 
-fn read_list_at<'a>(file: &Opened, path: &str, around: &Record, options: &'a ReadingOptions) -> Result<Found<'a>> {
+fn read_list_at<'a>(file: &Opened, path: &str, around: &Record, options: &'a ReadingOptions) -> Result<FileTrials<'a>> {
     let mut trials = RecordCollector::new(options);
     lists::each_list(file, |reader, own| if own == path { trials.add_list(reader) } else { reader.skip() })?;
     let mut found = trials.finish(around)?;
-    if let Found::Trials(counter) = &mut found {
+    if let FileTrials::Trials(counter) = &mut found {
         counter.details.insert(0, format!("list `{path}`"));
     }
     Ok(found)
 }
 
 /// Reads records, or lists of them, one after another.
-fn read_lines<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<Found<'a>> {
+fn read_lines<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<FileTrials<'a>> {
     let mut reader = JsonReader::new(file.bytes()?);
     let mut trials = RecordCollector::new(options);
     while let Some(next) = reader.peek()? {
@@ -189,7 +189,7 @@ fn read_lines<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<Found<'a
     trials.finish(&Record::default())
 }
 
-pub fn read<'a>(file: &Opened, options: &'a ReadingOptions, store: &dyn FileStore) -> Result<Found<'a>> {
+pub fn read<'a>(file: &Opened, options: &'a ReadingOptions, store: &dyn FileStore) -> Result<FileTrials<'a>> {
     let mut reader = JsonReader::new(file.bytes()?);
     if reader.peek()? != Some(b'{') {
         return read_lines(file, options);

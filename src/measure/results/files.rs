@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::content::{FileContent, content};
 use super::counter::TrialCounter;
 use super::findings::ResultsFinding;
-use super::{Found, ReadingOptions, Results, harbor, read_file, tau2};
+use super::{FileTrials, ReadingOptions, Results, harbor, read_file, tau2};
 use crate::base::text::{clean, plural};
 use crate::base::{Error, Result};
 use crate::measure::input::folder::{FolderReader, Listing, walk};
@@ -76,8 +76,8 @@ impl<'a> ResultsReader<'a> {
         self.names.push(file.name.clone());
         let found = read_file(file, content, self.options, self.store);
         match found.map_err(|error| file.damage_or(error).within(&file.name))? {
-            Found::Trials(counter) => self.absorb(&file.name, *counter),
-            Found::NoTrials(error) => Err(error.within(&file.name)),
+            FileTrials::Trials(counter) => self.absorb(&file.name, *counter),
+            FileTrials::NoTrials(error) => Err(error.within(&file.name)),
         }
     }
 
@@ -87,8 +87,8 @@ impl<'a> ResultsReader<'a> {
         let found =
             content(&file, self.options).and_then(|content| read_file(&file, content, self.options, self.store));
         match found.map_err(|error| file.damage_or(error).within(&file.name))? {
-            Found::Trials(counter) => Ok(Some(*counter)),
-            Found::NoTrials(error) => {
+            FileTrials::Trials(counter) => Ok(Some(*counter)),
+            FileTrials::NoTrials(error) => {
                 self.first_refusal.get_or_insert(error.within(&file.name));
                 self.leave_out(path);
                 Ok(None)

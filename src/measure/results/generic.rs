@@ -21,13 +21,13 @@ use crate::measure::runs::Spent;
 const TABLE: Convention = Convention { format: "a table", errored: NoVerdictRule::Fail, unscored: NoVerdictRule::Skip };
 pub const RECORDS: Convention = Convention { format: "JSON records", ..TABLE };
 
-/// Says in the counter which columns are read.
+/// Records in the counter which columns are read.
 fn describe(counter: &mut TrialCounter, task: &[ColumnName], trial: Option<&ColumnName>, result: &ColumnName) {
     counter.details.push(format!("task {}", listed(task.iter().map(|name| name.written.as_str()))));
     counter.details.extend(trial.map(|name| format!("trial `{}`", name.written)));
     counter.details.push(format!("result `{}`", result.written));
     if counter.options.task.is_empty() {
-        counter.survey.guessed_task = task.first().map(|name| name.written.clone());
+        counter.sample.guessed_task = task.first().map(|name| name.written.clone());
     }
 }
 
@@ -117,7 +117,7 @@ impl TrialColumns {
     fn add(&self, row: &TableRow, percent: Option<&mut PercentColumn>, counter: &mut TrialCounter) -> Result<()> {
         for (place, condition) in &self.conditions {
             if !condition.holds(&row.cell(*place))? {
-                counter.pass_over();
+                counter.count_filtered();
                 return Ok(());
             }
         }
@@ -132,7 +132,7 @@ impl TrialColumns {
         let outcome = outcome(counter, &result, &optional(self.error))
             .map_err(|error| error.about(&self.names[self.result].written))?;
         let task = self.task(row);
-        counter.survey.see(&task, self.others.iter().map(|&place| (&self.names[place], row.cell(place))));
+        counter.sample.see(&task, self.others.iter().map(|&place| (&self.names[place], row.cell(place))));
         let mut spent = Spent::default();
         for (place, column) in &self.spent {
             column.read(&row.cell(*place), &mut spent, counter)?;
@@ -220,7 +220,7 @@ impl RecordColumns {
             self.task.contains(name) || [self.trial.as_ref(), self.agent.as_ref(), result].contains(&Some(name))
         };
         let others = record.fields.iter().filter(|(name, value)| !is_read(name) && value != OBJECT && value != LIST);
-        counter.survey.see(&task, others.map(|(name, value)| (name, value)));
+        counter.sample.see(&task, others.map(|(name, value)| (name, value)));
         let trial = self.trial.as_ref().map(|name| record.identity(&name.key)).unwrap_or_default();
         let spent = self.spent.read(record, is_read, counter)?;
         counter.add(&task, &trial, outcome, spent)

@@ -50,7 +50,7 @@ pub fn errored(record: &Record) -> bool {
     !record.text("exceptioninfo").is_empty()
 }
 
-pub fn watch_agent(record: &Record, counter: &mut TrialCounter) {
+pub fn record_agent(record: &Record, counter: &mut TrialCounter) {
     for field in AGENT_FIELDS {
         if let Some(key) = record.key_of(field) {
             counter.agents.see(field, record.text(key));

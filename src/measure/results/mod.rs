@@ -18,8 +18,8 @@ mod lists;
 mod named;
 mod promptfoo;
 mod record;
+mod sample;
 mod spent;
-mod survey;
 mod swebench;
 mod tau;
 mod tau2;
@@ -98,8 +98,8 @@ impl Results {
     }
 }
 
-/// What a sound file turns out to hold.
-enum Found<'a> {
+/// What a readable file holds.
+enum FileTrials<'a> {
     Trials(Box<TrialCounter<'a>>),
     /// It is some other kind of file. That is an error if the user named it, but not if it is only in their folder.
     NoTrials(Error),
@@ -115,17 +115,17 @@ fn read_file<'a>(
     content: FileContent,
     options: &'a ReadingOptions,
     store: &dyn FileStore,
-) -> Result<Found<'a>> {
+) -> Result<FileTrials<'a>> {
     let table = match content {
         FileContent::Json if is_traces(&file.head) => {
             let error = Error::new("these are an agent's traces, not the results of an evaluation");
-            return Ok(Found::NoTrials(error.help("`agentboard import` finds the pipeline in them, and fits it")));
+            return Ok(FileTrials::NoTrials(error.help("`agentboard import` finds the pipeline in them, and fits it")));
         }
         FileContent::Json => return document::read(file, options, store),
         FileContent::Zip => return archive::read(file, options),
         FileContent::DelimitedTable(table) => table,
         FileContent::Toml => {
-            return Ok(Found::NoTrials(Error::new("this is not a file of results").help(
+            return Ok(FileTrials::NoTrials(Error::new("this is not a file of results").help(
                 "give CSV, TSV or JSON Lines with a task and a result, or the output of a tool that `agentboard fit \
                  --help` names; a scenario goes after it, as a layer",
             )));
@@ -142,7 +142,7 @@ fn read_file<'a>(
     } else if let Err(error) = columns::result_column(&table.columns, options) {
         error
     } else {
-        return generic::read_table(*table, options).map(|counter| Found::Trials(Box::new(counter)));
+        return generic::read_table(*table, options).map(|counter| FileTrials::Trials(Box::new(counter)));
     };
-    Ok(Found::NoTrials(refusal.on_line(table.header_line)))
+    Ok(FileTrials::NoTrials(refusal.on_line(table.header_line)))
 }

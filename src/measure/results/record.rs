@@ -14,7 +14,7 @@ pub const LIST: &str = "[…]";
 /// What stands for an object, whose members follow it under dotted names.
 pub const OBJECT: &str = "{…}";
 
-/// So many members of a nested object are kept, and so many fields in all.
+/// This many members of a nested object are kept, and so many fields in all.
 const MOST_MEMBERS: usize = 200;
 const MOST_FIELDS: usize = 20_000;
 

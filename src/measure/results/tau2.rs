@@ -6,7 +6,7 @@ use super::collector::RecordCollector;
 use super::counter::{Convention, TrialCounter};
 use super::findings::ResultsFinding;
 use super::record::Record;
-use super::{Found, NoVerdictRule, ReadingOptions, tau};
+use super::{FileTrials, NoVerdictRule, ReadingOptions, tau};
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
@@ -66,7 +66,7 @@ pub fn read_folder<'a>(
     index: RecordCollector<'a>,
     options: &'a ReadingOptions,
     store: &dyn FileStore,
-) -> Result<Found<'a>> {
+) -> Result<FileTrials<'a>> {
     let mut trials = RecordCollector::new(options);
     for path in simulation_files(head, store)? {
         let file = store.open(&path, LARGEST_RESULTS)?;
@@ -79,7 +79,7 @@ pub fn read_folder<'a>(
         (true, false) => index.finish(around),
         (false, _) => {
             let mut found = trials.finish(around)?;
-            if let (Found::Trials(counter), Found::Trials(index)) = (&mut found, index.finish(around)?)
+            if let (FileTrials::Trials(counter), FileTrials::Trials(index)) = (&mut found, index.finish(around)?)
                 && index.met() > 0
                 && index.met() != counter.met()
             {

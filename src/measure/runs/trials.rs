@@ -14,7 +14,7 @@ pub const LARGEST_K: usize = 1000;
 const LARGEST_K_WITH_INTERVAL: usize = 100;
 const DRAWS: usize = 2000;
 
-/// What became of one task.
+/// How many trials one task had, and how many passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TaskCount {
     pub trials: u64,

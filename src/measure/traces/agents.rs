@@ -8,7 +8,7 @@ use crate::measure::runs::{CallKind, Label, Labels};
 
 /// What one trace says of its agent.
 #[derive(Clone, Copy, Debug)]
-pub struct AgentClues {
+pub struct AgentNames {
     pub service: Option<Label>,
     /// The name of its workflow, or else of its root span.
     pub top: Option<Label>,
@@ -22,10 +22,10 @@ pub struct AgentClues {
 type Identity = (Option<Label>, Option<Label>);
 
 /// Sets the agent of each run. `clues` has an entry for each.
-pub fn name_agents(runs: &mut [Trace], clues: &[AgentClues], labels: &mut Labels) {
-    let mut identities = identities(clues, labels);
-    split_strangers(runs, clues, &mut identities, labels);
-    adopt_rootless(runs, clues, &mut identities);
+pub fn name_agents(runs: &mut [Trace], agent_names: &[AgentNames], labels: &mut Labels) {
+    let mut identities = identities(agent_names, labels);
+    split_strangers(runs, agent_names, &mut identities, labels);
+    adopt_rootless(runs, agent_names, &mut identities);
     let mut bearers: BTreeMap<String, BTreeSet<Identity>> = BTreeMap::new();
     for &identity in identities.iter().collect::<BTreeSet<_>>() {
         bearers.entry(short_name(identity, labels).into()).or_default().insert(identity);
@@ -53,7 +53,7 @@ fn short_name((service, name): Identity, labels: &Labels) -> &str {
 }
 
 /// A root such as `main` or `POST /chat` says little, so the span inside it is asked, if every run has such a one.
-fn identities(clues: &[AgentClues], labels: &mut Labels) -> Vec<Identity> {
+fn identities(agent_names: &[AgentNames], labels: &mut Labels) -> Vec<Identity> {
     let mut plain_names = HashMap::new();
     let mut plain = |name: Option<Label>| {
         *plain_names.entry(name).or_insert_with(|| {
@@ -62,19 +62,19 @@ fn identities(clues: &[AgentClues], labels: &mut Labels) -> Vec<Identity> {
         })
     };
     let mut asks_inside: HashMap<Identity, bool> = HashMap::new();
-    for clue in clues.iter().filter(|clue| clue.has_top) {
+    for clue in agent_names.iter().filter(|clue| clue.has_top) {
         let (top, is_telling) = plain(clue.top);
         *asks_inside.entry((clue.service, top)).or_insert(!is_telling) &= clue.outer.is_some();
     }
-    let identity = |clue: &AgentClues| {
+    let identity = |clue: &AgentNames| {
         let top = (clue.service, plain(clue.top).0);
         if !clue.has_top || asks_inside[&top] { (clue.service, plain(clue.outer).0) } else { top }
     };
-    clues.iter().map(identity).collect()
+    agent_names.iter().map(identity).collect()
 }
 
 /// Graphs that nobody named are all `LangGraph`. Runs under such a name are of one agent if shared nodes connect them.
-fn split_strangers(runs: &[Trace], clues: &[AgentClues], identities: &mut [Identity], labels: &mut Labels) {
+fn split_strangers(runs: &[Trace], agent_names: &[AgentNames], identities: &mut [Identity], labels: &mut Labels) {
     let distinct: BTreeSet<Identity> = identities.iter().copied().collect();
     let is_unnamed = |(_, name): &Identity| name.is_none_or(|name| !names::is_telling(labels.text(name)));
     let unnamed: BTreeSet<Identity> = distinct.into_iter().filter(is_unnamed).collect();
@@ -84,7 +84,8 @@ fn split_strangers(runs: &[Trace], clues: &[AgentClues], identities: &mut [Ident
     let mut groups = NodeGroups::default();
     let mut members = Vec::new();
     for (place, identity) in identities.iter().enumerate() {
-        let Some(first) = nodes(place).next().filter(|_| clues[place].has_top && unnamed.contains(identity)) else {
+        let Some(first) = nodes(place).next().filter(|_| agent_names[place].has_top && unnamed.contains(identity))
+        else {
             continue;
         };
         nodes(place).for_each(|node| groups.join(*identity, first, node));
@@ -132,12 +133,12 @@ impl NodeGroups {
 }
 
 /// A run that lacks its root belongs to the agent whose whole runs have the most calls like its own.
-fn adopt_rootless(runs: &[Trace], clues: &[AgentClues], identities: &mut [Identity]) {
-    if clues.iter().all(|clue| clue.has_top) {
+fn adopt_rootless(runs: &[Trace], agent_names: &[AgentNames], identities: &mut [Identity]) {
+    if agent_names.iter().all(|clue| clue.has_top) {
         return;
     }
     let mut counts: BTreeMap<(Label, Identity), u64> = BTreeMap::new();
-    for place in (0..runs.len()).filter(|&place| clues[place].has_top) {
+    for place in (0..runs.len()).filter(|&place| agent_names[place].has_top) {
         for call in &runs[place].calls {
             *counts.entry((call.name, identities[place])).or_default() += 1;
         }
@@ -150,8 +151,8 @@ fn adopt_rootless(runs: &[Trace], clues: &[AgentClues], identities: &mut [Identi
             *owner = (*owner).max((count, identity));
         }
     }
-    for place in (0..runs.len()).filter(|&place| !clues[place].has_top) {
-        let service = clues[place].service;
+    for place in (0..runs.len()).filter(|&place| !agent_names[place].has_top) {
+        let service = agent_names[place].service;
         let owner_in = |service| runs[place].calls.iter().find_map(|call| owners.get(&(call.name, service)));
         if let Some(&(_, owner)) = owner_in(service).or_else(|| owner_in(None)) {
             identities[place] = owner;

@@ -1,12 +1,12 @@
 //! What attributes and metadata mean: the `gen_ai.*` conventions, OpenInference, and their neighbours.
 
 use super::row::{Row, set};
-use super::scores::{ScoreDraft, value_of};
+use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
 use super::{langfuse, usage};
 use crate::base::Result;
-use crate::measure::input::bounded::Abridged;
+use crate::measure::input::bounded::BoundedText;
 use crate::measure::input::json::JsonReader;
 
 /// So much of a string is looked at, if it may hold JSON.
@@ -150,12 +150,12 @@ pub fn take(key: &str, value: Vec<u8>, row: &mut Row, selection: &Selection) {
         });
         return;
     }
-    take_plain(key, meaning, &Abridged::text_of(value), row, selection);
+    take_plain(key, meaning, &BoundedText::text_of(value), row, selection);
 }
 
 /// As `take`, for a value that need not be copied.
 pub fn take_in_place(key: &str, value: &[u8], row: &mut Row, selection: &Selection) {
-    match (meaning(key), Abridged::unchanged(value)) {
+    match (meaning(key), BoundedText::unchanged(value)) {
         (meaning, Some(text)) if !meaning.is_some_and(Meaning::holds_json) => {
             take_plain(key, meaning, text, row, selection)
         }
@@ -203,7 +203,7 @@ fn take_score_part(key: &str, meaning: Meaning, text: &str, row: &mut Row) {
     let prefix =
         if key.starts_with("gen_ai.") { "gen_ai" } else { key.rsplit_once('.').map_or(key, |(start, _)| start) };
     if row.scores.len() < MOST_SCORES_ON_SPAN && row.scores.iter().all(|score| score.prefix != prefix) {
-        row.scores.push(ScoreDraft {
+        row.scores.push(PartialScore {
             prefix: prefix.into(),
             is_of_trace: key.starts_with("trace."),
             ..Default::default()

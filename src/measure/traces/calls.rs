@@ -45,7 +45,7 @@ pub fn find(tree: &mut Tree, scopes: &[Scope], labels: &Labels) -> FoundCalls {
         let is_unmarked_tool = || {
             let is_leaf = tree.family(place).len() == 1;
             let is_unmarked = span.about.kind == SpanKind::Unknown && span.about.node.is_some();
-            is_leaf && is_unmarked && span.about.is_name_telling && scopes[place].is_tool_node(labels)
+            is_leaf && is_unmarked && span.about.is_own_name && scopes[place].is_tool_node(labels)
         };
         if inside.models > 0 {
             found.hand_down(tree, place, inside);
@@ -81,7 +81,7 @@ fn is_model_call(span: &TreeSpan, inside: Beneath) -> bool {
         // A chain's output may be a model's message, with the usage of another span in it.
         SpanKind::Chain => has_own_tokens && (has_model || span.is_root()),
         SpanKind::Unknown => {
-            has_own_tokens || (has_model && inside.tools == 0 && !span.about.is_name_telling && !span.is_root())
+            has_own_tokens || (has_model && inside.tools == 0 && !span.about.is_own_name && !span.is_root())
         }
         _ => has_own_tokens,
     }
@@ -128,8 +128,8 @@ impl FoundCalls {
         if inside.models == 1 {
             let call = &mut tree.spans[inside.model];
             absorb(call, &span);
-            if is_model && span.about.is_name_telling && !call.about.is_name_telling {
-                (call.about.name, call.about.is_name_telling) = (span.about.name, true);
+            if is_model && span.about.is_own_name && !call.about.is_own_name {
+                (call.about.name, call.about.is_own_name) = (span.about.name, true);
             }
         } else if !inside.has_tokens && has_tokens(&span.usage) {
             let calls = self.places(CallKind::Model, tree.family(place));
@@ -234,7 +234,7 @@ fn are_twins(tree: &Tree, scopes: &[Scope], labels: &Labels, places: [usize; 2])
     };
     is_same_model
         && one.about.name != other.about.name
-        && !(one.about.is_name_telling && other.about.is_name_telling)
+        && !(one.about.is_own_name && other.about.is_own_name)
         && agree(scopes[places[0]].node, scopes[places[1]].node)
         && agree(one.usage.input_tokens, other.usage.input_tokens)
         && agree(one.usage.output_tokens, other.usage.output_tokens)

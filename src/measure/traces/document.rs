@@ -44,7 +44,7 @@ pub fn holds_rows(name: &[u8]) -> bool {
 
 /// Reads a whole file. Returns the number of its last line, if that was cut off and so left out.
 pub fn read(input: impl Read, store: &mut SpanStore, selection: &Selection) -> Result<Option<usize>> {
-    let mut json = JsonReader::new(input).discreet();
+    let mut json = JsonReader::new(input).hiding_text();
     let mut walker = Walker { store, selection, waiting: Vec::new() };
     let mut is_first = true;
     while json.peek()?.is_some() {

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::TraceOptions;
 use super::agents::name_agents;
+use super::builder::RunBuilder;
 use super::findings::TraceFinding;
 use super::row::TraceFormat;
-use super::run::RunBuilder;
-use super::selection::{ConditionResults, is_negative};
+use super::selection::{ConditionMatches, is_negative};
 use super::span::Id;
 use super::store::{ScoreRecord, SpanStore};
 use super::trace::{Trace, Traces};
@@ -23,14 +23,14 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
     store.end_reading();
     let formats = store.formats.iter().map(|&format| format_name(format, &store)).collect();
     let scorers = move_linked_scores(&mut store);
-    let SpanStore { mut labels, descriptions, mut traces, mut tally, loose_scores, wordy_scores, .. } = store;
+    let SpanStore { mut labels, descriptions, mut traces, mut tally, loose_scores, unreadable_scores, .. } = store;
     drop(store.trace_places);
     let mut loose: HashMap<Option<Id>, Vec<ScoreRecord>> = HashMap::new();
     for score in loose_scores {
         loose.entry(score.target).or_default().push(score);
     }
 
-    let (mut runs, mut clues, mut verdicts, mut starts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut runs, mut agent_names, mut verdicts, mut starts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut stray_scores, mut shared, mut early_failures) = (0, 0, 0);
     // From the last to the first, so that the records are freed as the runs grow.
     while let Some(mut trace) = traces.pop() {
@@ -51,7 +51,7 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
         stray_scores += builder.drop_stray_scores(&mut trace.scores);
         tally.merged += builder.found.merged;
         shared += builder.found.shared;
-        clues.push(builder.clues(&trace));
+        agent_names.push(builder.agent_names(&trace));
         verdicts.push(trace.verdicts);
         starts.push(builder.start());
         (trace.spans, trace.calls) = (Vec::new(), Vec::new());
@@ -64,7 +64,7 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
         return Err(Error::new(format!("no span has `{}`, which --task names", shorten(key, 60)))
             .help("name an attribute or a metadata key that is the same for all runs of one task"));
     }
-    name_agents(&mut runs, &clues, &mut labels);
+    name_agents(&mut runs, &agent_names, &mut labels);
 
     let is_kept = select(&runs, &verdicts, &options.conditions, &labels)?;
     tally.filtered_traces = is_kept.iter().filter(|&&is_kept| !is_kept).count() as u64;
@@ -76,7 +76,7 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
     stray_scores += loose.values().map(Vec::len).sum::<usize>();
     findings.extend((stray_scores > 0).then_some(TraceFinding::StrayScores(stray_scores as u64)));
     findings.extend((early_failures > 0).then_some(TraceFinding::EarlyFailures(early_failures)));
-    findings.extend((wordy_scores > 0).then_some(TraceFinding::UnreadableScores(wordy_scores)));
+    findings.extend((unreadable_scores > 0).then_some(TraceFinding::UnreadableScores(unreadable_scores)));
     findings.extend((shared > 0).then_some(TraceFinding::SharedTokens(shared)));
     Ok(Traces { labels, runs, tally, formats, findings })
 }
@@ -135,7 +135,7 @@ fn move_linked_scores(store: &mut SpanStore) -> HashMap<usize, Vec<Id>> {
 /// For each run, whether it meets all conditions.
 fn select(
     runs: &[Trace],
-    verdicts: &[ConditionResults],
+    verdicts: &[ConditionMatches],
     conditions: &[RowCondition],
     labels: &Labels,
 ) -> Result<Vec<bool>> {
@@ -147,7 +147,7 @@ fn select(
         let names_whole_agent = key == "agent" && runs.iter().any(is_named);
         let mut has_key = false;
         for ((run, &read), is_kept) in runs.iter().zip(verdicts).zip(&mut is_kept) {
-            let mut verdicts = if names_whole_agent { ConditionResults::default() } else { read };
+            let mut verdicts = if names_whole_agent { ConditionMatches::default() } else { read };
             if key == "agent" || key == "name" {
                 verdicts.test(place, condition, labels.text(run.agent));
             }

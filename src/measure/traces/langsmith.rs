@@ -2,7 +2,7 @@
 
 use super::attributes::read_tree;
 use super::row::{Row, TraceFormat, set};
-use super::scores::{ScoreDraft, value_of};
+use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
 use super::usage;
@@ -107,7 +107,7 @@ fn read_outputs(json: &mut JsonReader, row: &mut Row) -> Result<()> {
 /// For each key, the mean of its scores, or else how often each word was given.
 fn read_feedback_stats(json: &mut JsonReader, row: &mut Row) -> Result<()> {
     json.fields(|json, key| {
-        let mut score = ScoreDraft { name: key.text().into(), ..ScoreDraft::default() };
+        let mut score = PartialScore { name: key.text().into(), ..PartialScore::default() };
         json.fields(|json, name| match name.bytes() {
             b"avg" => json.scalar_or_empty().map(|mean| score.number = value_of(&mean)),
             b"values" => read_mean_verdict(json).map(|mean| score.verdict = mean),

@@ -2,11 +2,12 @@
 //! the records of a trace then become a run.
 //!
 //! Reading: `files` opens, `document` walks the JSON, and `otlp`, `langfuse`, `langsmith` and `openai` know the members
-//! that make a `row`. `store` keeps the records. Building: `tree`, `calls`, `scopes` and `run` make a run of each
+//! that make a `row`. `store` keeps the records. Building: `tree`, `calls`, `scopes` and `builder` make a run of each
 //! trace, and `agents` tells whose runs they are. `verdicts` judges them, and makes the table of runs.
 
 mod agents;
 mod attributes;
+mod builder;
 mod calls;
 mod document;
 mod files;
@@ -22,7 +23,6 @@ mod openai;
 mod otlp;
 mod recognise;
 mod row;
-mod run;
 mod scopes;
 mod scores;
 mod selection;

@@ -109,7 +109,7 @@ fn read_attributes(json: &mut JsonReader, row: &mut Row, selection: &Selection) 
     match json.peek()? {
         Some(b'[') => json.items(|json| {
             json.peek()?;
-            if json.read_at_hand(|bytes| read_usual_pair(bytes, row, selection)) {
+            if json.read_buffered(|bytes| read_usual_pair(bytes, row, selection)) {
                 return Ok(());
             }
             read_pair(json, |key| attributes::is_wanted(key, selection), &mut |key, value| {

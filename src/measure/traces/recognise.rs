@@ -22,34 +22,34 @@ pub fn is_traces(head: &str) -> bool {
 
 /// Whether it starts as traces do, or as what belongs with them: scores, log records, or a list of traces.
 pub fn belongs_with_traces(head: &str) -> bool {
-    let found = look_at(head);
-    found.has_spans || found.has_companions
+    let signs = look_at(head);
+    signs.has_spans || signs.has_companions
 }
 
 #[derive(Clone, Copy, Default)]
-struct Found {
+struct Signs {
     has_spans: bool,
     has_companions: bool,
     has_results: bool,
 }
 
-fn look_at(head: &str) -> Found {
-    let mut found = Found::default();
+fn look_at(head: &str) -> Signs {
+    let mut signs = Signs::default();
     if json::starts(head) {
         let mut json = JsonReader::of_bytes(head.into());
         // The head may end anywhere.
-        while matches!(json.peek(), Ok(Some(_))) && look_at_value(&mut json, &mut found).is_ok() {
-            if found.has_spans || found.has_results {
+        while matches!(json.peek(), Ok(Some(_))) && look_at_value(&mut json, &mut signs).is_ok() {
+            if signs.has_spans || signs.has_results {
                 break;
             }
         }
     }
-    if found.has_results { Found::default() } else { found }
+    if signs.has_results { Signs::default() } else { signs }
 }
 
-fn look_at_value(json: &mut JsonReader, found: &mut Found) -> Result<()> {
+fn look_at_value(json: &mut JsonReader, signs: &mut Signs) -> Result<()> {
     if json.peek()? == Some(b'[') {
-        return json.items(|json| look_at_value(json, found));
+        return json.items(|json| look_at_value(json, signs));
     }
     let mut members: Vec<String> = Vec::new();
     let mut word = String::new();
@@ -62,7 +62,7 @@ fn look_at_value(json: &mut JsonReader, found: &mut Found) -> Result<()> {
             b"scores" | b"resourcespans" | b"scopespans" | b"instrumentationlibraryspans" | b"resourcelogs" => {
                 json.skip()
             }
-            inner if holds_rows(inner) => look_at_value(json, found),
+            inner if holds_rows(inner) => look_at_value(json, signs),
             _ => json.skip(),
         }
     });
@@ -79,18 +79,18 @@ fn look_at_value(json: &mut JsonReader, found: &mut Found) -> Result<()> {
     // A trace whose input fills the head shows only its own members.
     let is_long_trace =
         read.is_err() && has("id") && has("timestamp") && has("htmlpath projectid sessionid") && has("input");
-    found.has_spans |= is_otlp || is_flat_span || is_observation || is_run || is_openai || is_long_trace;
+    signs.has_spans |= is_otlp || is_flat_span || is_observation || is_run || is_openai || is_long_trace;
 
     let is_score = has("traceid runid spanid context.spanid subject")
         && has("name key annotationname")
         && has("value score stringvalue result result.score");
     let is_trace = has("id") && has("timestamp") && has("htmlpath projectid bookmarked");
-    found.has_companions |= is_score || is_trace || has("resourcelogs");
+    signs.has_companions |= is_score || is_trace || has("resourcelogs");
 
     let is_part_of_trace = is_run || (has_trace && has_start) || ((is_score || has("spanid traceid")) && !has(TASKS));
     let has_verdict = has(VERDICTS) || (has(VAGUE_VERDICTS) && !is_part_of_trace);
     // The verdict of a long result may lie beyond the head.
     let is_result = (has(TASKS) && read.is_err()) || (has_verdict && (has(TASKS) || has(VAGUE_TASKS)));
-    found.has_results |= is_result || has(LISTS_OF_RESULTS);
+    signs.has_results |= is_result || has(LISTS_OF_RESULTS);
     read
 }

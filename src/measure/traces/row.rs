@@ -1,6 +1,6 @@
 //! One JSON object while it is read. Its members come in any order, so what it is shows only at its end.
 
-use super::scores::ScoreDraft;
+use super::scores::PartialScore;
 use super::selection::Answers;
 use super::span::{Id, SpanKind};
 use super::usage;
@@ -61,9 +61,9 @@ pub struct Row {
     pub part_dollars: [Option<f32>; 2],
 
     /// The scores that it carries.
-    pub scores: Vec<ScoreDraft>,
+    pub scores: Vec<PartialScore>,
     /// The score that it is, if it has a value.
-    pub own_score: ScoreDraft,
+    pub own_score: PartialScore,
     pub answers: Answers,
     /// Whether it describes a whole trace.
     pub is_trace: bool,

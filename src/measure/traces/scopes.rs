@@ -32,7 +32,7 @@ pub fn scopes(tree: &Tree, labels: &Labels) -> Vec<Scope> {
 
 impl Scope {
     fn entered(mut self, span: &Description, is_root: bool, labels: &Labels) -> Self {
-        let own_name = span.name.filter(|_| span.is_name_telling);
+        let own_name = span.name.filter(|_| span.is_own_name);
         let agent = span.agent.or(own_name.filter(|_| span.kind == SpanKind::Agent));
         let is_new_agent = agent.is_some() && (agent != self.agent || span.kind == SpanKind::Agent);
         if is_new_agent {
@@ -65,7 +65,7 @@ impl Scope {
     /// The best name for a model call in this scope, other than that of its model.
     pub fn name_of_call(&self, span: &Description) -> Option<Label> {
         let is_placed = self.graph_node.is_some() || span.agent.is_some();
-        let own_name = span.name.filter(|_| span.is_name_telling && !is_placed);
+        let own_name = span.name.filter(|_| span.is_own_name && !is_placed);
         own_name.or(self.node).or(self.named)
     }
 

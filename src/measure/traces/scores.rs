@@ -3,7 +3,7 @@
 use crate::measure::input::outcome::TrialOutcome;
 
 #[derive(Clone, Debug, Default)]
-pub struct ScoreDraft {
+pub struct PartialScore {
     /// What the attributes of one score start with.
     pub prefix: String,
     pub name: String,
@@ -25,7 +25,7 @@ pub fn value_of(text: &str) -> Option<f64> {
     number.filter(|number| number.is_finite())
 }
 
-impl ScoreDraft {
+impl PartialScore {
     pub fn value(&self) -> Option<f64> {
         if self.is_category { self.verdict.or(self.number) } else { self.number.or(self.verdict) }
     }

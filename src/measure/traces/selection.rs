@@ -24,12 +24,12 @@ const CONTENT_WORDS: [&str; 10] =
 
 /// One bit for each condition.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ConditionResults {
+pub struct ConditionMatches {
     met: u32,
     missed: u32,
 }
 
-impl ConditionResults {
+impl ConditionMatches {
     pub fn add(&mut self, other: Self) {
         self.met |= other.met;
         self.missed |= other.missed;
@@ -59,7 +59,7 @@ pub fn is_negative(condition: &RowCondition) -> bool {
 /// What one row had to say to the options.
 #[derive(Debug, Default)]
 pub struct Answers {
-    pub verdicts: ConditionResults,
+    pub verdicts: ConditionMatches,
     pub task: Option<String>,
 }
 

@@ -68,7 +68,7 @@ pub struct Description {
     pub kind: SpanKind,
     pub name: Option<Label>,
     /// Whether the name is the owner's own, and not a library's.
-    pub is_name_telling: bool,
+    pub is_own_name: bool,
     pub node: Option<Label>,
     pub agent: Option<Label>,
     pub model: Option<Label>,

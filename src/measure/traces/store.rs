@@ -9,8 +9,8 @@ use super::limits::{
 };
 use super::names;
 use super::row::{Row, TraceFormat, Vocabularies, set};
-use super::scores::ScoreDraft;
-use super::selection::ConditionResults;
+use super::scores::PartialScore;
+use super::selection::ConditionMatches;
 use super::span::{CallRecord, Description, Id, SpanKind, SpanRecord};
 use super::trace::SpanTally;
 use crate::base::Result;
@@ -40,7 +40,7 @@ pub struct TraceRecord {
     pub spans: Vec<SpanRecord>,
     pub calls: Vec<CallRecord>,
     pub scores: Vec<ScoreRecord>,
-    pub verdicts: ConditionResults,
+    pub verdicts: ConditionMatches,
     pub task: Option<Label>,
     pub workflow: Earliest,
     pub service: Earliest,
@@ -89,7 +89,7 @@ pub struct SpanStore {
     pub loose_scores: Vec<ScoreRecord>,
     pub scores_read: usize,
     /// Scores whose value is neither a number nor a verdict.
-    pub wordy_scores: u64,
+    pub unreadable_scores: u64,
     pub tally: SpanTally,
     pub formats: BTreeSet<TraceFormat>,
     pub vocabularies: Vocabularies,
@@ -241,7 +241,7 @@ impl SpanStore {
         let description = Description {
             kind,
             name: if is_whole_run { self.run_label(name)? } else { self.tidy_label(name)? },
-            is_name_telling: false,
+            is_own_name: false,
             node: self.tidy_label(&row.node)?,
             agent: self.tidy_label(&row.agent)?,
             model: self.label(row.model())?,
@@ -249,13 +249,13 @@ impl SpanStore {
         };
         Ok(*self.description_places.entry(description).or_insert_with(|| {
             let model = description.model.map(|model| self.labels.text(model));
-            let is_name_telling = description.name.is_some_and(|name| match self.labels.text(name) {
+            let is_own_name = description.name.is_some_and(|name| match self.labels.text(name) {
                 name if kind == SpanKind::Model || (kind == SpanKind::Unknown && model.is_some()) => {
                     names::is_telling_of_call(name, model)
                 }
                 name => names::is_telling(name),
             });
-            self.descriptions.push(Description { is_name_telling, ..description });
+            self.descriptions.push(Description { is_own_name, ..description });
             self.descriptions.len() as u32 - 1
         }))
     }
@@ -286,7 +286,7 @@ impl SpanStore {
         Ok(())
     }
 
-    fn add_score(&mut self, place: Option<usize>, row: &Row, is_span: bool, draft: &ScoreDraft) -> Result<()> {
+    fn add_score(&mut self, place: Option<usize>, row: &Row, is_span: bool, draft: &PartialScore) -> Result<()> {
         let Some(name) = self.label(&draft.name)? else { return Ok(()) };
         let span = if is_span { row.span_id() } else { row.response.filter(|_| row.span.is_none()).or(row.span) };
         if place.is_none() && span.is_none() {
@@ -297,7 +297,7 @@ impl SpanStore {
             return Err(too_many("scores", MOST_SPANS));
         }
         let Some(value) = draft.value() else {
-            self.wordy_scores += 1;
+            self.unreadable_scores += 1;
             return Ok(());
         };
         let score = ScoreRecord { name, value, target: span.filter(|_| !draft.is_of_trace || place.is_none()) };

@@ -41,7 +41,7 @@ pub struct Trace {
     pub task: Option<Label>,
     /// From the start of its first span to the end of its last.
     pub seconds: Option<f32>,
-    /// Whether the run as a whole ended in an error. One that it got over does not count.
+    /// Whether the run as a whole ended in an error. One that it recovered from does not count.
     pub has_failed: bool,
     /// In the order in which they started.
     pub calls: Box<[Call]>,

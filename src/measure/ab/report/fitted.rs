@@ -1,4 +1,4 @@
-//! What two runs measured: the keys of their scenario, what it misses, and what to try next.
+//! The scenario of A and B: the keys of their scenario, what it misses, and what to try next.
 
 use serde_json::{Map, Value as Json, json};
 
@@ -13,8 +13,8 @@ use crate::scenario::fields::TASK_SPREAD;
 use crate::scenario::{Key, Value};
 
 /// The keys that the comparison set.
-fn measured_keys(test: &AbTest, measurement: &PairScenario) -> Vec<Key> {
-    let PairScenario { lever, overlap, .. } = measurement;
+fn measured_keys(test: &AbTest, pair: &PairScenario) -> Vec<Key> {
+    let PairScenario { lever, overlap, .. } = pair;
     let keys = [
         Some(lever.error_factor),
         test.a.dollars.and(test.b.dollars).map(|_| lever.price),
@@ -25,27 +25,27 @@ fn measured_keys(test: &AbTest, measurement: &PairScenario) -> Vec<Key> {
 }
 
 /// Adds the measurement to a report. `file` is where it was written, if it was.
-pub fn with_measurement(report: Printout, test: &AbTest, measurement: &PairScenario, file: Option<&str>) -> Printout {
-    let scenario = &measurement.scenario;
+pub fn with_scenario(report: Printout, test: &AbTest, pair: &PairScenario, file: Option<&str>) -> Printout {
+    let scenario = &pair.scenario;
     let shown = |number: f64| words::value(&Value::Real(round_significant(number, 3)));
     let mut table = TextTable::new(["measured", ">value", ">95% range"]);
     let mut measured = Map::new();
-    for key in measured_keys(test, measurement) {
+    for key in measured_keys(test, pair) {
         let value = key.get(scenario).number().unwrap_or(0.0);
         let range = scenario.stated_bounds(key);
         let range_in_words = range.map_or(String::new(), |[low, high]| format!("{} to {}", shown(low), shown(high)));
         table.row([key.name(scenario), shown(value), range_in_words]);
         measured.insert(key.name(scenario), json!({"value": value, "range": range}));
     }
-    let notes = notes(&findings_on_scenario(test, measurement));
+    let notes = notes(&findings_on_scenario(test, pair));
     let keys = json!({"measured": Json::Object(measured), "measurement_notes": notes});
     let report = report.with_json(keys).table(table).texts(notes);
     let Some(file) = file else { return report };
-    let [except_of_a, except_of_b] = measurement.exceptions();
+    let [except_of_a, except_of_b] = pair.exceptions();
     let report = report
         .text(format!("{} is A{except_of_a}. This gives B{except_of_b}:", clean(file)))
-        .code("sh", eval_command(file, &[measurement.lever.assignment()]));
-    match measurement.cascade(test) {
+        .code("sh", eval_command(file, &[pair.lever.assignment()]));
+    match pair.cascade(test) {
         Some(sets) => report
             .text("If a test or a judge can check an answer, try a cascade. The gate's rates are assumed until you set them:")
             .code("sh", eval_command(file, &sets)),

@@ -6,10 +6,10 @@ pub mod sentences;
 
 use serde_json::{Value as Json, json};
 
-pub use fitted::with_measurement;
+pub use fitted::with_scenario;
 
 use super::findings::AbFinding;
-use super::{AbTest, Method, POWER, RunSummary, TaskList, Verdict};
+use super::{AbTest, Method, POWER, SideSummary, TaskList, Verdict};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::stats::COVERAGE;
@@ -20,7 +20,7 @@ const NAMED: usize = 3;
 /// The keys of the JSON that are lists of any length, and so are no columns of CSV.
 const LISTS: [&str; 5] = ["won", "lost", "first_only_in_a", "first_only_in_b", "notes"];
 
-fn run_json(run: &RunSummary) -> Json {
+fn run_json(run: &SideSummary) -> Json {
     json!({
         "name": run.name,
         "trials": run.trials.trials(),
@@ -66,7 +66,7 @@ fn json(test: &AbTest, notes: &[String]) -> Json {
 
 /// A heading and each run's figure under it, for the figures that either run has.
 pub fn figures(test: &AbTest) -> Vec<(&'static str, [String; 2])> {
-    let column = |heading, figure: fn(&RunSummary) -> Option<f64>, in_words: fn(f64) -> String| {
+    let column = |heading, figure: fn(&SideSummary) -> Option<f64>, in_words: fn(f64) -> String| {
         let values = [&test.a, &test.b].map(figure);
         let cells = values.map(|value| value.map_or("–".into(), in_words));
         values.iter().any(Option::is_some).then_some((heading, cells))
@@ -74,7 +74,7 @@ pub fn figures(test: &AbTest) -> Vec<(&'static str, [String; 2])> {
     let columns = [
         column("success", |run| Some(run.success), words::percent),
         column("a trial", |run| run.dollars, words::dollars),
-        column("a success", RunSummary::cost_per_success, words::dollars),
+        column("a success", SideSummary::cost_per_success, words::dollars),
         column("time", |run| run.seconds, words::seconds),
         column("tokens", |run| run.tokens, words::amount),
     ];

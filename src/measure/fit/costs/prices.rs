@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::regression::{Bills, USUAL_CACHE_DISCOUNT};
+use super::regression::{PriceRegression, USUAL_CACHE_DISCOUNT};
 use super::steps::{allowed, use_by_step};
 use crate::base::Result;
 use crate::base::number::round_significant;
@@ -14,12 +14,12 @@ use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
 /// A step whose dollars are this near needs no price factor.
 const NEAR: f64 = 0.003;
 
-fn bills_by_model(runs: &[RunSteps]) -> BTreeMap<Option<Label>, Bills> {
-    let mut bills: BTreeMap<_, Bills> = BTreeMap::new();
+fn regressions_by_model(runs: &[RunSteps]) -> BTreeMap<Option<Label>, PriceRegression> {
+    let mut regressions: BTreeMap<_, PriceRegression> = BTreeMap::new();
     for call in runs.iter().flat_map(|run| &run.calls).filter(|call| call.kind == CallKind::Model) {
-        bills.entry(call.model).or_default().add(call);
+        regressions.entry(call.model).or_default().add(call);
     }
-    bills
+    regressions
 }
 
 /// How many tokens a run reads from the cache, with this kind of cache. No model has prices of its own yet.
@@ -46,8 +46,10 @@ fn fit_cache(scenario: &mut Scenario, cached: f64, discount: f64) {
 }
 
 /// The discount that the models' dollars show, weighted by their cached tokens.
-fn shown_discount(bills: &BTreeMap<Option<Label>, Bills>) -> Option<f64> {
-    let shown = bills.values().filter_map(|bills| Some((bills.rates()?.cache_discount?, bills.cached_tokens())));
+fn shown_discount(regressions: &BTreeMap<Option<Label>, PriceRegression>) -> Option<f64> {
+    let shown = regressions
+        .values()
+        .filter_map(|regressions| Some((regressions.rates()?.cache_discount?, regressions.cached_tokens())));
     let (saved, cached) = shown.fold((0.0, 0.0), |sum, (discount, cached)| (sum.0 + discount * cached, sum.1 + cached));
     (cached > 0.0).then(|| saved / cached)
 }
@@ -55,12 +57,13 @@ fn shown_discount(bills: &BTreeMap<Option<Label>, Bills>) -> Option<f64> {
 fn set_model_prices(
     scenario: &mut Scenario,
     tallies: &[StepTally],
-    bills: &BTreeMap<Option<Label>, Bills>,
+    regressions: &BTreeMap<Option<Label>, PriceRegression>,
 ) -> Result<()> {
     for (entry, tally) in tallies.iter().enumerate() {
         let label = tally.usual_model().map(|(label, _)| label);
         let model = scenario.task.steps.list()[entry].model;
-        let Some(rates) = bills.get(&label).and_then(Bills::rates).filter(|_| tally.dollars.calls > 0) else {
+        let Some(rates) = regressions.get(&label).and_then(PriceRegression::rates).filter(|_| tally.dollars.calls > 0)
+        else {
             continue;
         };
         let of_model = [&fields::MODEL_INPUT_PER_MILLION, &fields::MODEL_OUTPUT_PER_MILLION];
@@ -94,14 +97,14 @@ pub fn fit_prices(
     tallies: &[StepTally],
     cached_tokens: Option<u64>,
 ) -> Result<Option<FitFinding>> {
-    let bills = bills_by_model(runs);
+    let regressions = regressions_by_model(runs);
     let mut finding = None;
     if let Some(cached) = cached_tokens.filter(|cached| *cached > 0) {
-        let shown = shown_discount(&bills);
+        let shown = shown_discount(&regressions);
         fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
         finding = shown.is_none().then_some(FitFinding::AssumedCacheDiscount(USUAL_CACHE_DISCOUNT));
     }
-    set_model_prices(scenario, tallies, &bills)?;
+    set_model_prices(scenario, tallies, &regressions)?;
     fit_steps(scenario, tallies);
     Ok(finding)
 }

@@ -15,7 +15,7 @@ type ByKind = [f64; 3];
 
 /// Dollars for a million tokens.
 #[derive(Clone, Copy, Debug)]
-pub struct Rates {
+pub struct TokenPrices {
     pub input: f64,
     pub output: f64,
     /// Nothing where the calls do not show it.
@@ -24,7 +24,7 @@ pub struct Rates {
 
 /// The sums that least squares needs, over the calls that state both tokens and dollars.
 #[derive(Clone, Debug, Default)]
-pub struct Bills {
+pub struct PriceRegression {
     tokens_by_tokens: [ByKind; 3],
     tokens_by_dollars: ByKind,
     squared_dollars: f64,
@@ -36,7 +36,7 @@ fn dot(one: ByKind, other: ByKind) -> f64 {
     one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
-impl Bills {
+impl PriceRegression {
     pub fn add(&mut self, call: &Call) {
         let usage = call.usage;
         let (Some(input), Some(output), Some(dollars)) = (usage.input_tokens, usage.output_tokens, call.dollars())
@@ -89,18 +89,18 @@ impl Bills {
     }
 
     /// Where the calls cannot tell the prices apart, these keep their usual proportions.
-    pub fn rates(&self) -> Option<Rates> {
+    pub fn rates(&self) -> Option<TokenPrices> {
         const OUTPUT: ByKind = [0.0, 0.0, 1.0];
         let usual_cached = 1.0 - USUAL_CACHE_DISCOUNT;
         if let Some([input, cached, output]) = self.best_mix(&[[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], OUTPUT]) {
-            return Some(Rates { input, output, cache_discount: Some((1.0 - cached / input).clamp(0.0, 1.0)) });
+            return Some(TokenPrices { input, output, cache_discount: Some((1.0 - cached / input).clamp(0.0, 1.0)) });
         }
         if let Some([input, _, output]) = self.best_mix(&[[1.0, usual_cached, 0.0], OUTPUT]) {
-            return Some(Rates { input, output, cache_discount: None });
+            return Some(TokenPrices { input, output, cache_discount: None });
         }
         let Prices { input_per_million: input, output_per_million: output, .. } = Prices::default();
         let at_usual_prices = dot(self.tokens, [input, usual_cached * input, output]);
         let factor = (at_usual_prices > 0.0).then(|| self.dollars / at_usual_prices)?;
-        Some(Rates { input: factor * input, output: factor * output, cache_discount: None })
+        Some(TokenPrices { input: factor * input, output: factor * output, cache_discount: None })
     }
 }

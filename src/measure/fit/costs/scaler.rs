@@ -32,13 +32,13 @@ pub fn is_in_steps(of_step: &Field, scenario: &Scenario) -> bool {
 }
 
 /// A scenario while one of its figures is brought to the observed value.
-pub struct Tuning<'a> {
+pub struct CostScaler<'a> {
     pub scenario: &'a mut Scenario,
     pub figure: Figure,
     pub wanted: f64,
 }
 
-impl Tuning<'_> {
+impl CostScaler<'_> {
     pub fn now(&self) -> f64 {
         self.figure.of(&evaluate(self.scenario))
     }
@@ -66,7 +66,7 @@ impl Tuning<'_> {
     }
 
     /// Scales these keys until the figure is the wanted one. One pass does it, but for forks and a trimmed history.
-    pub fn meet_by(&mut self, fields: Fields) {
+    pub fn scale_to_fit(&mut self, fields: Fields) {
         for _ in 0..6 {
             let (now, part) = (self.now(), self.part_of(fields));
             if (now - self.wanted).abs() <= 1e-6 * self.wanted || part <= 0.0 {
@@ -82,17 +82,17 @@ impl Tuning<'_> {
     }
 
     /// Those of the keys that add to the figure, but for what a layer says of the world outside the task.
-    pub fn acting(&self, fields: Fields, given: Fields) -> Vec<&'static Field> {
+    pub fn scalable(&self, fields: Fields, given: Fields) -> Vec<&'static Field> {
         let is_free = |field: &&Field| field.section == Section::Task || !given.contains(field);
         fields.iter().copied().filter(|field| is_free(field) && self.part_of(&[field]) > 0.0).collect()
     }
 
     /// Meets the figure by the steps' `own` keys, and by the `others` too where they alone would exceed it.
-    pub fn meet(&mut self, own: Fields, others: Fields, given: Fields) {
+    pub fn fit_with(&mut self, own: Fields, others: Fields, given: Fields) {
         if self.has_room_for(own) {
-            return self.meet_by(own);
+            return self.scale_to_fit(own);
         }
-        let others = self.acting(others, given);
+        let others = self.scalable(others, given);
         let in_proportion = (self.wanted / self.now()).min(1.0);
         // Rounding can undo a part of the first cut, so smaller ones follow.
         for cut in [in_proportion, 0.8, 0.8, 0.5, 0.5] {
@@ -100,9 +100,9 @@ impl Tuning<'_> {
                 *self.scenario = scaled(self.scenario, &others, cut);
             }
         }
-        self.meet_by(own);
+        self.scale_to_fit(own);
         if self.part_of(own) == 0.0 {
-            self.meet_by(&others);
+            self.scale_to_fit(&others);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The tokens and seconds at which each step spends, through the engine, what its calls did.
 
-use super::scaler::Tuning;
+use super::scaler::CostScaler;
 use crate::base::number::round_significant;
 use crate::engine::{CompiledScenario, Figure, Role, Usage};
 use crate::measure::runs::{Amount, RunSteps, StepTally};
@@ -84,7 +84,7 @@ pub fn fit_tokens(scenario: &mut Scenario, tallies: &[StepTally]) -> bool {
         let [_, output] = wanted[entry];
         step.prompt_tokens = Some(0);
         step.added_tokens = None;
-        // A step that wrote nothing would think for free.
+        // With no output tokens, a lever that multiplies them would cost nothing.
         step.output_tokens = Some(whole_tokens(output / turns[entry]).max((output > 0.0).into()));
     }
     let written = use_by_step(scenario);
@@ -137,10 +137,10 @@ pub fn fit_seconds(scenario: &mut Scenario, tallies: &[StepTally], mean: f64) ->
         step.seconds = Some(allowed(&fields::STEP_SECONDS, tally.per_visit(tally.seconds) / used.turns));
     }
     let usual = scenario.task.seconds;
-    let mut tuning = Tuning { scenario, figure: Figure::Seconds, wanted: mean };
+    let mut tuning = CostScaler { scenario, figure: Figure::Seconds, wanted: mean };
     let before = tuning.now();
     if !tuning.is_within(1e-3) {
-        tuning.meet_by(&[&fields::TASK_SECONDS]);
+        tuning.scale_to_fit(&[&fields::TASK_SECONDS]);
     }
     scenario.task.seconds = usual;
     for step in scenario.task.steps.list_mut() {

@@ -2,9 +2,9 @@
 //!
 //! Dollars are accounted for as tokens, never as a flat fee, so that a lever which uses more tokens costs more.
 
-use super::scaler::{Fields, Tuning, is_in_steps};
+use super::scaler::{CostScaler, Fields, is_in_steps};
 use crate::engine::{Figure, Figures};
-use crate::measure::fit::Measurements;
+use crate::measure::fit::Observations;
 use crate::measure::fit::findings::FitFinding;
 use crate::measure::runs::Measure;
 use crate::scenario::fields::{self, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS};
@@ -82,7 +82,7 @@ fn gives_any(fields: Fields, base: &Scenario, given: Fields) -> bool {
 }
 
 /// Where equal steps cannot add up to so few tokens, some of them read one more than the others.
-fn share_out_remainder(tokens: &mut Tuning) {
+fn share_out_remainder(tokens: &mut CostScaler) {
     let Steps::Count(count @ 2..) = tokens.scenario.task.steps else { return };
     let prompt = tokens.scenario.task.prompt_tokens;
     let each_token = tokens.part_of(&[&TASK_PROMPT_TOKENS]) / f64::from(prompt.max(1)) / f64::from(count);
@@ -95,24 +95,24 @@ fn share_out_remainder(tokens: &mut Tuning) {
     }
 }
 
-fn fit_tokens(scenario: &mut Scenario, measured: &Measurements, given: Fields) {
+fn fit_tokens(scenario: &mut Scenario, measured: &Observations, given: Fields) {
     let total = measured.mean(Measure::Tokens);
     let is_part = |tokens: &f64| total.is_none_or(|total| *tokens <= total);
     let [input, output] = [Measure::InputTokens, Measure::OutputTokens].map(|part| measured.mean(part).filter(is_part));
     let output = output.or(total.zip(input).map(|(total, input)| total - input));
-    let mut tokens = Tuning { scenario, figure: Figure::Tokens, wanted: total.unwrap_or(0.0) };
+    let mut tokens = CostScaler { scenario, figure: Figure::Tokens, wanted: total.unwrap_or(0.0) };
     if let Some(output) = output {
         tokens.set_part(&[&TASK_OUTPUT_TOKENS], output);
-        // A step that wrote nothing would think for free.
+        // With no output tokens, a lever that multiplies them would cost nothing.
         let task = &mut tokens.scenario.task;
         task.output_tokens = task.output_tokens.max((output > 0.0).into());
     }
     match (total, input) {
         (Some(_), _) => {
             let own = if output.is_some() { &OWN_TOKENS[..1] } else { &OWN_TOKENS[..] };
-            tokens.meet(own, &OTHER_TOKENS, given);
+            tokens.fit_with(own, &OTHER_TOKENS, given);
             // Tokens are whole, so the prompt makes up for the rounding of the rest.
-            tokens.meet_by(&[&TASK_PROMPT_TOKENS]);
+            tokens.scale_to_fit(&[&TASK_PROMPT_TOKENS]);
             if !tokens.is_within(GIVEN_BACK) {
                 share_out_remainder(&mut tokens);
             }
@@ -122,10 +122,10 @@ fn fit_tokens(scenario: &mut Scenario, measured: &Measurements, given: Fields) {
     }
 }
 
-fn fit_dollars(mut dollars: Tuning, infers_tokens: bool, given: Fields) {
+fn fit_dollars(mut dollars: CostScaler, infers_tokens: bool, given: Fields) {
     if infers_tokens && dollars.has_room_for(&OWN_TOKENS) {
-        dollars.meet_by(&OWN_TOKENS);
-        dollars.meet_by(&[&TASK_PROMPT_TOKENS]);
+        dollars.scale_to_fit(&OWN_TOKENS);
+        dollars.scale_to_fit(&[&TASK_PROMPT_TOKENS]);
         let task = &mut dollars.scenario.task;
         task.output_tokens = task.output_tokens.max(1);
         if dollars.is_within(NEAR_ENOUGH) {
@@ -133,19 +133,19 @@ fn fit_dollars(mut dollars: Tuning, infers_tokens: bool, given: Fields) {
         }
     }
     if dollars.has_room_for(&[&TASK_PRICE_FACTOR]) {
-        dollars.meet_by(&[&TASK_PRICE_FACTOR]);
+        dollars.scale_to_fit(&[&TASK_PRICE_FACTOR]);
     }
     if !dollars.is_within(NEAR_ENOUGH) {
-        let prices = dollars.acting(&PRICES, given);
-        dollars.meet_by(&prices);
-        dollars.meet_by(&[&TASK_PRICE_FACTOR]);
+        let prices = dollars.scalable(&PRICES, given);
+        dollars.scale_to_fit(&prices);
+        dollars.scale_to_fit(&[&TASK_PRICE_FACTOR]);
     }
 }
 
 /// Which costs the results have, and which the layers do.
 pub struct CostFit<'a> {
     pub base: &'a Scenario,
-    pub measured: &'a Measurements,
+    pub measured: &'a Observations,
     pub given: Fields<'a>,
 }
 
@@ -167,10 +167,10 @@ impl CostFit<'_> {
         scenario.measured_usage |= scenario.measured_with.is_some() && self.measured.has_costs() && !is_own;
         fit_tokens(scenario, self.measured, self.given);
         if let Some(wanted) = self.measured.mean(Measure::Dollars) {
-            fit_dollars(Tuning { scenario, figure: Figure::Dollars, wanted }, self.infers_tokens(), self.given);
+            fit_dollars(CostScaler { scenario, figure: Figure::Dollars, wanted }, self.infers_tokens(), self.given);
         }
         if let Some(wanted) = self.measured.mean(Measure::Seconds) {
-            Tuning { scenario, figure: Figure::Seconds, wanted }.meet(&OWN_SECONDS, &OTHER_SECONDS, self.given);
+            CostScaler { scenario, figure: Figure::Seconds, wanted }.fit_with(&OWN_SECONDS, &OTHER_SECONDS, self.given);
         }
     }
 

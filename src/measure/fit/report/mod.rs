@@ -1,6 +1,6 @@
 //! A fit: what was observed, what the model makes of it, and what pᵏ would have said.
 
-mod beyond;
+mod costs;
 mod file;
 mod findings;
 
@@ -27,7 +27,7 @@ const MARKS: [char; 3] = ['●', '○', '·'];
 
 /// What was measured: trials, or only figures that someone published.
 #[derive(Default)]
-pub struct Observed {
+pub struct FitData {
     pub results: Option<Results>,
     /// From k = 1. Published figures may leave some out.
     pass_all: Vec<Option<f64>>,
@@ -37,7 +37,7 @@ pub struct Observed {
     pub is_textbook: bool,
 }
 
-impl Observed {
+impl FitData {
     pub fn of_results(results: Results, seed: u64) -> Self {
         let trials = &results.trials;
         Self {
@@ -108,7 +108,7 @@ fn chart(series: [&[Option<f64>]; 3]) -> String {
     text + &format!("        {observed} observed pass^k   {fitted} fitted   {naive} naive pᵏ\n")
 }
 
-fn table(observed: &Observed, fit: &Fit) -> TextTable {
+fn table(observed: &FitData, fit: &Fit) -> TextTable {
     let shares = |shares: &[f64]| shares.iter().copied().map(words::percent).collect::<Vec<_>>();
     let range = |&[low, high]: &[f64; 2]| format!("{} to {}", words::percent(low), words::percent(high));
     let interval = format!(">{:.0}% interval", 100.0 * COVERAGE);
@@ -130,7 +130,7 @@ fn table(observed: &Observed, fit: &Fit) -> TextTable {
     table
 }
 
-fn json(observed: &Observed, fit: &Fit) -> Json {
+fn json(observed: &FitData, fit: &Fit) -> Json {
     let task = &fit.scenario.task;
     let results = observed.results.as_ref();
     json!({
@@ -159,7 +159,7 @@ fn json(observed: &Observed, fit: &Fit) -> Json {
     })
 }
 
-fn csv_rows(observed: &Observed, fit: &Fit) -> Json {
+fn csv_rows(observed: &FitData, fit: &Fit) -> Json {
     let task = &fit.scenario.task;
     let Intervals { pass_all, pass_any } = &observed.intervals;
     let row = |at: usize| {
@@ -181,7 +181,7 @@ fn csv_rows(observed: &Observed, fit: &Fit) -> Json {
     (0..observed.pass_all.len().max(MAX_K)).map(row).collect()
 }
 
-pub fn report(observed: &Observed, fit: &Fit) -> Printout {
+pub fn report(observed: &FitData, fit: &Fit) -> Printout {
     let scenario = &fit.scenario;
     let task = &scenario.task;
     let accuracy = words::fine_percent(task.mean_accuracy());
@@ -214,7 +214,7 @@ pub fn report(observed: &Observed, fit: &Fit) -> Printout {
     }
     let shown = &observed.pass_all[..observed.pass_all.len().min(MAX_K)];
     let report = Printout::new(json(observed, fit))
-        .with_json(beyond::json(observed, fit))
+        .with_json(costs::json(observed, fit))
         .csv_rows(csv_rows(observed, fit))
         .heading(summary)
         .text(observed.origin())
@@ -222,5 +222,5 @@ pub fn report(observed: &Observed, fit: &Fit) -> Printout {
         .table(table(observed, fit))
         .code("text", chart([shown, &fit.figures.pass_all.map(Some), &observed.naive(fit).map(Some)]))
         .text(meaning);
-    beyond::add_to(report, observed, fit)
+    costs::add_to(report, observed, fit)
 }

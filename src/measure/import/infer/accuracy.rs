@@ -10,7 +10,7 @@ use crate::base::roots::find_root;
 use crate::base::stats::wilson;
 use crate::engine::evaluate;
 use crate::measure::fit::costs::use_by_step;
-use crate::measure::fit::{Measurements, fit_spread, most_spread, state_range, state_spread_range};
+use crate::measure::fit::{Observations, fit_spread, max_spread, state_range, state_spread_range};
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Run, RunTable, StepTally, TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
@@ -153,7 +153,7 @@ impl AccuracyFit<'_> {
     }
 
     /// The unscored steps that only this branch takes carry its wrong answers.
-    fn carriers_of(
+    fn steps_carrying_errors(
         &self,
         branch: usize,
         scenario: &Scenario,
@@ -194,10 +194,10 @@ impl AccuracyFit<'_> {
             fit_all(&mut tried);
             evaluate(&tried).success
         };
-        if success_at(most_spread()) - success_at(0.0) < LEAST_EFFECT {
+        if success_at(max_spread()) - success_at(0.0) < LEAST_EFFECT {
             return None;
         }
-        let spread_for = |success: f64| find_root([0.0, most_spread()], |spread| success_at(spread) - success);
+        let spread_for = |success: f64| find_root([0.0, max_spread()], |spread| success_at(spread) - success);
         let spread = spread_for(observed);
         let is_explained =
             self.table.is_judged_by_steps || (success_at(spread) - observed).abs() <= MOST_MISS_OF_SUCCESS;
@@ -212,24 +212,24 @@ impl AccuracyFit<'_> {
         }
         scenario.task.steps.list_mut().iter_mut().for_each(|step| step.accuracy = Some(FAULTLESS));
         let mut bases = vec![AccuracyBasis::Faultless; self.tallies.len()];
-        let mut all_carriers = Vec::new();
+        let mut groups = Vec::new();
         for entry in (0..bases.len()).filter(|&entry| self.tallies[entry].scores.trials > 0) {
             bases[entry] = AccuracyBasis::Scored;
-            all_carriers.extend(self.score_step(scenario, entry));
+            groups.extend(self.score_step(scenario, entry));
         }
         let branches = 0..self.design.branches.list.len();
-        for carriers in branches.clone().filter_map(|branch| self.carriers_of(branch, scenario, findings)) {
-            carriers.entries.iter().for_each(|&entry| bases[entry] = AccuracyBasis::OfBranch);
-            all_carriers.push(carriers);
+        for group in branches.clone().filter_map(|branch| self.steps_carrying_errors(branch, scenario, findings)) {
+            group.entries.iter().for_each(|&entry| bases[entry] = AccuracyBasis::OfBranch);
+            groups.push(group);
         }
         let mut answering = branches.map(|branch| self.design.answering_steps(branch));
         // One step that answers alone has its branch's whole share.
         scenario.known.step_accuracy =
             answering.all(|steps| steps.len() == 1 || steps.iter().all(|&entry| bases[entry] == AccuracyBasis::Scored));
 
-        let fit_all = |scenario: &mut Scenario| all_carriers.iter().for_each(|carriers| carriers.fit(scenario));
+        let fit_all = |scenario: &mut Scenario| groups.iter().for_each(|group| group.fit(scenario));
         fit_all(scenario);
-        let repeats = self.repeated_trials().map(|trials| Measurements::of_trials(&trials, SEED));
+        let repeats = self.repeated_trials().map(|trials| Observations::of_trials(&trials, SEED));
         let spread = repeats.as_ref().and_then(|repeats| fit_spread(scenario, &repeats.target));
         let is_all_counted = !bases.contains(&AccuracyBasis::OfBranch);
         let mut spread_basis = SpreadBasis::Assumed;
@@ -244,7 +244,7 @@ impl AccuracyFit<'_> {
             state_range(scenario, Key::from(&fields::TASK_SPREAD), bounds);
             spread_basis = SpreadBasis::Success;
         }
-        all_carriers.iter().for_each(|carriers| carriers.state_ranges(scenario));
+        groups.iter().for_each(|group| group.state_ranges(scenario));
         Accuracies { bases, spread: spread_basis }
     }
 }

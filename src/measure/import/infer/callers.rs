@@ -25,14 +25,14 @@ pub struct Callers {
 
 /// In how many runs a name makes a model call, several, calls to several models, and calls that overlap.
 #[derive(Default)]
-struct Habits {
+struct CallPattern {
     runs: u64,
     repeating: u64,
     mixing_models: u64,
     overlapping: u64,
 }
 
-impl Habits {
+impl CallPattern {
     fn mixes_models(&self) -> bool {
         2 * self.mixing_models > self.runs
     }
@@ -42,18 +42,18 @@ impl Habits {
     }
 }
 
-fn habits_by_name(runs: &[RunSteps]) -> HashMap<Label, Habits> {
-    let mut by_name: HashMap<Label, Habits> = HashMap::new();
+fn patterns_by_name(runs: &[RunSteps]) -> HashMap<Label, CallPattern> {
+    let mut by_name: HashMap<Label, CallPattern> = HashMap::new();
     for run in runs {
         let answered = run.calls.iter().filter(|call| call.is_answered());
         let mut calls: Vec<_> = answered.map(|call| (call.name, call.model)).collect();
         calls.sort_unstable();
         for of_name in calls.chunk_by(|a, b| a.0 == b.0) {
-            let habits = by_name.entry(of_name[0].0).or_default();
+            let pattern = by_name.entry(of_name[0].0).or_default();
             let first_model = of_name.iter().find_map(|(_, model)| *model);
-            habits.runs += 1;
-            habits.repeating += u64::from(of_name.len() > 1);
-            habits.mixing_models += u64::from(first_model != of_name[of_name.len() - 1].1);
+            pattern.runs += 1;
+            pattern.repeating += u64::from(of_name.len() > 1);
+            pattern.mixing_models += u64::from(first_model != of_name[of_name.len() - 1].1);
         }
         let mut overlapping = HashSet::new();
         for_each_overlap(&run.calls, |earlier, later| {
@@ -87,7 +87,7 @@ fn take_copy<'a>(latest: &mut Vec<&'a Call>, call: &'a Call) -> usize {
 
 impl Callers {
     pub fn of(runs: &[RunSteps]) -> Self {
-        let by_name = habits_by_name(runs);
+        let by_name = patterns_by_name(runs);
         let mut list = Vec::new();
         let mut places: HashMap<Caller, usize> = HashMap::new();
         let mut of_calls = Vec::with_capacity(runs.len());
@@ -96,10 +96,10 @@ impl Callers {
             let mut of_run = Vec::with_capacity(run.calls.len());
             for call in &run.calls {
                 let is_tool = call.kind == CallKind::Tool;
-                let habits = by_name.get(&call.name).filter(|_| !is_tool);
-                let model = call.model.filter(|_| habits.is_some_and(Habits::mixes_models));
+                let pattern = by_name.get(&call.name).filter(|_| !is_tool);
+                let model = call.model.filter(|_| pattern.is_some_and(CallPattern::mixes_models));
                 let mut caller = Caller { is_tool, name: call.name, model, copy: None };
-                if habits.is_some_and(Habits::fans_out) {
+                if pattern.is_some_and(CallPattern::fans_out) {
                     caller.copy = Some(take_copy(copies.entry(caller).or_default(), call));
                 }
                 of_run.push(*places.entry(caller).or_insert_with(|| {

@@ -1,6 +1,6 @@
 //! What the runs did, beside what the scenario gives.
 
-use super::imported::{Comparison, FitCheck};
+use super::imported::{FigureCheck, FitCheck};
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::stats::{estimated_quantile, wilson};
 use crate::base::work::finish;
@@ -21,9 +21,9 @@ const SIMULATED_RUNS: [u64; 2] = [1000, 20_000];
 const MOST_BATCHES: u64 = 200;
 
 /// The seconds of the runs that state them, from the shortest.
-pub struct Waits(Vec<f64>);
+pub struct Durations(Vec<f64>);
 
-impl Waits {
+impl Durations {
     pub fn of_runs(table: &RunTable) -> Self {
         Self::sorted(table.amounts(Measure::Seconds).map(|(_, seconds)| seconds).collect())
     }
@@ -55,17 +55,17 @@ impl Waits {
         Some([self.quantile(low)?, self.quantile(high)?])
     }
 
-    fn compare(&self, simulated: &Self, share: f64) -> Comparison {
+    fn compare(&self, simulated: &Self, share: f64) -> FigureCheck {
         let Some(([low, high], modelled)) = self.bounds_of_quantile(share).zip(simulated.quantile(share)) else {
-            return Comparison::default();
+            return FigureCheck::default();
         };
         let fair = low * (1.0 - MOST_MISS_OF_PERCENTILE)..=high * (1.0 + MOST_MISS_OF_PERCENTILE);
-        let row = Comparison::of(self.quantile(share), Some(modelled), |seen| GLARING_MISS * seen);
-        Comparison { is_poor: row.is_poor || !fair.contains(&modelled), ..row }
+        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| GLARING_MISS * seen);
+        FigureCheck { is_poor: row.is_poor || !fair.contains(&modelled), ..row }
     }
 }
 
-impl Comparison {
+impl FigureCheck {
     /// `most_miss` gives how far the modelled figure may be from the observed one.
     fn of(observed: Option<f64>, modelled: Option<f64>, most_miss: impl Fn(f64) -> f64) -> Self {
         let Some((seen, modelled)) = observed.zip(modelled) else { return Self::default() };
@@ -78,8 +78,9 @@ impl FitCheck {
     pub fn modelled_by(self, scenario: &Scenario) -> Self {
         let model = CompiledScenario::new(scenario.clone());
         let figures = model.solve();
-        let simulated = Waits::simulated(&model);
-        let with = |row: Comparison, modelled: Option<f64>| Comparison { modelled: row.modelled.and(modelled), ..row };
+        let simulated = Durations::simulated(&model);
+        let with =
+            |row: FigureCheck, modelled: Option<f64>| FigureCheck { modelled: row.modelled.and(modelled), ..row };
         Self {
             success: with(self.success, Some(figures.success)),
             tokens: with(self.tokens, Some(figures.tokens)),
@@ -91,26 +92,26 @@ impl FitCheck {
     }
 }
 
-pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], waits: &Waits) -> FitCheck {
+pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], durations: &Durations) -> FitCheck {
     let model = CompiledScenario::new(scenario.clone());
     let figures = model.solve();
-    let simulated = Waits::simulated(&model);
+    let simulated = Durations::simulated(&model);
     let per_run = |of_step: fn(&StepTally) -> Option<f64>| {
         Some(tallies.iter().map(of_step).sum::<Option<f64>>()? / table.runs().len() as f64)
     };
     let tokens = per_run(|tally| Some(tally.input.estimate()? + tally.output.estimate()?));
     let dollars = per_run(|tally| Some(tally.dollars.estimate()? + tally.tool_dollars));
-    let of_mean = |observed, modelled| Comparison::of(observed, Some(modelled), |seen| MOST_MISS_OF_MEAN * seen);
+    let of_mean = |observed, modelled| FigureCheck::of(observed, Some(modelled), |seen| MOST_MISS_OF_MEAN * seen);
     FitCheck {
-        success: Comparison::of(table.success(), Some(figures.success), |_| MOST_MISS_OF_SUCCESS),
+        success: FigureCheck::of(table.success(), Some(figures.success), |_| MOST_MISS_OF_SUCCESS),
         tokens: of_mean(tokens, figures.tokens),
         // Known tokens have a price, though an assumed one.
-        dollars: Comparison {
+        dollars: FigureCheck {
             modelled: tokens.or(dollars).map(|_| figures.dollars),
             ..of_mean(dollars, figures.dollars)
         },
-        seconds: of_mean(waits.mean(), figures.seconds),
-        median_seconds: waits.compare(&simulated, 0.5),
-        p95_seconds: waits.compare(&simulated, 0.95),
+        seconds: of_mean(durations.mean(), figures.seconds),
+        median_seconds: durations.compare(&simulated, 0.5),
+        p95_seconds: durations.compare(&simulated, 0.95),
     }
 }

@@ -10,9 +10,9 @@ use crate::measure::runs::RunSteps;
 pub const RARE: f64 = 0.02;
 
 /// Sets that can be joined. Each is known by its lowest member.
-pub struct Sets(Vec<usize>);
+pub struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }
@@ -41,7 +41,7 @@ fn visits(run: &RunSteps, callers: &[usize]) -> Vec<usize> {
 
 /// Two callers are in a cycle if one hands over to the other twice in a run. A coordinator that only comes back
 /// after each of its agents is in none.
-fn join_repeated_handovers(runs: &[RunSteps], callers: &Callers, cycles: &mut Sets) {
+fn join_repeated_handovers(runs: &[RunSteps], callers: &Callers, cycles: &mut DisjointSets) {
     #[derive(Default)]
     struct Runs {
         all: u64,
@@ -67,7 +67,7 @@ fn join_repeated_handovers(runs: &[RunSteps], callers: &Callers, cycles: &mut Se
 }
 
 /// A caller that mostly runs between two visits to one cycle, such as a rewrite before a second try, is part of it.
-fn join_those_inside(runs: &[RunSteps], callers: &Callers, cycles: &mut Sets) {
+fn join_those_inside(runs: &[RunSteps], callers: &Callers, cycles: &mut DisjointSets) {
     let count = callers.list.len();
     let cycle_of: Vec<usize> = (0..count).map(|caller| cycles.of(caller)).collect();
     let mut members = vec![0; count];
@@ -98,7 +98,7 @@ fn join_those_inside(runs: &[RunSteps], callers: &Callers, cycles: &mut Sets) {
 
 /// For each caller, the first caller of its cycle, or else itself.
 pub fn find_cycles(runs: &[RunSteps], callers: &Callers) -> Vec<usize> {
-    let mut cycles = Sets::new(callers.list.len());
+    let mut cycles = DisjointSets::new(callers.list.len());
     join_repeated_handovers(runs, callers, &mut cycles);
     join_those_inside(runs, callers, &mut cycles);
     (0..callers.list.len()).map(|caller| cycles.of(caller)).collect()

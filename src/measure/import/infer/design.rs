@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cycles::Sets;
+use super::cycles::DisjointSets;
 use super::names::{Register, branch_names, unit_name};
 use super::overlap::SideBySide;
 use super::paths::{Branch, Branches};
@@ -31,7 +31,7 @@ pub struct Design {
     pub steps: Vec<PlannedStep>,
 }
 
-/// One order for the units of all branches. Where branches disagree, the larger ones have their way.
+/// One order for the units of all branches. Where branches disagree, the larger ones decide.
 fn merged_order(branches: &[Branch]) -> Vec<usize> {
     let mut waiting: Vec<usize> = Vec::new();
     let mut followers: HashMap<usize, Vec<(usize, u64)>> = HashMap::new();
@@ -71,7 +71,7 @@ fn with_lanes(steps: &[PlannedStep], units: &[Unit], side_by_side: &SideBySide) 
         let are_copies = matches!((&units[a].callers[..], &units[b].callers[..]), ([a], [b]) if a.is_copy_of(*b));
         (are_copies || side_by_side.holds(a, b)) && share_a_branch(one, other)
     };
-    let mut forks = Sets::new(steps.len());
+    let mut forks = DisjointSets::new(steps.len());
     for (later, step) in steps.iter().enumerate() {
         (0..later).filter(|&earlier| are_beside(&steps[earlier], step)).for_each(|earlier| forks.join(earlier, later));
     }

@@ -102,7 +102,7 @@ pub struct Totals {
 
 /// One figure of the traces beside the scenario's.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
+pub struct FigureCheck {
     pub observed: Option<f64>,
     /// Nothing where it would rest on placeholders alone.
     pub modelled: Option<f64>,
@@ -112,17 +112,17 @@ pub struct Comparison {
 /// Each is of one run, and a mean unless it is named otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FitCheck {
-    pub success: Comparison,
-    pub tokens: Comparison,
-    pub dollars: Comparison,
-    pub seconds: Comparison,
-    pub median_seconds: Comparison,
-    pub p95_seconds: Comparison,
+    pub success: FigureCheck,
+    pub tokens: FigureCheck,
+    pub dollars: FigureCheck,
+    pub seconds: FigureCheck,
+    pub median_seconds: FigureCheck,
+    pub p95_seconds: FigureCheck,
 }
 
 impl FitCheck {
     /// Each comparison, with what it is of.
-    pub fn rows(&self) -> [(&'static str, Comparison); 6] {
+    pub fn rows(&self) -> [(&'static str, FigureCheck); 6] {
         [
             ("success", self.success),
             ("tokens", self.tokens),

@@ -26,9 +26,11 @@ use crate::measure::fit::{costs, loops};
 use crate::measure::runs::{Labels, RunTable, StepTally};
 use crate::scenario::{Scenario, StepKind};
 use accuracy::AccuracyFit;
-use check::{Waits, check_fit};
+use check::{Durations, check_fit};
 use design::Design;
-pub use imported::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis};
+pub use imported::{
+    AccuracyBasis, FigureCheck, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis,
+};
 use outline::{Owners, outline};
 use tallies::tally_steps;
 
@@ -42,20 +44,20 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
     let design = Design::of(table);
     let tallies = tally_steps(table, &design);
     let totals = tallies::totals(table);
-    let waits = Waits::of_runs(table);
+    let durations = Durations::of_runs(table);
 
     let mut fit_findings = Vec::new();
     let mut scenario = outline(&design, &tallies, labels, options, &mut fit_findings)?;
     costs::widen_window(&mut scenario, runs);
-    Owners::named_in(&design).lay_over(&mut scenario, &design, labels);
+    Owners::named_in(&design).apply_to(&mut scenario, &design, labels);
     scenario.check()?;
     if !costs::fit_tokens(&mut scenario, &tallies) {
-        Owners::Steps.lay_over(&mut scenario, &design, labels);
+        Owners::Steps.apply_to(&mut scenario, &design, labels);
         costs::fit_tokens(&mut scenario, &tallies);
     }
     fit_findings
         .extend(costs::fit_prices(&mut scenario, runs, &tallies, totals.cached_tokens)?.map(ImportFinding::Fit));
-    if let Some(mean) = waits.mean() {
+    if let Some(mean) = durations.mean() {
         fit_findings.extend(review::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
     }
     let accuracy_fit = AccuracyFit { table, design: &design, tallies: &tallies };
@@ -68,7 +70,7 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         totals,
         described_runs: totals.traces - folded_runs,
         folded_runs,
-        fit: check_fit(&scenario, table, &tallies, &waits),
+        fit: check_fit(&scenario, table, &tallies, &durations),
         spread: accuracies.spread,
         findings: Vec::new(),
         scenario,

@@ -118,7 +118,7 @@ impl Owners {
     }
 
     /// Labels the parts, and makes the design the one that was measured.
-    pub fn lay_over(self, scenario: &mut Scenario, design: &Design, labels: &Labels) {
+    pub fn apply_to(self, scenario: &mut Scenario, design: &Design, labels: &Labels) {
         for (place, step) in scenario.task.steps.list_mut().iter_mut().enumerate() {
             let unit = design.unit_of(place);
             let owner = unit.and_then(|unit| match self {

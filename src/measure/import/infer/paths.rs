@@ -125,7 +125,7 @@ impl Branches {
         branches
     }
 
-    /// Orders each branch's units by their mean place in its runs. A run that was cut short has no say.
+    /// Orders each branch's units by their mean place in its runs. A run that was cut short is ignored.
     fn put_units_in_order(&mut self, units: &Units, table: &RunTable) {
         let mut places: HashMap<(usize, usize), (f64, f64)> = HashMap::new();
         let finished = (0..self.of_runs.len()).filter(|&run| !table.runs()[run].errored);

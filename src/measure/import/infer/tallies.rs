@@ -101,14 +101,14 @@ fn timed_calls(run: &RunSteps, run_seconds: Option<f64>, steps: impl Iterator<It
     timed
 }
 
-/// The step of a failed run's last error, or else its last step. A step that began another call after an error got
-/// over it.
-fn step_to_blame(timed: &[Timed]) -> Option<usize> {
+/// The step of a failed run's last error, or else its last step. A step that began another call after an error
+/// recovered from it.
+fn failed_step_of(timed: &[Timed]) -> Option<usize> {
     let last_calls: HashMap<usize, usize> =
         timed.iter().enumerate().map(|(place, timed)| (timed.step, place)).collect();
     let is_fatal = |&(place, Timed { step, call, .. }): &(usize, &Timed)| {
-        let is_got_over = last_calls[step] > place && timed[last_calls[step]].call.start >= call.end;
-        (call.has_failed || call.ends_failed_span) && !is_got_over
+        let has_recovered = last_calls[step] > place && timed[last_calls[step]].call.start >= call.end;
+        (call.has_failed || call.ends_failed_span) && !has_recovered
     };
     let fatal = timed.iter().enumerate().rfind(is_fatal).map(|(_, timed)| timed);
     fatal.or(timed.last()).map(|timed| timed.step)
@@ -126,7 +126,7 @@ pub fn tally_steps(table: &RunTable, design: &Design) -> Vec<StepTally> {
         let branch = design.branches.of_runs[place];
         let steps = design.units.of_calls[place].iter().map(|&unit| step_of[&(branch, unit)]);
         let mut timed = timed_calls(run, table.spent(place, Measure::Seconds), steps);
-        let failed_step = if outcome.errored { step_to_blame(&timed) } else { None };
+        let failed_step = if outcome.errored { failed_step_of(&timed) } else { None };
         timed.sort_by_key(|timed| timed.step);
         let mut visits: Vec<_> = timed.chunk_by(|a, b| a.step == b.step).map(|visit| (visit[0].step, visit)).collect();
         // Every folded run takes the step for the rest, even with no call to put there.

@@ -6,12 +6,12 @@ use super::remarks;
 use crate::analysis::wording::unmeasured;
 use crate::base::document::object;
 use crate::base::text::clean;
-use crate::measure::import::infer::{AccuracyBasis, Comparison, FitCheck, FoundBranch, FoundStep, SpreadBasis};
+use crate::measure::import::infer::{AccuracyBasis, FigureCheck, FitCheck, FoundBranch, FoundStep, SpreadBasis};
 use crate::measure::import::{AgentRuns, Import, Scored};
 use crate::measure::traces::ScoreSummary;
 use crate::scenario::{Name, Step};
 
-fn by_key(fit: &FitCheck) -> [(&'static str, Comparison); 6] {
+fn by_key(fit: &FitCheck) -> [(&'static str, FigureCheck); 6] {
     [
         ("success", fit.success),
         ("tokens", fit.tokens),
@@ -75,7 +75,7 @@ fn results(scored: &Scored) -> Json {
 pub fn json(import: &Import) -> Json {
     let (found, spans) = (&import.found, import.reading.spans);
     let (totals, rows) = (found.totals, by_key(&found.fit));
-    let side = |of: fn(Comparison) -> Option<f64>| object(rows.map(|(key, row)| json!({key: of(row)})));
+    let side = |of: fn(FigureCheck) -> Option<f64>| object(rows.map(|(key, row)| json!({key: of(row)})));
     let data = json!({
         "traces": totals.traces,
         "model_calls": totals.model_calls,

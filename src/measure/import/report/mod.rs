@@ -6,7 +6,7 @@ mod pipeline;
 mod sentences;
 
 use super::Import;
-use super::infer::{Comparison, FitCheck};
+use super::infer::{FigureCheck, FitCheck};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::text::{grouped, plural, shorten};
@@ -47,14 +47,14 @@ fn agents(import: &Import) -> Printout {
 
 fn fit_table(fit: &FitCheck) -> TextTable {
     let mut table = TextTable::new(["a run's", ">observed", ">modelled", ""]);
-    let mut add = |name: &str, row: Comparison, show: fn(f64) -> String, unmodelled: &str| {
+    let mut add = |name: &str, row: FigureCheck, show: fn(f64) -> String, unmodelled: &str| {
         table.row([
             name.into(),
             row.observed.map_or(UNKNOWN.into(), show),
             row.modelled.map_or(unmodelled.into(), show),
             match row {
-                Comparison { is_poor: true, .. } => "poor fit".into(),
-                Comparison { observed: None, modelled: Some(_), .. } => "rests on defaults".into(),
+                FigureCheck { is_poor: true, .. } => "poor fit".into(),
+                FigureCheck { observed: None, modelled: Some(_), .. } => "rests on defaults".into(),
                 _ => String::new(),
             },
         ]);

@@ -6,7 +6,7 @@ mod costs;
 mod design;
 mod samples;
 
-use super::{Comparison, ImportOptions, Imported, import};
+use super::{FigureCheck, ImportOptions, Imported, import};
 use crate::measure::runs::{Call, CallKind, CallUsage};
 use crate::measure::traces::{Score, ScoreRule, Trace, Traces, Verdicts};
 use crate::scenario::Step;
@@ -154,7 +154,7 @@ impl Imported {
     #[track_caller]
     fn assert_means_fit(&self) {
         let fit = &self.fit;
-        for Comparison { observed, modelled, .. } in [fit.success, fit.tokens, fit.dollars, fit.seconds] {
+        for FigureCheck { observed, modelled, .. } in [fit.success, fit.tokens, fit.dollars, fit.seconds] {
             assert!(observed.is_none_or(|seen| (modelled.unwrap() - seen).abs() <= 0.01 * seen), "{fit:#?}");
         }
     }

@@ -1,25 +1,25 @@
-//! What a fit says beyond the pass rate: its costs, and success under each limit of turns.
+//! A fit's costs, and success under each limit of turns.
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Observed, UNKNOWN_DESIGN};
+use super::{FitData, UNKNOWN_DESIGN};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::text::grouped;
 use crate::measure::fit::{Cost, Fit, UnderLimit, success_under_limits};
 
-/// So many limits are listed one by one, in a table and in JSON.
+/// This many limits are listed one by one, in a table and in JSON.
 const MOST_LIMITS_SHOWN: usize = 12;
 const MOST_LIMITS_IN_JSON: usize = 300;
 
-fn limits(observed: &Observed, fit: &Fit, most: usize) -> Vec<UnderLimit> {
+fn limits(observed: &FitData, fit: &Fit, most: usize) -> Vec<UnderLimit> {
     match (&observed.results, fit.turns) {
         (Some(results), Some(_)) => success_under_limits(&fit.scenario, &results.runs.turns_taken(), most),
         _ => Vec::new(),
     }
 }
 
-pub(super) fn json(observed: &Observed, fit: &Fit) -> Json {
+pub(super) fn json(observed: &FitData, fit: &Fit) -> Json {
     let task = &fit.scenario.task;
     let of_cost = |cost: &Cost| {
         let figures = json!({ "observed": cost.observed, "fitted": cost.fitted, "basis": cost.basis.word() });
@@ -55,7 +55,7 @@ fn limits_table(limits: &[UnderLimit]) -> TextTable {
     table
 }
 
-pub(super) fn add_to(mut report: Printout, observed: &Observed, fit: &Fit) -> Printout {
+pub(super) fn add_to(mut report: Printout, observed: &FitData, fit: &Fit) -> Printout {
     if fit.costs.iter().any(|cost| cost.observed.is_some()) {
         report = report.table(costs_table(fit));
     }

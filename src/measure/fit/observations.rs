@@ -1,6 +1,6 @@
 //! All that a fit is to reproduce, with how far each figure could be off.
 
-use super::plain::{most_spread, plain_spread};
+use super::closed_form::{chain_spread, max_spread};
 use super::target::{FitTarget, PassK};
 use crate::base::stats::{COVERAGE, Z_OF_COVERAGE, central_interval};
 use crate::measure::runs::{ByMeasure, Measure, RunTable, Trials, TurnsTaken};
@@ -35,7 +35,7 @@ impl MeanSpent {
 }
 
 #[derive(Clone, Debug)]
-pub struct Measurements {
+pub struct Observations {
     pub target: FitTarget,
     /// 0 for published figures.
     pub trials: u64,
@@ -51,7 +51,7 @@ pub struct Measurements {
     pub(super) is_spread_loose: bool,
 }
 
-impl Measurements {
+impl Observations {
     /// Two figures, and nothing else.
     pub fn of_target(target: FitTarget) -> Self {
         let (spent, turns) = Default::default();
@@ -70,7 +70,7 @@ impl Measurements {
     /// Passes and failures, with no errors or costs yet. `seed` is that of the draws for the range of spread.
     pub fn of_trials(trials: &Trials, seed: u64) -> Self {
         let target = FitTarget::of_trials(trials);
-        let spread_bounds = target.telling_second().map(|_| spread_bounds(trials, seed));
+        let spread_bounds = target.informative_second().map(|_| spread_bounds(trials, seed));
         let has_few_tasks = trials.with_at_least(2).tasks() < FEWEST_TASKS_FOR_SPREAD;
         Self {
             trials: trials.trials(),
@@ -103,6 +103,6 @@ impl Measurements {
 fn spread_bounds(trials: &Trials, seed: u64) -> [f64; 2] {
     let pairs = trials.with_at_least(2).redrawn_pairs(seed).into_iter().filter(|[once, _]| *once > 0.0 && *once < 1.0);
     let mut spreads: Vec<f64> =
-        pairs.map(|[once, twice]| plain_spread(PassK::once(once), PassK::twice(twice))).collect();
-    central_interval(&mut spreads, COVERAGE).unwrap_or([0.0, most_spread()])
+        pairs.map(|[once, twice]| chain_spread(PassK::once(once), PassK::twice(twice))).collect();
+    central_interval(&mut spreads, COVERAGE).unwrap_or([0.0, max_spread()])
 }

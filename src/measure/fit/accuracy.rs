@@ -1,7 +1,7 @@
 //! The accuracy and spread at which a scenario gives two observed figures, such as pass^1 and pass^2.
 
+use super::closed_form::{chain_accuracy, chain_pass, chain_spread, max_spread};
 use super::findings::{FitFinding, MissCause};
-use super::plain::{most_spread, plain_accuracy, plain_pass, plain_spread};
 use super::target::{FitTarget, PassK};
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
@@ -32,7 +32,7 @@ pub fn nearest(base: &Scenario, wanted: PassK, spread: f64) -> (Scenario, Figure
         let figures = evaluate(&scenario);
         (scenario, figures)
     };
-    let (scenario, figures) = solved(plain_accuracy(plain_pass(1, wanted, spread), spread, base.task.steps.total()));
+    let (scenario, figures) = solved(chain_accuracy(chain_pass(1, wanted, spread), spread, base.task.steps.total()));
     if (wanted.of(&figures) - wanted.share).abs() <= 1e-9 * wanted.share {
         return (scenario, figures);
     }
@@ -42,20 +42,20 @@ pub fn nearest(base: &Scenario, wanted: PassK, spread: f64) -> (Scenario, Figure
 
 pub fn spread_for(base: &Scenario, first: PassK, second: PassK) -> f64 {
     let excess = |spread| second.of(&nearest(base, first, spread).1) - second.share;
-    let plain = plain_spread(first, second);
-    let spread = if excess(plain).abs() <= 1e-9 { plain } else { find_root([0.0, most_spread()], excess) };
+    let plain = chain_spread(first, second);
+    let spread = if excess(plain).abs() <= 1e-9 { plain } else { find_root([0.0, max_spread()], excess) };
     // Handoffs cap success, and the cap rises with spread. Where both figures cannot be met, the first comes first.
     let faultless = |spread| first.of(&evaluate(&with_accuracy(base, 1.0, spread))) - first.share;
-    if faultless(most_spread()) >= 0.0 { find_root([spread, most_spread()], faultless) } else { spread }
+    if faultless(max_spread()) >= 0.0 { find_root([spread, max_spread()], faultless) } else { spread }
 }
 
 /// Nothing where the target cannot tell the spread.
 pub fn fit_spread(base: &Scenario, target: &FitTarget) -> Option<f64> {
-    target.telling_second().map(|second| spread_for(base, target.first, second))
+    target.informative_second().map(|second| spread_for(base, target.first, second))
 }
 
 /// Sets the accuracy and spread of `base`. Everything else in it is held, and takes its share of the failures.
-pub fn fit_chances(base: &Scenario, target: &FitTarget) -> (Scenario, Figures) {
+pub fn fit_accuracy_and_spread(base: &Scenario, target: &FitTarget) -> (Scenario, Figures) {
     nearest(base, target.first, fit_spread(base, target).unwrap_or(base.task.spread))
 }
 
@@ -64,12 +64,17 @@ pub fn is_met(wanted: PassK, figures: &Figures) -> bool {
 }
 
 /// What the user should know where the figures were not both met, or spread could not be known.
-pub fn finding_on_chances(target: &FitTarget, spread: f64, is_typical: bool, figures: &Figures) -> Option<FitFinding> {
+pub fn finding_on_pass_rates(
+    target: &FitTarget,
+    spread: f64,
+    is_typical: bool,
+    figures: &Figures,
+) -> Option<FitFinding> {
     let first = target.first;
     if !is_met(first, figures) {
         return Some(FitFinding::Unreachable { observed: first, nearest: first.of(figures) });
     }
-    let Some(second) = target.telling_second() else {
+    let Some(second) = target.informative_second() else {
         return Some(FitFinding::SpreadNotFitted { first, spread, is_typical });
     };
     if is_met(second, figures) {

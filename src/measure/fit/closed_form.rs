@@ -1,15 +1,15 @@
-//! Closed forms for a chain with no safeguards, and the search that serves where there is none.
+//! Closed forms for a chain of equal steps with no safeguards.
 
 use super::target::PassK;
 use crate::base::roots::find_root;
 use crate::scenario::fields::TASK_SPREAD;
 
-pub fn most_spread() -> f64 {
+pub fn max_spread() -> f64 {
     TASK_SPREAD.kind.range().map_or(0.0, |range| range.max)
 }
 
 /// pass^k from pass^j, whatever the chain's length: (r·p⁻ᵛ − r + 1)^(−1/v), with r = k/j.
-pub fn plain_pass(k: usize, known: PassK, spread: f64) -> f64 {
+pub fn chain_pass(k: usize, known: PassK, spread: f64) -> f64 {
     let ratio = k as f64 / known.k as f64;
     if k == known.k || known.share == 0.0 {
         return known.share;
@@ -22,13 +22,13 @@ pub fn plain_pass(k: usize, known: PassK, spread: f64) -> f64 {
     known.share * (-((ratio - 1.0) * shortfall).ln_1p() / spread).exp()
 }
 
-pub fn plain_spread(first: PassK, second: PassK) -> f64 {
-    let excess = |spread| plain_pass(second.k, first, spread) / second.share.max(f64::MIN_POSITIVE) - 1.0;
-    find_root([0.0, most_spread()], excess)
+pub fn chain_spread(first: PassK, second: PassK) -> f64 {
+    let excess = |spread| chain_pass(second.k, first, spread) / second.share.max(f64::MIN_POSITIVE) - 1.0;
+    find_root([0.0, max_spread()], excess)
 }
 
 /// The accuracy of each of so many equal steps, with nothing else in the chain.
-pub fn plain_accuracy(pass_1: f64, spread: f64, steps: u32) -> f64 {
+pub fn chain_accuracy(pass_1: f64, spread: f64, steps: u32) -> f64 {
     match f64::from(steps) {
         1.0 => pass_1,
         steps if spread == 0.0 => pass_1.powf(steps.recip()),

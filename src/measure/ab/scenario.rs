@@ -1,12 +1,12 @@
-//! Two runs as one scenario. It gives back A as it stands, and B once one key is set.
+//! A and B as one scenario. It gives back A as it stands, and B once one key is set.
 
 use super::lever::MeasuredLever;
 use super::matching::{Miss, misses, success_to_fit};
 use super::models::{OverlapFit, TwoModels};
-use super::pairing::{AbTest, RunSummary};
+use super::pairing::{AbTest, SideSummary};
 use crate::base::Result;
 use crate::base::text::join_list;
-use crate::measure::fit::{Fit, MeanSpent, Measurements, fit, with_measured_defaults};
+use crate::measure::fit::{Fit, MeanSpent, Observations, fit, with_measured_defaults};
 use crate::measure::runs::Measure;
 use crate::scenario::calibration::{CALIBRATED, values_of};
 use crate::scenario::fields::{KNOWN_DESIGN, TASK_OUTPUT_TOKENS, TASK_PROMPT_TOKENS, TASK_SPREAD};
@@ -88,8 +88,8 @@ fn settled_fields(base: &Scenario) -> Vec<&'static Field> {
 /// The fit of a run's success and costs, on the tasks that both runs have.
 ///
 /// Turns and errors are left out. They are A's own, and as a loop's limit or a step's failures they would cap B too.
-fn fitted(mut base: Scenario, run: &RunSummary, overlap: Option<OverlapFit>) -> Fit {
-    let mut measured = Measurements::of_trials(&run.trials, 1);
+fn fitted(mut base: Scenario, run: &SideSummary, overlap: Option<OverlapFit>) -> Fit {
+    let mut measured = Observations::of_trials(&run.trials, 1);
     let costs = [(Measure::Dollars, run.dollars), (Measure::Tokens, run.tokens), (Measure::Seconds, run.seconds)];
     for (measure, mean) in costs {
         measured.spent[measure] = mean.map(|mean| MeanSpent { mean, trials: measured.trials, margin: None });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::agents::AgentClues;
+use super::agents::AgentNames;
 use super::calls::{self, FoundCalls};
 use super::scopes::{Scope, scopes};
 use super::span::{Id, SpanKind};
@@ -177,7 +177,7 @@ impl RunBuilder {
         scores.chunk_by(|one, other| one.0 == other.0).map(mean).collect()
     }
 
-    pub fn clues(&self, trace: &TraceRecord) -> AgentClues {
+    pub fn agent_names(&self, trace: &TraceRecord) -> AgentNames {
         let spans = &self.tree.spans;
         let mut around: Vec<usize> =
             self.places.first().map(|&call| self.tree.lineage(call).collect()).unwrap_or_default();
@@ -185,13 +185,13 @@ impl RunBuilder {
         let root = around.first().copied().filter(|&place| spans[place].is_root());
         let name = |place: usize| {
             let about = spans[place].about;
-            about.agent.filter(|_| about.kind == SpanKind::Agent).or(about.name.filter(|_| about.is_name_telling))
+            about.agent.filter(|_| about.kind == SpanKind::Agent).or(about.name.filter(|_| about.is_own_name))
         };
         let is_whole = |&place: &usize| {
             let is_call = matches!(spans[place].about.kind, SpanKind::Model | SpanKind::Tool);
             self.holds_all_calls(place) && spans[place].about.node.is_none() && !is_call
         };
-        AgentClues {
+        AgentNames {
             service: trace.service.label,
             top: trace.workflow.label.or(root.and_then(|root| name(root).or(spans[root].about.name))),
             has_top: trace.workflow.label.is_some() || root.is_some(),

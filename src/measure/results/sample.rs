@@ -66,7 +66,7 @@ impl SampledColumn {
 
 /// A sample of bounded size from the columns that are not read.
 #[derive(Default)]
-pub struct ColumnSurvey {
+pub struct ColumnSample {
     columns: Vec<SampledColumn>,
     /// Sorted, as every row is looked up in it.
     first_tasks: Vec<u64>,
@@ -76,7 +76,7 @@ pub struct ColumnSurvey {
     pub guessed_task: Option<String>,
 }
 
-impl ColumnSurvey {
+impl ColumnSample {
     /// Adds a row to the sample, if there is room for it. Only then are its cells read.
     pub fn see<'a, T: AsRef<str>>(&mut self, task: &str, cells: impl Iterator<Item = (&'a ColumnName, T)>) {
         if self.cells >= MOST_CELLS || (self.rows >= FIRST_ROWS && self.columns.is_empty()) {
