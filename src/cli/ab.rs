@@ -122,7 +122,7 @@ impl AbArgs {
             }
             let file = self.destination.out.as_ref().map(|path| path.to_string_lossy());
             if let Some(file) = &file {
-                self.destination.write(&scenario_text(&test, &pair, file)?)?;
+                self.destination.write(&scenario_text(&test, &pair, file))?;
             }
             printout = with_scenario(printout, &test, &pair, file.as_deref());
             findings.extend(findings_on_scenario(&test, &pair));

@@ -23,7 +23,7 @@ pub struct RunsLayer {
 
 impl RunsLayer {
     pub fn new(words: Vec<String>, test: AbTest, pair: &PairScenario) -> Result<Self> {
-        let layer = Layer::parse(SourceText::new(LAYER_NAME, scenario_text(&test, pair, "FILE")?))?;
+        let layer = Layer::parse(SourceText::new(LAYER_NAME, scenario_text(&test, pair, "FILE")))?;
         let mut designs = vec![("A".to_owned(), Vec::new()), ("B".into(), vec![pair.lever.assignment()])];
         designs.extend(pair.cascade(&test).map(|sets| ("Cascade".into(), sets)));
         Ok(Self { words, layer, test: Arc::new(test), designs })

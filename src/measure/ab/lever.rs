@@ -5,7 +5,7 @@ use super::pairing::AbTest;
 use crate::base::{Error, Result};
 use crate::engine::{Figure, evaluate};
 use crate::scenario::fields::*;
-use crate::scenario::{Field, Inference, Key, Name, Partition, Prompt, Scenario, Value, split_assignment};
+use crate::scenario::{Field, Inference, Key, Name, Partition, Prompt, Scenario, Source, Value, split_assignment};
 
 const LEVERS: &str = "these have one: strategy.prompt=tuned or dynamic; strategy.inference=react, composed or \
                       thinking; strategy.fine_tuned=true; strategy.model=NAME";
@@ -102,6 +102,7 @@ impl MeasuredLever {
         let mut b = self.as_b(&self.with_error_factor(a, test)?)?;
         let range = factor_range(self.error_factor, &b, test, evaluate(a).success);
         b.state_bounds(self.error_factor, Some(range));
+        b.record_source(self.error_factor, Source::Measured);
         // A cost that is known of one run only says nothing of the ratio.
         let dollars = test.a.dollars.and(test.b.dollars);
         match_cost(self.price, &mut b, Figure::Dollars, dollars)?;

@@ -6,7 +6,7 @@ use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::{Figure, Figures, evaluate};
 use crate::measure::fit::{FitTarget, PassK, max_spread};
-use crate::scenario::{Key, NumberForm, Scenario, Value};
+use crate::scenario::{Key, NumberForm, Scenario, Source, Value};
 
 /// The digits of a fitted value. They give its figure back far more closely than it was measured.
 pub const DIGITS: usize = 6;
@@ -46,7 +46,9 @@ pub fn factor_for(key: Key, scenario: &Scenario, success: f64) -> f64 {
 pub fn match_cost(key: Key, scenario: &mut Scenario, cost: Figure, observed: Option<f64>) -> Result<()> {
     let Some(observed) = observed else { return Ok(()) };
     let value = value_where(key, scenario, |figures| cost.of(figures) - observed);
-    key.set(scenario, value_of(key, value))
+    key.set(scenario, value_of(key, value))?;
+    scenario.record_source(key, Source::Measured);
+    Ok(())
 }
 
 /// The range of an error factor that the difference's interval gives. It holds "no effect" if that holds 0.

@@ -6,28 +6,25 @@ use super::models::{OverlapFit, TwoModels};
 use super::pairing::{AbTest, SideSummary};
 use crate::base::Result;
 use crate::base::text::join_list;
-use crate::measure::fit::{Fit, MeanSpent, Observations, fit, with_measured_defaults};
+use crate::measure::fit::{MeanSpent, Observations, fit_with_ranges, with_measured_defaults};
 use crate::measure::runs::Measure;
-use crate::scenario::calibration::{CALIBRATED, values_of};
-use crate::scenario::fields::{KNOWN_DESIGN, TASK_OUTPUT_TOKENS, TASK_PROMPT_TOKENS, TASK_SPREAD};
-use crate::scenario::{Field, Key, Scenario, Section};
+use crate::scenario::fields::{TASK_OUTPUT_TOKENS, TASK_PROMPT_TOKENS, TASK_SPREAD};
+use crate::scenario::{Field, Key, Scenario, Source};
 
 #[derive(Clone, Debug)]
 pub struct PairScenario {
     pub scenario: Scenario,
     /// What turns A into B.
     pub lever: MeasuredLever,
-    /// Where both runs are models.
+    /// Where both sides are models.
     pub models: Option<TwoModels>,
     pub overlap: Option<OverlapFit>,
-    /// Whether spread comes from A's repeated trials.
-    pub has_spread_of_repeats: bool,
     /// What the scenario does not give back of A, and of B.
     pub misses: [Vec<Miss>; 2],
 }
 
 impl PairScenario {
-    /// `base` describes the task and A's design. Without a lever's `KEY=VALUE`, the runs are two models.
+    /// `base` describes the task and A's design. Without a lever's `KEY=VALUE`, the sides are two models.
     pub fn of(test: &AbTest, mut base: Scenario, assignment: Option<&str>) -> Result<Self> {
         if base.name.is_empty() {
             base.name = format!("{} against {}", test.a.name, test.b.name);
@@ -44,9 +41,9 @@ impl PairScenario {
         };
         let overlap = models.and_then(|models| models.spread(&base, test));
         let of_a = fitted(base, &test.a, overlap);
-        let scenario = lever.measure(&of_a.scenario, test)?;
+        let scenario = lever.measure(&of_a, test)?;
         let misses = [misses(&scenario, &test.a), misses(&lever.as_b(&scenario)?, &test.b)];
-        Ok(Self { scenario, lever, models, overlap, has_spread_of_repeats: of_a.spread_known, misses })
+        Ok(Self { scenario, lever, models, overlap, misses })
     }
 
     /// For A and for B, ", except for its tokens" and the like. It is empty where every figure is given back.
@@ -77,18 +74,16 @@ pub fn starting_point(is_textbook: bool) -> Scenario {
     if is_textbook { Scenario::default() } else { with_measured_defaults(&Scenario::default(), &[], false) }
 }
 
-/// The keys that `starting_point` and the user have settled, and that a fit must not calibrate or infer.
-fn settled_fields(base: &Scenario) -> Vec<&'static Field> {
+/// The steps' tokens, where the user has set them. A fit must not infer those.
+fn given_tokens(base: &Scenario) -> Vec<&'static Field> {
     let tokens = [&TASK_PROMPT_TOKENS, &TASK_OUTPUT_TOKENS];
-    let own_tokens = tokens.into_iter().filter(|field| field.get(base) != field.get(&Scenario::default()));
-    let calibrated = values_of(CALIBRATED).map(|(field, _)| field);
-    calibrated.chain(Section::Available.fields()).chain([&KNOWN_DESIGN]).chain(own_tokens).collect()
+    tokens.into_iter().filter(|field| field.get(base) != field.get(&Scenario::default())).collect()
 }
 
-/// The fit of a run's success and costs, on the tasks that both runs have.
+/// The fit of one side's success and costs, on the tasks that both sides have.
 ///
 /// Turns and errors are left out. They are A's own, and as a loop's limit or a step's failures they would cap B too.
-fn fitted(mut base: Scenario, run: &SideSummary, overlap: Option<OverlapFit>) -> Fit {
+fn fitted(mut base: Scenario, run: &SideSummary, overlap: Option<OverlapFit>) -> Scenario {
     let mut measured = Observations::of_trials(&run.trials, 1);
     let costs = [(Measure::Dollars, run.dollars), (Measure::Tokens, run.tokens), (Measure::Seconds, run.seconds)];
     for (measure, mean) in costs {
@@ -98,9 +93,10 @@ fn fitted(mut base: Scenario, run: &SideSummary, overlap: Option<OverlapFit>) ->
         measured.target = success_to_fit(run);
     }
     base.task.spread = overlap.map_or(base.task.spread, |overlap| overlap.spread);
-    let mut found = fit(&base, &settled_fields(&base), &measured);
+    let mut found = fit_with_ranges(&base, &given_tokens(&base), &measured, false).scenario;
     if let Some(overlap) = overlap {
-        found.scenario.state_bounds(Key::from(&TASK_SPREAD), Some(overlap.range));
+        found.state_bounds(Key::from(&TASK_SPREAD), Some(overlap.range));
+        found.record_source(&TASK_SPREAD, Source::Measured);
     }
     found
 }

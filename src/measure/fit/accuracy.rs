@@ -6,7 +6,7 @@ use super::target::{FitTarget, PassK};
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::{Figures, evaluate};
-use crate::scenario::{Probability, Scenario};
+use crate::scenario::{Probability, Scenario, Source, fields};
 
 /// A figure is reproduced if it is this near, which is the precision of the exact solver.
 const NEAR: f64 = 1e-6;
@@ -57,6 +57,14 @@ pub fn fit_spread(base: &Scenario, target: &FitTarget) -> Option<f64> {
 /// Sets the accuracy and spread of `base`. Everything else in it is held, and takes its share of the failures.
 pub fn fit_accuracy_and_spread(base: &Scenario, target: &FitTarget) -> (Scenario, Figures) {
     nearest(base, target.first, fit_spread(base, target).unwrap_or(base.task.spread))
+}
+
+pub fn record_accuracy_sources(fitted: &mut Scenario, is_spread_fitted: bool) {
+    fitted.record_source(&fields::TASK_ACCURACY, Source::Measured);
+    fitted.record_source(&fields::STEP_ACCURACY, Source::Measured);
+    if is_spread_fitted {
+        fitted.record_source(&fields::TASK_SPREAD, Source::Measured);
+    }
 }
 
 pub fn is_met(wanted: PassK, figures: &Figures) -> bool {

@@ -1,12 +1,13 @@
 //! The turns at which a loop of the model is as long as the runs' loops were.
 
+use super::INFERRED;
 use crate::measure::runs::{StepTally, TurnsTaken};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::{Figures, evaluate};
-use crate::scenario::{MAX_STEPS, Scenario, Step, Turns};
+use crate::scenario::{Key, MAX_STEPS, Scenario, Source, Step, Turns, fields};
 
 /// Where the results show no limit, the loop gets one that all but this share of runs stay within, kept to a range.
 const BEYOND_NO_LIMIT: f64 = 1e-7;
@@ -66,6 +67,15 @@ fn figures_of(turns: Turns) -> Figures {
 
 pub fn looping(Turns { median, p95, most }: Turns) -> Step {
     Step { turns: Some(median), turns_p95: Some(p95), max_turns: Some(most), ..Step::default() }
+}
+
+/// A loop's limit is measured only if some runs failed at it.
+pub fn record_loop_sources(scenario: &mut Scenario, entry: usize, at_limit: u64) {
+    for field in [&fields::STEP_TURNS, &fields::STEP_TURNS_P95] {
+        scenario.record_source(Key::of_entry(entry, field), Source::Measured);
+    }
+    let of_limit = if at_limit > 0 { Source::Measured } else { INFERRED };
+    scenario.record_source(Key::of_entry(entry, &fields::STEP_MAX_TURNS), of_limit);
 }
 
 pub fn as_taken(taken: &TurnsTaken) -> Turns {

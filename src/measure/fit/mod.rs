@@ -3,6 +3,7 @@
 mod accuracy;
 mod closed_form;
 pub(super) mod costs;
+mod file;
 mod findings;
 pub(super) mod loops;
 mod observations;
@@ -14,14 +15,14 @@ mod target;
 mod tests;
 
 use crate::base::Result;
-use crate::base::text::join_list;
 use crate::engine::{Figures, evaluate};
-use crate::scenario::{Field, Key, Name, Scenario, Section, Turns, Value, fields};
+use crate::scenario::{Field, Key, Name, Scenario, Section, Source, StandIn, Turns, Value, fields};
 pub(super) use accuracy::fit_spread;
-use accuracy::{finding_on_pass_rates, fit_accuracy_and_spread, is_met, nearest};
+use accuracy::{finding_on_pass_rates, fit_accuracy_and_spread, is_met, nearest, record_accuracy_sources};
 pub(super) use closed_form::max_spread;
+pub use costs::Cost;
 use costs::CostFit;
-pub use costs::{Cost, CostBasis};
+pub(super) use file::ScenarioFile;
 pub use findings::FitFinding;
 pub use observations::{MeanSpent, Observations};
 pub(super) use ranges::{state_range, state_spread_range};
@@ -31,6 +32,8 @@ pub use target::{FitTarget, PassK, parse_pass_k};
 
 /// The most rounds of fitting. Costs change accuracy, through the history, and accuracy changes costs.
 const MOST_ROUNDS: usize = 8;
+
+pub(super) const INFERRED: Source = Source::StandIn(StandIn::Inferred);
 
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -52,32 +55,6 @@ pub struct Fit {
     /// Dollars, tokens and seconds.
     pub costs: [Cost; 3],
     pub findings: Vec<FitFinding>,
-}
-
-impl Fit {
-    /// Which of dollars, tokens and seconds were not measured, and what stands in for them.
-    pub fn unmeasured_costs(&self) -> Option<String> {
-        let sentence = |(basis, rest): (CostBasis, &str)| {
-            let words: Vec<_> =
-                self.costs.iter().filter(|cost| cost.basis == basis).map(|cost| cost.measure.word()).collect();
-            (!words.is_empty()).then(|| format!("The {} {rest}.", join_list(&words, "and")))
-        };
-        let has_dollars = self.costs[0].observed.is_some();
-        let sentences = [
-            (
-                CostBasis::Inferred,
-                if has_dollars {
-                    "are inferred from the dollars, at the scenario's prices"
-                } else {
-                    "are inferred, as only a part of them was measured"
-                },
-            ),
-            (CostBasis::Priced, "are those of the tokens, at the scenario's prices"),
-            (CostBasis::Given, "are those of the layers"),
-            (CostBasis::Default, "are still defaults, not measurements"),
-        ];
-        sentences.into_iter().filter_map(sentence).reduce(|all, next| format!("{all} {next}"))
-    }
 }
 
 /// What a scenario that is made from real runs starts from: calibrated values, and nothing that nobody said it has.
@@ -112,7 +89,17 @@ pub fn fit(base: &Scenario, given: &[&'static Field], measured: &Observations) -
         || given.iter().any(|field| field.section == Section::Strategy);
     let start = with_measured_defaults(base, given, is_design_named);
     let has_typical_spread = start.task.spread != base.task.spread;
-    let mut fit = fit_without_ranges(&start, given, measured, has_typical_spread);
+    fit_with_ranges(&start, given, measured, has_typical_spread)
+}
+
+/// The same from a `start` that has its defaults already.
+pub(super) fn fit_with_ranges(
+    start: &Scenario,
+    given: &[&'static Field],
+    measured: &Observations,
+    has_typical_spread: bool,
+) -> Fit {
+    let mut fit = fit_without_ranges(start, given, measured, has_typical_spread);
     if fit.reached {
         ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
         fit.findings.extend(state_spread_range(&mut fit.scenario, measured));
@@ -136,7 +123,7 @@ fn fit_without_ranges(
     let costs = CostFit { base, measured, given };
     let candidates = Stops::candidates(base, measured, !given.contains(&&fields::TASK_FAILS));
     let attempt = |stops: &Stops| (*stops, fit_together(stops.applied_to(base), &costs));
-    let (stops, (scenario, figures)) = (candidates.iter().map(attempt))
+    let (stops, (mut scenario, figures)) = (candidates.iter().map(attempt))
         .find(|(stops, (_, figures))| is_met(target.first, figures) || *stops == Stops::default())
         .unwrap_or_else(|| attempt(&Stops::default()));
 
@@ -153,6 +140,9 @@ fn fit_without_ranges(
     findings.extend(finding_on_pass_rates(target, spread, spread_is_typical, &figures));
     findings.extend(stops.findings(candidates[0], base, measured));
     findings.extend(costs.findings(&scenario, &fitted_costs));
+    record_accuracy_sources(&mut scenario, spread_known);
+    stops.record_sources(&mut scenario);
+    costs.record_sources(&mut scenario, &fitted_costs);
     Fit {
         reached: is_met(target.first, &figures),
         scenario,

@@ -3,12 +3,12 @@
 use super::Observations;
 use super::accuracy::with_accuracy;
 use super::findings::FitFinding;
-use super::loops::{cut_off, loop_of, looping};
+use super::loops::{cut_off, loop_of, looping, record_loop_sources};
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
 use crate::engine::evaluate;
 use crate::measure::runs::TurnsTaken;
-use crate::scenario::{MAX_STEPS, Probability, Scenario, Step, Steps, Turns};
+use crate::scenario::{MAX_STEPS, Probability, Scenario, Source, Step, Steps, Turns, fields};
 
 /// The ways to stop that a fit gives a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,6 +65,15 @@ impl Stops {
             scenario.task.fails = Probability::clamped(round_significant(find_root([0.0, 1.0], excess), 9));
         }
         scenario
+    }
+
+    pub fn record_sources(self, fitted: &mut Scenario) {
+        if self.turns.is_some() {
+            record_loop_sources(fitted, 0, self.at_limit);
+        }
+        if self.errored > 0.0 {
+            fitted.record_source(&fields::TASK_FAILS, Source::Measured);
+        }
     }
 
     /// `shown` is the first of the candidates.

@@ -108,3 +108,18 @@ fn few_tasks_give_spread_a_wide_range() {
     );
     assert!(!fit_of(&[2, 1, 0].repeat(30)).spread_is_loose);
 }
+
+#[test]
+fn each_fitted_value_has_its_source() {
+    use crate::measure::runs::Measure;
+
+    let trials = [2, 1, 0].repeat(10).into_iter().map(|passed| TaskCount { trials: 2, passed }).collect();
+    let mut measured = Observations::of_trials(&trials, 1);
+    measured.spent[Measure::Dollars] = Some(MeanSpent { mean: 0.25, trials: 60, margin: None });
+    let fitted = fit(&scenario("task.steps=1"), &[], &measured).scenario;
+    for field in [&fields::TASK_ACCURACY, &fields::TASK_SPREAD, &fields::TASK_PRICE_FACTOR] {
+        assert_eq!(fitted.source(field), Source::Measured, "{}", field.key);
+    }
+    assert_eq!(fitted.source(&fields::TASK_PROMPT_TOKENS), INFERRED);
+    assert_eq!(fitted.source(&fields::TASK_SECONDS), Source::Default);
+}

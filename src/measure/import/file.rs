@@ -1,70 +1,65 @@
-//! The file that an import writes: only what differs from the defaults, with what each part rests on.
+//! The comments of the file that an import writes.
 
 use super::Import;
-use super::infer::{AccuracyBasis, FoundBranch, SpreadBasis};
+use super::infer::{AccuracyMethod, FoundBranch, free_handoffs};
 use crate::base::text::{clean, plural};
-use crate::scenario::basis::Basis;
-use crate::scenario::write::{Remarks, short};
+use crate::measure::fit::{INFERRED, ScenarioFile};
 use crate::scenario::{Key, Section, fields};
 
-const HOW_TO_REPLACE: &str =
-    "Import again with --score or --results, or write in each accuracy and set the last two to true.";
+impl Import {
+    pub fn file(&self) -> String {
+        let on_steps = (0..self.found.steps.len()).map(|entry| self.on_step(entry)).collect();
+        let file = ScenarioFile {
+            on_sections: self.on_sections(),
+            on_keys: self.on_keys(),
+            on_steps,
+            ..ScenarioFile::default()
+        };
+        file.text(&self.found.scenario)
+    }
 
-impl Remarks for Import {
-    fn on_key(&self, key: Key) -> Option<&'static str> {
-        let scenario = &self.found.scenario;
-        let is_used = || scenario.task.steps.list().iter().any(|step| step.accuracy.is_none());
-        let remarks = [
-            (key.is(&fields::TASK_ACCURACY) && scenario.has_placeholders() && is_used(), "a placeholder"),
-            (
-                key.is(&fields::TASK_SPREAD) && self.found.spread != SpreadBasis::Assumed,
-                "fitted: how much tasks differ in difficulty",
-            ),
-            (key.is(&fields::KNOWN_DESIGN), "traces do not show which levers are in use"),
-            (key.is(&fields::KNOWN_ACCURACY), "nothing was scored: the accuracies are placeholders"),
-            (key.is(&fields::KNOWN_STEP_ACCURACY), "each step's share of the errors is unknown"),
-            (key.field.key.starts_with("assumptions.handoff."), "the steps' own figures include it"),
-            (matches!(key.basis(scenario), Basis::Calibrated(_)), "calibrated on public results"),
+    fn on_keys(&self) -> Vec<(Key, &'static str)> {
+        let mut comments = vec![
+            (Key::from(&fields::KNOWN_DESIGN), "traces do not show which levers are in use"),
+            (Key::from(&fields::KNOWN_ACCURACY), "nothing was scored: the accuracies are placeholders"),
+            (Key::from(&fields::KNOWN_STEP_ACCURACY), "each step's share of the errors is unknown"),
         ];
-        remarks.into_iter().find(|(applies, _)| *applies).map(|(_, remark)| remark)
+        let free = free_handoffs().into_iter().filter(|(field, _)| self.found.scenario.source(*field) == INFERRED);
+        comments.extend(free.map(|(field, _)| (Key::from(field), "the steps' own figures include it")));
+        comments
     }
 
-    fn on_section(&self, section: Section) -> Option<&'static str> {
-        let scenario = &self.found.scenario;
-        match section {
-            Section::Top => Some("A key that is left out has its default."),
-            Section::Branches => Some("The paths that runs took, each with its weight."),
-            Section::Models => Some("Traces do not say which model errs less. Give each its error_factor."),
-            Section::MeasuredWith => Some("The design that the traces show. Levers act on top of it."),
-            Section::Available => Some("Advice uses only what you have. Change each that you have to true."),
-            Section::Known if scenario.has_placeholders() => Some(HOW_TO_REPLACE),
-            Section::Prices if self.found.totals.dollars.is_none() => {
-                Some("The traces state no dollars. Give input_per_million and output_per_million.")
-            }
-            _ => None,
+    fn on_sections(&self) -> Vec<(Section, &'static str)> {
+        let mut comments = vec![
+            (Section::Branches, "The paths that runs took, each with its weight."),
+            (Section::Models, "Traces do not say which model errs less. Give each its error_factor."),
+            (Section::MeasuredWith, "The design that the traces show. Levers act on top of it."),
+        ];
+        if self.found.scenario.has_placeholders() {
+            let how = "Import again with --score or --results, or write in each accuracy and set the last two to true.";
+            comments.push((Section::Known, how));
         }
+        if self.found.totals.dollars.is_none() {
+            comments
+                .push((Section::Prices, "The traces state no dollars. Give input_per_million and output_per_million."));
+        }
+        comments
     }
 
-    fn on_step(&self, entry: usize) -> Option<String> {
-        let step = self.found.steps.get(entry)?;
+    fn on_step(&self, entry: usize) -> String {
+        let step = &self.found.steps[entry];
         let tools = if step.tools.is_empty() { String::new() } else { format!(" It calls {}.", step.tools.join(", ")) };
         let accuracy = match step.accuracy {
-            AccuracyBasis::Scored => "Its accuracy is from its own scores.".into(),
-            AccuracyBasis::OfBranch => {
+            AccuracyMethod::Scored => "Its accuracy is from its own scores.".into(),
+            AccuracyMethod::OfBranch => {
                 format!("Its accuracy is fitted to whole runs: {} passed.", self.count_of_runs(entry))
             }
-            AccuracyBasis::Faultless => "It is taken to be faultless.".into(),
-            AccuracyBasis::Placeholder => "Its accuracy is a placeholder.".into(),
+            AccuracyMethod::Faultless => "It is taken to be faultless.".into(),
+            AccuracyMethod::Placeholder => "Its accuracy is a placeholder.".into(),
         };
-        Some(clean(&format!("In {}.{tools} {accuracy}", plural(step.runs, "run"))))
+        clean(&format!("In {}.{tools} {accuracy}", plural(step.runs, "run")))
     }
 
-    fn on_ranges(&self) -> &'static str {
-        "Each key's true value is within its range, 19 times in 20."
-    }
-}
-
-impl Import {
     /// "97/120", of the scored runs on the branches that take this step.
     fn count_of_runs(&self, entry: usize) -> String {
         let own = &self.found.scenario.task.steps.list()[entry].branches;
@@ -73,9 +68,5 @@ impl Import {
         let passed: u64 = branches().map(|branch| branch.passed).sum();
         let scored: u64 = branches().map(|branch| branch.scored).sum();
         format!("{passed}/{scored}")
-    }
-
-    pub fn file(&self) -> String {
-        short(&self.found.scenario, self)
     }
 }

@@ -3,7 +3,8 @@
 use super::read::Loaded;
 use crate::base::number::round_significant;
 use crate::base::text::plural;
-use crate::measure::fit::{CostBasis, Fit, Observations, fit, fit_textbook, with_measured_defaults};
+use crate::measure::fit::report::unmeasured_costs;
+use crate::measure::fit::{Fit, Observations, fit, fit_textbook, with_measured_defaults};
 use crate::measure::results::Results;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
 
@@ -31,8 +32,7 @@ fn fitted_fields(fit: &Fit) -> Vec<&'static Field> {
     let mut fitted = vec![&fields::TASK_ACCURACY];
     fitted.extend(fit.spread_known.then_some(&fields::TASK_SPREAD));
     fitted.extend((fit.scenario.task.fails.get() > 0.0).then_some(&fields::TASK_FAILS));
-    let [dollars, tokens, seconds] =
-        fit.costs.map(|cost| matches!(cost.basis, CostBasis::Measured | CostBasis::Inferred));
+    let [dollars, tokens, seconds] = fit.costs.map(|cost| cost.is_fitted());
     if tokens {
         fitted.extend([&fields::TASK_PROMPT_TOKENS, &fields::TASK_OUTPUT_TOKENS]);
     }
@@ -61,11 +61,15 @@ impl FittedLayer {
         *scenario = with_measured_defaults(scenario, &[given, &fitted].concat(), false);
         scenario.task.steps = found.scenario.task.steps.clone();
         for field in fitted {
-            field.set(scenario, field.get(&found.scenario));
+            scenario.copy_value(field, &found.scenario);
             scenario.state_bounds(field.into(), found.scenario.stated_bounds(field.into()));
         }
         if self.measured.has_costs() {
-            scenario.prices = found.scenario.prices;
+            for field in Section::Prices.fields() {
+                if field.get(scenario) != field.get(&found.scenario) {
+                    scenario.copy_value(field, &found.scenario);
+                }
+            }
         }
     }
 
@@ -106,7 +110,7 @@ pub(super) fn load(results: Results) -> Loaded {
     values.extend(textbook.spread_known.then(|| (Key::from(&fields::TASK_SPREAD), Value::Real(task.spread))));
     let alone = fit(&one_step(), &[], &measured);
     Loaded {
-        notes: notes(&results, &alone).into_iter().chain(alone.unmeasured_costs()).collect(),
+        notes: notes(&results, &alone).into_iter().chain(unmeasured_costs(&alone)).collect(),
         fitted: Some(Box::new(FittedLayer { measured, alone, textbook_notes: notes(&results, &textbook) })),
         ..Loaded::of_data(Layer::of(&results.name, Steps::Count(1), values))
     }

@@ -10,4 +10,4 @@ mod totals;
 
 pub use prices::fit_prices;
 pub use steps::{fit_seconds, fit_tokens, use_by_step, widen_window};
-pub use totals::{Cost, CostBasis, CostFit};
+pub use totals::{Cost, CostFit};

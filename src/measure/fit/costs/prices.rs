@@ -7,9 +7,10 @@ use super::steps::{allowed, use_by_step};
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::engine::evaluate;
+use crate::measure::fit::INFERRED;
 use crate::measure::fit::findings::FitFinding;
 use crate::measure::runs::{CallKind, Label, RunSteps, StepTally};
-use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Value, fields};
+use crate::scenario::{Cache, Key, Prices, Probability, Scenario, Source, Value, fields};
 
 /// A step whose dollars are this near needs no price factor.
 const NEAR: f64 = 0.003;
@@ -71,6 +72,7 @@ fn set_model_prices(
         let keys = model.map_or(of_all.map(Key::from), |model| of_model.map(|field| Key::of_model(model, field)));
         for (key, price) in keys.into_iter().zip([rates.input, rates.output]) {
             key.set(scenario, Value::Real(allowed(key.field, price)))?;
+            scenario.record_source(key, Source::Measured);
         }
     }
     Ok(())
@@ -102,9 +104,14 @@ pub fn fit_prices(
     if let Some(cached) = cached_tokens.filter(|cached| *cached > 0) {
         let shown = shown_discount(&regressions);
         fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
+        scenario.record_source(&fields::PRICES_CACHE, INFERRED);
+        scenario.record_source(&fields::PRICES_CACHE_WARM, INFERRED);
+        scenario.record_source(&fields::PRICES_CACHE_DISCOUNT, shown.map_or(INFERRED, |_| Source::Measured));
         finding = shown.is_none().then_some(FitFinding::AssumedCacheDiscount(USUAL_CACHE_DISCOUNT));
     }
     set_model_prices(scenario, tallies, &regressions)?;
     fit_steps(scenario, tallies);
+    scenario.record_source(&fields::STEP_PRICE_FACTOR, Source::Measured);
+    scenario.record_source(&fields::STEP_DOLLARS, Source::Measured);
     Ok(finding)
 }

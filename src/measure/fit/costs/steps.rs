@@ -3,8 +3,9 @@
 use super::scaler::CostScaler;
 use crate::base::number::round_significant;
 use crate::engine::{CompiledScenario, Figure, Role, Usage};
+use crate::measure::fit::INFERRED;
 use crate::measure::runs::{Amount, RunSteps, StepTally};
-use crate::scenario::{Field, Scenario, Step, Task, fields};
+use crate::scenario::{Field, Key, Scenario, Source, StandIn, Step, Task, fields};
 
 /// A loop's prompt may shrink by this share to make room for its history. Beyond that, the history grows more slowly.
 const MOST_TAKEN_FROM_PROMPT: f64 = 0.1;
@@ -67,8 +68,11 @@ pub fn tokens_per_visit(tallies: &[StepTally]) -> Vec<[f64; 2]> {
 /// A call that read more than the assumed window shows that the real one is wider.
 pub fn widen_window(scenario: &mut Scenario, runs: &[RunSteps]) {
     let longest = runs.iter().flat_map(|run| &run.calls).filter_map(|call| call.usage.input_tokens).max();
-    let window = &mut scenario.assumptions.append.keep;
-    *window = longest.map_or(*window, |longest| whole_tokens(longest.into()).max(*window));
+    let longest = whole_tokens(longest.unwrap_or(0).into());
+    if longest > scenario.assumptions.append.keep {
+        scenario.assumptions.append.keep = longest;
+        scenario.record_source(&fields::ASSUMPTIONS_UPDATE_APPEND_KEEP, INFERRED);
+    }
 }
 
 fn model_steps(scenario: &mut Scenario) -> impl Iterator<Item = (usize, &mut Step)> {
@@ -126,7 +130,23 @@ pub fn fit_tokens(scenario: &mut Scenario, tallies: &[StepTally]) -> bool {
         holds_history &= prompt >= 0.0 || grown[entry].held == 0.0;
         step.prompt_tokens = Some(whole_tokens(prompt));
     }
+    record_token_sources(scenario, tallies);
     holds_history
+}
+
+fn record_token_sources(scenario: &mut Scenario, tallies: &[StepTally]) {
+    let mut record = |field: &'static Field, amount_of: fn(&StepTally) -> Amount| {
+        let is_stated = |tally: &StepTally| amount_of(tally).stated.count > 0;
+        let unless_stated =
+            if tallies.iter().any(is_stated) { INFERRED } else { Source::StandIn(StandIn::Placeholder) };
+        for (entry, tally) in tallies.iter().enumerate() {
+            let source = if is_stated(tally) { Source::Measured } else { unless_stated };
+            scenario.record_source(Key::of_entry(entry, field), source);
+        }
+    };
+    record(&fields::STEP_PROMPT_TOKENS, |tally| tally.input);
+    record(&fields::STEP_ADDED_TOKENS, |tally| tally.input);
+    record(&fields::STEP_OUTPUT_TOKENS, |tally| tally.output);
 }
 
 /// Gives each step its own time, and then scales them together until a run takes `mean`. Returns the factor, which
@@ -146,5 +166,6 @@ pub fn fit_seconds(scenario: &mut Scenario, tallies: &[StepTally], mean: f64) ->
     for step in scenario.task.steps.list_mut() {
         step.seconds = step.seconds.map(|seconds| allowed(&fields::STEP_SECONDS, seconds));
     }
+    scenario.record_source(&fields::STEP_SECONDS, Source::Measured);
     if before > 0.0 { mean / before } else { 1.0 }
 }

@@ -4,11 +4,11 @@
 
 use super::scaler::{CostScaler, Fields, is_in_steps};
 use crate::engine::{Figure, Figures};
-use crate::measure::fit::Observations;
 use crate::measure::fit::findings::FitFinding;
+use crate::measure::fit::{INFERRED, Observations};
 use crate::measure::runs::Measure;
 use crate::scenario::fields::{self, TASK_OUTPUT_TOKENS, TASK_PRICE_FACTOR, TASK_PROMPT_TOKENS, TASK_SECONDS};
-use crate::scenario::{Field, Scenario, Step, Steps};
+use crate::scenario::{Field, Scenario, Source, Step, Steps};
 
 /// A cost is given back if it is within this share of the observed one.
 const GIVEN_BACK: f64 = 0.01;
@@ -42,35 +42,22 @@ static PRICES: [&Field; 6] = [
     &fields::WHOLE_RUN_GATE_DOLLARS,
 ];
 
-/// What a fitted cost rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CostBasis {
-    Measured,
-    /// Tokens that would cost the measured dollars.
-    Inferred,
-    /// The dollars that the measured tokens would cost.
-    Priced,
-    /// A layer's own values.
-    Given,
-    Default,
-}
-
-impl CostBasis {
-    pub fn word(self) -> &'static str {
-        ["measured", "inferred", "priced", "given", "default"][self as usize]
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub measure: Measure,
     pub figure: Figure,
     pub observed: Option<f64>,
     pub fitted: f64,
-    pub basis: CostBasis,
+    /// Tokens are inferred from dollars, and dollars from tokens. `User` stands for any layer.
+    pub source: Source,
 }
 
 impl Cost {
+    /// Whether the fit set the keys of this cost. Dollars that follow from tokens have none.
+    pub fn is_fitted(&self) -> bool {
+        self.source == Source::Measured || (self.source == INFERRED && self.measure == Measure::Tokens)
+    }
+
     pub fn is_missed(&self) -> bool {
         self.observed.is_some_and(|observed| (self.fitted - observed).abs() > GIVEN_BACK * observed + 1e-12)
     }
@@ -177,22 +164,44 @@ impl CostFit<'_> {
     /// Dollars, tokens and seconds of the fitted scenario.
     pub fn costs(&self, fitted: &Scenario, figures: &Figures) -> [Cost; 3] {
         let of_layers = |fields: Fields| {
-            if gives_any(fields, self.base, self.given) { CostBasis::Given } else { CostBasis::Default }
+            if gives_any(fields, self.base, self.given) { Source::User } else { Source::Default }
         };
         let tokens_moved = OWN_TOKENS.iter().any(|field| field.get(fitted) != field.get(self.base));
-        let dollars = if self.has_tokens() { CostBasis::Priced } else { of_layers(&OWN_TOKENS) };
-        let tokens = if tokens_moved || self.has_tokens() { CostBasis::Inferred } else { of_layers(&OWN_TOKENS) };
+        let dollars = if self.has_tokens() { INFERRED } else { of_layers(&OWN_TOKENS) };
+        let tokens = if tokens_moved || self.has_tokens() { INFERRED } else { of_layers(&OWN_TOKENS) };
         let seconds = of_layers(&OWN_SECONDS);
         let cost = |measure, figure: Figure, unless_measured| {
             let observed = self.measured.mean(measure);
-            let basis = if observed.is_some() { CostBasis::Measured } else { unless_measured };
-            Cost { measure, figure, observed, fitted: figure.of(figures), basis }
+            let source = if observed.is_some() { Source::Measured } else { unless_measured };
+            Cost { measure, figure, observed, fitted: figure.of(figures), source }
         };
         [
             cost(Measure::Dollars, Figure::Dollars, dollars),
             cost(Measure::Tokens, Figure::Tokens, tokens),
             cost(Measure::Seconds, Figure::Seconds, seconds),
         ]
+    }
+
+    /// The keys outside the steps' own costs that had to be scaled too.
+    fn scaled_others(&self, fitted: &Scenario) -> Vec<&'static Field> {
+        let others = OTHER_TOKENS.into_iter().chain(OTHER_SECONDS).chain(PRICES);
+        others.filter(|field| field.get(fitted) != field.get(self.base)).collect()
+    }
+
+    /// Records the source of each key that was fitted, in `[task]` and in the steps that have their own.
+    pub fn record_sources(&self, fitted: &mut Scenario, [dollars, tokens, seconds]: &[Cost; 3]) {
+        let mut sources: Vec<_> = self.scaled_others(fitted).into_iter().map(|field| (field, INFERRED)).collect();
+        if tokens.is_fitted() {
+            sources.extend(OWN_TOKENS.map(|field| (field, tokens.source)));
+        }
+        sources.extend(dollars.observed.map(|_| (&TASK_PRICE_FACTOR, Source::Measured)));
+        sources.extend(seconds.observed.map(|_| (&TASK_SECONDS, Source::Measured)));
+        for (field, source) in sources {
+            fitted.record_source(field, source);
+            if let Some(of_step) = field.overridden_by() {
+                fitted.record_source(of_step, source);
+            }
+        }
     }
 
     pub fn findings(&self, fitted: &Scenario, costs: &[Cost]) -> Vec<FitFinding> {
@@ -204,8 +213,7 @@ impl CostFit<'_> {
                 findings.push(FitFinding::PartlyKnownCost { measure, known, trials });
             }
         }
-        let others = OTHER_TOKENS.into_iter().chain(OTHER_SECONDS).chain(PRICES);
-        let scaled: Vec<_> = others.filter(|field| field.get(fitted) != field.get(self.base)).collect();
+        let scaled = self.scaled_others(fitted);
         if !scaled.is_empty() {
             findings.push(FitFinding::OtherCostsScaled(scaled));
         }

@@ -5,8 +5,10 @@ use serde_json::{Map, Value as Json, json};
 use super::{FitData, UNKNOWN_DESIGN};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
-use crate::base::text::grouped;
+use crate::base::text::{grouped, join_list};
 use crate::measure::fit::{Cost, Fit, UnderLimit, success_under_limits};
+use crate::measure::runs::Measure;
+use crate::scenario::Source;
 
 /// This many limits are listed one by one, in a table and in JSON.
 const MOST_LIMITS_SHOWN: usize = 12;
@@ -19,10 +21,41 @@ fn limits(observed: &FitData, fit: &Fit, most: usize) -> Vec<UnderLimit> {
     }
 }
 
+/// A cost's source, as the table and JSON name it.
+fn basis(cost: &Cost) -> &'static str {
+    match cost.source {
+        Source::Measured => "measured",
+        Source::StandIn(_) if cost.measure == Measure::Dollars => "priced",
+        Source::StandIn(_) => "inferred",
+        Source::User | Source::Preset => "given",
+        Source::Default | Source::Evidence(_) => "default",
+    }
+}
+
+/// Which of dollars, tokens and seconds were not measured, and what stands in for them.
+pub fn unmeasured_costs(fit: &Fit) -> Option<String> {
+    let sentence = |(wanted, rest): (&str, &str)| {
+        let words: Vec<_> =
+            fit.costs.iter().filter(|cost| basis(cost) == wanted).map(|cost| cost.measure.word()).collect();
+        (!words.is_empty()).then(|| format!("The {} {rest}.", join_list(&words, "and")))
+    };
+    let inferred = match fit.costs[0].observed {
+        Some(_) => "are inferred from the dollars, at the scenario's prices",
+        None => "are inferred, as only a part of them was measured",
+    };
+    let sentences = [
+        ("inferred", inferred),
+        ("priced", "are those of the tokens, at the scenario's prices"),
+        ("given", "are those of the layers"),
+        ("default", "are still defaults, not measurements"),
+    ];
+    sentences.into_iter().filter_map(sentence).reduce(|all, next| format!("{all} {next}"))
+}
+
 pub(super) fn json(observed: &FitData, fit: &Fit) -> Json {
     let task = &fit.scenario.task;
     let of_cost = |cost: &Cost| {
-        let figures = json!({ "observed": cost.observed, "fitted": cost.fitted, "basis": cost.basis.word() });
+        let figures = json!({ "observed": cost.observed, "fitted": cost.fitted, "basis": basis(cost) });
         (cost.measure.word().to_owned(), figures)
     };
     let of_limit =
@@ -42,7 +75,7 @@ fn costs_table(fit: &Fit) -> TextTable {
     for cost in &fit.costs {
         let shown = |amount| words::figure(cost.figure, amount);
         let observed = cost.observed.map_or("–".into(), shown);
-        table.row([cost.measure.word().into(), observed, shown(cost.fitted), cost.basis.word().into()]);
+        table.row([cost.measure.word().into(), observed, shown(cost.fitted), basis(cost).into()]);
     }
     table
 }
@@ -67,7 +100,7 @@ pub(super) fn add_to(mut report: Printout, observed: &FitData, fit: &Fit) -> Pri
             words::percent(fit.figures.stopped_by_failure)
         )
     });
-    let sentences = read.into_iter().chain(fit.unmeasured_costs()).chain(loud);
+    let sentences = read.into_iter().chain(unmeasured_costs(fit)).chain(loud);
     report = report.texts(sentences.reduce(|all, next| format!("{all} {next}")));
     let limits = limits(observed, fit, MOST_LIMITS_SHOWN);
     if !limits.is_empty() {

@@ -1,13 +1,12 @@
 //! A fit: what was observed, what the model makes of it, and what pᵏ would have said.
 
 mod costs;
-mod file;
 mod findings;
 
-pub use file::fit_file;
+pub use costs::unmeasured_costs;
 use serde_json::{Value as Json, json};
 
-use super::{Fit, PassK};
+use super::{Fit, PassK, ScenarioFile};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::stats::COVERAGE;
@@ -15,7 +14,7 @@ use crate::base::text::{grouped, plural};
 use crate::engine::MAX_K;
 use crate::measure::results::Results;
 use crate::measure::runs::Intervals;
-use crate::scenario::Value;
+use crate::scenario::{Section, Value, fields};
 
 /// What is said of results whose design nobody named.
 pub const UNKNOWN_DESIGN: &str = "Nothing says which design these results came from, so any lever may be in use \
@@ -223,4 +222,20 @@ pub fn report(observed: &FitData, fit: &Fit) -> Printout {
         .code("text", chart([shown, &fit.figures.pass_all.map(Some), &observed.naive(fit).map(Some)]))
         .text(meaning);
     costs::add_to(report, observed, fit)
+}
+
+pub fn fit_file(fit: &Fit) -> String {
+    let mut file = ScenarioFile::default();
+    file.on_sections.push((Section::MeasuredWith, "The design that the trials ran on."));
+    if !fit.scenario.known.design {
+        let comment = "Nobody said which design the trials ran on. Fit again with --measured-with to say so.";
+        file.on_sections.push((Section::Known, comment));
+    }
+    if fit.spread_is_loose {
+        file.on_keys.push(((&fields::TASK_SPREAD).into(), "fitted, but barely known: see its range"));
+    }
+    if fit.turns.is_some() {
+        file.on_steps.push("A loop: the median and 95th percentile of its turns, and its limit.".into());
+    }
+    file.text(&fit.scenario)
 }

@@ -2,7 +2,7 @@
 
 use super::check::MOST_MISS_OF_SUCCESS;
 use super::design::Design;
-use super::imported::{AccuracyBasis, SpreadBasis};
+use super::imported::AccuracyMethod;
 use super::outline::count_of;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::number::round_significant;
@@ -10,10 +10,10 @@ use crate::base::roots::find_root;
 use crate::base::stats::wilson;
 use crate::engine::evaluate;
 use crate::measure::fit::costs::use_by_step;
-use crate::measure::fit::{Observations, fit_spread, max_spread, state_range, state_spread_range};
+use crate::measure::fit::{INFERRED, Observations, fit_spread, max_spread, state_range, state_spread_range};
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Run, RunTable, StepTally, TaskCount, Trials};
-use crate::scenario::{Key, Name, Probability, Scenario, Step, fields};
+use crate::scenario::{Key, Name, Probability, Scenario, Source, Step, fields};
 
 const FAULTLESS: Probability = Probability::clamped(1.0);
 
@@ -87,15 +87,23 @@ impl StepsSharingAccuracy {
 /// The range of the pass rate of a branch that has no scored run.
 const UNKNOWN: [f64; 2] = [0.05, 1.0];
 
+/// Accuracies that are shared out need no record, since `[known]` is theirs.
+fn record_sources(scenario: &mut Scenario, methods: &[AccuracyMethod]) {
+    for (entry, method) in methods.iter().enumerate() {
+        let source = match method {
+            AccuracyMethod::Scored => Source::Measured,
+            _ if !scenario.known.step_accuracy => continue,
+            AccuracyMethod::OfBranch => Source::Measured,
+            AccuracyMethod::Faultless | AccuracyMethod::Placeholder => INFERRED,
+        };
+        scenario.record_source(Key::of_entry(entry, &fields::STEP_ACCURACY), source);
+    }
+}
+
 pub struct AccuracyFit<'a> {
     pub table: &'a RunTable,
     pub design: &'a Design,
     pub tallies: &'a [StepTally],
-}
-
-pub struct Accuracies {
-    pub bases: Vec<AccuracyBasis>,
-    pub spread: SpreadBasis,
 }
 
 impl AccuracyFit<'_> {
@@ -123,15 +131,15 @@ impl AccuracyFit<'_> {
     }
 
     /// A loop's placeholder is for all its turns together, so that a long one does not seem hopeless.
-    fn leave_placeholders(&self, scenario: &mut Scenario) -> Vec<AccuracyBasis> {
+    fn leave_placeholders(&self, scenario: &mut Scenario) -> Vec<AccuracyMethod> {
         let usual = scenario.task.accuracy.get();
         let uses = use_by_step(scenario);
         for (step, used) in scenario.task.steps.list_mut().iter_mut().zip(uses) {
             let of_turn = step.turns.map(|_| 1.0 - round_significant(1.0 - usual.powf(used.turns.recip()), 2));
             step.accuracy = if step.is_tool() { Some(FAULTLESS) } else { of_turn.map(rounded) };
         }
-        let basis = |step: &Step| if step.is_tool() { AccuracyBasis::Faultless } else { AccuracyBasis::Placeholder };
-        scenario.task.steps.list().iter().map(basis).collect()
+        let method = |step: &Step| if step.is_tool() { AccuracyMethod::Faultless } else { AccuracyMethod::Placeholder };
+        scenario.task.steps.list().iter().map(method).collect()
     }
 
     /// Gives a step with scores its count. A loop that was scored as a whole has to be fitted, and is returned.
@@ -204,47 +212,47 @@ impl AccuracyFit<'_> {
         is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
     }
 
-    pub fn apply(&self, scenario: &mut Scenario, findings: &mut Vec<ImportFinding>) -> Accuracies {
+    pub fn apply(&self, scenario: &mut Scenario, findings: &mut Vec<ImportFinding>) -> Vec<AccuracyMethod> {
         if !self.table.has_verdicts() {
             scenario.known.accuracy = false;
             scenario.known.step_accuracy = false;
-            return Accuracies { bases: self.leave_placeholders(scenario), spread: SpreadBasis::Assumed };
+            return self.leave_placeholders(scenario);
         }
         scenario.task.steps.list_mut().iter_mut().for_each(|step| step.accuracy = Some(FAULTLESS));
-        let mut bases = vec![AccuracyBasis::Faultless; self.tallies.len()];
+        let mut methods = vec![AccuracyMethod::Faultless; self.tallies.len()];
         let mut groups = Vec::new();
-        for entry in (0..bases.len()).filter(|&entry| self.tallies[entry].scores.trials > 0) {
-            bases[entry] = AccuracyBasis::Scored;
+        for entry in (0..methods.len()).filter(|&entry| self.tallies[entry].scores.trials > 0) {
+            methods[entry] = AccuracyMethod::Scored;
             groups.extend(self.score_step(scenario, entry));
         }
         let branches = 0..self.design.branches.list.len();
         for group in branches.clone().filter_map(|branch| self.steps_carrying_errors(branch, scenario, findings)) {
-            group.entries.iter().for_each(|&entry| bases[entry] = AccuracyBasis::OfBranch);
+            group.entries.iter().for_each(|&entry| methods[entry] = AccuracyMethod::OfBranch);
             groups.push(group);
         }
         let mut answering = branches.map(|branch| self.design.answering_steps(branch));
         // One step that answers alone has its branch's whole share.
-        scenario.known.step_accuracy =
-            answering.all(|steps| steps.len() == 1 || steps.iter().all(|&entry| bases[entry] == AccuracyBasis::Scored));
+        scenario.known.step_accuracy = answering
+            .all(|steps| steps.len() == 1 || steps.iter().all(|&entry| methods[entry] == AccuracyMethod::Scored));
 
         let fit_all = |scenario: &mut Scenario| groups.iter().for_each(|group| group.fit(scenario));
         fit_all(scenario);
         let repeats = self.repeated_trials().map(|trials| Observations::of_trials(&trials, SEED));
         let spread = repeats.as_ref().and_then(|repeats| fit_spread(scenario, &repeats.target));
-        let is_all_counted = !bases.contains(&AccuracyBasis::OfBranch);
-        let mut spread_basis = SpreadBasis::Assumed;
+        let is_all_counted = !methods.contains(&AccuracyMethod::OfBranch);
         if let Some((spread, repeats)) = spread.zip(repeats) {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);
             findings.extend(state_spread_range(scenario, &repeats).map(ImportFinding::Fit));
-            spread_basis = SpreadBasis::Repeats;
+            scenario.record_source(&fields::TASK_SPREAD, Source::Measured);
         } else if is_all_counted && let Some((spread, bounds)) = self.spread_for_success(scenario, fit_all) {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);
             state_range(scenario, Key::from(&fields::TASK_SPREAD), bounds);
-            spread_basis = SpreadBasis::Success;
+            scenario.record_source(&fields::TASK_SPREAD, INFERRED);
         }
         groups.iter().for_each(|group| group.state_ranges(scenario));
-        Accuracies { bases, spread: spread_basis }
+        record_sources(scenario, &methods);
+        methods
     }
 }

@@ -1,7 +1,7 @@
 //! What an import gives back.
 
 use crate::measure::import::findings::ImportFinding;
-use crate::scenario::{Scenario, StepKind, Turns};
+use crate::scenario::{Scenario, Source, StepKind, Turns, fields};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ImportOptions {
@@ -22,26 +22,24 @@ pub struct Imported {
     pub described_runs: u64,
     pub folded_runs: u64,
     pub fit: FitCheck,
-    pub spread: SpreadBasis,
     /// What was assumed, and what fits poorly.
     pub findings: Vec<ImportFinding>,
 }
 
 impl Imported {
+    /// Measured on repeated tasks, inferred from how often whole runs pass, or neither.
+    pub fn spread_source(&self) -> Source {
+        self.scenario.source(&fields::TASK_SPREAD)
+    }
+
+    pub fn is_spread_fitted(&self) -> bool {
+        matches!(self.spread_source(), Source::Measured | Source::StandIn(_))
+    }
+
     /// Of the runs that finished, how many have a verdict.
     pub fn scored_finished_runs(&self) -> u64 {
         self.branches.iter().map(|branch| branch.scored).sum()
     }
-}
-
-/// What `task.spread` rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SpreadBasis {
-    Assumed,
-    /// How often the runs of one task agree.
-    Repeats,
-    /// How often whole runs pass, given the counts of their steps.
-    Success,
 }
 
 #[derive(Clone, Debug)]
@@ -67,12 +65,12 @@ pub struct FoundStep {
     pub turns: Option<Turns>,
     /// The tools that were folded into it.
     pub tools: Vec<String>,
-    pub accuracy: AccuracyBasis,
+    pub accuracy: AccuracyMethod,
 }
 
-/// What a step's accuracy rests on.
+/// How a step's accuracy was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AccuracyBasis {
+pub enum AccuracyMethod {
     /// Scores on the step itself.
     Scored,
     /// It carries the wrong answers of its branch, alone or with others.

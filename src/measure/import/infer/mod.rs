@@ -28,9 +28,8 @@ use crate::scenario::{Scenario, StepKind};
 use accuracy::AccuracyFit;
 use check::{Durations, check_fit};
 use design::Design;
-pub use imported::{
-    AccuracyBasis, FigureCheck, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported, SpreadBasis,
-};
+pub use imported::{AccuracyMethod, FigureCheck, FitCheck, FoundBranch, FoundStep, ImportOptions, Imported};
+pub use outline::free_handoffs;
 use outline::{Owners, outline};
 use tallies::tally_steps;
 
@@ -61,17 +60,16 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         fit_findings.extend(review::on_scaled_seconds(costs::fit_seconds(&mut scenario, &tallies, mean)));
     }
     let accuracy_fit = AccuracyFit { table, design: &design, tallies: &tallies };
-    let accuracies = accuracy_fit.apply(&mut scenario, &mut fit_findings);
+    let methods = accuracy_fit.apply(&mut scenario, &mut fit_findings);
 
     let folded_runs = design.branches.list.iter().filter(|branch| branch.is_folded).map(|branch| branch.runs).sum();
     let mut imported = Imported {
         branches: found_branches(&accuracy_fit),
-        steps: found_steps(&scenario, &tallies, &accuracies.bases, labels),
+        steps: found_steps(&scenario, &tallies, &methods, labels),
         totals,
         described_runs: totals.traces - folded_runs,
         folded_runs,
         fit: check_fit(&scenario, table, &tallies, &durations),
-        spread: accuracies.spread,
         findings: Vec::new(),
         scenario,
     };
@@ -101,7 +99,12 @@ fn found_branches(fit: &AccuracyFit) -> Vec<FoundBranch> {
     fit.design.branches.list.iter().enumerate().map(found).collect()
 }
 
-fn found_steps(scenario: &Scenario, tallies: &[StepTally], bases: &[AccuracyBasis], labels: &Labels) -> Vec<FoundStep> {
+fn found_steps(
+    scenario: &Scenario,
+    tallies: &[StepTally],
+    methods: &[AccuracyMethod],
+    labels: &Labels,
+) -> Vec<FoundStep> {
     let steps = &scenario.task.steps;
     let found = |(entry, tally): (usize, &StepTally)| {
         let step = &steps.list()[entry];
@@ -113,7 +116,7 @@ fn found_steps(scenario: &Scenario, tallies: &[StepTally], bases: &[AccuracyBasi
             failures: tally.failures,
             turns: step.turns.map(|_| loops::as_taken(&tally.taken)),
             tools: tools.filter(|tool| !step.is_tool() || *tool != name).collect(),
-            accuracy: bases[entry],
+            accuracy: methods[entry],
             name,
         }
     };

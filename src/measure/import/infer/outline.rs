@@ -5,11 +5,14 @@ use super::imported::ImportOptions;
 use super::names::plain;
 use crate::base::Result;
 use crate::base::text::normal;
-use crate::measure::fit::loops::{fit_loop, looping};
-use crate::measure::fit::{declare_measured_model, with_measured_defaults};
+use crate::measure::fit::loops::{cut_off, fit_loop, looping, record_loop_sources};
+use crate::measure::fit::{INFERRED, declare_measured_model, with_measured_defaults};
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Labels, StepTally};
-use crate::scenario::{MAX_STEPS, Name, Partition, Probability, Scenario, Step, StepKind, Steps, Topology};
+use crate::scenario::{
+    Field, Key, MAX_STEPS, Name, Partition, Probability, Scenario, Source, Step, StepKind, Steps, Topology, Value,
+    fields,
+};
 
 /// A step's model is worth a note if it made fewer of the step's calls than this.
 const NEARLY_ALL: f64 = 0.95;
@@ -87,7 +90,18 @@ pub fn outline(
         steps.push(step);
     }
     scenario.task.steps = Steps::from_list(steps)?;
+    record_sources(&mut scenario, tallies);
     Ok(scenario)
+}
+
+fn record_sources(scenario: &mut Scenario, tallies: &[StepTally]) {
+    for branch in scenario.task.branch_names().collect::<Vec<_>>() {
+        scenario.record_source(Key::of_branch(branch), Source::Measured);
+    }
+    scenario.record_source(&fields::STEP_FAILS, Source::Measured);
+    for (entry, tally) in tallies.iter().enumerate() {
+        record_loop_sources(scenario, entry, cut_off(&tally.taken));
+    }
 }
 
 /// What divides the steps into parts.
@@ -149,13 +163,22 @@ impl Owners {
 
 /// Whatever passes between parts, or joins lanes, is in the figures of the steps already.
 fn make_handoffs_free(scenario: &mut Scenario) {
-    let handoff = &mut scenario.assumptions.handoff;
-    handoff.error = Probability::clamped(0.0);
-    handoff.error_per_coupling = Probability::clamped(0.0);
-    handoff.merge_conflict = Probability::clamped(0.0);
-    handoff.review_factor = 1.0;
-    handoff.tokens = 0;
-    handoff.seconds = 0.0;
-    scenario.task.prompt_tokens = 0;
-    scenario.prices.per_message = 0.0;
+    for (field, value) in free_handoffs() {
+        field.set(scenario, value);
+        scenario.record_source(field, INFERRED);
+    }
+}
+
+pub fn free_handoffs() -> [(&'static Field, Value); 8] {
+    let never = Value::Share(Probability::clamped(0.0));
+    [
+        (&fields::ASSUMPTIONS_HANDOFF_ERROR, never.clone()),
+        (&fields::ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING, never.clone()),
+        (&fields::ASSUMPTIONS_HANDOFF_MERGE_CONFLICT, never),
+        (&fields::ASSUMPTIONS_HANDOFF_REVIEW_FACTOR, Value::Real(1.0)),
+        (&fields::ASSUMPTIONS_HANDOFF_TOKENS, Value::Whole(0)),
+        (&fields::ASSUMPTIONS_HANDOFF_SECONDS, Value::Real(0.0)),
+        (&fields::TASK_PROMPT_TOKENS, Value::Whole(0)),
+        (&fields::PRICES_PER_MESSAGE, Value::Real(0.0)),
+    ]
 }

@@ -1,6 +1,7 @@
 //! Looks over an imported scenario for what was assumed, and for what fits poorly.
 
-use super::imported::{AccuracyBasis, FitCheck, Imported, SpreadBasis};
+use super::imported::{AccuracyMethod, FitCheck, Imported};
+use crate::measure::fit::INFERRED;
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Amount, Measure, StepTally};
 use crate::scenario::Name;
@@ -43,17 +44,17 @@ pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<ImportF
         findings.push(ImportFinding::JudgedBySteps);
     }
     if !scenario.known.step_accuracy {
-        let has_scored_steps = imported.steps.iter().any(|step| step.accuracy == AccuracyBasis::Scored);
+        let has_scored_steps = imported.steps.iter().any(|step| step.accuracy == AccuracyMethod::Scored);
         findings.push(if has_scored_steps { ImportFinding::UnscoredSteps } else { ImportFinding::ScoredAsWholeRuns });
     }
     let mut models = scenario.task.steps.list().iter().filter_map(|step| step.model);
     if models.next().is_some_and(|first| models.any(|other| other != first)) {
         findings.push(ImportFinding::ModelsNotCompared);
     }
-    if imported.spread == SpreadBasis::Success {
+    if imported.spread_source() == INFERRED {
         findings.push(ImportFinding::SpreadFromSuccess(scenario.task.spread));
     }
-    if imported.spread == SpreadBasis::Assumed && scenario.task.spread > 0.0 {
+    if !imported.is_spread_fitted() && scenario.task.spread > 0.0 {
         findings.push(ImportFinding::TypicalSpread(scenario.task.spread));
     }
     findings

@@ -6,7 +6,7 @@ use super::remarks;
 use crate::analysis::wording::unmeasured;
 use crate::base::document::object;
 use crate::base::text::clean;
-use crate::measure::import::infer::{AccuracyBasis, FigureCheck, FitCheck, FoundBranch, FoundStep, SpreadBasis};
+use crate::measure::import::infer::{AccuracyMethod, FigureCheck, FitCheck, FoundBranch, FoundStep};
 use crate::measure::import::{AgentRuns, Import, Scored};
 use crate::measure::traces::ScoreSummary;
 use crate::scenario::{Name, Step};
@@ -34,11 +34,11 @@ fn branch(branch: &FoundBranch) -> Json {
 }
 
 fn step((found, step): (&FoundStep, &Step)) -> Json {
-    let basis = match found.accuracy {
-        AccuracyBasis::Scored => "scored",
-        AccuracyBasis::OfBranch => "shared_out",
-        AccuracyBasis::Faultless => "faultless",
-        AccuracyBasis::Placeholder => "placeholder",
+    let method = match found.accuracy {
+        AccuracyMethod::Scored => "scored",
+        AccuracyMethod::OfBranch => "shared_out",
+        AccuracyMethod::Faultless => "faultless",
+        AccuracyMethod::Placeholder => "placeholder",
     };
     json!({
         "name": found.name,
@@ -50,7 +50,7 @@ fn step((found, step): (&FoundStep, &Step)) -> Json {
         "model": step.model.map(Name::as_str),
         "turns": found.turns.map(|turns| json!({"median": turns.median, "p95": turns.p95, "most": turns.most})),
         "tools": found.tools,
-        "accuracy_basis": basis,
+        "accuracy_basis": method,
     })
 }
 
@@ -97,7 +97,7 @@ pub fn json(import: &Import) -> Json {
         "scored_traces": totals.scored_runs,
         "score": if let Scored::ByScore(rule) = &import.reading.scored { Some(clean(&rule.name)) } else { None },
         "results": results(&import.reading.scored),
-        "spread": (found.spread != SpreadBasis::Assumed).then_some(found.scenario.task.spread),
+        "spread": found.is_spread_fitted().then_some(found.scenario.task.spread),
         "step_accuracy_known": found.scenario.knows_step_shares(),
         "poor_fit": rows.iter().filter(|(_, row)| row.is_poor).map(|(key, _)| *key).collect::<Json>(),
         "branches": found.branches.iter().map(branch).collect::<Json>(),

@@ -3,7 +3,7 @@
 use crate::analysis::wording::words;
 use crate::base::document::TextTable;
 use crate::base::text::{clean, grouped, plural, shorten};
-use crate::measure::import::infer::{AccuracyBasis, FoundStep, Imported};
+use crate::measure::import::infer::{AccuracyMethod, FoundStep, Imported};
 use crate::scenario::{Scenario, Step};
 
 const MOST_STEPS: usize = 30;
@@ -38,10 +38,10 @@ fn shape(found: &FoundStep, step: &Step) -> String {
 fn accuracy(found: &FoundStep, step: &Step, scenario: &Scenario) -> String {
     let accuracy = step.accuracy.unwrap_or(scenario.task.accuracy);
     match (found.accuracy, accuracy.count()) {
-        (AccuracyBasis::Scored, Some((passed, total))) => format!("{passed}/{total}"),
-        (AccuracyBasis::Scored, None) => words::percent(accuracy.get()),
-        (AccuracyBasis::OfBranch | AccuracyBasis::Faultless, _) => "unknown".into(),
-        (AccuracyBasis::Placeholder, _) => "placeholder".into(),
+        (AccuracyMethod::Scored, Some((passed, total))) => format!("{passed}/{total}"),
+        (AccuracyMethod::Scored, None) => words::percent(accuracy.get()),
+        (AccuracyMethod::OfBranch | AccuracyMethod::Faultless, _) => "unknown".into(),
+        (AccuracyMethod::Placeholder, _) => "placeholder".into(),
     }
 }
 
@@ -62,7 +62,7 @@ pub fn table(imported: &Imported) -> TextTable {
         let model = |step: &Step| step.model.map_or(String::new(), |model| shorten(model.as_str(), LONGEST_NAME));
         columns.push(("model", column(&|_, step| model(step))));
     }
-    if steps.iter().any(|(found, _)| found.accuracy == AccuracyBasis::Scored) {
+    if steps.iter().any(|(found, _)| found.accuracy == AccuracyMethod::Scored) {
         columns.push((">accuracy", column(&|found, step| accuracy(found, step, scenario))));
     }
     let mut table = TextTable::new(columns.iter().map(|(heading, _)| heading));

@@ -6,9 +6,10 @@ use super::findings::notes;
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::{clean, grouped, plural, quote, shorten};
-use crate::measure::import::infer::{FoundStep, Imported, SpreadBasis};
+use crate::measure::import::infer::{FoundStep, Imported};
 use crate::measure::import::{AgentRuns, Import, Scored, is_correctness};
 use crate::measure::traces::{ScoreRule, ScoreSummary};
+use crate::scenario::Source;
 
 const MOST_SCORES: usize = 8;
 const MOST_BRANCHES: usize = 6;
@@ -88,7 +89,7 @@ pub fn accuracy(import: &Import) -> String {
     let noun = if found.totals.failed_runs > 0 { "finished, scored run" } else { "scored run" };
     let passed = format!("{} of {}", grouped(found.totals.passed_runs), plural(found.scored_finished_runs(), noun));
     let mut text = format!("By {judge}, {passed} passed{by_branch}.");
-    if found.spread == SpreadBasis::Repeats {
+    if found.spread_source() == Source::Measured {
         text += &format!(" Repeated tasks give a spread of {}.", words::amount(found.scenario.task.spread));
     }
     text

@@ -2,9 +2,10 @@
 
 use super::{imported, traces_of};
 use crate::engine::evaluate;
-use crate::measure::import::infer::{AccuracyBasis, SpreadBasis};
+use crate::measure::fit::INFERRED;
+use crate::measure::import::infer::AccuracyMethod;
 use crate::measure::traces::{ScoreRule, Verdicts};
-use crate::scenario::{Name, Scenario};
+use crate::scenario::{Name, Scenario, Source};
 
 fn success_of(branch: &str, scenario: &Scenario) -> f64 {
     let mut alone = scenario.clone();
@@ -60,8 +61,8 @@ fn unscored_steps_carry_what_the_scored_ones_leave() {
     let found = imported(50, |number, run| {
         run.model("extract").scored(Some("extract"), number >= 3).model("answer").passing(number >= 10);
     });
-    let bases: Vec<_> = found.steps.iter().map(|step| step.accuracy).collect();
-    assert_eq!(bases, [AccuracyBasis::Scored, AccuracyBasis::OfBranch]);
+    let methods: Vec<_> = found.steps.iter().map(|step| step.accuracy).collect();
+    assert_eq!(methods, [AccuracyMethod::Scored, AccuracyMethod::OfBranch]);
     assert!(!found.scenario.known.step_accuracy);
     found.assert_means_fit();
 }
@@ -73,7 +74,9 @@ fn repeats_of_tasks_give_the_spread() {
         run.model("plan").model("answer").passing(number % 4 < passes).task = Some((number / 4).to_string());
     });
     let pass_twice = (4.0 + 2.0 * 0.5) / 8.0;
-    assert!(found.spread == SpreadBasis::Repeats && (evaluate(&found.scenario).pass_all[1] - pass_twice).abs() < 2e-3);
+    assert!(
+        found.spread_source() == Source::Measured && (evaluate(&found.scenario).pass_all[1] - pass_twice).abs() < 2e-3
+    );
     found.assert_means_fit();
 }
 
@@ -97,7 +100,7 @@ fn with_no_score_the_accuracies_are_placeholders() {
         run.agent("solver", 40);
     });
     assert!(!found.scenario.known.accuracy && found.fit.success.modelled.is_none());
-    assert_eq!(found.steps[0].accuracy, AccuracyBasis::Placeholder);
+    assert_eq!(found.steps[0].accuracy, AccuracyMethod::Placeholder);
     assert!(evaluate(&found.scenario).success > 0.9);
 }
 
@@ -122,7 +125,7 @@ fn the_spread_makes_the_counts_of_steps_give_back_success() {
     });
     assert_eq!(found.step("draft").accuracy.unwrap().count(), Some((70, 100)));
     assert!((found.fit.success.modelled.unwrap() - 0.58).abs() < 1e-3, "{:?}", found.fit.success);
-    assert!(found.spread == SpreadBasis::Success && found.says("Spread is fitted") && !found.says("taken to be 2"));
+    assert!(found.spread_source() == INFERRED && found.says("Spread is fitted") && !found.says("taken to be 2"));
 }
 
 #[test]
@@ -130,7 +133,7 @@ fn one_step_that_errs_shows_no_spread() {
     let found = imported(100, |number, run| {
         run.model("draft").scored(Some("draft"), number >= 30).model("polish").scored(Some("polish"), true);
     });
-    assert_eq!(found.spread, SpreadBasis::Assumed);
+    assert!(!found.is_spread_fitted());
 }
 
 #[test]

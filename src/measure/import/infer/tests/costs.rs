@@ -97,3 +97,17 @@ fn a_model_that_states_no_dollars_is_named() {
     assert!(found.says("No call of `silent` states its dollars, so it has assumed prices"), "{:?}", found.findings);
     assert!(!found.says("`billed`") && !found.says("taken to be like them"));
 }
+
+#[test]
+fn no_imported_figure_of_a_step_is_taken_for_the_users() {
+    use crate::scenario::{Key, Source};
+
+    let found = imported(60, |run, script| {
+        script.model("route").agent("solve", 2 + run % 4).passing(run % 5 > 0);
+    });
+    let scenario = &found.scenario;
+    let keys = (0..found.steps.len()).flat_map(|entry| Key::in_entry(entry, scenario));
+    for key in keys.filter(|key| key.get(scenario).number().is_some()) {
+        assert_ne!(scenario.source(key), Source::User, "{}", key.name(scenario));
+    }
+}

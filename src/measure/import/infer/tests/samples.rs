@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::import_scored;
-use crate::measure::import::infer::{Imported, SpreadBasis};
+use crate::measure::import::infer::Imported;
 use crate::measure::traces::{TraceOptions, TraceReader};
+use crate::scenario::Source;
 use crate::terminal::files::read::Disk;
 
 fn import_sample(name: &str, task: Option<&str>) -> Imported {
@@ -26,7 +27,7 @@ fn the_made_files_give_their_truth() {
         assert!((found.fit.tokens.observed.unwrap() - (744_000.0 + 44_920.0) / 200.0).abs() < 1e-6);
         assert_eq!(found.step("billing").added_tokens, Some(250));
         assert!(
-            found.spread == SpreadBasis::Repeats && found.fit.rows().iter().all(|(_, row)| !row.is_poor),
+            found.spread_source() == Source::Measured && found.fit.rows().iter().all(|(_, row)| !row.is_poor),
             "{:#?}",
             found.fit
         );
