@@ -1,4 +1,4 @@
-//! A board as the end of an address: `#layer=support-document&layer=react&set=safeguards.voters=3`.
+//! A board as the end of an address: `#layer=support-desk&layer=react&set=safeguards.voters=3`.
 //!
 //! A board that presets and `set`s cannot give is written out whole, as `toml`, after a `sum` that shows whether all of
 //! it has arrived.

@@ -42,7 +42,7 @@ fn next_branch(context: &mut UpdateContext) {
     if !compiled.has_branches() {
         return context.say("This task has no branches.");
     }
-    let next = context.results.focused_path(context.document).map_or(0, |path| path.number + 1);
+    let next = context.results.path_shown_alone(context.document).map_or(0, |path| path.number + 1);
     context.document.shows_one_branch = next < compiled.paths().len();
     context.document.branch = compiled.path(next).branch;
     context.document.link_id = None;

@@ -60,7 +60,7 @@ impl App {
         effects
     }
 
-    /// Does the jobs of these queues here and now, where no host runs them. No tick will come, so no transition is left.
+    /// Does the jobs of these queues at once, where no host runs them. No tick will come, so the curve stops moving.
     pub async fn run_jobs(&mut self, queues: &[Queue], work: &Work) -> Vec<Effect> {
         let mut effects = Vec::new();
         for &queue in queues {

@@ -66,13 +66,13 @@ impl<'a> Context<'a> {
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn focused_path(&self) -> Option<RunPath<'a>> {
-        self.results.focused_path(self.document)
+    pub fn path_shown_alone(&self) -> Option<RunPath<'a>> {
+        self.results.path_shown_alone(self.document)
     }
 
-    /// A design's figures and curve for the branch that is in focus, or else for all requests.
+    /// A design's figures and curve for the branch that is shown alone, or else for all requests.
     pub fn charted<'s>(&self, solved: &'s Solved) -> (&'s Figures, &'s [Point]) {
-        match solved.path_of(self.focused_path().and_then(|path| path.branch)) {
+        match solved.path_of(self.path_shown_alone().and_then(|path| path.branch)) {
             Some(path) => (&solved.paths[path.number].figures, &solved.paths[path.number].curve),
             None => (&solved.figures, &solved.curve),
         }

@@ -62,10 +62,10 @@ impl UpdateContext<'_> {
         self.results.selected_link(self.document)
     }
 
-    /// A branch that is in focus stays so while a link that it shares with the others is selected.
+    /// A branch that is shown alone stays so while a link that it shares with the others is selected.
     pub fn select_link(&mut self, at: PathLinkId) {
         let solved = &self.results.solved;
-        if at.link_id.step >= solved.shared_steps || self.results.focused_path(self.document).is_none() {
+        if at.link_id.step >= solved.shared_steps || self.results.path_shown_alone(self.document).is_none() {
             self.document.branch = solved.compiled.path(at.path).branch;
         }
         self.document.link_id = Some(at.link_id);

@@ -47,7 +47,7 @@ pub struct ExploreView {
     stopped: Option<Job>,
 }
 
-/// A result of an exploration that is on the board. The exploration stays as it was, so that others of its results can be tried.
+/// A result that was put on the board. The exploration stays as it was, so that its other results can be tried.
 #[derive(Clone, Debug)]
 struct AppliedResult {
     explored: Arc<Scenario>,

@@ -96,7 +96,7 @@ impl Solved {
         LinkList(self.compiled.paths().filter(|path| only.is_none_or(|only| only == path.number)).map(listed).collect())
     }
 
-    /// The first id of one of a path's links that is the path's own, or else its first.
+    /// A link's id. For equal steps that are kept once, it is the first that only this path has, or else the first.
     pub fn link_id_of(&self, path: usize, link: usize) -> PathLinkId {
         let own = self.first_own_link_id(path).filter(|_| link == self.first_own_link(path));
         PathLinkId { path, link_id: own.unwrap_or(self.outline(path).link_id_of(link)) }

@@ -126,7 +126,7 @@ impl JobResults {
     }
 
     /// The branch that the curve and Why show alone, if they do not show all.
-    pub fn focused_path(&self, document: &Document) -> Option<RunPath<'_>> {
+    pub fn path_shown_alone(&self, document: &Document) -> Option<RunPath<'_>> {
         self.solved
             .path_of(document.branch)
             .filter(|_| document.shows_one_branch && self.solved.compiled.has_branches())
@@ -134,17 +134,21 @@ impl JobResults {
 
     /// The selected link as it is in the chain on show. With none selected, it is the weakest, or else the first.
     ///
-    /// A link that all paths share counts as the first path's, unless another is in focus.
+    /// A link that all paths share counts as the first path's, unless another is shown alone.
     pub fn selected_link(&self, document: &Document) -> PathLinkId {
         let solved = &self.solved;
-        let focused_path = self.focused_path(document).map(|path| path.number);
+        let path_shown_alone = self.path_shown_alone(document).map(|path| path.number);
         let path = solved.path_of(document.branch).map_or(0, |path| path.number);
         let selected =
             document.link_id.map(|link_id| PathLinkId { path, link_id: solved.outline(path).nearest(link_id) });
-        let weakest = solved.weakest.filter(|weakest| focused_path.is_none_or(|path| path == weakest.path));
+        let weakest = solved.weakest.filter(|weakest| path_shown_alone.is_none_or(|path| path == weakest.path));
         let first_own =
-            focused_path.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
+            path_shown_alone.and_then(|path| Some(PathLinkId { path, link_id: solved.first_own_link_id(path)? }));
         let at = selected.or(weakest).or(first_own).unwrap_or(PathLinkId { path: 0, link_id: LinkId::step(0) });
-        if at.link_id.step < solved.shared_steps { PathLinkId { path: focused_path.unwrap_or(0), ..at } } else { at }
+        if at.link_id.step < solved.shared_steps {
+            PathLinkId { path: path_shown_alone.unwrap_or(0), ..at }
+        } else {
+            at
+        }
     }
 }

@@ -86,7 +86,7 @@ struct TimelineBuilder<'a> {
     events: Timeline,
     at: PathLinkId,
     is_at_final_gate: bool,
-    /// Where the stage being run starts.
+    /// Where the current stage starts.
     stage: LinkId,
     /// Whether an earlier stage has left an error, which no retry of this one can mend.
     has_earlier_error: bool,

@@ -40,7 +40,7 @@ fn timelines(session: &mut Session) -> Vec<Timeline> {
 }
 
 #[test]
-fn a_move_glides_for_a_fifth_of_a_second_and_then_all_is_still() {
+fn the_curve_moves_for_a_fifth_of_a_second_and_then_all_is_still() {
     let mut app = moving("support-desk react");
     assert!(!app.app().is_moving());
     let before = drawn_success(&app);
@@ -56,7 +56,7 @@ fn a_move_glides_for_a_fifth_of_a_second_and_then_all_is_still() {
 }
 
 #[test]
-fn a_move_during_a_glide_starts_from_where_the_curve_is() {
+fn a_move_during_a_transition_starts_from_where_the_curve_is() {
     let mut app = moving("support-desk react");
     let midway = drawn_success(tick(app.keys("↓ ↓ →"), 50));
     assert!((drawn_success(app.keys("←")) - midway).abs() < 1e-12);

@@ -72,7 +72,7 @@ fn lower_panes(area: Rect, factor_rows: u16) -> [Rect; 3] {
 }
 
 fn equation_title(context: &Context) -> String {
-    match context.focused_path().and_then(|path| Some((path.branch?, path.share))) {
+    match context.path_shown_alone().and_then(|path| Some((path.branch?, path.share))) {
         Some((branch, share)) => format!("The equation for {branch}, {} of requests", share_text(share)),
         None if context.solved().compiled.has_branches() => "The equation for all branches".into(),
         None => "The equation".into(),
@@ -95,7 +95,7 @@ fn branch_numbers(solved: &Solved, most: usize) -> String {
 /// The chance of success as a product or as a mean over branches, in symbols and then in numbers.
 fn product_lines(context: &Context, theme: Theme, room: u16, is_tall: bool) -> Vec<(String, Style)> {
     let solved = context.solved();
-    let only_path = context.focused_path().or((!solved.compiled.has_branches()).then(|| solved.path()));
+    let only_path = context.path_shown_alone().or((!solved.compiled.has_branches()).then(|| solved.path()));
     let indent = width(INDENT);
     // A tall screen gives the numbers two lines.
     let columns = if is_tall { 2 * room - 16 } else { room };
@@ -153,8 +153,8 @@ fn score_lines(context: &Context, theme: Theme, room: u16) -> [(String, Style); 
 fn link_list(canvas: &mut Canvas, area: Rect, context: &Context, selected_path: RunPath, selected_link: usize) {
     let theme = canvas.theme;
     let solved = context.solved();
-    let focused_path = context.focused_path().map(|path| path.number);
-    let list = solved.link_list(focused_path);
+    let path_shown_alone = context.path_shown_alone().map(|path| path.number);
+    let list = solved.link_list(path_shown_alone);
     let cursor = list.row_of(selected_path.number, selected_link);
     let inner = canvas.pane(area, "Links", false);
     for (row, place) in scrolled(cursor, list.rows(), inner.height) {
@@ -177,7 +177,7 @@ fn link_list(canvas: &mut Canvas, area: Rect, context: &Context, selected_path: 
             if Some(index) == weakest { ("!", theme.verdict(false).bold()) } else { ("", theme.strong()) };
         writer.right(&format!(" {mark}{}", words::fine_percent(link.accuracy)), style);
         let times = if count > 1 { format!(" ×{}", grouped(count.into())) } else { String::new() };
-        let branch = path.branch.filter(|_| focused_path.is_none() && index >= solved.first_own_link(number));
+        let branch = path.branch.filter(|_| path_shown_alone.is_none() && index >= solved.first_own_link(number));
         let prefix = branch.map_or(String::new(), |branch| format!("{branch}: "));
         let name = prefix + &links::name(path, index) + &times;
         let style = if place == cursor { theme.accent() } else { theme.plain() };

@@ -22,7 +22,7 @@ impl WhyView {
         let reasons = reasons::of_link(path, link);
         match action {
             Cursor::Down(by) => {
-                let list = solved.link_list(context.results.focused_path(context.document).map(|path| path.number));
+                let list = solved.link_list(context.results.path_shown_alone(context.document).map(|path| path.number));
                 if let Some((path, link)) = list.at(stepped(list.row_of(path.number, link), by, list.rows())) {
                     context.select_link(solved.link_id_of(path, link));
                 }

@@ -99,7 +99,7 @@ fn marker(theme: Theme, event: TimelineEvent) -> (&'static str, &'static str, St
     (sign, word, theme.outcome(ending).0.bold().reversed())
 }
 
-/// The stretch of the diagram that a request crosses in an event.
+/// The stretch of the diagram that a request crosses during an event.
 struct Track {
     from: f64,
     to: f64,

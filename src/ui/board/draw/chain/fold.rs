@@ -85,7 +85,7 @@ pub struct BranchRow {
 pub struct DiagramBuilder<'a> {
     pub solved: &'a Solved,
     pub selected: Option<PathLinkId>,
-    pub focused_path: Option<usize>,
+    pub path_shown_alone: Option<usize>,
     pub is_masked: bool,
 }
 
@@ -135,7 +135,7 @@ impl DiagramBuilder<'_> {
         by_share.sort_by(|a, b| b.share.total_cmp(&a.share));
         let in_a_branch = |at: Option<PathLinkId>| at.filter(|at| at.link_id.step >= self.solved.shared_steps);
         let marked = [self.selected, self.weakest()].into_iter().filter_map(in_a_branch).map(|at| at.path);
-        let wanted = self.focused_path.into_iter().chain(marked).chain(by_share.iter().map(|path| path.number));
+        let wanted = self.path_shown_alone.into_iter().chain(marked).chain(by_share.iter().map(|path| path.number));
         let shown = first_few(wanted, detail.parts);
         let mut rows: Vec<_> = shown.iter().map(|&number| self.branch(compiled.path(number), detail)).collect();
         if shown.len() < by_share.len() {
@@ -157,7 +157,7 @@ impl DiagramBuilder<'_> {
             start: Some(PathLinkId { path: path.number, link_id }),
             name: shorten(path.branch.map_or("", |branch| branch.as_str()), detail.name),
             share: share_text(path.share),
-            is_singled_out: self.focused_path == Some(path.number),
+            is_singled_out: self.path_shown_alone == Some(path.number),
             pieces: self.on_path(path.number, detail).pieces(self.solved.shared_steps..path.chain.steps),
         }
     }

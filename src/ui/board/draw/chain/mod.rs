@@ -40,7 +40,7 @@ fn builder<'a>(board: &BoardView, context: &Context<'a>) -> DiagramBuilder<'a> {
     DiagramBuilder {
         solved: context.solved(),
         selected: selects.then(|| context.selected_link()),
-        focused_path: context.focused_path().map(|path| path.number),
+        path_shown_alone: context.path_shown_alone().map(|path| path.number),
         is_masked: context.is_masked,
     }
 }
@@ -171,9 +171,9 @@ fn caption(context: &Context, builder: &DiagramBuilder, theme: Theme) -> Option<
     Some((format!("{named} · {used}{keys}"), theme.plain()))
 }
 
-/// The chain in one row, where no diagram fits. With branches, it is the one in focus, or else the commonest.
+/// The chain in one row, where no diagram fits. With branches, it is the one shown alone, or else the commonest.
 fn draw_strip(canvas: &mut Canvas, area: Rect, context: &Context, builder: &DiagramBuilder) {
-    let path = context.focused_path().unwrap_or(context.solved().path());
+    let path = context.path_shown_alone().unwrap_or(context.solved().path());
     strip::draw(canvas, area, builder, path.number);
 }
 

@@ -31,7 +31,7 @@ pub fn along(curve: &[Point], of: impl Fn(&Point) -> f64) -> Vec<(f64, f64)> {
 
 fn title(board: &BoardView, context: &Context) -> String {
     let steps = plural(context.charted(context.solved()).1.len() as u64 - 1, context.solved().step_noun());
-    let branch = match context.focused_path().and_then(|path| path.branch) {
+    let branch = match context.path_shown_alone().and_then(|path| path.branch) {
         Some(branch) => Some(shorten(branch.as_str(), 16)),
         None => context.solved().compiled.has_branches().then(|| "all branches".into()),
     };

@@ -19,7 +19,7 @@ struct StepName {
     text: String,
 }
 
-/// The names of the task's entries, in the branch that is in focus or else in all. None if no entry has a name.
+/// The names of the task's entries, in the branch that is shown alone or else in all. None if no entry has a name.
 fn listed(context: &Context) -> Vec<StepName> {
     let steps = &context.solved().compiled.scenario.task.steps;
     let mut names = Vec::new();
@@ -28,7 +28,7 @@ fn listed(context: &Context) -> Vec<StepName> {
     }
     let mut start = 0;
     for (entry, step) in steps.list().iter().enumerate() {
-        if context.focused_path().is_none_or(|path| path.takes(entry)) {
+        if context.path_shown_alone().is_none_or(|path| path.takes(entry)) {
             names.push(StepName { steps: start..start + step.times(), text: steps.label(entry) });
             start += step.times();
         }
