@@ -2,15 +2,15 @@
 
 use super::bindings::{BINDINGS, Binding, BindingScope};
 use super::state::App;
-use crate::lesson::{Phase, guesses};
+use crate::lesson::guesses;
 use crate::ui::action::{
-    Action, BoardAction, ChartAxis, CompareAction, Cursor, DialogAction, DocumentAction, ExploreAction, ExploreMode,
-    FileAction, FlowAction, LessonAction, View,
+    Action, BoardAction, CompareAction, Cursor, DialogAction, DocumentAction, FileAction, FlowAction, LessonAction,
+    View,
 };
 use crate::ui::board::Enlarged;
 use crate::ui::dialog::{AskedFor, Confirm, Dialog, InfoPage, TextBox};
 use crate::ui::input::{KeyPress, UserInput};
-use crate::ui::lesson::{LessonScreen, LessonView};
+use crate::ui::{explore, lesson};
 
 /// A key in the last line of the screen.
 pub struct KeyHint {
@@ -103,8 +103,8 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
         let (keys, usual_word) = binding.hint?;
         let (_, action) = binding.keys.last()?;
         let word = match (action, app.lesson_view()) {
-            (_, Some(lesson)) => word_in_lesson(action, usual_word, lesson)?,
-            (Action::Explore(action), _) => word_in_explore(action, usual_word, app.explore.mode)?,
+            (_, Some(lesson)) => lesson::hint_word(action, usual_word, lesson)?,
+            (Action::Explore(action), _) => explore::hint_word(action, usual_word, &app.explore)?,
             (Action::Compare(CompareAction::SwapMode), _) if app.compare.runs_on_show().is_some() => "strategies",
             (Action::Document(DocumentAction::TogglePin), _) if app.document().is_pinned() => "unpin",
             (Action::Flow(FlowAction::PlayOrPause), _) if app.is_flow_playing() => "pause",
@@ -119,59 +119,6 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
         Some(KeyHint { keys, word, action: action.clone() })
     };
     bindings_in_force(app).filter(|binding| is_offered(binding, app)).filter_map(hint).collect()
-}
-
-/// `None` where the key does nothing on this page.
-fn word_in_lesson(action: &Action, usual: &'static str, lesson: &LessonView) -> Option<&'static str> {
-    match (&lesson.screen, action) {
-        (LessonScreen::Page, _) => word_on_page(action, usual, lesson),
-        (LessonScreen::Why, Action::Cursor(Cursor::Down(_))) => Some("link"),
-        (LessonScreen::Why, Action::Cursor(Cursor::Right(_))) => Some("factor"),
-        (LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Down(_))) => Some("design"),
-        (LessonScreen::Leaderboard { .. }, Action::Lesson(LessonAction::AskForCode)) => Some(usual),
-        (LessonScreen::Why | LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Back)) => Some("back"),
-        (_, Action::Lesson(_) | Action::Cursor(Cursor::Down(_) | Cursor::Right(_))) => None,
-        _ => Some(usual),
-    }
-}
-
-fn word_on_page(action: &Action, usual: &'static str, lesson: &LessonView) -> Option<&'static str> {
-    let play = &lesson.play;
-    let page = play.page();
-    let is_try = page.phase == Phase::Try;
-    let is_unfinished = is_try && !play.attempt().is_done;
-    let is_challenge = play.challenge().is_some();
-    let (word, is_useful) = match action {
-        Action::Cursor(Cursor::Down(_)) if play.is_predicting() && !play.poll.heard.is_empty() => ("scroll", true),
-        Action::Cursor(Cursor::Down(_)) if play.is_predicting() => ("choose", !page.choices.is_empty()),
-        Action::Cursor(Cursor::Down(_)) => (usual, is_try && page.levers.len() > 1),
-        Action::Cursor(Cursor::Right(_)) => (usual, is_try),
-        Action::Lesson(LessonAction::Hint) => (usual, is_unfinished && !page.hints.is_empty()),
-        Action::Lesson(LessonAction::ShowSolution) if is_challenge => ("show par", !play.attempt().shows_recipe),
-        Action::Lesson(LessonAction::ShowSolution) => (usual, is_unfinished),
-        Action::Lesson(LessonAction::ToggleRoom) if is_challenge => ("leaderboard", true),
-        Action::Lesson(LessonAction::ToggleRoom) if !play.shows_board() => ("guesses", play.has_histogram()),
-        Action::Lesson(LessonAction::ToggleRoom) if lesson.shows_histogram() => ("board", true),
-        Action::Lesson(LessonAction::ToggleRoom) => ("guesses", play.has_histogram()),
-        Action::Lesson(LessonAction::AskForCode) => (usual, false),
-        Action::Lesson(LessonAction::ToggleWhy) => (usual, page.phase == Phase::Reveal || is_try),
-        _ => (usual, true),
-    };
-    is_useful.then_some(word)
-}
-
-/// `None` where the key does nothing in this mode.
-fn word_in_explore(action: &ExploreAction, usual: &'static str, mode: ExploreMode) -> Option<&'static str> {
-    use ExploreMode::{Advice, Best, Gates, Map, Solve, Sweep};
-    match (action, mode) {
-        (ExploreAction::PickKey(ChartAxis::Across), Sweep | Map | Solve) => Some(usual),
-        (ExploreAction::PickKey(ChartAxis::Up), Map) | (ExploreAction::PickFigure, Sweep) => Some(usual),
-        (ExploreAction::PickKey(_) | ExploreAction::PickFigure, _) => None,
-        (ExploreAction::AskForConstraint, Advice) => None,
-        (ExploreAction::AskForConstraint, Solve) => Some("target"),
-        (ExploreAction::AskForConstraint, Best | Gates) => Some("limits"),
-        _ => Some(usual),
-    }
 }
 
 /// The help page: every key that holds now.

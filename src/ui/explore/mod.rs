@@ -1,9 +1,11 @@
 //! The Explore view: sweeps, who-wins maps, solving, advice, the best design, and where to put gates.
 
 mod draw;
+mod hints;
 mod limits;
 
 pub use draw::{chart, draw, draw_result};
+pub use hints::hint_word;
 
 use std::mem::discriminant;
 use std::sync::Arc;

@@ -3,10 +3,12 @@
 mod challenge;
 mod course;
 mod draw;
+mod hints;
 mod question;
 
 pub use course::Course;
 pub use draw::draw;
+pub use hints::hint_word;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -58,7 +60,7 @@ impl LessonView {
         view
     }
 
-    pub fn shows_histogram(&self) -> bool {
+    fn shows_histogram(&self) -> bool {
         self.play.has_histogram() && !self.hides_histogram
     }
 

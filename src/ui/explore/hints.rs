@@ -1,0 +1,18 @@
+//! Which keys are worth showing in each mode, and what they are called.
+
+use super::ExploreView;
+use crate::ui::action::{ChartAxis, ExploreAction, ExploreMode};
+
+/// The word for a key in the last line of the screen. `None` where the key does nothing in this mode.
+pub fn hint_word(action: &ExploreAction, usual: &'static str, explore: &ExploreView) -> Option<&'static str> {
+    use ExploreMode::{Advice, Best, Gates, Map, Solve, Sweep};
+    match (action, explore.mode) {
+        (ExploreAction::PickKey(ChartAxis::Across), Sweep | Map | Solve) => Some(usual),
+        (ExploreAction::PickKey(ChartAxis::Up), Map) | (ExploreAction::PickFigure, Sweep) => Some(usual),
+        (ExploreAction::PickKey(_) | ExploreAction::PickFigure, _) => None,
+        (ExploreAction::AskForConstraint, Advice) => None,
+        (ExploreAction::AskForConstraint, Solve) => Some("target"),
+        (ExploreAction::AskForConstraint, Best | Gates) => Some("limits"),
+        _ => Some(usual),
+    }
+}
