@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::engine::Figure;
 use crate::lesson::{Play, Progress};
@@ -172,12 +171,6 @@ impl App {
 
     pub fn offers_tour(&self) -> bool {
         !self.course.progress.welcomed && !self.is_presenting && self.compare.runs.is_none()
-    }
-
-    /// The selected lever, if the board is on show and may be moved.
-    #[cfg(test)]
-    pub fn lever(&self) -> Option<Lever> {
-        self.board().lever(&self.context()).filter(|_| self.view() == View::Board)
     }
 
     pub fn is_predicting(&self) -> bool {

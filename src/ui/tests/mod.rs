@@ -30,6 +30,7 @@ use super::input::{KeyPress, UserInput};
 use super::jobs::Queue;
 use super::widgets::picture;
 use super::widgets::theme::Theme;
+use crate::analysis::lever::Lever;
 use crate::base::work::finish;
 use crate::lesson::Lesson;
 use crate::terminal::event::HostEvent;
@@ -74,6 +75,10 @@ fn key(name: &str) -> KeyPress {
 impl Session {
     fn app(&self) -> &App {
         &self.host.app
+    }
+
+    fn lever(&self) -> Option<Lever> {
+        self.app().board().lever(&self.app().context())
     }
 
     fn act(&mut self, action: Action) {

@@ -163,5 +163,5 @@ fn a_reveal_lists_what_changed_and_a_try_starts_on_the_lever_that_it_names() {
     while app.play().page().solution.is_none() {
         app.keys("PgDn");
     }
-    assert_eq!(app.app().lever().unwrap().key().unwrap().name(app.app().scenario()), "objective.lambda");
+    assert_eq!(app.lever().unwrap().key().unwrap().name(app.app().scenario()), "objective.lambda");
 }
