@@ -45,7 +45,7 @@ fn date_time(text: &str) -> Option<i64> {
     let (time, zone) =
         rest.split_at(rest.find(|c: char| !matches!(c, '0'..='9' | ':' | '.' | ',')).unwrap_or(rest.len()));
     let time = &time[..time.len().min("12:00:00.123456789".len())];
-    let offset = zone.split([' ', '[']).find(|word| word.starts_with(['+', '-'])).unwrap_or("Z");
+    let offset = zone.split([' ', '[', 'Z']).find(|word| word.starts_with(['+', '-'])).unwrap_or("Z");
     let timestamp: Timestamp = [&date.replace(['/', '.'], "-"), "T", time, offset].concat().parse().ok()?;
     i64::try_from(timestamp.as_nanosecond()).ok().filter(|time| *time >= 0)
 }
@@ -62,6 +62,7 @@ mod tests {
             "2024-02-29T13:30:00.500+01:30",
             "2024-02-29T07:00:00.5000000009-0500",
             "2024-02-29 12:00:00.5 UTC",
+            "2024-02-29T12:00:00.5+00:00Z",
             "2024/02/29 13:00:00,5 +0100 CET",
             "2024-02-29 14:00:00.5+02",
             "1709208000500",

@@ -149,10 +149,9 @@ impl Scorers {
             (Some(chosen), _) => {
                 let was_typed = counter.options.scorer.as_ref().is_some_and(|typed| is_named(&chosen, typed));
                 if self.names.len() > 1 && !was_typed {
-                    counter.findings.push(ResultsFinding::SeveralScorers {
-                        read: chosen.clone(),
-                        all: self.names.iter().cloned().collect(),
-                    });
+                    counter
+                        .findings
+                        .push(ResultsFinding::SeveralScorers { read: chosen.clone(), all: self.names.to_vec() });
                 }
                 counter.details.push(format!("scorer `{chosen}`"));
             }
