@@ -7,6 +7,7 @@ pub mod evaluate;
 pub mod explain;
 pub mod lever;
 pub mod search;
+mod sensitivity;
 pub mod simulate;
 pub mod solve;
 pub mod sweep;
@@ -35,7 +36,7 @@ fn best_first(a: f64, b: f64) -> Ordering {
     coarse(b).total_cmp(&coarse(a))
 }
 
-/// The effort of changing a copy of a scenario, laying it out and solving it, for sizing steps of work.
+/// The effort of changing a copy of a scenario, compiling it and solving it, for sizing steps of work.
 /// `engine::effort` counts only the solving.
 fn evaluation_effort(scenario: &Scenario) -> u64 {
     const FIXED: u64 = 50;

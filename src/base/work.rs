@@ -8,10 +8,10 @@
 
 use std::pin::{Pin, pin};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
-/// The [`effort`](super::effort) of a step that is short enough to keep a screen alive: a few milliseconds.
+/// The `engine::effort` of a step that is short enough to keep a screen alive: a few milliseconds.
 pub const SHORT_STEP: u64 = 100_000;
 
 /// Calls `task` once for each number below `count`, on as many threads as the host has.
@@ -28,25 +28,11 @@ pub struct Work {
     tasks_known: AtomicU64,
 }
 
-/// One thread's share of [`Work::map`].
-struct ThreadTask<F: Future> {
-    /// The task that has paused, with its number.
-    unfinished: Option<(usize, Pin<Box<F>>)>,
-    /// The results of the present step, each with its task's number.
-    results: Vec<(usize, F::Output)>,
-}
+/// A piece of long work. Its type hides its code, which is then compiled once and not again in each caller.
+pub type Task<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
-impl<F: Future> ThreadTask<F> {
-    /// Takes the unfinished task, or else a new one, to its next pause or its end. Returns false if there is no task.
-    fn advance(&mut self, new_task: impl FnOnce() -> Option<(usize, Pin<Box<F>>)>) -> bool {
-        let Some((number, mut task)) = self.unfinished.take().or_else(new_task) else { return false };
-        match step(task.as_mut()) {
-            Some(result) => self.results.push((number, result)),
-            None => self.unfinished = Some((number, task)),
-        }
-        true
-    }
-}
+/// The task that a thread is working on, if it has paused in the middle of one.
+type PausedTask<'a> = Mutex<Option<Task<'a, ()>>>;
 
 impl Work {
     pub fn on_threads(threads: usize, run_on_threads: RunOnThreads, step_effort: u64) -> Self {
@@ -75,47 +61,94 @@ impl Work {
     where
         F: Future<Output: Send> + Send,
     {
-        self.tasks_known.fetch_add(count as u64, Ordering::Relaxed);
-        let started = AtomicUsize::new(0);
-        let new_task = || {
-            let number = started.fetch_add(1, Ordering::Relaxed);
-            (number < count).then(|| (number, Box::pin(start(number))))
+        let results = Mutex::new(Vec::new());
+        let new_task = |number: usize| -> Task<()> {
+            let (start, results) = (&start, &results);
+            Box::pin(async move {
+                let result = start(number).await;
+                let mut results = lock(results);
+                if results.len() <= number {
+                    results.resize_with(number + 1, || None);
+                }
+                results[number] = Some(result);
+            })
         };
-        let new_lane = |_| Mutex::new(ThreadTask { unfinished: None, results: Vec::new() });
-        let mut lanes: Vec<Mutex<ThreadTask<F>>> = (0..self.threads.min(count)).map(new_lane).collect();
-        let turns_per_lane = (self.step_effort / effort.clamp(1, SHORT_STEP)).max(1) as usize;
-        let turns_per_step = lanes.len() * turns_per_lane;
-
-        let mut results: Vec<Option<F::Output>> = Vec::with_capacity(count);
-        let mut done = 0;
-        while done < count {
-            // The lanes draw on one stock of turns, so that they end the step together even if their tasks differ.
-            // Each has its first turn already.
-            let turns_taken = AtomicUsize::new(lanes.len());
-            let run_lane = |place: usize| {
-                let mut lane = lanes[place].lock().unwrap_or_else(PoisonError::into_inner);
-                for _ in 0..2 * turns_per_lane {
-                    let has_advanced = lane.advance(new_task);
-                    if !has_advanced || turns_taken.fetch_add(1, Ordering::Relaxed) >= turns_per_step {
-                        break;
-                    }
-                }
-            };
-            (self.run_on_threads)(lanes.len(), &run_lane);
-
-            results.resize_with(started.load(Ordering::Relaxed).min(count), || None);
-            for lane in &mut lanes {
-                let lane = lane.get_mut().unwrap_or_else(PoisonError::into_inner);
-                done += lane.results.len();
-                self.tasks_done.fetch_add(lane.results.len() as u64, Ordering::Relaxed);
-                for (number, result) in lane.results.drain(..) {
-                    results[number] = Some(result);
-                }
-            }
+        let mut queue = TaskQueue::new(self, count, effort, &new_task);
+        while !queue.is_done() {
+            queue.step();
             pause().await;
         }
-        results.into_iter().flatten().collect()
+        std::mem::take(&mut *lock(&results)).into_iter().flatten().collect()
     }
+}
+
+/// The tasks of one [`Work::map`]. A turn takes one task to its next pause or its end.
+struct TaskQueue<'a> {
+    work: &'a Work,
+    count: usize,
+    new_task: &'a (dyn Fn(usize) -> Task<'a, ()> + Sync),
+    started: AtomicUsize,
+    done: AtomicUsize,
+    turns_per_thread: usize,
+    by_thread: Vec<PausedTask<'a>>,
+}
+
+impl<'a> TaskQueue<'a> {
+    fn new(work: &'a Work, count: usize, effort: u64, new_task: &'a (dyn Fn(usize) -> Task<'a, ()> + Sync)) -> Self {
+        work.tasks_known.fetch_add(count as u64, Ordering::Relaxed);
+        Self {
+            work,
+            count,
+            new_task,
+            started: AtomicUsize::new(0),
+            done: AtomicUsize::new(0),
+            turns_per_thread: (work.step_effort / effort.clamp(1, SHORT_STEP)).max(1) as usize,
+            by_thread: (0..work.threads.min(count)).map(|_| Mutex::new(None)).collect(),
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.done.load(Ordering::Relaxed) == self.count
+    }
+
+    /// The threads share the step's turns, so that they end it together even if their tasks differ.
+    fn step(&mut self) {
+        let threads = self.by_thread.len();
+        let turns_in_step = threads * self.turns_per_thread;
+        // Each thread is sure of its first turn.
+        let turns_taken = AtomicUsize::new(threads);
+        let run_thread = |thread: usize| {
+            let mut paused = lock(&self.by_thread[thread]);
+            for _ in 0..2 * self.turns_per_thread {
+                let Some(task) = paused.take().or_else(|| self.start_next()) else { break };
+                *paused = self.take_turn(task);
+                if turns_taken.fetch_add(1, Ordering::Relaxed) >= turns_in_step {
+                    break;
+                }
+            }
+        };
+        (self.work.run_on_threads)(threads, &run_thread);
+    }
+
+    fn start_next(&self) -> Option<Task<'a, ()>> {
+        let number = self.started.fetch_add(1, Ordering::Relaxed);
+        (number < self.count).then(|| (self.new_task)(number))
+    }
+
+    /// Gives the task back unless it is done.
+    fn take_turn(&self, mut task: Task<'a, ()>) -> Option<Task<'a, ()>> {
+        if step(task.as_mut()).is_none() {
+            return Some(task);
+        }
+        self.done.fetch_add(1, Ordering::Relaxed);
+        self.work.tasks_done.fetch_add(1, Ordering::Relaxed);
+        None
+    }
+}
+
+/// Locks what tasks share, even if one of them has panicked.
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Ends the present step.
@@ -222,7 +255,7 @@ mod tests {
     }
 
     #[test]
-    fn unequal_tasks_on_several_lanes_come_back_in_order() {
+    fn unequal_tasks_on_several_threads_come_back_in_order() {
         let work = Work::on_threads(3, |count, task| (0..count).rev().for_each(task), SHORT_STEP);
         let unequal = |number: usize| async move {
             for _ in 0..number * 7 % 5 {

@@ -103,7 +103,7 @@ impl Electorate {
     }
 
     /// An attempt with no blind spot, in which a copy that finishes is right with chance `copy`.
-    #[inline]
+    #[inline(always)]
     pub fn clear_attempt(&self, copy: Chance, passes: PassChances) -> Attempt {
         let one = Answers { right: both(self.finishes.yes, copy.yes), wrong: self.finishes.yes * copy.no };
         match self.pick {
@@ -156,6 +156,7 @@ impl Electorate {
     }
 
     /// The answer that has the quorum; and where none has, that of the first copy that finished.
+    #[inline]
     fn majority(&self, one: Answers) -> (Answers, Answers) {
         let Self { voters, quorum, .. } = *self;
         let fails = self.finishes.no;
@@ -166,8 +167,12 @@ impl Electorate {
         let right_falls_short = at_least(voters - quorum + 1, voters, is_right.opposite());
         let split = (right_falls_short - agreed.wrong - self.any_finishes.no).max(0.0);
 
+        if !self.keeps_split_answer {
+            return (agreed, Answers { right: 0.0, wrong: split });
+        }
+
         let mut first_is_right = 0.0;
-        let mut earlier_all_failed = if self.keeps_split_answer { 1.0 } else { 0.0 };
+        let mut earlier_all_failed = 1.0;
         for later in (0..voters).rev() {
             if earlier_all_failed == 0.0 {
                 break;

@@ -1,12 +1,13 @@
 //! The best that a design could still turn out to be, from its commonest difficulties alone.
 //!
-//! Failure and cost are means over difficulty of things that are never negative. So counting only some difficulties,
-//! and taking every other request to be right and free, flatters each figure. Most designs of a search are beaten even
-//! so, after three or four difficulties out of dozens.
+//! Failure and cost are means over difficulty of things that are never negative. So solving only some difficulties,
+//! and assuming the best of every other request, gives an optimistic value of each figure. Most designs of a search
+//! are beaten even so, after one or two difficulties out of dozens.
 
 use super::chance::{InSeries, StretchResult};
 use super::compiled::{CompiledScenario, RunPath};
-use super::difficulty::{DifficultyNode, DifficultyRule, LEAST_SPREAD, Rate};
+use super::cost_floor::{BestCase, CostFloor};
+use super::difficulty::{Difficulty, DifficultyNode, DifficultyRule, LEAST_SPREAD, Rate};
 use super::exact::WeightedSum;
 use super::figures::Figures;
 use super::risk::Risk;
@@ -21,11 +22,16 @@ const COUNTED_SHARE: f64 = 0.97;
 /// Difficulties that are rarer than this are not visited.
 const LEAST_WEIGHT: f64 = 1e-6;
 
-/// Bounds for the designs that share one model's links. It keeps what they have in common.
+/// Difficulties are visited by their weight times z to this power, since hard requests hold most of the failures.
+const HARD_FIRST: f64 = 0.7;
+
+/// Bounds for the designs that share one scenario's links. It keeps what they have in common.
 pub struct Bounder {
-    /// The heaviest first.
+    /// In the order in which they are visited.
     nodes: Vec<DifficultyNode>,
-    /// One for each path that is taken.
+    /// The sum of their weights.
+    counted_weight: f64,
+    /// One for each distinct path.
     paths: Vec<KnownRisks>,
 }
 
@@ -43,8 +49,7 @@ impl Bounder {
     pub fn level_for(scenario: &Scenario) -> u32 {
         const SHARPEST_AT_LEVEL_0: u64 = 16;
         let errors_to_fail = |guard: Safeguards| u64::from(guard.voters / 2 + 1) * u64::from(guard.retries + 2);
-        let own_guards = scenario.task.steps.checks().map(|check| check.over(&scenario.safeguards));
-        let of_stage = own_guards.map(errors_to_fail).fold(errors_to_fail(scenario.safeguards), u64::max);
+        let of_stage = scenario.all_safeguards().map(errors_to_fail).max().unwrap_or(1);
         let sharpness = of_stage * u64::from(scenario.whole_run.restarts + 1);
         // Half the step does for four times the power.
         (0..).find(|level| sharpness <= SHARPEST_AT_LEVEL_0 << (2 * level)).unwrap_or(0)
@@ -59,7 +64,7 @@ impl Bounder {
         }
         let mut steepest = Rate::NONE;
         let mut paths = Vec::new();
-        for path in model.paths_taken() {
+        for path in model.distinct_paths() {
             let link_rates: Vec<_> = path.chain.links.iter().map(|link| Rate::of(link.chance(), spread)).collect();
             for block in &path.chain.blocks {
                 for rate in link_rates[block.links.clone()].iter().filter(|rate| rate.is_finite()) {
@@ -76,27 +81,36 @@ impl Bounder {
             node.weight *= COUNTED_SHARE / total;
         }
         nodes.retain(|node| node.weight > LEAST_WEIGHT);
-        nodes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        Some(Self { nodes, paths })
+        let priority = |node: &DifficultyNode| node.weight * node.z.value().powf(HARD_FIRST);
+        nodes.sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+        Some(Self { counted_weight: nodes.iter().map(|node| node.weight).sum(), nodes, paths })
     }
 
-    /// To be called when the model's stages have been cut again.
+    /// To be called when the stages have been cut again.
     pub fn forget_stages(&mut self) {
         for path in &mut self.paths {
             path.of_stages.clear();
         }
     }
 
-    /// Shows `is_beaten` ever less flattering figures until it says yes. Gives how many it saw, and its last answer.
+    /// Shows `is_beaten` ever less optimistic figures until the design is ruled out.
+    /// Gives how many difficulties were solved, and whether it was.
     pub fn rules_out(&mut self, model: &CompiledScenario, mut is_beaten: impl FnMut(&Figures) -> bool) -> (u64, bool) {
         let solver_of = |path| if has_unlike_attempts(path) { Solver::new(path) } else { Solver::of_judges(path) };
-        let solvers: Vec<_> = model.paths_taken().map(solver_of).collect();
+        let solvers: Vec<_> = model.distinct_paths().map(solver_of).collect();
+        let floor = CostFloor::of(model);
         let mut sum = WeightedSum::default();
+        let mut unsolved = self.counted_weight;
         for (place, node) in self.nodes.iter().enumerate() {
             for (known, solver) in self.paths.iter_mut().zip(&solvers) {
-                sum.add(solver.path.share * node.weight, &known.run(solver, place, node.ln_z));
+                sum.add(solver.path.share * node.weight, &known.run(solver, place, node.z));
             }
-            if is_beaten(&sum.with_flawless_rest().figures(&model.scenario, false)) {
+            unsolved = (unsolved - node.weight).max(0.0);
+            let is_beaten_in = |case: BestCase| {
+                let figures = sum.with_rest(unsolved, case).figures(&model.scenario, false);
+                is_beaten(&figures)
+            };
+            if floor.best_cases().all(is_beaten_in) {
                 return (place as u64 + 1, true);
             }
         }
@@ -110,12 +124,12 @@ fn has_unlike_attempts(path: RunPath) -> bool {
 
 impl KnownRisks {
     /// A run at the difficulty that has this place in the order of visits.
-    fn run(&mut self, solver: &Solver, place: usize, ln_z: f64) -> StretchResult {
+    fn run(&mut self, solver: &Solver, place: usize, z: Difficulty) -> StretchResult {
         let path = solver.path;
         if has_unlike_attempts(path) {
-            return solver.run(Some(ln_z));
+            return solver.run(Some(z));
         }
-        let risks = self.stage_risks(path, place, ln_z);
+        let risks = self.stage_risks(path, place, z);
         let one_repeat = |number: usize| {
             let stage = &path.tree.stages[number];
             if path.tree.can_reject(stage) {
@@ -128,11 +142,10 @@ impl KnownRisks {
     }
 
     /// Difficulties are visited in order, so those before this one are known.
-    fn stage_risks(&mut self, path: RunPath, place: usize, ln_z: f64) -> &[Risk] {
+    fn stage_risks(&mut self, path: RunPath, place: usize, z: Difficulty) -> &[Risk] {
         let links = &path.chain.links;
         if self.of_links.len() == place * links.len() {
-            let risks =
-                links.iter().zip(&self.link_rates).map(|(link, rate)| Risk::of_link(rate.at(ln_z), link.sticky));
+            let risks = links.iter().zip(&self.link_rates).map(|(link, rate)| Risk::of_link(rate.at(z), link.sticky));
             self.of_links.extend(risks);
         }
         let stages = &path.tree.stages;

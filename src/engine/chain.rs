@@ -56,21 +56,14 @@ pub struct Chain {
     /// The strategy in force: locked levers hold the setting that they act as.
     pub strategy: Strategy,
     pub steps: u32,
+    /// The entries of the task's list that it holds.
+    pub(super) entries: Vec<usize>,
     repetitions: Vec<Repetition>,
 }
 
 impl Chain {
-    /// The chain that requests of one kind take. In a task without branches, `branch` is `None`.
-    pub fn new(scenario: &Scenario, branch: Option<Name>) -> Self {
-        Self::build(scenario, branch, None)
-    }
-
-    /// The same links, with every step running on this model.
-    pub(super) fn escalated(scenario: &Scenario, branch: Option<Name>, model: Name) -> Self {
-        Self::build(scenario, branch, Some(model))
-    }
-
-    fn build(scenario: &Scenario, branch: Option<Name>, escalated_to: Option<Name>) -> Self {
+    /// The chain of these entries of the task's list. With `escalated_to`, every step runs on that model.
+    pub(super) fn new(scenario: &Scenario, entry_numbers: Vec<usize>, escalated_to: Option<Name>) -> Self {
         let counted;
         let listed = match &scenario.task.steps {
             Steps::Listed(listed) => listed.as_slice(),
@@ -79,13 +72,12 @@ impl Chain {
                 &counted
             }
         };
-        let mut entries = Vec::with_capacity(listed.len());
-        entries.extend(
-            (0..).zip(listed).filter(|(_, step)| step.is_on(branch)).map(|(number, step)| Entry { number, step }),
-        );
+        let entries: Vec<_> = entry_numbers.iter().map(|&number| Entry { number, step: &listed[number] }).collect();
 
         let layout = Layout::new(scenario, &entries, scenario.strategy);
-        let room = entries.len() + 3 * layout.parts.len() + 8;
+        // Each step may need a block, but equal ones in a row share theirs.
+        let steps = layout.parts.last().map_or(0, |part| part.steps.end as usize);
+        let room = steps.min(entries.len() + 3 * layout.parts.len() + 8);
         let mut builder = ChainBuilder {
             scenario,
             usual_models: UsualModels::new(scenario, escalated_to),
@@ -105,7 +97,15 @@ impl Chain {
             }
         }
         let ChainBuilder { links, blocks, repetitions, layout, .. } = builder;
-        Self { links, blocks, parts: layout.parts, strategy: layout.strategy, steps: step, repetitions }
+        Self {
+            links,
+            blocks,
+            parts: layout.parts,
+            strategy: layout.strategy,
+            steps: step,
+            entries: entry_numbers,
+            repetitions,
+        }
     }
 
     /// Each link with the block that holds it.
@@ -115,6 +115,11 @@ impl Chain {
 
     pub fn block_of(&self, link: usize) -> &Block {
         &self.blocks[self.blocks.partition_point(|block| block.links.end <= link).min(self.blocks.len() - 1)]
+    }
+
+    /// How many links and further turns of loops it holds.
+    pub(super) fn executions(&self) -> usize {
+        self.links.len() + self.repetitions.iter().map(|repetition| repetition.usage_by_turn.len()).sum::<usize>()
     }
 
     /// Whether any step is a loop or can fail.

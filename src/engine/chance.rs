@@ -6,6 +6,7 @@ use super::usage::Usage;
 pub const TINY: f64 = 1e-300;
 
 /// The chance of two independent events.
+#[inline]
 pub fn both(a: f64, b: f64) -> f64 {
     let product = a * b;
     if product < TINY && a > 0.0 && b > 0.0 { TINY } else { product }
@@ -25,21 +26,20 @@ pub trait InSeries: Copy {
     /// This many in a row.
     #[inline(always)]
     fn times(self, count: u32) -> Self {
-        if count == 1 { self } else { self.times_by_squaring(count) }
-    }
-
-    /// Apart from `times`, because a function that calls itself is not inlined, and most counts are 1.
-    fn times_by_squaring(self, count: u32) -> Self {
-        match count {
-            0 => Self::NOTHING,
-            _ if count.is_multiple_of(2) => self.then(self).times(count / 2),
-            _ => self.then(self).times(count / 2).then(self),
+        let Some(highest_bit) = count.checked_ilog2() else { return Self::NOTHING };
+        let mut product = self;
+        for bit in (0..highest_bit).rev() {
+            product = product.then(product);
+            if count >> bit & 1 == 1 {
+                product = product.then(self);
+            }
         }
+        product
     }
 }
 
 /// A probability with its complement. In a series, every one must come out `yes`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chance {
     pub yes: f64,
     pub no: f64,
@@ -58,6 +58,7 @@ impl Chance {
 impl InSeries for Chance {
     const NOTHING: Self = Self { yes: 1.0, no: 0.0 };
 
+    #[inline]
     fn then(self, next: Self) -> Self {
         Self { yes: both(self.yes, next.yes), no: self.no + self.yes * next.no }
     }
@@ -146,6 +147,7 @@ pub struct Tries {
 }
 
 impl Tries {
+    #[inline]
     pub fn new(failure: f64, allowed: u32) -> Self {
         Self { made: 1.0, all_fail: failure }.times(allowed)
     }
@@ -160,6 +162,7 @@ impl InSeries for Tries {
 }
 
 /// The chance that at least `needed` of `trials` come out `yes`.
+#[inline]
 pub fn at_least(needed: u32, trials: u32, chance: Chance) -> f64 {
     if needed > trials {
         return 0.0;
@@ -171,7 +174,8 @@ pub fn at_least(needed: u32, trials: u32, chance: Chance) -> f64 {
         misses *= chance.no;
         sum = sum * chance.yes + ways * misses;
     }
-    both(sum, chance.times(needed).yes).min(1.0)
+    let tail = (0..needed).fold(sum, |product, _| product * chance.yes);
+    if chance.yes > 0.0 && sum > 0.0 { tail.clamp(TINY, 1.0) } else { tail }
 }
 
 /// The chance of each number of `yes` among `trials`, from none to all.

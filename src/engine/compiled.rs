@@ -1,20 +1,24 @@
 //! A scenario laid out as one tree for each kind of request, ready for either solver.
 
 use super::chain::Chain;
+use super::routing::{Branch, DistinctPath, Routing};
 use super::tree::Tree;
-use crate::base::work::Meter;
+use crate::base::work::{Meter, Task, finish};
 use crate::scenario::{Name, Scenario};
 
 #[derive(Clone, Debug)]
 pub struct CompiledScenario {
     pub scenario: Scenario,
     /// One for each branch, or one alone in a task that has none.
-    pub(super) paths: Vec<LaidOutPath>,
+    branches: Vec<Branch>,
+    /// Branches that take the same steps share one.
+    pub(super) distinct: Vec<CompiledPath>,
 }
 
+/// A [`DistinctPath`] with its chain and its tree.
 #[derive(Clone, Debug)]
-pub(super) struct LaidOutPath {
-    branch: Option<Name>,
+pub(super) struct CompiledPath {
+    first_branch: usize,
     share: f64,
     pub chain: Chain,
     tree: Tree,
@@ -36,39 +40,47 @@ pub struct RunPath<'a> {
 
 impl CompiledScenario {
     pub fn new(scenario: Scenario) -> Self {
-        let paths = shares(&scenario).map(|(branch, share)| LaidOutPath::new(&scenario, branch, share)).collect();
-        Self { scenario, paths }
+        finish(Self::new_in_steps(scenario))
     }
 
-    /// The same, with pauses between long paths.
-    pub async fn new_in_steps(scenario: Scenario) -> Self {
-        if scenario.task.branches.is_empty() {
-            return Self::new(scenario);
-        }
-        let mut meter = Meter::default();
-        let mut paths = Vec::new();
-        for (branch, share) in shares(&scenario) {
-            let path = LaidOutPath::new(&scenario, branch, share);
-            meter.spend(path.effort_of_laying_out(&scenario)).await;
-            paths.push(path);
-        }
-        Self { scenario, paths }
+    pub fn new_in_steps(scenario: Scenario) -> Task<'static, Self> {
+        Box::pin(async move {
+            let Routing { branches, paths } = Routing::of(&scenario.task);
+            let mut meter = Meter::default();
+            let mut distinct = Vec::with_capacity(paths.len());
+            for path in paths {
+                let path = CompiledPath::new(&scenario, path);
+                meter.spend(path.effort_of_compiling()).await;
+                distinct.push(path);
+            }
+            Self { scenario, branches, distinct }
+        })
     }
 
-    /// How many links all the paths hold.
+    /// How many links the distinct paths hold.
     pub fn links(&self) -> u64 {
-        self.paths.iter().map(|path| path.chain.links.len() as u64).sum()
+        self.distinct.iter().map(|path| path.chain.links.len() as u64).sum()
     }
 
+    /// One path for each branch.
     pub fn paths(&self) -> impl ExactSizeIterator<Item = RunPath<'_>> + Clone {
-        (0..self.paths.len()).map(|number| self.path(number))
+        (0..self.branches.len()).map(|number| self.path(number))
     }
 
     /// The path with this number, or else the last.
+    #[inline]
     pub fn path(&self, number: usize) -> RunPath<'_> {
-        let number = number.min(self.paths.len() - 1);
-        let LaidOutPath { branch, share, chain, tree } = &self.paths[number];
-        RunPath { scenario: &self.scenario, number, branch: *branch, share: *share, chain, tree }
+        let number = number.min(self.branches.len() - 1);
+        let Branch { name, share, path } = self.branches[number];
+        let CompiledPath { chain, tree, .. } = &self.distinct[path];
+        RunPath { scenario: &self.scenario, number, branch: name, share, chain, tree }
+    }
+
+    /// The paths that any request takes, with equal ones given once and their shares added up.
+    #[inline]
+    pub(super) fn distinct_paths(&self) -> impl Iterator<Item = RunPath<'_>> {
+        let taken = self.distinct.iter().filter(|path| path.share > 0.0);
+        taken.map(|path| path.in_scenario(&self.scenario, &self.branches))
     }
 
     /// The paths that any request takes.
@@ -82,47 +94,39 @@ impl CompiledScenario {
     }
 
     pub fn has_branches(&self) -> bool {
-        self.paths.len() > 1
+        self.branches.len() > 1
     }
 
     /// Follows a change to the safeguards, the steps' checks or the whole run, none of which changes a link.
     /// Returns whether the stages had to be cut again.
-    pub fn replan(&mut self) -> bool {
-        let mut was_cut = false;
-        for path in &mut self.paths {
-            was_cut |= path.tree.update(&self.scenario, path.branch, &path.chain);
-        }
-        was_cut
-    }
-
-    /// The same, with pauses between long paths.
-    pub async fn replan_in_steps(&mut self) -> bool {
+    pub async fn replan(&mut self) -> bool {
         let mut meter = Meter::default();
         let mut was_cut = false;
-        for path in &mut self.paths {
-            was_cut |= path.tree.update(&self.scenario, path.branch, &path.chain);
-            meter.spend(path.effort_of_laying_out(&self.scenario)).await;
+        let has_several = self.distinct.len() > 1;
+        for path in &mut self.distinct {
+            was_cut |= path.tree.update(&self.scenario, &path.chain);
+            if has_several {
+                meter.spend(path.effort_of_compiling()).await;
+            }
         }
         was_cut
     }
 }
 
-/// Each branch with its share of the requests. A task without branches has one path, with no name.
-fn shares(scenario: &Scenario) -> impl Iterator<Item = (Option<Name>, f64)> + use<> {
-    let only_path = scenario.task.branches.is_empty().then_some((None, 1.0));
-    scenario.task.branch_shares().into_iter().map(|(name, share)| (Some(name), share)).chain(only_path)
-}
-
-impl LaidOutPath {
-    fn new(scenario: &Scenario, branch: Option<Name>, share: f64) -> Self {
-        let chain = Chain::new(scenario, branch);
-        Self { branch, share, tree: Tree::new(scenario, branch, &chain), chain }
+impl CompiledPath {
+    pub fn new(scenario: &Scenario, DistinctPath { entries, first_branch, share }: DistinctPath) -> Self {
+        let chain = Chain::new(scenario, entries, None);
+        Self { first_branch, share, tree: Tree::new(scenario, &chain), chain }
     }
 
-    fn effort_of_laying_out(&self, scenario: &Scenario) -> u64 {
-        let turns = |link| self.chain.repetition(link).map_or(1, |repetition| repetition.usage_by_turn.len());
-        let executions: usize = (0..self.chain.links.len()).map(turns).sum();
-        (4 * executions * (1 + self.tree.escalated.len()) + scenario.task.steps.list().len() / 4) as u64
+    #[inline]
+    pub fn in_scenario<'a>(&'a self, scenario: &'a Scenario, branches: &[Branch]) -> RunPath<'a> {
+        let Self { first_branch, share, chain, tree } = self;
+        RunPath { scenario, number: *first_branch, branch: branches[*first_branch].name, share: *share, chain, tree }
+    }
+
+    pub fn effort_of_compiling(&self) -> u64 {
+        (4 * self.chain.executions() * (1 + self.tree.escalated.len())) as u64
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::chance::StretchResult;
 use super::compiled::{CompiledScenario, RunPath};
+use super::difficulty::Difficulty;
 use super::figures::Figures;
 use super::link::Role;
-use super::solver::{Difficulty, Solver};
+use super::solver::Solver;
 use super::tree::{Node, Shape, Stage};
 use crate::base::work::Meter;
 
@@ -84,8 +85,8 @@ impl RunPath<'_> {
 
     async fn curve_before_whole_run(self) -> Vec<Point> {
         let solver = Solver::new(self);
-        let difficulties: Vec<(Difficulty, f64)> = match solver.rule() {
-            Some(rule) => rule.nodes(0).chain(rule.nodes(1)).map(|node| (Some(node.ln_z), node.weight)).collect(),
+        let difficulties: Vec<(Option<Difficulty>, f64)> = match solver.rule() {
+            Some(rule) => rule.nodes(0).chain(rule.nodes(1)).map(|node| (Some(node.z), node.weight)).collect(),
             None => vec![(None, 1.0)],
         };
         let total_weight: f64 = difficulties.iter().map(|(_, weight)| weight).sum();
@@ -109,7 +110,7 @@ impl RunPath<'_> {
 struct Tracer<'a> {
     path: RunPath<'a>,
     solver: &'a Solver<'a>,
-    difficulty: Difficulty,
+    difficulty: Option<Difficulty>,
     points: Vec<Point>,
     /// Whether the last point is that of a step that is still to come.
     is_step_open: bool,

@@ -1,6 +1,6 @@
 //! Easy and hard requests: each link's accuracy at a difficulty z, and the nodes for the mean over z.
 //!
-//! Everything is in ln z, because at a large spread the rates and the z that matter are beyond what an `f64` holds.
+//! Logarithms are kept, because at a large spread the rates and the z that matter are beyond what an `f64` holds.
 
 use super::chance::{Chance, TINY};
 
@@ -13,46 +13,70 @@ const LEAST_WEIGHT: f64 = 1e-14;
 /// The tail is squeezed from where the whole chain's errors are below e to minus this power.
 const BEND_MARGIN: f64 = 3.0;
 
-/// The logarithm of h, where the accuracy at difficulty z is exp(−z·h).
+/// A request's difficulty z.
 #[derive(Clone, Copy, Debug)]
-pub struct Rate(f64);
+pub struct Difficulty {
+    ln: f64,
+    /// It may have underflowed.
+    value: f64,
+}
+
+/// The h of a link whose accuracy at difficulty z is exp(−z·h).
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    ln: f64,
+    /// It may have overflowed.
+    value: f64,
+}
 
 impl Rate {
-    pub const NONE: Self = Self(f64::NEG_INFINITY);
+    pub const NONE: Self = Self { ln: f64::NEG_INFINITY, value: 0.0 };
+
+    fn from_ln(ln: f64) -> Self {
+        Self { ln, value: ln.exp() }
+    }
 
     pub fn of(right: Chance, spread: f64) -> Self {
         let surprise = if right.no < 0.5 { -(-right.no).ln_1p() } else { -right.yes.ln() };
-        Self(spread * surprise + (-(-spread * surprise).exp_m1() / spread).ln())
+        Self::from_ln(spread * surprise + (-(-spread * surprise).exp_m1() / spread).ln())
     }
 
     /// The rate of these links and `count` further ones, all in a row.
     pub fn plus(self, other: Self, count: u32) -> Self {
-        let other = other.0 + f64::from(count).ln();
-        let (high, low) = (self.0.max(other), self.0.min(other));
-        Self(if high.is_finite() { high + (low - high).exp().ln_1p() } else { high })
+        let other = other.ln + f64::from(count).ln();
+        let (high, low) = (self.ln.max(other), self.ln.min(other));
+        Self::from_ln(if high.is_finite() { high + (low - high).exp().ln_1p() } else { high })
     }
 
     pub fn is_finite(self) -> bool {
-        self.0.is_finite()
+        self.ln.is_finite()
     }
 
-    pub fn at(self, ln_z: f64) -> Chance {
-        if self.0 == f64::INFINITY {
+    #[inline]
+    pub fn at(self, z: Difficulty) -> Chance {
+        if self.ln == f64::INFINITY {
             return Chance { yes: 0.0, no: 1.0 };
         }
-        match (self.0 + ln_z).exp() {
-            load if load < 0.5 => {
-                let no = -(-load).exp_m1();
-                Chance { yes: 1.0 - no, no }
-            }
-            load => Chance::of((-load).exp().max(TINY)),
+        let are_in_range = self.value.is_finite() && z.value.is_normal();
+        let exponent = if are_in_range { self.value * z.value } else { (self.ln + z.ln).exp() };
+        if exponent < 0.5 {
+            let no = -(-exponent).exp_m1();
+            Chance { yes: 1.0 - no, no }
+        } else {
+            Chance::of((-exponent).exp().max(TINY))
         }
+    }
+}
+
+impl Difficulty {
+    pub fn value(self) -> f64 {
+        self.value
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct DifficultyNode {
-    pub ln_z: f64,
+    pub z: Difficulty,
     /// In proportion to the other nodes of the rule.
     pub weight: f64,
 }
@@ -75,7 +99,7 @@ impl DifficultyRule {
     pub fn new(spread: f64, steepest: Rate) -> Self {
         let step = 0.5 * spread.sqrt().min(1.0);
         let rule =
-            Self { shape: spread.recip(), bend: -BEND_MARGIN - steepest.0.max(0.0), low: 0.0, step, intervals: 0 };
+            Self { shape: spread.recip(), bend: -BEND_MARGIN - steepest.ln.max(0.0), low: 0.0, step, intervals: 0 };
         let reach =
             |sign: f64| (1..).find(|&i| rule.node(sign * f64::from(i) * step).weight < LEAST_WEIGHT).unwrap_or(0);
         let (left, right) = (reach(-1.0), reach(1.0));
@@ -85,7 +109,8 @@ impl DifficultyRule {
     fn node(&self, u: f64) -> DifficultyNode {
         let squeeze = (self.bend - u).exp();
         let ln_z = u - (squeeze - self.bend.exp());
-        DifficultyNode { ln_z, weight: (1.0 + squeeze) * (self.shape * (ln_z - ln_z.exp_m1())).exp() }
+        let weight = (1.0 + squeeze) * (self.shape * (ln_z - ln_z.exp_m1())).exp();
+        DifficultyNode { z: Difficulty { ln: ln_z, value: ln_z.exp() }, weight }
     }
 
     /// The nodes that this level adds to those before it.

@@ -1,18 +1,16 @@
 //! Giving up on a design after its first stages, where all requests are equally hard.
 //!
-//! Later stages can only lower success and add to the cost. And a run that succeeds pays for every stage at least once.
-//! So a design either succeeds less than half the time, or costs at least half of what one clean pass costs. If it is
-//! beaten in both cases, the rest of it need not be solved.
+//! Later stages can only lower success and add to the cost. If a design is beaten even so, in each of the best cases of
+//! its [`CostFloor`], the rest of it need not be solved.
 
 use super::chance::{InSeries, StretchResult};
-use super::compiled::{CompiledScenario, RunPath};
+use super::compiled::CompiledScenario;
+use super::cost_floor::{BestCase, CostFloor};
 use super::difficulty::LEAST_SPREAD;
 use super::exact::WeightedSum;
 use super::figures::{Figures, MAX_K};
 use super::solver::Solver;
 use super::tree::{Node, Shape};
-
-const HALF: f64 = 0.5;
 
 impl CompiledScenario {
     /// Whether `solve_unless` applies. A restart can undo a stop, and a loop that succeeds may be a short one.
@@ -23,7 +21,7 @@ impl CompiledScenario {
             && !self.path(0).chain.has_repetitions()
     }
 
-    /// The same figures as `solve`, or nothing if `is_beaten` says so of figures that flatter the design.
+    /// The same figures as `solve`, or nothing if `is_beaten` says so of optimistic figures.
     pub fn solve_unless(&self, is_beaten: impl Fn(&Figures) -> bool) -> Option<Figures> {
         let path = self.path(0);
         let solver = Solver::new(path);
@@ -32,10 +30,8 @@ impl CompiledScenario {
             Shape::Stage(stage) => of_stage(stage),
             _ => node.over_stages(&of_stage),
         };
-        let least_dollars = HALF * path.dollars_of_clean_pass();
-        let is_out = |so_far: &StretchResult| {
-            is_beaten(&self.at_best(so_far, 1.0, least_dollars)) && is_beaten(&self.at_best(so_far, HALF, 0.0))
-        };
+        let floor = CostFloor::of(self);
+        let is_out = |so_far: &StretchResult| floor.best_cases().all(|case| is_beaten(&self.at_best(so_far, case)));
 
         let mut nodes = path.tree.root().children();
         let mut pass = nodes.next().map_or(StretchResult::NOTHING, of_node);
@@ -52,19 +48,11 @@ impl CompiledScenario {
     }
 
     /// The best figures of a run that starts so. None of it is silent, since a later check may stop any wrong answer.
-    fn at_best(&self, so_far: &StretchResult, most_success: f64, least_dollars: f64) -> Figures {
-        let success = so_far.right.min(most_success);
+    fn at_best(&self, so_far: &StretchResult, case: BestCase) -> Figures {
+        let success = so_far.right.min(case.success);
         let mut run = *so_far;
-        run.usage.dollars = run.usage.dollars.max(least_dollars);
+        run.usage.dollars = run.usage.dollars.max(case.dollars);
         Figures::new(&self.scenario, [success, 0.0, so_far.stopped], &run, [success; MAX_K], [1.0; MAX_K], false)
-    }
-}
-
-impl RunPath<'_> {
-    /// What the copies of every stage cost, with no retry and no gate.
-    fn dollars_of_clean_pass(self) -> f64 {
-        let copies = |stage| self.tree.guard_of(stage).voters;
-        self.tree.stages.iter().map(|stage| stage.copy.usage.dollars * f64::from(copies(stage) * stage.repeat)).sum()
     }
 }
 
@@ -77,7 +65,7 @@ mod tests {
     use crate::engine::tests::scenario;
 
     #[test]
-    fn one_of_the_two_cases_always_flatters_the_design() {
+    fn one_of_the_best_cases_is_always_optimistic() {
         let guards = [
             "safeguards.gate=true safeguards.gate_false_alarm=0.4",
             "safeguards.gate=true safeguards.voters=3 safeguards.retries=2 safeguards.fallback=human",
@@ -91,17 +79,18 @@ mod tests {
                 assert_eq!(model.solve_unless(|_| false), Some(exact));
 
                 let hopes = RefCell::new(Vec::new());
-                // Saying yes to the first case of each pair makes the solver show the second.
+                let cases = CostFloor::of(&model).best_cases().count();
+                // Saying yes to each case but the last makes the solver show them all.
                 model.solve_unless(|hope| {
                     hopes.borrow_mut().push(*hope);
-                    hopes.borrow().len() % 2 == 1
+                    hopes.borrow().len() % cases != 0
                 });
                 let flatters = |hope: &Figures| {
                     Figure::SCALARS.iter().all(|(figure, _)| figure.merit(hope) >= figure.merit(&exact) - 1e-12)
                 };
                 let hopes = hopes.into_inner();
                 assert!(
-                    !hopes.is_empty() && hopes.chunks(2).all(|cases| cases.iter().any(flatters)),
+                    !hopes.is_empty() && hopes.chunks(cases).all(|cases| cases.iter().any(flatters)),
                     "{design} {guard}"
                 );
             }

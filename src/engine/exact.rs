@@ -1,17 +1,21 @@
 //! The exact figures: the mean of a run's result over difficulties and over branches.
 
-use super::chance::{InSeries, StretchResult, both};
+use super::chance::{StretchResult, both};
 use super::compiled::{CompiledScenario, RunPath};
-use super::difficulty::LEAST_SPREAD;
+use super::cost_floor::BestCase;
+use super::difficulty::DifficultyRule;
 use super::figures::{Figures, MAX_K};
 use super::solver::Solver;
-use crate::base::work::{Meter, finish};
+use crate::base::work::{Meter, Task, finish};
 use crate::scenario::Scenario;
 
-/// The step of the trapezoid rule is halved until no figure moves by more than this, relative above 1.
-const SETTLED: f64 = 1e-7;
-/// A fork's seconds have a kink in z, so they settle slowly, and are held to less.
-const SETTLED_SECONDS: f64 = 1e-5;
+/// The step of the trapezoid rule is halved until no figure moves by more than a tolerance, relative above 1.
+/// The error that is left is about the square of that last move.
+pub(super) const TOLERANCE: f64 = 1e-7;
+/// For one random draw of many, whose quantiles are far less precise than this.
+pub(super) const DRAW_TOLERANCE: f64 = 1e-4;
+/// A fork's seconds have a kink in z, so they converge slowly, and are held to this.
+const FORK_TOLERANCE: f64 = 1e-5;
 const FINEST_LEVEL: u32 = 7;
 
 /// A weighted sum of runs' results.
@@ -40,10 +44,20 @@ impl WeightedSum {
         }
     }
 
-    /// The same sum, with runs that are right and free for the weight that it lacks of 1.
+    /// The same sum with a weight of 1. Of the runs that it lacks, `in_case` are as `case` says, and the others are
+    /// right and free. Those that fail count as neither silent nor stopped, since they may be either.
     #[inline]
-    pub fn with_flawless_rest(mut self) -> Self {
-        self.add(1.0 - self.weight, &StretchResult::NOTHING);
+    pub fn with_rest(mut self, in_case: f64, case: BestCase) -> Self {
+        let rest = 1.0 - self.weight;
+        let failing = in_case * (1.0 - case.success);
+        self.weight = 1.0;
+        self.run.right += rest - failing;
+        self.run.usage.dollars += in_case * case.dollars;
+        for k in 0..MAX_K {
+            // No pass^k is above success.
+            self.pass_all[k] += rest - failing;
+            self.pass_any[k] += rest;
+        }
         self
     }
 
@@ -74,54 +88,70 @@ impl WeightedSum {
     }
 }
 
-impl CompiledScenario {
-    pub fn solve(&self) -> Figures {
-        self.solve_at_once().unwrap_or_else(|| finish(self.solve_in_steps()))
+/// The mean run of some paths, each weighted by its share of the requests.
+#[derive(Clone, Copy)]
+pub(super) struct MeanRun {
+    tolerance: f64,
+    sum: WeightedSum,
+    seconds_are_lower_bound: bool,
+}
+
+impl MeanRun {
+    pub fn new(tolerance: f64) -> Self {
+        Self { tolerance, sum: WeightedSum::default(), seconds_are_lower_bound: false }
     }
 
-    /// The figures, if all requests of a kind are equally hard. That takes one pass over each path, and no pause.
-    pub fn solve_at_once(&self) -> Option<Figures> {
-        if self.scenario.task.spread >= LEAST_SPREAD {
-            return None;
-        }
-        let mut sum = WeightedSum::default();
-        for path in self.paths_taken() {
-            sum.add(path.share, &Solver::new(path).run(None));
-        }
-        Some(sum.figures(&self.scenario, self.seconds_are_lower_bound()))
-    }
-
-    /// The same as `solve`, with pauses if the scenario is a heavy one.
-    pub async fn solve_in_steps(&self) -> Figures {
-        let mut sum = WeightedSum::default();
-        let mut meter = Meter::default();
-        for path in self.paths_taken() {
-            if self.scenario.task.spread < LEAST_SPREAD {
-                sum.add(path.share, &Solver::new(path).run(None));
-            } else {
-                sum.add_mean(path.share, &path.sum_over_difficulties(&mut meter).await);
+    pub async fn add_path(&mut self, path: RunPath<'_>, meter: &mut Meter) {
+        self.seconds_are_lower_bound |= path.seconds_are_lower_bound();
+        let solver = Solver::new(path);
+        match solver.rule() {
+            Some(rule) => {
+                let sum = sum_over_difficulties(&solver, &rule, self.tolerance, meter).await;
+                self.sum.add_mean(path.share, &sum);
             }
-            if self.has_branches() {
+            None => {
+                self.sum.add(path.share, &solver.run(None));
                 meter.spend(path.effort_of_a_pass()).await;
             }
         }
-        sum.figures(&self.scenario, self.seconds_are_lower_bound())
+    }
+
+    pub fn add_mean(&mut self, share: f64, other: &Self) {
+        self.seconds_are_lower_bound |= other.seconds_are_lower_bound;
+        self.sum.add_mean(share, &other.sum);
+    }
+
+    pub fn figures(&self, scenario: &Scenario) -> Figures {
+        self.sum.figures(scenario, self.seconds_are_lower_bound)
+    }
+}
+
+impl CompiledScenario {
+    pub fn solve(&self) -> Figures {
+        finish(self.solve_in_steps())
+    }
+
+    pub async fn solve_in_steps(&self) -> Figures {
+        let mut mean = MeanRun::new(TOLERANCE);
+        let mut meter = Meter::default();
+        for path in self.distinct_paths() {
+            mean.add_path(path, &mut meter).await;
+        }
+        mean.figures(&self.scenario)
     }
 
     /// The effort of solving every path at one difficulty.
     pub fn effort_of_a_pass(&self) -> u64 {
-        self.paths_taken().map(RunPath::effort_of_a_pass).sum()
-    }
-
-    fn seconds_are_lower_bound(&self) -> bool {
-        self.paths_taken().any(RunPath::seconds_are_lower_bound)
+        self.distinct_paths().map(RunPath::effort_of_a_pass).sum()
     }
 }
 
 impl RunPath<'_> {
     /// The figures of requests of this kind alone.
     pub async fn solve(self) -> Figures {
-        self.sum_over_difficulties(&mut Meter::default()).await.figures(self.scenario, self.seconds_are_lower_bound())
+        let mut mean = MeanRun::new(TOLERANCE);
+        mean.add_path(Self { share: 1.0, ..self }, &mut Meter::default()).await;
+        mean.figures(self.scenario)
     }
 
     /// The effort of solving the path at one difficulty.
@@ -129,38 +159,41 @@ impl RunPath<'_> {
         let voters = self.tree.guards.iter().map(|guard| guard.voters).max().unwrap_or(1);
         self.chain.links.len() as u64 + self.tree.stages.len() as u64 * u64::from(voters / 4)
     }
+}
 
-    async fn sum_over_difficulties(self, meter: &mut Meter) -> WeightedSum {
-        let solver = Solver::new(self);
+fn sum_over_difficulties<'a>(
+    solver: &'a Solver,
+    rule: &'a DifficultyRule,
+    tolerance: f64,
+    meter: &'a mut Meter,
+) -> Task<'a, WeightedSum> {
+    Box::pin(async move {
+        let path = solver.path;
+        let for_seconds = if path.tree.has_fork() { FORK_TOLERANCE } else { tolerance };
+        let effort = path.effort_of_a_pass();
         let mut sum = WeightedSum::default();
-        let Some(rule) = solver.rule() else {
-            sum.add(1.0, &solver.run(None));
-            return sum;
-        };
-        let for_seconds = if self.tree.has_fork() { SETTLED_SECONDS } else { SETTLED };
-        let effort = self.effort_of_a_pass();
         let mut coarse = None;
         for level in 0..=FINEST_LEVEL {
             for node in rule.nodes(level) {
-                sum.add(node.weight, &solver.run(Some(node.ln_z)));
+                sum.add(node.weight, &solver.run(Some(node.z)));
                 meter.spend(effort).await;
             }
-            let figures = sum.figures(self.scenario, false);
-            if coarse.is_some_and(|coarse| has_settled(&coarse, &figures, for_seconds)) {
+            let figures = sum.figures(path.scenario, false);
+            if coarse.is_some_and(|coarse| has_converged(&coarse, &figures, tolerance, for_seconds)) {
                 break;
             }
             coarse = Some(figures);
         }
         sum
-    }
+    })
 }
 
-fn has_settled(coarse: &Figures, fine: &Figures, for_seconds: f64) -> bool {
+fn has_converged(coarse: &Figures, fine: &Figures, tolerance: f64, for_seconds: f64) -> bool {
     let near = |a: f64, b: f64, within: f64| (a - b).abs() <= within * b.abs().max(1.0);
     let smooth = |f: &Figures| {
         let last = MAX_K - 1;
         [f.success, f.silent, f.tokens, f.dollars, f.escalations, f.collab_cost, f.pass_all[last], f.pass_any[last]]
     };
-    let smooth_have_settled = smooth(coarse).into_iter().zip(smooth(fine)).all(|(a, b)| near(a, b, SETTLED));
-    smooth_have_settled && near(coarse.seconds, fine.seconds, for_seconds)
+    let smooth_have_converged = smooth(coarse).into_iter().zip(smooth(fine)).all(|(a, b)| near(a, b, tolerance));
+    smooth_have_converged && near(coarse.seconds, fine.seconds, for_seconds)
 }

@@ -6,9 +6,11 @@ mod bound;
 mod chain;
 mod chance;
 mod compiled;
+mod cost_floor;
 mod curve;
 mod difficulty;
 mod early;
+mod evaluation;
 mod exact;
 mod factors;
 mod figures;
@@ -17,6 +19,7 @@ mod link;
 #[cfg(test)]
 mod properties;
 mod risk;
+mod routing;
 mod segment;
 pub mod simulation;
 mod solver;
@@ -38,6 +41,7 @@ pub use chain::{Block, Chain, StepDetail};
 pub use chance::{InSeries, StretchResult};
 pub use compiled::{CompiledScenario, RunPath};
 pub use curve::{Point, curve};
+pub use evaluation::{Baseline, evaluate, evaluate_draw, evaluate_in_steps};
 pub use factors::Cause;
 pub use figures::{Figure, Figures, MAX_K, Precision};
 pub use link::Role;
@@ -48,16 +52,6 @@ pub use warnings::warnings;
 pub use weakest::LinkInRun;
 
 use crate::scenario::{Scenario, Step};
-
-/// Solves a scenario exactly.
-pub fn evaluate(scenario: &Scenario) -> Figures {
-    CompiledScenario::new(scenario.clone()).solve()
-}
-
-/// The same, with pauses if the scenario is a heavy one.
-pub async fn evaluate_in_steps(scenario: Scenario) -> Figures {
-    CompiledScenario::new_in_steps(scenario).await.solve_in_steps().await
-}
 
 /// A rough count of the stages that one exact solution works through, under any design. Long work is sized by it.
 pub fn effort(scenario: &Scenario) -> u64 {

@@ -21,8 +21,11 @@ impl<T: Copy> ByAttempt<T> {
 }
 
 pub trait StageRisk: InSeries {
-    /// Each way in which the attempts can be blind or not, with its chance.
-    fn blind_spots(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)>;
+    /// The chances that no attempt is blind, and that all are.
+    fn none_and_all_blind(&self) -> (f64, f64);
+
+    /// Each way in which some attempts are blind and others are not, with its chance.
+    fn partly_blind(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)>;
 
     /// In an attempt that is not blind, the chance that one copy gets every link right.
     fn copy(&self) -> ByAttempt<Chance>;
@@ -61,8 +64,13 @@ impl InSeries for Risk {
 
 impl StageRisk for Risk {
     #[inline]
-    fn blind_spots(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)> {
-        [(ByAttempt::all(false), self.clear.yes), (ByAttempt::all(true), self.clear.no)].into_iter()
+    fn none_and_all_blind(&self) -> (f64, f64) {
+        (self.clear.yes, self.clear.no)
+    }
+
+    #[inline]
+    fn partly_blind(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)> {
+        std::iter::empty()
     }
 
     #[inline]
@@ -75,6 +83,7 @@ impl StageRisk for Risk {
 const FIRST: usize = 1;
 const RETRY: usize = 2;
 const ESCALATED: usize = 4;
+const ALL: usize = FIRST | RETRY | ESCALATED;
 
 /// The risk where retries have feedback, or an escalation runs on another model.
 ///
@@ -92,10 +101,14 @@ impl NestedRisk {
         let risks = right.map(|right| Risk::of_link(right, sticky));
         let mut best_first =
             [(risks.first.clear, FIRST), (risks.retry.clear, RETRY), (risks.escalated.clear, ESCALATED)];
-        best_first.sort_by(|(a, _), (b, _)| a.no.total_cmp(&b.no));
+        for place in [0, 1, 0] {
+            if best_first[place].0.no > best_first[place + 1].0.no {
+                best_first.swap(place, place + 1);
+            }
+        }
         // The link draws one number. Below the best attempt's threshold all are blind, and each threshold clears one.
         let mut blind = [0.0; 8];
-        let mut still_blind = FIRST | RETRY | ESCALATED;
+        let mut still_blind = ALL;
         let mut threshold = 0.0;
         for (clear, attempt) in best_first {
             blind[still_blind] = clear.no - threshold;
@@ -114,7 +127,7 @@ impl InSeries for NestedRisk {
     fn then(self, next: Self) -> Self {
         let mut blind = [0.0; 8];
         for (own_bits, own) in self.blind.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0) {
-            for (next_bits, next) in next.blind.into_iter().enumerate() {
+            for (next_bits, next) in next.blind.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0) {
                 blind[own_bits | next_bits] += both(own, next);
             }
         }
@@ -128,9 +141,14 @@ impl InSeries for NestedRisk {
 }
 
 impl StageRisk for NestedRisk {
-    fn blind_spots(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)> {
+    fn none_and_all_blind(&self) -> (f64, f64) {
+        (self.blind[0], self.blind[ALL])
+    }
+
+    fn partly_blind(&self) -> impl Iterator<Item = (ByAttempt<bool>, f64)> {
         let kinds = ByAttempt { first: FIRST, retry: RETRY, escalated: ESCALATED };
-        self.blind.into_iter().enumerate().map(move |(bits, chance)| (kinds.map(|kind| bits & kind != 0), chance))
+        let possible = (1..ALL).filter(|&bits| self.blind[bits] > 0.0);
+        possible.map(move |bits| (kinds.map(|kind| bits & kind != 0), self.blind[bits]))
     }
 
     fn copy(&self) -> ByAttempt<Chance> {

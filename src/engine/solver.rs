@@ -1,8 +1,10 @@
 //! The exact solver for one path, at one difficulty: links into stages, and stages into a run.
+//!
+//! A difficulty of `None` gives each link its mean accuracy.
 
 use super::chance::{Chance, InSeries, LoudStops, StretchResult, Tries, both};
 use super::compiled::RunPath;
-use super::difficulty::{DifficultyRule, LEAST_SPREAD, Rate};
+use super::difficulty::{Difficulty, DifficultyRule, LEAST_SPREAD, Rate};
 use super::risk::{ByAttempt, NestedRisk, Risk, StageRisk};
 use super::stage::Judge;
 use super::staging::one_copy;
@@ -10,9 +12,6 @@ use super::tree::{Node, Stage};
 use super::usage::Usage;
 use super::verdict::PassChances;
 use crate::scenario::Safeguards;
-
-/// The logarithm of a request's difficulty. `None` gives each link its mean accuracy.
-pub type Difficulty = Option<f64>;
 
 /// A chance of being right, with its rate for where requests differ.
 #[derive(Clone, Copy)]
@@ -28,8 +27,8 @@ impl RatedChance {
         Self { mean, rate: if spread < LEAST_SPREAD { Rate::NONE } else { Rate::of(mean, spread) } }
     }
 
-    fn at(self, difficulty: Difficulty) -> Chance {
-        difficulty.map_or(self.mean, |ln_z| self.rate.at(ln_z))
+    fn at(self, difficulty: Option<Difficulty>) -> Chance {
+        difficulty.map_or(self.mean, |z| self.rate.at(z))
     }
 }
 
@@ -129,16 +128,18 @@ impl<'a> Solver<'a> {
 
     /// A link's chance of being right in a first attempt.
     #[inline]
-    pub fn link(&self, link: usize, difficulty: Difficulty) -> Chance {
-        difficulty.map_or_else(|| self.path.chain.links[link].chance(), |ln_z| self.link_rates[link].at(ln_z))
+    pub fn link(&self, link: usize, difficulty: Option<Difficulty>) -> Chance {
+        difficulty.map_or_else(|| self.path.chain.links[link].chance(), |z| self.link_rates[link].at(z))
     }
 
     /// The risk of one execution of the link that this leaf holds, in each kind of attempt.
-    pub fn nested_risk(&self, leaf: Node, link: usize, difficulty: Difficulty) -> NestedRisk {
+    pub fn nested_risk(&self, leaf: Node, link: usize, difficulty: Option<Difficulty>) -> NestedRisk {
         let first = self.link(link, difficulty);
+        let mean = self.path.chain.links[link].chance();
         let right = match self.later_chances.get(leaf.place()) {
             Some((retry, escalated)) => {
-                ByAttempt { first, retry: retry.at(difficulty), escalated: escalated.at(difficulty) }
+                let unless_same = |later: &RatedChance| if later.mean == mean { first } else { later.at(difficulty) };
+                ByAttempt { first, retry: unless_same(retry), escalated: unless_same(escalated) }
             }
             None => ByAttempt::all(first),
         };
@@ -147,13 +148,13 @@ impl<'a> Solver<'a> {
 
     /// One of a stage's repeats.
     #[inline]
-    pub fn stage(&self, number: usize, difficulty: Difficulty) -> StretchResult {
+    pub fn stage(&self, number: usize, difficulty: Option<Difficulty>) -> StretchResult {
         let RunPath { chain, tree, .. } = self.path;
         let stage = &tree.stages[number];
         let node = tree.node_of(stage);
         if !tree.can_reject(stage) {
             let right = match difficulty {
-                Some(ln_z) => self.stage_rates[number].at(ln_z),
+                Some(z) => self.stage_rates[number].at(z),
                 None => node.over_links(&|_, link| chain.links[link].chance()),
             };
             StretchResult::unjudged(right, stage.copy.usage)
@@ -173,7 +174,7 @@ impl<'a> Solver<'a> {
         judge.solve(stage, risk, self.escalated_copies.get(number).copied().flatten())
     }
 
-    pub fn run(&self, difficulty: Difficulty) -> StretchResult {
+    pub fn run(&self, difficulty: Option<Difficulty>) -> StretchResult {
         let tree = self.path.tree;
         self.whole_run(tree.root().over_stages(&|stage| self.stage(stage, difficulty).times(tree.stages[stage].repeat)))
     }

@@ -2,7 +2,7 @@
 
 use super::attempt::{Answers, Attempt, Electorate};
 use super::chance::{Chance, InSeries, LoudStops, StretchResult, Tries, both};
-use super::risk::StageRisk;
+use super::risk::{ByAttempt, StageRisk};
 use super::tree::Stage;
 use super::usage::Usage;
 use super::verdict::PassChances;
@@ -16,6 +16,8 @@ pub struct Judge<'a> {
     gate: Usage,
     /// What all copies read of one rejection.
     feedback: Usage,
+    /// The attempts at a stage that cannot fail, where every one is blind. No difficulty changes them.
+    all_blind: AttemptSums,
 }
 
 /// What the attempts at a stage come to, summed over the ways in which it can be blind.
@@ -31,17 +33,35 @@ struct AttemptSums {
     escalations: f64,
 }
 
+impl AttemptSums {
+    /// Adds those of another case, which has this probability.
+    #[inline(always)]
+    fn add(&mut self, weight: f64, other: &Self) {
+        self.accepted.add(weight, other.accepted);
+        self.last_rejected.add(weight, other.last_rejected);
+        self.last_unanswered += both(weight, other.last_unanswered);
+        self.attempts += weight * other.attempts;
+        self.feedback_read += weight * other.feedback_read;
+        self.escalations += both(weight, other.escalations);
+    }
+}
+
 impl<'a> Judge<'a> {
     #[inline]
     pub fn new(guard: &'a Safeguards, scenario: &Scenario) -> Self {
         let feedback_tokens = f64::from(guard.retry_tokens) * f64::from(guard.voters);
-        Self {
+        let mut judge = Self {
             guard,
             electorate: Electorate::new(guard, scenario.task.wrong_agreement.get()),
             passes: PassChances::of_checkpoint(guard),
             gate: Usage::of_gate(&guard.gate, &scenario.prices),
             feedback: Usage::of_reading(feedback_tokens, &scenario.prices),
+            all_blind: AttemptSums::default(),
+        };
+        if guard.can_reject() {
+            judge.all_blind = judge.sum_blind_attempts(&judge.electorate, ByAttempt::all(None));
         }
+        judge
     }
 
     /// `escalated_copy` is what one copy uses on the model that the guard escalates to, if it does.
@@ -51,7 +71,7 @@ impl<'a> Judge<'a> {
         if stage.can_fail() {
             electorate = electorate.finishing(Chance { yes: stage.copy.right, no: stage.copy.stopped });
         }
-        let sums = self.sum_attempts(&electorate, risk);
+        let sums = self.sum_attempts(stage, &electorate, risk);
 
         let gate =
             Usage { seconds: self.gate.seconds * electorate.any_finishes(), ..self.gate * electorate.answers_judged() };
@@ -65,35 +85,55 @@ impl<'a> Judge<'a> {
         self.fall_back(stage, &sums, usage)
     }
 
-    #[inline]
-    fn sum_attempts(&self, electorate: &Electorate, risk: &impl StageRisk) -> AttemptSums {
+    #[inline(always)]
+    fn sum_attempts(&self, stage: &Stage, electorate: &Electorate, risk: &impl StageRisk) -> AttemptSums {
         let guard = self.guard;
         let copy = risk.copy();
-        let clear_first = electorate.clear_attempt(copy.first, self.passes);
+        let first = electorate.clear_attempt(copy.first, self.passes);
         let retries_differ = guard.retries > 0 && guard.retry_factor != 1.0;
-        let clear_retry = if retries_differ { electorate.clear_attempt(copy.retry, self.passes) } else { clear_first };
+        let retry = if retries_differ { electorate.clear_attempt(copy.retry, self.passes) } else { first };
+        let escalated = guard.escalate.map(|_| electorate.lone().clear_attempt(copy.escalated, self.passes));
 
         let mut sums = AttemptSums::default();
-        for (is_blind, chance) in risk.blind_spots().filter(|(_, chance)| *chance > 0.0) {
-            let escalated = guard.escalate.map(|_| match is_blind.escalated {
-                true => electorate.lone().blind_attempt(self.passes.wrong),
-                false => electorate.lone().clear_attempt(copy.escalated, self.passes),
-            });
-            let mut add = |weight: f64, blind: Attempt| {
-                let first = if is_blind.first { &blind } else { &clear_first };
-                let retry = if is_blind.retry { &blind } else { &clear_retry };
-                self.add_attempts(&mut sums, weight, first, retry, escalated.as_ref());
+        let (none_blind, all_blind) = risk.none_and_all_blind();
+        self.add_attempts(&mut sums, none_blind, &first, &retry, escalated.as_ref());
+        if stage.can_fail() {
+            sums.add(all_blind, &self.sum_blind_attempts(electorate, ByAttempt::all(None)));
+        } else {
+            sums.add(all_blind, &self.all_blind);
+        }
+        for (is_blind, chance) in risk.partly_blind() {
+            let clear = ByAttempt {
+                first: (!is_blind.first).then_some(&first),
+                retry: (!is_blind.retry).then_some(&retry),
+                escalated: escalated.as_ref().filter(|_| !is_blind.escalated),
             };
-            let passes = self.passes.wrong;
-            if !is_blind.first && !is_blind.retry {
-                add(chance, clear_first);
-            } else if guard.same_verdict {
-                // The wrong answer gets one verdict: it always passes, or it never does.
-                add(chance * passes.yes, electorate.blind_attempt(Chance::NOTHING));
-                add(chance * passes.no, electorate.blind_attempt(Chance::NOTHING.opposite()));
-            } else {
-                add(chance, electorate.blind_attempt(passes));
-            }
+            sums.add(chance, &self.sum_blind_attempts(electorate, clear));
+        }
+        sums
+    }
+
+    /// The attempts of one case. `clear` holds each kind of attempt that is not blind in it.
+    fn sum_blind_attempts(&self, electorate: &Electorate, clear: ByAttempt<Option<&Attempt>>) -> AttemptSums {
+        let passes = self.passes.wrong;
+        let blind_escalation = self.guard.escalate.map(|_| electorate.lone().blind_attempt(passes));
+        let escalated = clear.escalated.or(blind_escalation.as_ref());
+        // With `same_verdict`, the wrong answer always passes, or it never does.
+        let verdicts: &[(f64, Chance)] = if self.guard.same_verdict {
+            &[(passes.yes, Chance::NOTHING), (passes.no, Chance::NOTHING.opposite())]
+        } else {
+            &[(1.0, passes)]
+        };
+        let mut sums = AttemptSums::default();
+        for &(weight, verdict) in verdicts {
+            let blind = electorate.blind_attempt(verdict);
+            self.add_attempts(
+                &mut sums,
+                weight,
+                clear.first.unwrap_or(&blind),
+                clear.retry.unwrap_or(&blind),
+                escalated,
+            );
         }
         sums
     }

@@ -4,22 +4,24 @@ use super::chain::{Block, Chain};
 use super::chance::{Chance, InSeries, StretchResult};
 use super::tree::{EqualLinks, Node, Shape, Stage, StoredNode, Tree};
 use super::usage::Usage;
-use crate::scenario::{Check, CheckEvery, Name, Scenario};
+use crate::scenario::{Check, CheckEvery, Scenario};
 
 /// The place of `[safeguards]` among a tree's guards.
 const SHARED_GUARD: usize = 0;
 
 impl Tree {
-    pub(super) fn new(scenario: &Scenario, branch: Option<Name>, chain: &Chain) -> Self {
+    pub(super) fn new(scenario: &Scenario, chain: &Chain) -> Self {
         let mut tree = Self { nodes: Vec::with_capacity(chain.links.len() + 8), ..Self::default() };
-        tree.update(scenario, branch, chain);
+        tree.update(scenario, chain);
         tree
     }
 
     /// Follows a change of safeguards on the same chain. Returns whether the stages had to be cut again.
-    pub(super) fn update(&mut self, scenario: &Scenario, branch: Option<Name>, chain: &Chain) -> bool {
+    pub(super) fn update(&mut self, scenario: &Scenario, chain: &Chain) -> bool {
         let spacing = scenario.safeguards.can_reject().then_some(scenario.safeguards.check_every);
-        let has_own_checks = scenario.task.steps.list().iter().any(|step| step.check.is_some() && step.is_on(branch));
+        let steps = scenario.task.steps.list();
+        let has_own_checks =
+            chain.entries.iter().filter_map(|&entry| steps.get(entry)).any(|step| step.check.is_some());
         let may_have_moved = self.guards.len() != 1 || spacing != self.spacing || has_own_checks;
         self.guards.clear();
         self.guards.push(scenario.safeguards);
@@ -32,7 +34,7 @@ impl Tree {
         }
         for model in self.guards.iter().filter_map(|guard| guard.escalate) {
             if self.escalated.iter().all(|(known, _)| *known != model) {
-                self.escalated.push((model, Chain::escalated(scenario, branch, model)));
+                self.escalated.push((model, Chain::new(scenario, chain.entries.clone(), Some(model))));
             }
         }
         may_have_moved

@@ -149,12 +149,6 @@ fn lanes_spelled_alike(scenario: &Scenario) -> Option<String> {
     Some(format!("`{a}` and `{b}` are two lanes, side by side: spell them alike if they are one"))
 }
 
-/// The safeguards of `[safeguards]`, and then of each step's check.
-fn all_safeguards(scenario: &Scenario) -> impl Iterator<Item = Safeguards> {
-    let of_checks = scenario.task.steps.checks().map(|check| check.over(&scenario.safeguards));
-    [scenario.safeguards].into_iter().chain(of_checks)
-}
-
 fn one_failure_redoes_everything(scenario: &Scenario) -> Option<String> {
     const WARNING: &str = "no checkpoint can reject, so with safeguards.retries one loud failure redoes every step: \
         set task.fail_retries to send only the failed step again";
@@ -164,7 +158,7 @@ fn one_failure_redoes_everything(scenario: &Scenario) -> Option<String> {
         [] => task.can_fail(),
         listed => listed.iter().any(fails_loudly),
     };
-    let can_reject = all_safeguards(scenario).any(|guard| guard.can_reject());
+    let can_reject = scenario.all_safeguards().any(|guard| guard.can_reject());
     (can_fail && scenario.safeguards.retries > 0 && !can_reject).then(|| WARNING.into())
 }
 
@@ -173,7 +167,7 @@ fn pick_without_judge(scenario: &Scenario) -> Option<String> {
         let needs_judge = guard.voters > 1 && matches!(guard.pick, Pick::Best | Pick::Filtered);
         needs_judge && !guard.gate.on && guard.min_confidence.get() == 0.0
     };
-    let pick = all_safeguards(scenario).find(lacks_judge)?.pick.word();
+    let pick = scenario.all_safeguards().find(lacks_judge)?.pick.word();
     Some(format!(
         "pick = \"{pick}\" has nothing to judge the answers by, so all pass: set gate = true or min_confidence"
     ))

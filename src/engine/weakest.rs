@@ -11,9 +11,10 @@ use std::collections::BTreeMap;
 
 use super::chance::{InSeries, StretchResult};
 use super::compiled::{CompiledScenario, RunPath};
+use super::difficulty::Difficulty;
 use super::link::Role;
 use super::risk::NestedRisk;
-use super::solver::{Difficulty, Solver};
+use super::solver::Solver;
 use super::tree::{Node, Shape};
 use crate::scenario::Scenario;
 
@@ -167,7 +168,7 @@ impl<'a> RunPath<'a> {
         let total_weight: f64 = nodes.iter().map(|node| node.weight).sum();
         for node in nodes {
             let weight = node.weight / total_weight;
-            Weighing { path: self, solver: &solver, difficulty: Some(node.ln_z), weight }.add_gains(suspects);
+            Weighing { path: self, solver: &solver, difficulty: Some(node.z), weight }.add_gains(suspects);
         }
     }
 }
@@ -218,7 +219,7 @@ impl RestOfPass {
 struct Weighing<'a> {
     path: RunPath<'a>,
     solver: &'a Solver<'a>,
-    difficulty: Difficulty,
+    difficulty: Option<Difficulty>,
     weight: f64,
 }
 

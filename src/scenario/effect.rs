@@ -16,7 +16,7 @@ impl Key {
     pub fn has_something_to_act_on(self, value: &Value, scenario: &Scenario) -> bool {
         match self.scope {
             KeyScope::Top => {}
-            KeyScope::Model(name) => return name == Name::STANDARD || scenario.named_models().any(|used| used == name),
+            KeyScope::Model(name) => return scenario.runs_on(name),
             _ => return !self.is_locked(scenario),
         }
         if self.is_locked(scenario) || *value == self.get(scenario) {
@@ -45,6 +45,19 @@ impl Key {
         } else {
             true
         }
+    }
+}
+
+impl Scenario {
+    /// Whether the keys of this model have anything to act on.
+    pub(super) fn runs_on(&self, model: Name) -> bool {
+        model == Name::STANDARD || self.named_models().any(|named| named == model)
+    }
+
+    /// The safeguards of `[safeguards]`, and then of each step's check.
+    pub fn all_safeguards(&self) -> impl Iterator<Item = Safeguards> {
+        let of_checks = self.task.steps.checks().map(|check| check.over(&self.safeguards));
+        [self.safeguards].into_iter().chain(of_checks)
     }
 }
 
@@ -129,19 +142,14 @@ fn plainest_spacing(scenario: &Scenario) -> CheckEvery {
     }
 }
 
-/// The safeguards of each step's check, and then `[safeguards]`.
-fn all_safeguards(scenario: &Scenario) -> impl Iterator<Item = Safeguards> {
-    scenario.task.steps.checks().map(|check| check.over(&scenario.safeguards)).chain([scenario.safeguards])
-}
-
 /// How many voters must agree, wherever a majority decides.
 fn quorums(scenario: &Scenario) -> impl Iterator<Item = u32> {
-    all_safeguards(scenario).filter(|guard| guard.pick == Pick::Majority).map(|guard| guard.quorum())
+    scenario.all_safeguards().filter(|guard| guard.pick == Pick::Majority).map(|guard| guard.quorum())
 }
 
 /// How many judges must pass an answer, at each gate.
 fn panel_quorums(scenario: &Scenario) -> impl Iterator<Item = u32> {
-    all_safeguards(scenario).filter(|guard| guard.gate.on).map(|guard| guard.gate.quorum())
+    scenario.all_safeguards().filter(|guard| guard.gate.on).map(|guard| guard.gate.quorum())
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use super::field::Field;
 use super::fields;
 use super::key::{Key, KeyScope};
 use super::lock::LockRule;
-use super::name::Name;
 use super::types::{Partition, Scenario};
 use super::value::Value;
 
@@ -18,7 +17,7 @@ impl Key {
         let value = self.get(scenario);
         let needs_partition = LockRule::Partition.describe(self.field);
         if let KeyScope::Model(model) = self.scope {
-            let is_used = model == Name::STANDARD || scenario.named_models().any(|named| named == model);
+            let is_used = scenario.runs_on(model);
             let fix = "choose it with strategy.model, safeguards.escalate or a step's instead.model";
             return (!is_used).then(|| format!("{} has no effect, since nothing runs on `{model}`: {fix}", name()));
         }

@@ -16,7 +16,7 @@ use super::uncertainty::{Forecast, Trust};
 use super::{best_first, coarse, evaluation_effort};
 use crate::base::number::round_significant;
 use crate::base::work::{Meter, Work, pause};
-use crate::engine::{Figure, Figures, effort, evaluate_in_steps};
+use crate::engine::{Baseline, Figure, Figures, effort, evaluate_in_steps};
 use crate::scenario::{Field, Key, Probability, Scenario, Step, Steps, Value, ValueKind, fields};
 use capability::{Worth, worth_of_missing};
 use scope::{may_propose, rests_on_unknown_share};
@@ -128,9 +128,10 @@ async fn all_moves(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) 
     settings.extend(shape_moves::settings(scenario, affordable as usize));
     settings.retain(|(key, value)| may_propose(*key, value, scenario) && !rests_on_unknown_share(*key, scenario));
     pause().await;
+    let baseline = Baseline::of(scenario).await;
     let try_setting = async |place: usize| {
         let (key, value) = settings[place].clone();
-        let figures = evaluate_in_steps(key.with(scenario, value.clone()).ok()?).await;
+        let figures = baseline.evaluate(key.with(scenario, value.clone()).ok()?).await;
         Some(Move { key, value, figures, gain: by.merit(&figures) - by.merit(now), forecast: None })
     };
     let tried = work.map(settings.len(), evaluation_effort(scenario), &try_setting).await;
@@ -171,10 +172,11 @@ async fn all_steps(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) 
     let count = steps.entries();
     let affordable = (MOST_STEP_EFFORT / effort(scenario)).max(20) as usize;
     let block_size = if count > affordable { count.div_ceil(affordable.min(100)) } else { 1 };
+    let baseline = Baseline::of(scenario).await;
     let weigh_block = async |block: usize| {
         let first = block * block_size;
         let entries = first..(first + block_size).min(count);
-        let figures = evaluate_in_steps(halved(scenario, entries.clone())).await;
+        let figures = baseline.evaluate(halved(scenario, entries.clone())).await;
         let name = if entries.len() == 1 { steps.label(first) } else { by_number(&entries) };
         Weakness { name, entries, figures, gain: by.merit(&figures) - by.merit(now), rows: 1 }
     };

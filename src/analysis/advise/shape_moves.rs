@@ -34,9 +34,11 @@ pub fn settings(scenario: &Scenario, most: usize) -> Vec<(Key, Value)> {
 
     let task = &scenario.task;
     let how_often = |step: &Step| task.share_taking(step) * f64::from(step.times()) * step.turns.unwrap_or(1.0);
-    let mut steps: Vec<_> = task.steps.list().iter().enumerate().filter(|(_, step)| how_often(step) > 0.0).collect();
-    steps.sort_by(|(_, a), (_, b)| how_often(b).total_cmp(&how_often(a)));
-    for (entry, step) in steps {
+    let mut entries: Vec<(usize, f64)> = task.steps.list().iter().map(how_often).enumerate().collect();
+    entries.retain(|(_, frequency)| *frequency > 0.0);
+    entries.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    for (entry, _) in entries {
+        let step = &task.steps.list()[entry];
         if settings.len() >= most {
             break;
         }

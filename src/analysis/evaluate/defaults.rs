@@ -1,30 +1,17 @@
-//! The defaults that a scenario's figures lean on: keys that nobody stated, and whose value makes a difference.
+//! The defaults that a scenario's figures depend on: keys that nobody stated, and whose value makes a difference.
 
 use crate::analysis::advise::shape_moves::has_shapes;
+use crate::analysis::sensitivity::{ChangeTest, moved_figures};
 use crate::base::number::round_significant;
-use crate::base::work::Work;
-use crate::engine::{CompiledScenario, Figure, Figures, MAX_K, effort, evaluate_in_steps};
+use crate::base::work::{Meter, Work};
+use crate::engine::{CompiledScenario, Figures, effort, evaluate_in_steps};
 use crate::scenario::{Field, Key, KeyScope, Models, Name, Probability, Scenario, Section, Value, fields};
 
 /// A scenario whose `effort` is above this is not solved again just to show how far a default moves it.
 const MOST_EFFORT: u64 = 50_000;
 
-/// A figure has moved if it changes by more than this share of its size, which is well above the solver's error.
-const MOVED: f64 = 1e-5;
-
 /// The defaults of at most this many loops are tried.
 const MOST_LOOPS: usize = 10;
-
-/// The figures that a default can move. All others follow from these.
-const WATCHED: [Figure; 7] = [
-    Figure::Success,
-    Figure::Silent,
-    Figure::Stopped,
-    Figure::Dollars,
-    Figure::Seconds,
-    Figure::Tokens,
-    Figure::PassAll(MAX_K),
-];
 
 #[derive(Clone, Debug)]
 pub struct ActingDefault {
@@ -57,9 +44,10 @@ pub async fn acting_defaults(
     let mut others: Vec<(Key, Value)> = others.into_iter().map(|(field, other)| (field.into(), other)).collect();
     others.extend(other_model_factors(scenario));
     others.extend(other_turns(scenario));
+    let test = ChangeTest::of(scenario, &mut Meter::default()).await;
     let try_other = |place: usize| {
         let (key, other) = others[place].clone();
-        try_value(scenario, figures, key, other)
+        try_value(scenario, figures, &test, key, other)
     };
     let tried = work.map(others.len(), effort(scenario), try_other).await;
     let mut acting: Vec<ActingDefault> = tried.into_iter().flatten().collect();
@@ -70,7 +58,7 @@ pub async fn acting_defaults(
     acting.sort_by(|a, b| size(b).total_cmp(&size(a)));
 
     let assumed: Vec<&Field> = Section::Assumptions.fields().filter(|field| !stated.contains(field)).collect();
-    let check = async |place: usize| changes_a_link(model, assumed[place]);
+    let check = |place: usize| assumption_acts(scenario, &test, assumed[place]);
     let acts = work.map(assumed.len(), effort(&model.scenario), check).await;
     for (field, acts) in assumed.into_iter().zip(acts) {
         if acts {
@@ -166,7 +154,13 @@ fn other_turns(scenario: &Scenario) -> Vec<(Key, Value)> {
 }
 
 /// The default, if the other value moves any figure.
-async fn try_value(scenario: &Scenario, figures: &Figures, key: Key, other: Value) -> Option<ActingDefault> {
+async fn try_value(
+    scenario: &Scenario,
+    figures: &Figures,
+    test: &ChangeTest,
+    key: Key,
+    other: Value,
+) -> Option<ActingDefault> {
     let field = key.field;
     let default =
         ActingDefault { field, place: key, key: key.name(scenario), value: key.effective(scenario), what_if: None };
@@ -176,40 +170,14 @@ async fn try_value(scenario: &Scenario, figures: &Figures, key: Key, other: Valu
         let acts = moved_figures(figures, &moved).next().is_some();
         return acts.then_some(ActingDefault { what_if: Some(WhatIf { value: other, figures: moved }), ..default });
     }
-    // It is spread that makes a scenario heavy, and any other key acts with it only if it acts without it.
-    let acts = field == &fields::TASK_SPREAD || {
-        let before = evaluate_without_spread(scenario.clone()).await;
-        let after = evaluate_without_spread(changed).await;
-        moved_figures(&before, &after).next().is_some()
-    };
+    let acts = field == &fields::TASK_SPREAD || test.moves_a_figure(changed, &mut Meter::default()).await;
     acts.then_some(default)
 }
 
-async fn evaluate_without_spread(mut scenario: Scenario) -> Figures {
-    scenario.task.spread = 0.0;
-    evaluate_in_steps(scenario).await
-}
-
-/// The figures that differ between the two, outcomes first.
-pub fn moved_figures(before: &Figures, after: &Figures) -> impl Iterator<Item = Figure> {
-    WATCHED.into_iter().filter(|figure| differ(figure.of(before), figure.of(after)))
-}
-
-fn differ(a: f64, b: f64) -> bool {
-    (a - b).abs() > MOVED * a.max(b)
-}
-
-/// Whether a key of `[assumptions]` has a part in any link's error or cost.
-fn changes_a_link(model: &CompiledScenario, field: &Field) -> bool {
+/// Whether any figure moves when a key of `[assumptions]` is set to its largest value.
+async fn assumption_acts(scenario: &Scenario, test: &ChangeTest, field: &Field) -> bool {
     let Some(largest) = field.kind.stops().pop() else { return false };
-    let mut changed = model.scenario.clone();
+    let mut changed = scenario.clone();
     field.set(&mut changed, largest);
-    let changed = CompiledScenario::new(changed);
-    let [new_links, old_links] = [&changed, model].map(|model| model.paths().flat_map(|path| &path.chain.links));
-    new_links.zip(old_links).any(|(new, old)| {
-        differ(new.error, old.error)
-            || differ(new.usage.tokens, old.usage.tokens)
-            || differ(new.usage.dollars, old.usage.dollars)
-            || differ(new.usage.seconds, old.usage.seconds)
-    })
+    test.moves_a_figure(changed, &mut Meter::default()).await
 }

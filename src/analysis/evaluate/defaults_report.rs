@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::defaults::{ActingDefault, WhatIf, moved_figures};
+use super::defaults::{ActingDefault, WhatIf};
 use crate::analysis::explain::inputs::InputBasis;
+use crate::analysis::sensitivity::moved_figures;
 use crate::analysis::wording::figures::value_json;
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable, object};

@@ -138,7 +138,7 @@ impl Search {
                 meter.spend(model.links() / 8).await;
                 continue;
             };
-            let was_cut = if is_light { model.replan() } else { model.replan_in_steps().await };
+            let was_cut = model.replan().await;
             let pass_effort = model.effort_of_a_pass();
             let mut passes = 1;
             let is_beaten = |at_best: &Figures| {
@@ -157,8 +157,6 @@ impl Search {
                 None
             } else if is_light && model.can_end_early() {
                 model.solve_unless(is_beaten)
-            } else if let Some(figures) = is_light.then(|| model.solve_at_once()).flatten() {
-                Some(figures)
             } else {
                 passes += solving_effort(&model.scenario) / model.links();
                 Some(model.solve_in_steps().await)

@@ -19,12 +19,12 @@ mod space;
 mod tests;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::advise::capability::Capability;
 use super::advise::forecasts::Weighed;
 use super::evaluate::requirement::{Relation, Requirement};
-use crate::base::work::{Meter, Work, finish, pause};
+use crate::base::work::{Meter, Work, finish, lock, pause};
 use crate::engine::{CompiledScenario, Figure, Figures, effort};
 use crate::scenario::{Change, Scenario, changes};
 pub use free::chooses_steps_blindly;
@@ -104,10 +104,6 @@ fn wants_better(limit: &Requirement) -> bool {
     }
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Search {
     pub fn new(space: Space, limits: Vec<Requirement>, by: Figure) -> Self {
         let method = Mutex::new(if space.is_exact() { Method::of_grid(&space) } else { Method::Placing });
@@ -171,7 +167,7 @@ impl Search {
                 None => CompiledScenario::new_in_steps(self.space.base.clone()).await,
             };
             placements.place(&mut model.scenario, steps);
-            model.replan_in_steps().await;
+            model.replan().await;
             let figures = model.solve_in_steps().await;
             lock(&spare_models).push(model);
             let candidate = self.candidate(Choice::Checks(steps.into()), steps.len() as u32, &figures);

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::leaders::Candidate;
-use super::{FoundDesign, Search, lock};
-use crate::base::work::Meter;
+use super::{FoundDesign, Search};
+use crate::base::work::{Meter, lock};
 use crate::scenario::{Scenario, changes};
 
 /// At most this many of the best designs are kept.

@@ -7,7 +7,8 @@ pub mod report;
 use super::evaluate::requirement::{Relation, Requirement};
 use super::{evaluate_metered, evaluation_effort};
 use crate::base::number::round_significant;
-use crate::base::work::{Meter, Work};
+use crate::base::roots::Bracket;
+use crate::base::work::{Meter, Task, Work};
 use crate::base::{Error, Result};
 use crate::engine::{Figure, Figures, effort};
 use crate::scenario::{Key, NumberForm, NumberRange, Scenario, Value, ValueKind};
@@ -82,12 +83,14 @@ impl TriedValue {
 
 impl Problem<'_> {
     /// Tries each value, side by side, and leaves out those that the scenario cannot take. The last is the largest.
-    async fn try_values(&self, values: &[Value]) -> Vec<TriedValue> {
-        let heaviest = values.last().and_then(|last| self.key.with(self.scenario, last.clone()).ok());
-        let designs = if self.is_tie() { 2 } else { 1 };
-        let effort = designs * evaluation_effort(heaviest.as_ref().unwrap_or(self.scenario));
-        let tried = self.work.map(values.len(), effort, |place| self.measure(values[place].clone())).await;
-        tried.into_iter().flatten().collect()
+    fn try_values<'a>(&'a self, values: &'a [Value]) -> Task<'a, Vec<TriedValue>> {
+        Box::pin(async move {
+            let heaviest = values.last().and_then(|last| self.key.with(self.scenario, last.clone()).ok());
+            let designs = if self.is_tie() { 2 } else { 1 };
+            let effort = designs * evaluation_effort(heaviest.as_ref().unwrap_or(self.scenario));
+            let tried = self.work.map(values.len(), effort, |place| self.measure(values[place].clone())).await;
+            tried.into_iter().flatten().collect()
+        })
     }
 
     /// `None` if the scenario cannot take the value.
@@ -231,26 +234,25 @@ impl Problem<'_> {
     }
 
     /// Narrows a crossing down, and gives the side of it that meets the goal.
-    async fn narrow_crossing(
-        &self,
-        range: NumberRange,
-        mut low: TriedValue,
-        mut high: TriedValue,
-    ) -> Option<TriedValue> {
+    async fn narrow_crossing(&self, range: NumberRange, low: TriedValue, high: TriedValue) -> Option<TriedValue> {
+        const MOST_TRIALS: usize = 64;
         let holds_above = self.meets(&high);
-        for _ in 0..64 {
-            let middle = range.nearest(round_significant(low.position().midpoint(high.position()), 13));
-            if middle == low.value || middle == high.value {
+        let (mut missing, mut meeting) = if holds_above { (low, high) } else { (high, low) };
+        let mut bracket = Bracket::of_condition(missing.position(), meeting.position());
+        for _ in 0..MOST_TRIALS {
+            let value = range.nearest(round_significant(bracket.trial(), 13));
+            if value == missing.value || value == meeting.value {
                 break;
             }
-            let middle = self.try_value(middle).await?;
-            if self.meets(&middle) == holds_above {
-                high = middle;
+            let tried = self.try_value(value).await?;
+            let is_met = self.meets(&tried);
+            bracket.narrow_condition(tried.position(), is_met);
+            if is_met {
+                meeting = tried;
             } else {
-                low = middle;
+                missing = tried;
             }
         }
-        let meeting = if holds_above { high } else { low };
         Some(TriedValue { holds_above, ..meeting })
     }
 }

@@ -1,15 +1,19 @@
-//! Several designs in one world: a value for each input, which all the designs that share the input meet alike.
+//! Draws of the uncertain inputs of several designs. In each draw, designs that share an input get the same value.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use super::inputs::{Input, Origin, acting, store};
+use super::anchor;
+use super::inputs::{Input, Origin, acting, counts, store};
 use super::overrides::RangeOverrides;
 use super::stream::StreamKey;
-use super::{EFFORT_OF_INPUT, anchor};
 use crate::analysis::{evaluate_metered, evaluation_effort};
-use crate::base::work::{Meter, SHORT_STEP, Work};
-use crate::engine::Figures;
+use crate::base::work::{Meter, SHORT_STEP, Task, Work};
+use crate::engine::{Figures, evaluate_draw};
 use crate::scenario::{Key, KeyScope, Scenario};
+
+/// The effort of drawing one input and storing it.
+const EFFORT_OF_INPUT: u64 = 8;
 
 /// A value for each input. One that has none stays as it is.
 pub type ParameterDraw = Vec<Option<f64>>;
@@ -28,9 +32,16 @@ struct Subject {
     figures: Figures,
     /// The place of each of its inputs, with its key in this scenario.
     slots: Vec<(usize, Key)>,
+    /// The effort of solving it in one draw.
+    effort: u64,
 }
 
 impl Subject {
+    fn new(scenario: Scenario, figures: Figures, slots: Vec<(usize, Key)>) -> Self {
+        let effort = evaluation_effort(&scenario) + EFFORT_OF_INPUT * slots.len() as u64;
+        Self { scenario, figures, slots, effort }
+    }
+
     fn is_moved_by(&self, value_of: impl Fn(usize) -> Option<f64>) -> bool {
         self.slots.iter().any(|(place, _)| value_of(*place).is_some())
     }
@@ -43,10 +54,6 @@ impl Subject {
             }
         }
         scenario
-    }
-
-    fn effort(&self) -> u64 {
-        evaluation_effort(&self.scenario) + EFFORT_OF_INPUT * self.slots.len() as u64
     }
 }
 
@@ -74,9 +81,33 @@ impl ParameterSpace {
             let scenario = scenarios[place].clone();
             let slots = space.enrol(inputs, &scenario, place, overrides, &mut meter).await;
             let measured = space.find_measured(&scenario, place, overrides, &mut meter).await;
-            space.designs.push((Subject { scenario, figures, slots }, measured));
+            space.designs.push((Subject::new(scenario, figures, slots), measured));
         }
         space
+    }
+
+    /// One scenario in which only the counts are uncertain. `None` if it has no count.
+    pub async fn of_counts(scenario: &Scenario, meter: &mut Meter) -> Option<Self> {
+        const FIRST_STREAM: u64 = 1000;
+        let counts = counts(scenario, meter).await;
+        if counts.is_empty() {
+            return None;
+        }
+        let slots = counts.iter().map(|count| count.key).enumerate().collect();
+        let figures = evaluate_metered(scenario.clone(), meter).await;
+        let inputs =
+            counts.into_iter().zip(FIRST_STREAM..).map(|(input, stream)| SharedInput { input, owner: 0, stream });
+        Some(Self {
+            inputs: inputs.collect(),
+            designs: vec![(Subject::new(scenario.clone(), figures, slots), None)],
+            ..Self::default()
+        })
+    }
+
+    /// The figures of every design, in each of these random draws.
+    pub fn sample<'a>(&'a self, draws: Range<usize>, seed: u64, work: &'a Work) -> Task<'a, Vec<Vec<Figures>>> {
+        let first = draws.start;
+        Box::pin(work.map(draws.len(), self.effort(), move |place| self.solve(self.drawn(seed, first + place))))
     }
 
     /// Gives each input a place: that of the same input of an earlier design, or else a new one.
@@ -127,7 +158,7 @@ impl ParameterSpace {
         let inputs = acting(&scenario, overrides, meter).await;
         let slots = self.enrol(inputs, &scenario, owner, overrides, meter).await;
         let figures = evaluate_metered(scenario.clone(), meter).await;
-        self.measured.push((Subject { scenario, figures, slots }, owner));
+        self.measured.push((Subject::new(scenario, figures, slots), owner));
         Some(self.measured.len() - 1)
     }
 
@@ -165,28 +196,28 @@ impl ParameterSpace {
         inputs.filter(|input| input.origin != Origin::Textbook).cloned().collect()
     }
 
-    /// The effort of solving one world.
+    /// The effort of solving one draw.
     pub fn effort(&self) -> u64 {
-        let anchoring: u64 = self.measured.iter().map(|(measured, _)| anchor::USUAL_TRIES * measured.effort()).sum();
-        anchoring + self.designs.iter().map(|(design, _)| design.effort()).sum::<u64>()
+        let anchoring: u64 = self.measured.iter().map(|(measured, _)| anchor::USUAL_TRIES * measured.effort).sum();
+        anchoring + self.designs.iter().map(|(design, _)| design.effort).sum::<u64>()
     }
 
-    pub fn drawn(&self, seed: u64, draw: usize) -> ParameterDraw {
+    pub(super) fn drawn(&self, seed: u64, draw: usize) -> ParameterDraw {
         let value = |SharedInput { input, stream, .. }: &SharedInput| {
             (input.origin != Origin::Textbook).then(|| input.distribution.draw(seed, draw, *stream))
         };
         self.inputs.iter().map(value).collect()
     }
 
-    /// The world in which one input is at a position in its range, and all else is as it stands.
+    /// The draw in which one input is at a position in its range, and all else is as it stands.
     pub fn with_one_moved(&self, place: usize, position: f64) -> ParameterDraw {
         let mut parameters = vec![None; self.inputs.len()];
         parameters[place] = Some(self.inputs[place].input.distribution.at(position));
         parameters
     }
 
-    pub async fn solve(&self, parameters: ParameterDraw) -> Vec<Figures> {
-        self.solve_only(parameters, &Vec::from_iter(0..self.designs.len())).await
+    pub fn solve(&self, parameters: ParameterDraw) -> Task<'_, Vec<Figures>> {
+        Box::pin(async move { self.solve_only(parameters, &Vec::from_iter(0..self.designs.len())).await })
     }
 
     /// The figures of the designs at these places.
@@ -206,13 +237,13 @@ impl ParameterSpace {
             }
             let mut scenario = design.with(|input| parameters[input]);
             anchor::raise_accuracies(&mut scenario, power);
-            meter.spend(EFFORT_OF_INPUT * design.slots.len() as u64).await;
-            solved.push(evaluate_metered(scenario, &mut meter).await);
+            solved.push(evaluate_draw(scenario).await);
+            meter.spend(design.effort).await;
         }
         solved
     }
 
-    /// The power of the accuracies at which this world's assumptions leave the measured design's success as it was.
+    /// The power of the accuracies at which this draw's assumptions leave the measured design's success as it was.
     async fn exponent_matching_observed(
         &self,
         measured: &Subject,

@@ -2,10 +2,9 @@
 
 use super::distribution::Distribution;
 use super::overrides::RangeOverrides;
-use crate::analysis::evaluate::defaults::{model_factors, moved_figures};
-use crate::analysis::evaluate_metered;
+use crate::analysis::evaluate::defaults::model_factors;
+use crate::analysis::sensitivity::ChangeTest;
 use crate::base::work::Meter;
-use crate::engine::Figures;
 use crate::scenario::basis::{Basis, Range, RangeSource};
 use crate::scenario::{Field, Key, KeyScope, Scenario, Section, fields};
 
@@ -161,13 +160,12 @@ pub async fn acting(scenario: &Scenario, overrides: &RangeOverrides, meter: &mut
 async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
     let is_spread = |input: &Input| input.key.is(&fields::TASK_SPREAD);
     let is_kept = |input: &Input| input.key.entry().is_some() || input.origin == Origin::Bounds || is_spread(input);
-    // Spread makes a scenario slow, and wakes no other input. An input that is 0 may wake others once it is drawn.
+    // An input that is 0 may make others act once it is drawn.
     let mut probe = scenario.clone();
     for input in inputs.iter().filter(|input| input.value == 0.0 || input.origin == Origin::Bounds) {
         store(input.key, &mut probe, input.distribution.at(1.0));
     }
-    probe.task.spread = 0.0;
-    let unmoved = evaluate_metered(probe.clone(), meter).await;
+    let test = ChangeTest::of(&probe, meter).await;
 
     let mut acts: Vec<bool> = inputs.iter().map(is_kept).collect();
     let doubtful: Vec<usize> = (0..inputs.len()).filter(|&place| !acts[place]).collect();
@@ -178,7 +176,7 @@ async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter
             for &place in group {
                 store(inputs[place].key, &mut moved, inputs[place].distribution.at(end));
             }
-            if differ(&unmoved, &evaluate_metered(moved, meter).await) {
+            if test.moves_a_figure(moved, meter).await {
                 match group {
                     [only] => acts[*only] = true,
                     _ => groups.extend(group.chunks(group.len().div_ceil(2).max(1))),
@@ -188,9 +186,4 @@ async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter
         }
     }
     inputs.into_iter().zip(acts).filter_map(|(input, acts)| acts.then_some(input)).collect()
-}
-
-fn differ(one: &Figures, other: &Figures) -> bool {
-    let scores_apart = (one.score - other.score).abs() + (one.paper_score - other.paper_score).abs();
-    scores_apart > 1e-9 || moved_figures(one, other).next().is_some()
 }

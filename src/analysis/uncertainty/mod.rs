@@ -22,16 +22,14 @@ pub use overrides::RangeOverrides;
 pub use standings::{Uncertainty, weigh};
 pub use trust::{Forecast, Trust, trust};
 
-use super::evaluation_effort;
 use crate::base::stats::{COVERAGE, central_interval};
 use crate::base::work::{Meter, Work};
-use crate::engine::{Figure, Figures, effort, evaluate_in_steps};
+use crate::engine::{Figure, effort};
 use crate::scenario::Scenario;
+use draws::ParameterSpace;
 
 /// An interval from fewer draws than this would be mostly luck.
 const FEWEST_DRAWS: u64 = 40;
-/// The effort of drawing one input and storing it.
-const EFFORT_OF_INPUT: u64 = 8;
 
 /// Up to `wanted` draws: fewer for a scenario that is slow to solve.
 pub fn affordable_draws(scenario: &Scenario, wanted: u32) -> u32 {
@@ -48,24 +46,12 @@ async fn interval(mut drawn: Vec<f64>, point: f64, meter: &mut Meter) -> [f64; 2
 /// An interval for each figure that is one number, from the scenario's counts alone; none if it has no count.
 pub async fn intervals(scenario: &Scenario, seed: u64, work: &Work) -> Vec<(Figure, [f64; 2])> {
     let mut meter = Meter::default();
-    let counts = inputs::counts(scenario, &mut meter).await;
-    if counts.is_empty() {
-        return Vec::new();
-    }
-    let draws = affordable_draws(scenario, 4000) as usize;
-    let draw_effort = evaluation_effort(scenario) + EFFORT_OF_INPUT * counts.len() as u64;
-    let solve_draw = |draw: usize| {
-        let mut drawn = scenario.clone();
-        for (place, count) in (1000..).zip(&counts) {
-            inputs::store(count.key, &mut drawn, count.distribution.draw(seed, draw, place));
-        }
-        evaluate_in_steps(drawn)
-    };
-    let drawn: Vec<Figures> = work.map(draws, draw_effort, solve_draw).await;
-    let point = evaluate_in_steps(scenario.clone()).await;
+    let Some(space) = ParameterSpace::of_counts(scenario, &mut meter).await else { return Vec::new() };
+    let drawn = space.sample(0..affordable_draws(scenario, 4000) as usize, seed, work).await;
+    let point = space.points()[0];
     let mut intervals = Vec::new();
     for (figure, _) in Figure::SCALARS.into_iter().chain(Figure::DETAILS) {
-        let values = drawn.iter().map(|figures| figure.of(figures)).collect();
+        let values = drawn.iter().map(|designs| figure.of(&designs[0])).collect();
         intervals.push((figure, interval(values, figure.of(&point), &mut meter).await));
     }
     intervals

@@ -16,7 +16,7 @@ const CLEAR_LEAD: f64 = 0.9;
 /// The same between designs that rest on different measurements: the bar of a two-sided 95% interval.
 const CLEAR_LEAD_APART: f64 = 0.975;
 /// Draws are solved this many at a time, so that only what their intervals need is kept.
-const DRAWS_IN_BATCH: usize = 10_000;
+const DRAWS_IN_BATCH: usize = 2_000;
 
 /// How one design fares over all the draws.
 #[derive(Clone, Debug)]
@@ -66,13 +66,6 @@ impl Uncertainty {
     }
 }
 
-/// What one design comes to in one draw.
-struct Drawn {
-    success: f64,
-    /// The figure that ranks.
-    ranked: f64,
-}
-
 /// What one design has come to in the draws so far.
 #[derive(Clone, Default)]
 struct DrawRecord {
@@ -84,17 +77,17 @@ struct DrawRecord {
 }
 
 /// Adds one draw of every design to the designs' records.
-fn record_draw(records: &mut [DrawRecord], draw: &[Drawn]) {
-    let merits = draw.iter().map(|design| coarse(design.ranked));
+fn record_draw(records: &mut [DrawRecord], draw: &[Figures], by: Figure) {
+    let merits = draw.iter().map(|design| coarse(by.of(design)));
     let best = merits.clone().fold(f64::NEG_INFINITY, f64::max);
     let winners = merits.filter(|merit| *merit == best).count();
     for (record, design) in records.iter_mut().zip(draw) {
         record.success.push(design.success);
-        record.ranked.push(design.ranked);
-        if coarse(design.ranked) == best {
+        record.ranked.push(by.of(design));
+        if coarse(by.of(design)) == best {
             record.wins += 1.0 / winners as f64;
         }
-        if coarse(design.ranked) < coarse(draw[0].ranked) {
+        if coarse(by.of(design)) < coarse(by.of(&draw[0])) {
             record.times_behind_leader += 1.0;
         }
     }
@@ -111,16 +104,12 @@ pub async fn weigh(
 ) -> Uncertainty {
     let scenarios: Vec<_> = designs.iter().map(|design| &design.scenario).collect();
     let space = ParameterSpace::of(&scenarios, overrides, work).await;
-    let solve_draw = async |draw: usize| -> Vec<Drawn> {
-        let kept = |figures: &Figures| Drawn { success: figures.success, ranked: by.of(figures) };
-        space.solve(space.drawn(seed, draw)).await.iter().map(kept).collect()
-    };
     let mut meter = Meter::default();
     let mut records = vec![DrawRecord::default(); designs.len()];
     for first in (0..draws as usize).step_by(DRAWS_IN_BATCH) {
         let size = DRAWS_IN_BATCH.min(draws as usize - first);
-        for draw in work.map(size, space.effort(), |place| solve_draw(first + place)).await {
-            record_draw(&mut records, &draw);
+        for draw in space.sample(first..first + size, seed, work).await {
+            record_draw(&mut records, &draw, by);
             meter.spend(draw.len() as u64).await;
         }
     }

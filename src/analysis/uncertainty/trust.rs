@@ -24,7 +24,7 @@ const LEAST_MOVE: f64 = 1e-5;
 #[derive(Clone, Debug)]
 pub struct Forecast {
     pub intervals: Vec<(Figure, [f64; 2])>,
-    /// The interval of its gain over the base in the same world, in the figure that ranks.
+    /// The interval of its gain over the base in the same draw, in the figure that ranks.
     pub gain: [f64; 2],
     /// The teaching and calibrated values that its gain depends on, largest effect first.
     pub rests_on: Vec<Key>,
@@ -52,7 +52,7 @@ pub struct Trust {
     pub tie: Option<[usize; 2]>,
 }
 
-/// Draws every input that acts, and solves the base and each candidate in each of those worlds.
+/// Draws every input that acts, and solves the base and each candidate in each of those draws.
 ///
 /// The choice is among the base and the first `choices` candidates. Any others are only for show, as are moves that
 /// need something which the user lacks.
@@ -67,7 +67,7 @@ pub async fn trust(
     let scenarios: Vec<&Scenario> = std::iter::once(base).chain(candidates).collect();
     let space = ParameterSpace::of(&scenarios, &RangeOverrides::default(), work).await;
     let draws = (MOST_EFFORT / space.effort()).clamp(FEWEST_DRAWS, MOST_DRAWS) as usize;
-    let drawn = work.map(draws, space.effort(), |draw| space.solve(space.drawn(seed, draw))).await;
+    let drawn = space.sample(0..draws, seed, work).await;
     let swings = swings(&space, work).await;
     let points = space.points();
 

@@ -114,8 +114,8 @@ proptest! {
         // Unrolled, no two steps share a link, so each can be mended alone and the whole run solved again.
         let cost = |link: usize| {
             let mut mended = model.clone();
-            mended.paths[0].chain.links[link].accuracy = 1.0;
-            mended.paths[0].chain.links[link].error = 0.0;
+            mended.distinct[0].chain.links[link].accuracy = 1.0;
+            mended.distinct[0].chain.links[link].error = 0.0;
             let better = mended.solve();
             (better.score - now.score).max(better.success - now.success)
         };
