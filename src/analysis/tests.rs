@@ -1,6 +1,6 @@
 use super::compare::{Design, rank, strategies};
 use super::evaluate::requirement::Requirement;
-use super::search::{Findings, Search, Space};
+use super::search::{Search, SearchResult, Space};
 use super::solve::{Goal, Solution, solve};
 use super::sweep::Sweep;
 use super::sweep::axis::{Axis, parse_values};
@@ -216,7 +216,7 @@ fn a_sweep_that_keeps_one_figure_agrees_with_one_that_keeps_all() {
 }
 
 impl Search {
-    fn run_to_end(&self) -> search::Findings {
+    fn run_to_end(&self) -> search::SearchResult {
         finish(self.run(&Work::on_this_thread()))
     }
 }
@@ -227,7 +227,7 @@ fn search(base: &Scenario, free: &str, most: Option<u32>, limits: &[&str], by: F
     Search::new(Space::new(base, &free, most).unwrap(), limits, by)
 }
 
-fn outline(findings: &Findings, by: Figure) -> Vec<f64> {
+fn outline(findings: &SearchResult, by: Figure) -> Vec<f64> {
     let front = findings.front.iter().flat_map(|found| [found.figures.success, found.figures.total_cost]);
     front.chain(findings.best.iter().map(|best| by.of(&best.figures))).map(|figure| (figure * 1e8).round()).collect()
 }

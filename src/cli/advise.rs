@@ -21,21 +21,21 @@ pub struct AdviseArgs {
 
 impl AdviseArgs {
     pub fn run(self) -> Result<Status> {
-        let (_, model) = self.layers.open()?;
+        let (_, compiled) = self.layers.open()?;
         let by = self.ranking.by()?;
         let lists_every_move = self.output.is_data();
         let advice = Watch::at_least(0, "changes").run(async |work| {
-            let mut advice = advise(&model.scenario, by, work).await;
-            advice.weigh_leading(&model.scenario, by, work).await;
+            let mut advice = advise(&compiled.scenario, by, work).await;
+            advice.weigh_leading(&compiled.scenario, by, work).await;
             if lists_every_move {
-                advice.weigh_others(&model.scenario, by, work).await;
+                advice.weigh_others(&compiled.scenario, by, work).await;
             }
             advice
         });
         let Some(advice) = advice else { return Ok(Status::INTERRUPTED) };
         if self.output.format == OutputFormat::Csv {
-            unmeasured::why_unranked(&model.scenario).into_iter().for_each(tell);
+            unmeasured::why_unranked(&compiled.scenario).into_iter().for_each(tell);
         }
-        self.output.print(&advise::report::advice(&model.scenario, &advice, by))
+        self.output.print(&advise::report::advice(&compiled.scenario, &advice, by))
     }
 }

@@ -59,7 +59,7 @@ pub fn rivals(recipe: &Recipe, with: &[String]) -> Result<Vec<Design>> {
 }
 
 /// What a command line asks to have ranked.
-struct Contest {
+struct Comparison {
     title: String,
     /// The scenario in which `--range` finds its keys.
     scenario: Scenario,
@@ -70,7 +70,7 @@ struct Contest {
     remarks: Vec<String>,
 }
 
-impl Contest {
+impl Comparison {
     fn open(layers: &Layers, with: &[String]) -> Result<Self> {
         let recipe = layers.recipe()?;
         let added: Vec<Input> = with.iter().map(|name| open_layer(name)).collect::<Result<_>>()?;
@@ -142,7 +142,8 @@ impl CompareArgs {
 
     pub fn run(self) -> Result<Status> {
         let by = self.ranking.by()?;
-        let Contest { title, scenario, designs: rivals, runs, mut remarks } = Contest::open(&self.layers, &self.with)?;
+        let Comparison { title, scenario, designs: rivals, runs, mut remarks } =
+            Comparison::open(&self.layers, &self.with)?;
         let mut overrides = self.overrides(&scenario)?;
         let ranked = Watch::total(rivals.len() as u64, "designs").run(async |work| rank(rivals, by, work).await);
         let Some(ranked) = ranked else { return Ok(Status::INTERRUPTED) };

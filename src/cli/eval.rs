@@ -36,22 +36,22 @@ impl EvalArgs {
     pub fn evaluate(&self, recipe: &Recipe) -> Result<Status> {
         let requirements = self.limits.parse()?;
         let limits = self.limits.percentiles()?;
-        let model = model(recipe)?;
+        let compiled = model(recipe)?;
         let percentiles = match limits.is_empty() {
             true => Some(Vec::new()),
-            false => Watch::without_bar().run(async |_| simulate_percentiles(&model, &limits).await),
+            false => Watch::without_bar().run(async |_| simulate_percentiles(&compiled, &limits).await),
         };
         let Some(percentiles) = percentiles else { return Ok(Status::INTERRUPTED) };
-        let figures = model.solve();
+        let figures = compiled.solve();
         let work = in_long_steps();
-        let wait = finish(SimulatedWait::of(&model, &figures));
+        let wait = finish(SimulatedWait::of(&compiled, &figures));
         let evaluation = Evaluation {
-            scenario: &model.scenario,
+            scenario: &compiled.scenario,
             given: &recipe.build_in_full()?.given,
             figures: &figures,
-            intervals: &finish(intervals(&model.scenario, 1, &work)),
+            intervals: &finish(intervals(&compiled.scenario, 1, &work)),
             wait: wait.as_ref(),
-            defaults: &finish(acting_defaults(&model, &figures, &recipe.stated_fields()?, &work)),
+            defaults: &finish(acting_defaults(&compiled, &figures, &recipe.stated_fields()?, &work)),
             requirements: &requirements,
             percentiles: &percentiles,
             per_month: self.budget.per_month,

@@ -51,7 +51,7 @@ impl Attempt {
 
 /// The copies of a stage, and the rule that picks among their answers.
 #[derive(Clone, Copy)]
-pub struct Electorate {
+pub struct Voters {
     voters: u32,
     quorum: u32,
     pick: Pick,
@@ -64,7 +64,7 @@ pub struct Electorate {
     any_finishes: Chance,
 }
 
-impl Electorate {
+impl Voters {
     #[inline]
     pub fn new(guard: &Safeguards, tempting: f64) -> Self {
         Self {

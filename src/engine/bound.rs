@@ -56,15 +56,15 @@ impl Bounder {
     }
 
     /// `None` where all requests are equally hard, or where a bound would be too long a piece of work.
-    pub fn new(model: &CompiledScenario, level: u32) -> Option<Self> {
+    pub fn new(compiled: &CompiledScenario, level: u32) -> Option<Self> {
         const FINEST_LEVEL: u32 = 3;
-        let spread = model.scenario.task.spread;
-        if spread < LEAST_SPREAD || level > FINEST_LEVEL || model.effort_of_a_pass() << level > SHORT_STEP / 10 {
+        let spread = compiled.scenario.task.spread;
+        if spread < LEAST_SPREAD || level > FINEST_LEVEL || compiled.effort_of_a_pass() << level > SHORT_STEP / 10 {
             return None;
         }
         let mut steepest = Rate::NONE;
         let mut paths = Vec::new();
-        for path in model.distinct_paths() {
+        for path in compiled.distinct_paths() {
             let link_rates: Vec<_> = path.chain.links.iter().map(|link| Rate::of(link.chance(), spread)).collect();
             for block in &path.chain.blocks {
                 for rate in link_rates[block.links.clone()].iter().filter(|rate| rate.is_finite()) {
@@ -95,10 +95,14 @@ impl Bounder {
 
     /// Shows `is_beaten` ever less optimistic figures until the design is ruled out.
     /// Gives how many difficulties were solved, and whether it was.
-    pub fn rules_out(&mut self, model: &CompiledScenario, mut is_beaten: impl FnMut(&Figures) -> bool) -> (u64, bool) {
+    pub fn rules_out(
+        &mut self,
+        compiled: &CompiledScenario,
+        mut is_beaten: impl FnMut(&Figures) -> bool,
+    ) -> (u64, bool) {
         let solver_of = |path| if has_unlike_attempts(path) { Solver::new(path) } else { Solver::of_judges(path) };
-        let solvers: Vec<_> = model.distinct_paths().map(solver_of).collect();
-        let floor = CostFloor::of(model);
+        let solvers: Vec<_> = compiled.distinct_paths().map(solver_of).collect();
+        let floor = CostFloor::of(compiled);
         let mut sum = WeightedSum::default();
         let mut unsolved = self.counted_weight;
         for (place, node) in self.nodes.iter().enumerate() {
@@ -107,7 +111,7 @@ impl Bounder {
             }
             unsolved = (unsolved - node.weight).max(0.0);
             let is_beaten_in = |case: BestCase| {
-                let figures = sum.with_rest(unsolved, case).figures(&model.scenario, false);
+                let figures = sum.with_rest(unsolved, case).figures(&compiled.scenario, false);
                 is_beaten(&figures)
             };
             if floor.best_cases().all(is_beaten_in) {

@@ -28,7 +28,7 @@ pub(super) struct CompiledPath {
 #[derive(Clone, Copy)]
 pub struct RunPath<'a> {
     pub scenario: &'a Scenario,
-    /// Its place among the model's paths.
+    /// Its place among the scenario's paths.
     pub number: usize,
     /// `None` in a task without branches.
     pub branch: Option<Name>,

@@ -46,13 +46,13 @@ impl Point {
 /// The curve of all requests, with one point more than the task has steps. The last point is `figures`.
 ///
 /// A request stays where it is while a step of another branch goes by.
-pub async fn curve(model: &CompiledScenario, figures: &Figures) -> Vec<Point> {
-    if !model.has_branches() {
-        return model.path(0).curve(figures).await;
+pub async fn curve(compiled: &CompiledScenario, figures: &Figures) -> Vec<Point> {
+    if !compiled.has_branches() {
+        return compiled.path(0).curve(figures).await;
     }
-    let steps = &model.scenario.task.steps;
+    let steps = &compiled.scenario.task.steps;
     let mut mean = vec![Point::default(); steps.total() as usize + 1];
-    for path in model.paths_taken() {
+    for path in compiled.paths_taken() {
         let mut own = path.curve_before_whole_run().await.into_iter();
         let mut now = own.next().unwrap_or(Point::START);
         let is_taken = (0..steps.entries()).flat_map(|entry| {
@@ -96,9 +96,9 @@ impl RunPath<'_> {
             meter.spend(u64::from(self.chain.steps) + self.effort_of_a_pass()).await;
             let mut points = Vec::with_capacity(mean.len());
             points.push(Point::START);
-            let mut tracer = Tracer { path: self, solver: &solver, difficulty, points, is_step_open: false };
-            tracer.follow(self.tree.root(), 1.0);
-            for (mean, point) in mean.iter_mut().zip(tracer.points) {
+            let mut builder = CurveBuilder { path: self, solver: &solver, difficulty, points, is_step_open: false };
+            builder.follow(self.tree.root(), 1.0);
+            for (mean, point) in mean.iter_mut().zip(builder.points) {
                 mean.add(weight / total_weight, point);
             }
         }
@@ -107,7 +107,7 @@ impl RunPath<'_> {
 }
 
 /// The curve at one difficulty, as far as it has been traced.
-struct Tracer<'a> {
+struct CurveBuilder<'a> {
     path: RunPath<'a>,
     solver: &'a Solver<'a>,
     difficulty: Option<Difficulty>,
@@ -116,7 +116,7 @@ struct Tracer<'a> {
     is_step_open: bool,
 }
 
-impl Tracer<'_> {
+impl CurveBuilder<'_> {
     fn now(&self) -> Point {
         self.points[self.points.len() - 1]
     }

@@ -73,15 +73,15 @@ mod tests {
         ];
         for design in ["react", "control-flow", "collaborative", "fan-out"] {
             for guard in guards {
-                let model = CompiledScenario::new(scenario(&format!("support-desk {design} {guard}")));
-                assert!(model.can_end_early());
-                let exact = model.solve();
-                assert_eq!(model.solve_unless(|_| false), Some(exact));
+                let compiled = CompiledScenario::new(scenario(&format!("support-desk {design} {guard}")));
+                assert!(compiled.can_end_early());
+                let exact = compiled.solve();
+                assert_eq!(compiled.solve_unless(|_| false), Some(exact));
 
                 let hopes = RefCell::new(Vec::new());
-                let cases = CostFloor::of(&model).best_cases().count();
+                let cases = CostFloor::of(&compiled).best_cases().count();
                 // Saying yes to each case but the last makes the solver show them all.
-                model.solve_unless(|hope| {
+                compiled.solve_unless(|hope| {
                     hopes.borrow_mut().push(*hope);
                     hopes.borrow().len() % cases != 0
                 });

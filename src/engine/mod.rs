@@ -1,4 +1,4 @@
-//! The model. A scenario becomes a chain of links for each kind of request, and each chain a tree of stages. The exact
+//! The solver and the simulation. A scenario becomes a chain of links for each kind of request, and each chain a tree of stages. The exact
 //! solver, the simulation and the curve all walk that tree.
 
 mod attempt;
@@ -60,7 +60,7 @@ pub fn effort(scenario: &Scenario) -> u64 {
     effort_with_turns(scenario, scenario.task.steps.list().iter().map(turns_of).sum())
 }
 
-/// The same for a model that is laid out already.
+/// The same for a scenario that is compiled already.
 pub fn solving_effort(scenario: &Scenario) -> u64 {
     effort_with_turns(scenario, 0)
 }

@@ -6,7 +6,7 @@ use super::chance::{Chance, InSeries, LoudStops, StretchResult, Tries, both};
 use super::compiled::RunPath;
 use super::difficulty::{Difficulty, DifficultyRule, LEAST_SPREAD, Rate};
 use super::risk::{ByAttempt, NestedRisk, Risk, StageRisk};
-use super::stage::Judge;
+use super::stage::CheckpointSolver;
 use super::staging::one_copy;
 use super::tree::{Node, Stage};
 use super::usage::Usage;
@@ -34,8 +34,8 @@ impl RatedChance {
 
 pub struct Solver<'a> {
     pub path: RunPath<'a>,
-    shared_judge: Judge<'a>,
-    own_judges: Vec<Judge<'a>>,
+    shared_judge: CheckpointSolver<'a>,
+    own_judges: Vec<CheckpointSolver<'a>>,
     final_gate: PassChances,
     /// Each link's and each stage's rate; empty where all requests are equally hard.
     link_rates: Vec<Rate>,
@@ -70,8 +70,8 @@ impl<'a> Solver<'a> {
         let RunPath { scenario, tree, .. } = path;
         Self {
             path,
-            shared_judge: Judge::new(&tree.guards[0], scenario),
-            own_judges: tree.guards[1..].iter().map(|guard| Judge::new(guard, scenario)).collect(),
+            shared_judge: CheckpointSolver::new(&tree.guards[0], scenario),
+            own_judges: tree.guards[1..].iter().map(|guard| CheckpointSolver::new(guard, scenario)).collect(),
             final_gate: PassChances::of_gate(&scenario.whole_run.gate),
             link_rates: Vec::new(),
             stage_rates: Vec::new(),

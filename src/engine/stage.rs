@@ -1,6 +1,6 @@
 //! One stage, exactly: the first attempt, the retries, the escalation and the fallback.
 
-use super::attempt::{Answers, Attempt, Electorate};
+use super::attempt::{Answers, Attempt, Voters};
 use super::chance::{Chance, InSeries, LoudStops, StretchResult, Tries, both};
 use super::risk::{ByAttempt, StageRisk};
 use super::tree::Stage;
@@ -9,9 +9,9 @@ use super::verdict::PassChances;
 use crate::scenario::{Fallback, Safeguards, Scenario};
 
 /// What a checkpoint does, as far as that is the same for every stage under it.
-pub struct Judge<'a> {
+pub struct CheckpointSolver<'a> {
     guard: &'a Safeguards,
-    electorate: Electorate,
+    voting: Voters,
     passes: PassChances,
     gate: Usage,
     /// What all copies read of one rejection.
@@ -46,20 +46,20 @@ impl AttemptSums {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> CheckpointSolver<'a> {
     #[inline]
     pub fn new(guard: &'a Safeguards, scenario: &Scenario) -> Self {
         let feedback_tokens = f64::from(guard.retry_tokens) * f64::from(guard.voters);
         let mut judge = Self {
             guard,
-            electorate: Electorate::new(guard, scenario.task.wrong_agreement.get()),
+            voting: Voters::new(guard, scenario.task.wrong_agreement.get()),
             passes: PassChances::of_checkpoint(guard),
             gate: Usage::of_gate(&guard.gate, &scenario.prices),
             feedback: Usage::of_reading(feedback_tokens, &scenario.prices),
             all_blind: AttemptSums::default(),
         };
         if guard.can_reject() {
-            judge.all_blind = judge.sum_blind_attempts(&judge.electorate, ByAttempt::all(None));
+            judge.all_blind = judge.sum_blind_attempts(&judge.voting, ByAttempt::all(None));
         }
         judge
     }
@@ -67,14 +67,13 @@ impl<'a> Judge<'a> {
     /// `escalated_copy` is what one copy uses on the model that the guard escalates to, if it does.
     #[inline]
     pub fn solve(&self, stage: &Stage, risk: &impl StageRisk, escalated_copy: Option<Usage>) -> StretchResult {
-        let mut electorate = self.electorate;
+        let mut voting = self.voting;
         if stage.can_fail() {
-            electorate = electorate.finishing(Chance { yes: stage.copy.right, no: stage.copy.stopped });
+            voting = voting.finishing(Chance { yes: stage.copy.right, no: stage.copy.stopped });
         }
-        let sums = self.sum_attempts(stage, &electorate, risk);
+        let sums = self.sum_attempts(stage, &voting, risk);
 
-        let gate =
-            Usage { seconds: self.gate.seconds * electorate.any_finishes(), ..self.gate * electorate.answers_judged() };
+        let gate = Usage { seconds: self.gate.seconds * voting.any_finishes(), ..self.gate * voting.answers_judged() };
         let mut usage = (stage.copy.usage.copies(self.guard.voters) + gate) * sums.attempts;
         if sums.feedback_read > 0.0 {
             usage += self.feedback * sums.feedback_read;
@@ -86,19 +85,19 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    fn sum_attempts(&self, stage: &Stage, electorate: &Electorate, risk: &impl StageRisk) -> AttemptSums {
+    fn sum_attempts(&self, stage: &Stage, voting: &Voters, risk: &impl StageRisk) -> AttemptSums {
         let guard = self.guard;
         let copy = risk.copy();
-        let first = electorate.clear_attempt(copy.first, self.passes);
+        let first = voting.clear_attempt(copy.first, self.passes);
         let retries_differ = guard.retries > 0 && guard.retry_factor != 1.0;
-        let retry = if retries_differ { electorate.clear_attempt(copy.retry, self.passes) } else { first };
-        let escalated = guard.escalate.map(|_| electorate.lone().clear_attempt(copy.escalated, self.passes));
+        let retry = if retries_differ { voting.clear_attempt(copy.retry, self.passes) } else { first };
+        let escalated = guard.escalate.map(|_| voting.lone().clear_attempt(copy.escalated, self.passes));
 
         let mut sums = AttemptSums::default();
         let (none_blind, all_blind) = risk.none_and_all_blind();
         self.add_attempts(&mut sums, none_blind, &first, &retry, escalated.as_ref());
         if stage.can_fail() {
-            sums.add(all_blind, &self.sum_blind_attempts(electorate, ByAttempt::all(None)));
+            sums.add(all_blind, &self.sum_blind_attempts(voting, ByAttempt::all(None)));
         } else {
             sums.add(all_blind, &self.all_blind);
         }
@@ -108,15 +107,15 @@ impl<'a> Judge<'a> {
                 retry: (!is_blind.retry).then_some(&retry),
                 escalated: escalated.as_ref().filter(|_| !is_blind.escalated),
             };
-            sums.add(chance, &self.sum_blind_attempts(electorate, clear));
+            sums.add(chance, &self.sum_blind_attempts(voting, clear));
         }
         sums
     }
 
     /// The attempts of one case. `clear` holds each kind of attempt that is not blind in it.
-    fn sum_blind_attempts(&self, electorate: &Electorate, clear: ByAttempt<Option<&Attempt>>) -> AttemptSums {
+    fn sum_blind_attempts(&self, voting: &Voters, clear: ByAttempt<Option<&Attempt>>) -> AttemptSums {
         let passes = self.passes.wrong;
-        let blind_escalation = self.guard.escalate.map(|_| electorate.lone().blind_attempt(passes));
+        let blind_escalation = self.guard.escalate.map(|_| voting.lone().blind_attempt(passes));
         let escalated = clear.escalated.or(blind_escalation.as_ref());
         // With `same_verdict`, the wrong answer always passes, or it never does.
         let verdicts: &[(f64, Chance)] = if self.guard.same_verdict {
@@ -126,7 +125,7 @@ impl<'a> Judge<'a> {
         };
         let mut sums = AttemptSums::default();
         for &(weight, verdict) in verdicts {
-            let blind = electorate.blind_attempt(verdict);
+            let blind = voting.blind_attempt(verdict);
             self.add_attempts(
                 &mut sums,
                 weight,

@@ -7,10 +7,10 @@ use crate::scenario::{
     Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
 };
 
-pub fn warnings(model: &CompiledScenario) -> Vec<String> {
-    let scenario = &model.scenario;
+pub fn warnings(compiled: &CompiledScenario) -> Vec<String> {
+    let scenario = &compiled.scenario;
     let found = [
-        window_overflows(model),
+        window_overflows(compiled),
         unused_checkpoint_gate(scenario),
         unused_final_gate(scenario),
         unused_gate_in_check(scenario),
@@ -25,12 +25,12 @@ pub fn warnings(model: &CompiledScenario) -> Vec<String> {
     found.into_iter().flatten().collect()
 }
 
-fn window_overflows(model: &CompiledScenario) -> Option<String> {
-    if model.scenario.strategy.update != Update::Append {
+fn window_overflows(compiled: &CompiledScenario) -> Option<String> {
+    if compiled.scenario.strategy.update != Update::Append {
         return None;
     }
-    let keep = model.scenario.assumptions.append.keep;
-    let mut blocks = model.paths_taken().flat_map(|path| &path.chain.blocks);
+    let keep = compiled.scenario.assumptions.append.keep;
+    let mut blocks = compiled.paths_taken().flat_map(|path| &path.chain.blocks);
     let block = blocks.find(|block| block.detail.is_some_and(|detail| detail.held > keep.into()))?;
     Some(format!(
         "the window overflows at step {}: history outgrows {} ({} tokens)",

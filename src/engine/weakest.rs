@@ -4,7 +4,7 @@
 //! successes, silent failures, and the retries and humans that its errors call for. It is never less than the success
 //! that would be gained, because an error gets no credit for the money that it saves by ending a run early.
 //!
-//! Each link is weighed in constant time: only its own stage is solved again, and the result is set between those of
+//! Each link takes constant time: only its own stage is solved again, and the result is set between those of
 //! what comes before and after it, which are worked out once.
 
 use std::collections::BTreeMap;
@@ -18,8 +18,8 @@ use super::solver::Solver;
 use super::tree::{Node, Shape};
 use crate::scenario::Scenario;
 
-/// Links are weighed at most this many times in all. Past that, every request is taken to be equally hard.
-const MOST_WEIGHINGS: usize = 20_000;
+/// The most links, summed over difficulties, whose gain is worked out. Past that, every request is taken to be equally hard.
+const MOST_SOLVED_LINKS: usize = 20_000;
 
 /// Two results that differ by less than this share of their size differ only by rounding.
 const ROUNDING: f64 = 1e-11;
@@ -37,7 +37,7 @@ pub struct LinkInRun {
 }
 
 /// A link, standing for all the equal steps in a row that share it in one stage.
-struct Suspect<'a> {
+struct LinkGain<'a> {
     leaf: Node<'a>,
     place: LinkInRun,
     count: u32,
@@ -47,7 +47,7 @@ struct Suspect<'a> {
     score_gain: f64,
 }
 
-impl Suspect<'_> {
+impl LinkGain<'_> {
     fn cost(&self) -> f64 {
         self.score_gain.max(self.success_gain)
     }
@@ -65,18 +65,17 @@ impl CompiledScenario {
         }
         // A step that several branches share costs what it does on all of them.
         let mut costs = BTreeMap::new();
-        let budget = MOST_WEIGHINGS / self.paths().len();
+        let budget = MOST_SOLVED_LINKS / self.paths().len();
         for path in self.paths_taken() {
-            let mut suspects = path.suspects();
-            path.weigh(&mut suspects, budget);
-            for suspect in suspects {
-                let cost = path.share * suspect.cost();
-                let (total, largest, place) =
-                    costs.entry(path.place_in_task(suspect.place)).or_insert((0.0, -1.0, None));
+            let mut gains = path.gains();
+            path.find_gains(&mut gains, budget);
+            for gain in gains {
+                let cost = path.share * gain.cost();
+                let (total, largest, place) = costs.entry(path.place_in_task(gain.place)).or_insert((0.0, -1.0, None));
                 *total += cost;
                 if cost > *largest {
                     *largest = cost;
-                    *place = Some((path.number, suspect.place));
+                    *place = Some((path.number, gain.place));
                 }
             }
         }
@@ -105,21 +104,21 @@ impl<'a> RunPath<'a> {
             // Every error then has the same result, so the most frequent costs most.
             return self.most_error_prone();
         }
-        let mut suspects = self.suspects();
-        if self.are_alike(&suspects) {
+        let mut gains = self.gains();
+        if self.are_alike(&gains) {
             return None;
         }
-        self.weigh(&mut suspects, MOST_WEIGHINGS);
-        let most = suspects.iter().map(Suspect::cost).fold(0.0, f64::max);
+        self.find_gains(&mut gains, MOST_SOLVED_LINKS);
+        let most = gains.iter().map(LinkGain::cost).fold(0.0, f64::max);
         if most == 0.0 {
             // No one link makes a difference, as when two of them always fail.
             return self.most_error_prone();
         }
-        let costs_most = |suspect: &Suspect| suspect.cost() >= most * (1.0 - TIE);
-        if suspects.iter().all(costs_most) {
+        let costs_most = |gain: &LinkGain| gain.cost() >= most * (1.0 - TIE);
+        if gains.iter().all(costs_most) {
             return None;
         }
-        suspects.into_iter().find(costs_most).map(|suspect| suspect.place)
+        gains.into_iter().find(costs_most).map(|gain| gain.place)
     }
 
     fn most_error_prone(self) -> Option<LinkInRun> {
@@ -133,20 +132,20 @@ impl<'a> RunPath<'a> {
     }
 
     /// In the order of a run, and so of the stages.
-    fn suspects(self) -> Vec<Suspect<'a>> {
-        let mut suspects = Vec::with_capacity(self.chain.links.len());
+    fn gains(self) -> Vec<LinkGain<'a>> {
+        let mut gains = Vec::with_capacity(self.chain.links.len());
         for (stage, own) in self.tree.stages.iter().enumerate() {
             for (leaf, links) in self.tree.node_of(own).leaves() {
                 let place = LinkInRun { link: links.link, nth: links.first };
-                suspects.push(Suspect { leaf, place, count: links.count, stage, success_gain: 0.0, score_gain: 0.0 });
+                gains.push(LinkGain { leaf, place, count: links.count, stage, success_gain: 0.0, score_gain: 0.0 });
             }
         }
-        suspects
+        gains
     }
 
     /// Whether only their order tells the links apart.
-    fn are_alike(self, suspects: &[Suspect]) -> bool {
-        let is_like_next = |pair: &[Suspect]| {
+    fn are_alike(self, gains: &[LinkGain]) -> bool {
+        let is_like_next = |pair: &[LinkGain]| {
             let [link, next_link] = [0, 1].map(|i| &self.chain.links[pair[i].place.link]);
             let [stage, next_stage] = [0, 1].map(|i| &self.tree.stages[pair[i].stage]);
             (link.error - next_link.error).abs() <= 1e-12
@@ -155,20 +154,20 @@ impl<'a> RunPath<'a> {
                 && stage.guard == next_stage.guard
                 && stage.steps == next_stage.steps
         };
-        suspects.windows(2).all(is_like_next)
+        gains.windows(2).all(is_like_next)
     }
 
     /// Fills in the gains, as weighted sums over difficulty.
-    fn weigh(self, suspects: &mut [Suspect], most_weighings: usize) {
+    fn find_gains(self, gains: &mut [LinkGain], most_solved_links: usize) {
         let solver = Solver::new(self);
         let nodes: Vec<_> = solver.rule().map(|rule| rule.nodes(0).collect()).unwrap_or_default();
-        if nodes.is_empty() || nodes.len() * suspects.len() > most_weighings {
-            return Weighing { path: self, solver: &solver, difficulty: None, weight: 1.0 }.add_gains(suspects);
+        if nodes.is_empty() || nodes.len() * gains.len() > most_solved_links {
+            return GainSolver { path: self, solver: &solver, difficulty: None, weight: 1.0 }.add_gains(gains);
         }
         let total_weight: f64 = nodes.iter().map(|node| node.weight).sum();
         for node in nodes {
             let weight = node.weight / total_weight;
-            Weighing { path: self, solver: &solver, difficulty: Some(node.z), weight }.add_gains(suspects);
+            GainSolver { path: self, solver: &solver, difficulty: Some(node.z), weight }.add_gains(gains);
         }
     }
 }
@@ -215,26 +214,26 @@ impl RestOfPass {
     }
 }
 
-/// The weighing of every link at one difficulty, or with each link's mean accuracy.
-struct Weighing<'a> {
+/// The gain of every link at one difficulty, or with each link's mean accuracy.
+struct GainSolver<'a> {
     path: RunPath<'a>,
     solver: &'a Solver<'a>,
     difficulty: Option<Difficulty>,
     weight: f64,
 }
 
-impl Weighing<'_> {
-    fn add_gains(&self, suspects: &mut [Suspect]) {
+impl GainSolver<'_> {
+    fn add_gains(&self, gains: &mut [LinkGain]) {
         let stages = &self.path.tree.stages;
         let solve_stage = |stage: usize, risk: NestedRisk| self.solver.stage_with(stage, &risk);
-        let same_stage = |a: &Suspect, b: &Suspect| a.stage == b.stage;
-        let risk_of = |suspect: &Suspect| self.solver.nested_risk(suspect.leaf, suspect.place.link, self.difficulty);
-        let one_risks: Vec<NestedRisk> = suspects.iter().map(risk_of).collect();
+        let same_stage = |a: &LinkGain, b: &LinkGain| a.stage == b.stage;
+        let risk_of = |gain: &LinkGain| self.solver.nested_risk(gain.leaf, gain.place.link, self.difficulty);
+        let one_risks: Vec<NestedRisk> = gains.iter().map(risk_of).collect();
 
         // Each stage as it is, and each candidate's stage without that candidate's errors.
         let mut results = Vec::with_capacity(stages.len());
-        let mut mended = Vec::with_capacity(suspects.len());
-        for members in suspects.chunk_by(same_stage) {
+        let mut mended = Vec::with_capacity(gains.len());
+        for members in gains.chunk_by(same_stage) {
             let stage = members[0].stage;
             let ones = &one_risks[mended.len()..][..members.len()];
             let wholes: Vec<NestedRisk> =
@@ -248,10 +247,10 @@ impl Weighing<'_> {
 
         let rests = self.rests(&results);
         let now = self.solver.whole_run(rests[0].with(results[0]));
-        for (suspect, stage) in suspects.iter_mut().zip(mended) {
-            let better = self.solver.whole_run(rests[suspect.stage].with(stage));
-            suspect.success_gain += self.weight * change(now.right, better.right);
-            suspect.score_gain += self.weight * score_gain(self.path.scenario, &now, &better);
+        for (gain, stage) in gains.iter_mut().zip(mended) {
+            let better = self.solver.whole_run(rests[gain.stage].with(stage));
+            gain.success_gain += self.weight * change(now.right, better.right);
+            gain.score_gain += self.weight * score_gain(self.path.scenario, &now, &better);
         }
     }
 

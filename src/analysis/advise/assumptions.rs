@@ -18,7 +18,7 @@ pub fn teaching_values(forecast: &Forecast, scenario: &Scenario) -> usize {
     forecast.rests_on.iter().filter(|key| is_teaching_value(**key, scenario)).count()
 }
 
-/// `intervals` and `rests_on`, which are `null` for a design that was not weighed.
+/// `intervals` and `rests_on`, which are `null` for a design that has no forecast.
 pub fn json(forecast: Option<&Forecast>, scenario: &Scenario) -> Json {
     forecast.map_or_else(
         || json!({"intervals": null, "rests_on": null}),

@@ -41,7 +41,7 @@ impl Capability {
         let is_turned_on = *value == Value::Flag(true) && present != *value;
         let is_raised = value.number() > present.number();
         let is_one_of = |fields: &[&Field]| fields.contains(&key.field);
-        let (means, is_added) = if is_one_of(&[&fields::SAFEGUARDS_GATE, &fields::WHOLE_RUN_GATE]) {
+        let (capability, is_added) = if is_one_of(&[&fields::SAFEGUARDS_GATE, &fields::WHOLE_RUN_GATE]) {
             (Self::Gate, is_turned_on)
         } else if is_one_of(&[&fields::SAFEGUARDS_GATE_JUDGES, &fields::WHOLE_RUN_GATE_JUDGES]) {
             (Self::Gate, is_raised)
@@ -56,7 +56,7 @@ impl Capability {
         } else {
             return None;
         };
-        (is_added && means.is_missing(scenario)).then_some(means)
+        (is_added && capability.is_missing(scenario)).then_some(capability)
     }
 
     /// The missing things that a design adds to the scenario.
@@ -64,7 +64,7 @@ impl Capability {
         let keys = [Section::Strategy, Section::Safeguards, Section::WholeRun].into_iter().flat_map(Section::fields);
         let added: Vec<_> =
             keys.map(Key::from).filter_map(|key| Self::missing_for(key, &key.effective(design), scenario)).collect();
-        Self::ALL.into_iter().filter(|means| added.contains(means) && means.is_missing(design)).collect()
+        Self::ALL.into_iter().filter(|capability| added.contains(capability) && capability.is_missing(design)).collect()
     }
 
     /// The usual ways to put it to work, the simplest first. A gate repairs nothing, so most come with further tries.
@@ -108,17 +108,17 @@ impl Capability {
 
 /// The best use of something that the user lacks.
 #[derive(Clone, Debug)]
-pub struct Worth {
-    pub means: Capability,
+pub struct CapabilityGain {
+    pub capability: Capability,
     /// Empty if no use of it gains anything.
     pub settings: Settings,
     pub figures: Figures,
     pub gain: f64,
-    /// Nothing until the advice is weighed.
+    /// Nothing until it has been worked out.
     pub forecast: Option<Forecast>,
 }
 
-impl Worth {
+impl CapabilityGain {
     /// Every missing thing that this use needs.
     pub fn needs(&self, scenario: &Scenario) -> Vec<Capability> {
         self.settings.iter().filter_map(|(key, value)| Capability::missing_for(*key, value, scenario)).collect()
@@ -138,21 +138,21 @@ fn with_settings(scenario: &Scenario, settings: &Settings) -> Scenario {
 }
 
 /// What each missing thing would be worth, the most first. One that the design makes full use of is left out.
-pub async fn worth_of_missing(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<Worth> {
+pub async fn worth_of_missing(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<CapabilityGain> {
     const LEAST_GAIN: f64 = 1e-9;
     let mut found = Vec::new();
-    for means in Capability::ALL.into_iter().filter(|means| means.is_missing(scenario)) {
-        let uses = means.uses_in(scenario);
+    for capability in Capability::ALL.into_iter().filter(|capability| capability.is_missing(scenario)) {
+        let uses = capability.uses_in(scenario);
         if uses.is_empty() {
             continue;
         }
         let try_use = |place: usize| evaluate_in_steps(with_settings(scenario, &uses[place]));
         let tried = work.map(uses.len(), evaluation_effort(scenario), try_use).await;
-        let mut best = Worth { means, settings: Vec::new(), figures: *now, gain: 0.0, forecast: None };
+        let mut best = CapabilityGain { capability, settings: Vec::new(), figures: *now, gain: 0.0, forecast: None };
         for (settings, figures) in uses.into_iter().zip(tried) {
             let gain = by.merit(&figures) - by.merit(now);
             if gain > best.gain + LEAST_GAIN {
-                best = Worth { means, settings, figures, gain, forecast: None };
+                best = CapabilityGain { capability, settings, figures, gain, forecast: None };
             }
         }
         found.push(best);

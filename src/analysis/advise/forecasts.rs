@@ -1,20 +1,20 @@
-//! How far to believe advice and the answer of a search: which designs are weighed against each other.
+//! How far to believe advice and the answer of a search: which designs get a forecast.
 
 use super::{Advice, Move};
 use crate::analysis::evaluation_effort;
-use crate::analysis::search::{Findings, FoundDesign};
-use crate::analysis::uncertainty::{Trust, trust};
+use crate::analysis::search::{FoundDesign, SearchResult};
+use crate::analysis::uncertainty::{Confidence, trust};
 use crate::base::work::Work;
 use crate::engine::Figure;
 use crate::scenario::Scenario;
 
-/// The choice is among so many of the best moves.
+/// The most moves among which the choice is made.
 const LEADING_MOVES: usize = 8;
-/// And among the best design and so many of the front.
+/// The most designs of the front that are compared with the best.
 const RIVAL_DESIGNS: usize = 6;
-/// Weighing a design takes about so many solutions at the least.
+/// About the fewest solutions that one design's forecast takes.
 const SOLUTIONS_EACH: u64 = 150;
-/// No more designs are weighed than this much effort allows: some tens of seconds.
+/// The most effort for all forecasts: some tens of seconds.
 const MOST_EFFORT: u64 = 1_000_000_000;
 const SEED: u64 = 1;
 
@@ -35,7 +35,7 @@ impl Advice {
         &self.moves[..gaining.clamp(FEWEST, LEADING_MOVES).min(self.moves.len())]
     }
 
-    /// Gives an outlook to the leading moves and to what is unavailable, and finds what to measure next.
+    /// Gives a forecast to the leading moves and to what is unavailable, and finds what to measure next.
     pub async fn weigh_leading(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
         let mut candidates = designs(self.leading().iter().take(affordable(scenario)), scenario);
         let choices = candidates.len();
@@ -52,7 +52,7 @@ impl Advice {
         self.trust = Some(trust);
     }
 
-    /// Gives an outlook to the other moves. That takes longer, and changes nothing about the leading ones.
+    /// Gives a forecast to the other moves. That takes longer, and changes nothing about the leading ones.
     pub async fn weigh_others(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
         let unweighed = self.all_moves.iter_mut().filter(|change| change.forecast.is_none());
         let others: Vec<&mut Move> = unweighed.take(affordable(scenario)).collect();
@@ -72,15 +72,15 @@ fn share_forecasts(from: &[Move], to: &mut [Move]) {
     }
 }
 
-/// A search's answer, weighed against the user's design and some of the front.
+/// A search's answer, compared with the user's design and some of the front.
 #[derive(Clone, Debug)]
-pub struct Weighed {
+pub struct CheckedAnswer {
     /// The answer, and then its rivals.
     pub candidates: Vec<FoundDesign>,
-    pub trust: Trust,
+    pub trust: Confidence,
 }
 
-impl Weighed {
+impl CheckedAnswer {
     /// The design in which the key to measure next is to be read. Placing checks can renumber the steps.
     pub fn owner_of_next<'a>(&'a self, origin: &'a Scenario) -> &'a Scenario {
         let rank = self.trust.next.as_ref().and_then(|next| next.owner.checked_sub(1));
@@ -88,7 +88,7 @@ impl Weighed {
     }
 }
 
-impl Findings {
+impl SearchResult {
     pub async fn weigh(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
         let Some(best) = &self.best else { return };
         let others: Vec<_> = self.front.iter().filter(|found| found.set != best.set && !found.set.is_empty()).collect();
@@ -97,6 +97,6 @@ impl Findings {
         let candidates: Vec<FoundDesign> = [best].into_iter().chain(rivals).cloned().collect();
         let designs: Vec<_> = candidates.iter().map(|found| found.scenario.clone()).collect();
         let trust = trust(scenario, &designs, designs.len(), by, SEED, work).await;
-        self.weighed = Some(Box::new(Weighed { candidates, trust }));
+        self.weighed = Some(Box::new(CheckedAnswer { candidates, trust }));
     }
 }

@@ -12,13 +12,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::uncertainty::{Forecast, Trust};
+use super::uncertainty::{Confidence, Forecast};
 use super::{best_first, coarse, evaluation_effort};
 use crate::base::number::round_significant;
 use crate::base::work::{Meter, Work, pause};
 use crate::engine::{Baseline, Figure, Figures, effort, evaluate_in_steps};
 use crate::scenario::{Field, Key, Probability, Scenario, Step, Steps, Value, ValueKind, fields};
-use capability::{Worth, worth_of_missing};
+use capability::{CapabilityGain, worth_of_missing};
 use scope::{may_propose, rests_on_unknown_share};
 
 /// Beyond this much work, neighbouring steps are ranked in blocks.
@@ -35,7 +35,7 @@ pub struct Move {
     pub value: Value,
     pub figures: Figures,
     pub gain: f64,
-    /// Nothing until the move is weighed.
+    /// Nothing until it has been worked out.
     pub forecast: Option<Forecast>,
 }
 
@@ -61,9 +61,9 @@ pub struct Advice {
     pub all_moves: Vec<Move>,
     pub all_steps: Vec<Weakness>,
     /// What the user lacks, which no move uses.
-    pub unavailable: Vec<Worth>,
-    /// Nothing until the leading moves are weighed. They are its first candidates.
-    pub trust: Option<Trust>,
+    pub unavailable: Vec<CapabilityGain>,
+    /// Nothing until the leading moves have forecasts. They are its first candidates.
+    pub trust: Option<Confidence>,
 }
 
 pub async fn advise(scenario: &Scenario, by: Figure, work: &Work) -> Advice {
@@ -173,14 +173,14 @@ async fn all_steps(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) 
     let affordable = (MOST_STEP_EFFORT / effort(scenario)).max(20) as usize;
     let block_size = if count > affordable { count.div_ceil(affordable.min(100)) } else { 1 };
     let baseline = Baseline::of(scenario).await;
-    let weigh_block = async |block: usize| {
+    let try_block = async |block: usize| {
         let first = block * block_size;
         let entries = first..(first + block_size).min(count);
         let figures = baseline.evaluate(halved(scenario, entries.clone())).await;
         let name = if entries.len() == 1 { steps.label(first) } else { by_number(&entries) };
         Weakness { name, entries, figures, gain: by.merit(&figures) - by.merit(now), rows: 1 }
     };
-    let mut ranked = work.map(count.div_ceil(block_size), evaluation_effort(scenario), &weigh_block).await;
+    let mut ranked = work.map(count.div_ceil(block_size), evaluation_effort(scenario), &try_block).await;
     let is_ever_run = |entry: usize| steps.list().get(entry).is_none_or(|step| scenario.task.share_taking(step) > 0.0);
     ranked.retain(|row| row.entries.clone().any(is_ever_run));
     ranked.sort_by(|a, b| best_first(a.gain, b.gain));
@@ -194,7 +194,7 @@ fn by_number(entries: &Range<usize>) -> String {
 
 /// What two rows must share to be shown as one.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct RowKey {
     steps_in_run: u32,
     summed_accuracy: i64,
     /// Gains and success are shown to a thousandth.
@@ -202,7 +202,7 @@ struct Likeness {
     success_thousandths: i64,
 }
 
-impl Likeness {
+impl RowKey {
     fn of(row: &Weakness, scenario: &Scenario) -> Self {
         let unlisted = Step::default();
         let mut steps_in_run = 0;
@@ -227,14 +227,14 @@ impl Likeness {
 async fn group_equal_steps(ranked: &[Weakness], scenario: &Scenario) -> Vec<Weakness> {
     const EFFORT_OF_ROW: u64 = 10;
     let mut meter = Meter::default();
-    let mut groups: HashMap<Likeness, Vec<usize>> = HashMap::new();
+    let mut groups: HashMap<RowKey, Vec<usize>> = HashMap::new();
     for (place, row) in ranked.iter().enumerate() {
-        groups.entry(Likeness::of(row, scenario)).or_default().push(place);
+        groups.entry(RowKey::of(row, scenario)).or_default().push(place);
         meter.spend(EFFORT_OF_ROW).await;
     }
     let mut shown = Vec::new();
     for (place, row) in ranked.iter().enumerate() {
-        let group = &groups[&Likeness::of(row, scenario)];
+        let group = &groups[&RowKey::of(row, scenario)];
         if group.len() < LEAST_GROUP {
             shown.push(row.clone());
         } else if group[0] == place {

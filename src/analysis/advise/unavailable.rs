@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::capability::{Capability, Worth};
+use super::capability::{Capability, CapabilityGain};
 use super::report::{price, terms};
 use super::scope::{has_nothing_to_split, has_traced_parts, is_from_results};
 use super::{Advice, assumptions};
@@ -15,8 +15,8 @@ use crate::base::text::join_list;
 use crate::engine::Figure;
 use crate::scenario::{Change, Scenario, Task};
 
-pub fn name(means: Capability) -> &'static str {
-    match means {
+pub fn name(capability: Capability) -> &'static str {
+    match capability {
         Capability::Gate => "a gate",
         Capability::Voting => "voting",
         Capability::Human => "a human",
@@ -70,18 +70,18 @@ pub fn left_out(scenario: &Scenario, borrowed: &[Capability]) -> Option<String> 
 }
 
 /// "a gate", or "a human and a gate".
-fn needs(worth: &Worth, scenario: &Scenario) -> String {
+fn needs(worth: &CapabilityGain, scenario: &Scenario) -> String {
     names(&worth.needs(scenario), "and")
 }
 
 /// The best use of a missing thing. Nothing if no use of it gains.
-fn best_use(worth: &Worth, scenario: &Scenario) -> Option<String> {
+fn best_use(worth: &CapabilityGain, scenario: &Scenario) -> Option<String> {
     let mut tickets = worth.settings.iter().map(|(key, value)| ticket(*key, value, scenario));
     let first = tickets.next()?;
     Some(tickets.fold(first, |so_far, ticket| format!("{so_far}, and {}", ticket.to_lowercase())))
 }
 
-fn sentence(worth: &Worth, scenario: &Scenario, advice: &Advice) -> String {
+fn sentence(worth: &CapabilityGain, scenario: &Scenario, advice: &Advice) -> String {
     match best_use(worth, scenario) {
         Some(best_use) => format!("{best_use}: {}.", price(&advice.now, &worth.figures)),
         None => "By itself it would gain nothing.".into(),
@@ -102,7 +102,7 @@ pub fn worth_table(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout
     for worth in &advice.unavailable {
         let gain = words::signed(by, worth.gain);
         let Some(best_use) = best_use(worth, scenario) else {
-            table.row([gain, String::new(), format!("With {}, nothing would be gained", name(worth.means))]);
+            table.row([gain, String::new(), format!("With {}, nothing would be gained", name(worth.capability))]);
             continue;
         };
         let forecast = worth.forecast.as_ref();
@@ -110,23 +110,23 @@ pub fn worth_table(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout
         table.row([gain, interval, format!("With {}: {best_use}", needs(worth, scenario))]);
         table.row([String::new(), String::new(), terms(&advice.now, &worth.figures, forecast, scenario)]);
     }
-    let mut how = format!("If you have one, say so, as in --set {}=true.", first.means.field().key);
-    if advice.unavailable.iter().any(|worth| worth.means == Capability::Gate) {
+    let mut how = format!("If you have one, say so, as in --set {}=true.", first.capability.field().key);
+    if advice.unavailable.iter().any(|worth| worth.capability == Capability::Gate) {
         how += " The layers test-suite and llm-judge each say that you have a gate, and give it rates from public results.";
     }
     Printout::default().heading("Not available, and what each might be worth").table(table).text(how)
 }
 
 pub fn worth_json(scenario: &Scenario, advice: &Advice) -> Json {
-    let of_worth = |worth: &Worth| {
+    let of_worth = |worth: &CapabilityGain| {
         let set: Vec<_> = worth
             .settings
             .iter()
             .map(|(key, value)| Change { key: key.name(scenario), value: value.clone() })
             .collect();
         let described = json!({
-            "name": worth.means.field().leaf(),
-            "key": worth.means.field().key,
+            "name": worth.capability.field().leaf(),
+            "key": worth.capability.field().key,
             "set": set_json(&set),
             "gain": worth.gain,
             "sentence": sentence(worth, scenario, advice),

@@ -43,9 +43,9 @@ pub fn out_of_reach(scenario: &Scenario) -> Vec<(Design, Vec<Capability>)> {
     strategies(scenario).into_iter().filter_map(with_needs).collect()
 }
 
-/// Whether a ranking is held to a user's results and means, and so shows the agent as it was measured.
+/// Whether a ranking is held to a user's results and capabilities, and so shows the agent as it was measured.
 pub fn shows_as_measured(scenario: &Scenario) -> bool {
-    is_from_results(scenario) && Capability::ALL.into_iter().any(|means| means.is_missing(scenario))
+    is_from_results(scenario) && Capability::ALL.into_iter().any(|capability| capability.is_missing(scenario))
 }
 
 /// Drops the designs that need what the user lacks, that would split a run of one step, or redraw traced parts.

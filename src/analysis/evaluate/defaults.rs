@@ -33,13 +33,13 @@ pub struct WhatIf {
 
 /// The defaults that act, with those that move the figures most first. `stated` are the keys that are not defaults.
 pub async fn acting_defaults(
-    model: &CompiledScenario,
+    compiled: &CompiledScenario,
     figures: &Figures,
     stated: &[&'static Field],
     work: &Work,
 ) -> Vec<ActingDefault> {
-    let scenario = &model.scenario;
-    let mut others = other_values(model);
+    let scenario = &compiled.scenario;
+    let mut others = other_values(compiled);
     others.retain(|(field, _)| !stated.contains(field));
     let mut others: Vec<(Key, Value)> = others.into_iter().map(|(field, other)| (field.into(), other)).collect();
     others.extend(other_model_factors(scenario));
@@ -59,7 +59,7 @@ pub async fn acting_defaults(
 
     let assumed: Vec<&Field> = Section::Assumptions.fields().filter(|field| !stated.contains(field)).collect();
     let check = |place: usize| assumption_acts(scenario, &test, assumed[place]);
-    let acts = work.map(assumed.len(), effort(&model.scenario), check).await;
+    let acts = work.map(assumed.len(), effort(&compiled.scenario), check).await;
     for (field, acts) in assumed.into_iter().zip(acts) {
         if acts {
             acting.push(ActingDefault {
@@ -75,10 +75,10 @@ pub async fn acting_defaults(
 }
 
 /// The keys outside `[assumptions]` whose default is a guess about the world, each with another value to try.
-fn other_values(model: &CompiledScenario) -> Vec<(&'static Field, Value)> {
+fn other_values(compiled: &CompiledScenario) -> Vec<(&'static Field, Value)> {
     let share = |share| Value::Share(Probability::clamped(share));
     let mut others = vec![(&fields::TASK_ACCURACY, share(0.9)), (&fields::TASK_SPREAD, Value::Real(1.0))];
-    if model.paths().any(|path| path.tree.stages.iter().any(|stage| path.tree.can_reject(stage))) {
+    if compiled.paths().any(|path| path.tree.stages.iter().any(|stage| path.tree.can_reject(stage))) {
         others.extend([
             (&fields::TASK_STICKY, share(0.0)),
             (&fields::TASK_WRONG_AGREEMENT, share(1.0)),
@@ -93,11 +93,11 @@ fn other_values(model: &CompiledScenario) -> Vec<(&'static Field, Value)> {
             (&fields::SAFEGUARDS_HUMAN_DOLLARS, Value::Real(5.0)),
             (&fields::SAFEGUARDS_GATE_CORRELATION, share(0.6)),
         ]);
-        if has_shapes(&model.scenario) {
+        if has_shapes(&compiled.scenario) {
             others.push((&fields::SAFEGUARDS_RETRY_FACTOR, Value::Real(0.5)));
         }
     }
-    if model.scenario.whole_run.gate.on {
+    if compiled.scenario.whole_run.gate.on {
         others.extend([
             (&fields::WHOLE_RUN_GATE_RECALL, share(0.5)),
             (&fields::WHOLE_RUN_GATE_FALSE_ALARM, share(0.0)),

@@ -2,7 +2,7 @@
 
 use super::requirement::{Relation, parse_amount};
 use crate::analysis::evaluation_effort;
-use crate::analysis::search::{Findings, FoundDesign, Search};
+use crate::analysis::search::{FoundDesign, Search, SearchResult};
 use crate::base::stats::quantile;
 use crate::base::text::normal;
 use crate::base::work::{SHORT_STEP, Work};
@@ -19,11 +19,11 @@ const MOST_BATCHES: u64 = 500;
 /// but always enough for this many runs to lie on each side of the percentile.
 const FEWEST_IN_TAIL: f64 = 10.0;
 
-/// A design is dropped after one of these numbers of runs, if it is plain by then that it misses a limit.
-const EARLY_LOOKS: [u64; 3] = [24, 200, 2000];
-/// It is plain if the percentile would have to be off by this many standard errors.
+/// A design is dropped after one of these numbers of runs, if it is clear by then that it misses a limit.
+const INTERIM_SIZES: [u64; 3] = [24, 200, 2000];
+/// It is clear if the percentile would have to be off by this many standard errors.
 const STANDARD_ERRORS: f64 = 4.0;
-/// Designs are given their early looks this many at a time.
+/// How many designs are simulated to the interim sizes at once.
 const DESIGNS_AT_ONCE: usize = 64;
 /// The walk down the ranks ends after this much work, in batches of runs. Each takes about a millisecond at most.
 const MOST_WORK: f64 = 60_000.0;
@@ -93,13 +93,13 @@ impl PercentileLimit {
     }
 
     /// Whether these few runs leave no real chance that many more would meet the limit.
-    fn is_plainly_missed(&self, runs: &[Usage]) -> bool {
+    fn is_clearly_missed(&self, runs: &[Usage]) -> bool {
         let share = self.share();
         let count = runs.len() as f64;
         let margin = STANDARD_ERRORS * ((share * (1.0 - share) / count).sqrt() + 1.0 / count);
         let is_ceiling = matches!(self.relation, Relation::AtMost | Relation::Below);
-        let kindest = if is_ceiling { share - margin } else { share + margin };
-        (0.0..1.0).contains(&kindest) && !self.is_met_by(self.quantile(runs, kindest))
+        let most_favourable = if is_ceiling { share - margin } else { share + margin };
+        (0.0..1.0).contains(&most_favourable) && !self.is_met_by(self.quantile(runs, most_favourable))
     }
 }
 
@@ -129,8 +129,8 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn new(model: &'a CompiledScenario) -> Self {
-        Self { simulator: Simulator::new(model, SEED), runs: Vec::new() }
+    fn new(compiled: &'a CompiledScenario) -> Self {
+        Self { simulator: Simulator::new(compiled, SEED), runs: Vec::new() }
     }
 
     async fn grow_to(&mut self, runs: u64) {
@@ -154,33 +154,33 @@ impl<'a> Sample<'a> {
 }
 
 /// Simulates a design, and reads off each limit's percentile.
-pub async fn simulate_percentiles(model: &CompiledScenario, limits: &[PercentileLimit]) -> Vec<SimulatedPercentile> {
+pub async fn simulate_percentiles(compiled: &CompiledScenario, limits: &[PercentileLimit]) -> Vec<SimulatedPercentile> {
     if limits.is_empty() {
         return Vec::new();
     }
-    let mut sample = Sample::new(model);
+    let mut sample = Sample::new(compiled);
     sample.grow_to(sample.full_size(limits)).await;
     sample.percentiles(limits)
 }
 
-/// How one design fared in a simulation.
-struct Audition {
+/// The result of simulating one design.
+struct SimulatedCandidate {
     is_dropped: bool,
     shortfall: f64,
     /// In batches of runs.
     work: f64,
 }
 
-/// Simulates a design until it plainly misses a limit, or else for the early looks or, if `is_final`, in full.
-async fn audition(scenario: Scenario, limits: &[PercentileLimit], is_final: bool) -> Audition {
-    let laying_out = evaluation_effort(&scenario) as f64 / SHORT_STEP as f64;
-    let model = CompiledScenario::new(scenario);
-    let mut sample = Sample::new(&model);
+/// Simulates a design until it clearly misses a limit, or else to the interim sizes or, if `is_final`, in full.
+async fn simulate_candidate(scenario: Scenario, limits: &[PercentileLimit], is_final: bool) -> SimulatedCandidate {
+    let compiling = evaluation_effort(&scenario) as f64 / SHORT_STEP as f64;
+    let compiled = CompiledScenario::new(scenario);
+    let mut sample = Sample::new(&compiled);
     let full_size = sample.full_size(limits);
     let mut is_dropped = false;
-    for runs in EARLY_LOOKS.into_iter().filter(|runs| *runs < full_size).chain(is_final.then_some(full_size)) {
+    for runs in INTERIM_SIZES.into_iter().filter(|runs| *runs < full_size).chain(is_final.then_some(full_size)) {
         sample.grow_to(runs).await;
-        is_dropped = limits.iter().any(|limit| limit.is_plainly_missed(&sample.runs));
+        is_dropped = limits.iter().any(|limit| limit.is_clearly_missed(&sample.runs));
         if is_dropped {
             break;
         }
@@ -189,10 +189,10 @@ async fn audition(scenario: Scenario, limits: &[PercentileLimit], is_final: bool
         sample.grow_to(full_size).await;
     }
     let percentiles = sample.percentiles(limits);
-    Audition {
+    SimulatedCandidate {
         is_dropped: is_dropped || (is_final && !percentiles.iter().all(SimulatedPercentile::is_met)),
         shortfall: percentiles.iter().map(SimulatedPercentile::shortfall).sum(),
-        work: laying_out + sample.runs.len() as f64 / sample.simulator.batch() as f64,
+        work: compiling + sample.runs.len() as f64 / sample.simulator.batch() as f64,
     }
 }
 
@@ -216,7 +216,7 @@ impl PercentileWalk {
 /// the best of `findings`, and designs that miss them leave the front. Nothing if no design meets the other limits.
 pub async fn hold_to_percentiles(
     search: &Search,
-    findings: &mut Findings,
+    findings: &mut SearchResult,
     limits: &[PercentileLimit],
     work: &Work,
 ) -> Option<PercentileWalk> {
@@ -232,12 +232,12 @@ pub async fn hold_to_percentiles(
         let first = simulated;
         // The best design is often the answer, so the first groups are small.
         let count = DESIGNS_AT_ONCE.min(first + 1).min(ranked.kept() - first);
-        let look_at = |place: usize| audition(ranked.scenario(first + place), limits, false);
+        let look_at = |place: usize| simulate_candidate(ranked.scenario(first + place), limits, false);
         for (place, mut tried) in (first..).zip(work.map(count, SHORT_STEP / 8, look_at).await) {
             simulated += 1;
             work_done += tried.work;
             if !tried.is_dropped {
-                tried = audition(ranked.found(place).await.scenario, limits, true).await;
+                tried = simulate_candidate(ranked.found(place).await.scenario, limits, true).await;
                 work_done += tried.work;
             }
             if !tried.is_dropped || tried.shortfall < least_shortfall {
@@ -266,13 +266,13 @@ async fn narrowed_front(
     limits: &[PercentileLimit],
     work: &Work,
 ) -> Vec<FoundDesign> {
-    let try_design = |place: usize| audition(front[place].scenario.clone(), limits, true);
+    let try_design = |place: usize| simulate_candidate(front[place].scenario.clone(), limits, true);
     let tried = work.map(front.len(), SHORT_STEP, try_design).await;
     let kept = front.iter().zip(tried).filter(|(_, tried)| !tried.is_dropped);
     let mut narrowed: Vec<FoundDesign> = kept.map(|(design, _)| design.clone()).collect();
-    let no_dearer = narrowed.partition_point(|design| design.figures.total_cost <= answer.figures.total_cost);
-    if narrowed[..no_dearer].iter().all(|design| design.figures.success < answer.figures.success) {
-        narrowed.insert(no_dearer, answer.clone());
+    let no_costlier = narrowed.partition_point(|design| design.figures.total_cost <= answer.figures.total_cost);
+    if narrowed[..no_costlier].iter().all(|design| design.figures.success < answer.figures.success) {
+        narrowed.insert(no_costlier, answer.clone());
     }
     narrowed
 }

@@ -33,7 +33,7 @@ pub fn usual_groups(scenario: &Scenario) -> Vec<String> {
 }
 
 /// One axis for each key that `free` names or that is in a group that it names. Those of groups come first.
-/// A group holds only the settings that the user has the means for.
+/// A group holds only the settings that the user has the capabilities for.
 pub fn free_axes(scenario: &Scenario, free: &[String], places_checks: bool) -> Result<Vec<Axis>> {
     let usual = |key: Key| usual_values(key, scenario);
     let can_vary = |key: &Key| !(places_checks && is_decided_by_placement(key.field));
@@ -86,13 +86,13 @@ pub fn free_axes(scenario: &Scenario, free: &[String], places_checks: bool) -> R
 }
 
 /// What the search uses although the user is said to lack it, since `--free` asked for it by name.
-pub fn borrowed_means(scenario: &Scenario, axes: &[Axis], places_checks: bool) -> Vec<Capability> {
-    let needs = |axis: &Axis, means| {
-        axis.values.iter().any(|value| Capability::missing_for(axis.key, value, scenario) == Some(means))
+pub fn borrowed_capabilities(scenario: &Scenario, axes: &[Axis], places_checks: bool) -> Vec<Capability> {
+    let needs = |axis: &Axis, capability| {
+        axis.values.iter().any(|value| Capability::missing_for(axis.key, value, scenario) == Some(capability))
     };
-    let is_borrowed = |means: &Capability| {
-        let is_placed = places_checks && *means == Capability::Gate && means.is_missing(scenario);
-        is_placed || axes.iter().any(|axis| needs(axis, *means))
+    let is_borrowed = |capability: &Capability| {
+        let is_placed = places_checks && *capability == Capability::Gate && capability.is_missing(scenario);
+        is_placed || axes.iter().any(|axis| needs(axis, *capability))
     };
     Capability::ALL.into_iter().filter(is_borrowed).collect()
 }

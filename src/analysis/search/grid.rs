@@ -111,12 +111,12 @@ impl Search {
         self.searched.fetch_add(size, Ordering::Relaxed);
     }
 
-    async fn solve_chunk(&self, mut model: CompiledScenario, outer_complexity: u32, chunk: &Chunk<'_>) -> Leaders {
-        let mut bounder = Bounder::new(&model, self.space.bound_level);
+    async fn solve_chunk(&self, mut compiled: CompiledScenario, outer_complexity: u32, chunk: &Chunk<'_>) -> Leaders {
+        let mut bounder = Bounder::new(&compiled, self.space.bound_level);
         let known = self.leaders().clone();
         let mut found = Leaders::default();
         let mut meter = Meter::default();
-        let is_light = model.links() < SHORT_STEP / 100;
+        let is_light = compiled.links() < SHORT_STEP / 100;
         let mut left = chunk.inner.clone();
         let mut distinct = chunk.distinct.map(|all| all[all.partition_point(|it| it.number < left.start)..].iter());
         loop {
@@ -125,41 +125,41 @@ impl Search {
                     .find(|design| self.space.is_in(chunk.scope, design.number))
                     .filter(|design| design.number < left.end)
                     .map(|design| {
-                        model.scenario.safeguards = design.safeguards;
-                        model.scenario.whole_run = design.whole_run;
+                        compiled.scenario.safeguards = design.safeguards;
+                        compiled.scenario.whole_run = design.whole_run;
                         (design.number, Some(design.complexity))
                     }),
                 None => left
                     .find(|&inner| self.space.is_in(chunk.scope, inner))
-                    .map(|inner| (inner, self.space.set_inner(&mut model.scenario, inner))),
+                    .map(|inner| (inner, self.space.set_inner(&mut compiled.scenario, inner))),
             };
             let Some((inner, inner_complexity)) = next else { return found };
             let Some(inner_complexity) = inner_complexity else {
-                meter.spend(model.links() / 8).await;
+                meter.spend(compiled.links() / 8).await;
                 continue;
             };
-            let was_cut = model.replan().await;
-            let pass_effort = model.effort_of_a_pass();
+            let was_cut = compiled.replan().await;
+            let pass_effort = compiled.effort_of_a_pass();
             let mut passes = 1;
             let is_beaten = |at_best: &Figures| {
-                let hope = self.hope(at_best);
-                let may_be_runner_up = self.runners_up.is_some() && hope.meets_limits();
-                !may_be_runner_up && (known.rule_out(&hope) || found.rule_out(&hope))
+                let optimistic = self.optimistic(at_best);
+                let may_be_runner_up = self.runners_up.is_some() && optimistic.meets_limits();
+                !may_be_runner_up && (known.rule_out(&optimistic) || found.rule_out(&optimistic))
             };
             let mut is_ruled_out = false;
             if let Some(bounder) = &mut bounder {
                 if was_cut {
                     bounder.forget_stages();
                 }
-                (passes, is_ruled_out) = bounder.rules_out(&model, is_beaten);
+                (passes, is_ruled_out) = bounder.rules_out(&compiled, is_beaten);
             }
             let figures = if is_ruled_out {
                 None
-            } else if is_light && model.can_end_early() {
-                model.solve_unless(is_beaten)
+            } else if is_light && compiled.can_end_early() {
+                compiled.solve_unless(is_beaten)
             } else {
-                passes += solving_effort(&model.scenario) / model.links();
-                Some(model.solve_in_steps().await)
+                passes += solving_effort(&compiled.scenario) / compiled.links();
+                Some(compiled.solve_in_steps().await)
             };
             match figures {
                 Some(figures) => {
@@ -173,7 +173,7 @@ impl Search {
     }
 
     /// The best rank that a design could have, if none of its figures is better than these.
-    fn hope(&self, at_best: &Figures) -> Candidate {
+    fn optimistic(&self, at_best: &Figures) -> Candidate {
         let is_out_of_reach = |limit: &&Requirement| {
             let is_too_low = limit.figure.of(at_best) < limit.bound;
             wants_better(limit) || (limit.relation == Relation::Equal && is_too_low == limit.figure.more_is_better())

@@ -72,13 +72,15 @@ impl Leaders {
     }
 
     /// Whether a design that is at best like `hope` can be neither the best nor on the front. A tie is not ruled out.
-    pub fn rule_out(&self, hope: &Candidate) -> bool {
+    pub fn rule_out(&self, optimistic: &Candidate) -> bool {
         let ranks_higher = |best: &Candidate| {
-            best.shortfall < hope.shortfall || (best.shortfall == hope.shortfall && best.merit > hope.merit)
+            best.shortfall < optimistic.shortfall
+                || (best.shortfall == optimistic.shortfall && best.merit > optimistic.merit)
         };
         let is_off_front = || {
-            let cheaper = self.front.partition_point(|old| old.cost < hope.cost);
-            hope.shortfall > 0.0 || self.front[..cheaper].last().is_some_and(|old| old.success >= hope.success)
+            let cheaper = self.front.partition_point(|old| old.cost < optimistic.cost);
+            optimistic.shortfall > 0.0
+                || self.front[..cheaper].last().is_some_and(|old| old.success >= optimistic.success)
         };
         self.best.as_ref().is_some_and(ranks_higher) && is_off_front()
     }
@@ -97,12 +99,12 @@ impl Leaders {
     }
 
     fn offer_front(&mut self, new: Candidate) {
-        let no_dearer = self.front.partition_point(|old| old.cost <= new.cost);
+        let no_costlier = self.front.partition_point(|old| old.cost <= new.cost);
         let beats = |old: &Candidate| {
             let level = old.cost == new.cost && old.success == new.success;
             if level { old.rank(&new).is_lt() } else { old.success >= new.success }
         };
-        if !self.front[..no_dearer].last().is_some_and(beats) {
+        if !self.front[..no_costlier].last().is_some_and(beats) {
             let cheaper = self.front.partition_point(|old| old.cost < new.cost);
             let beaten = self.front[cheaper..].partition_point(|old| old.success <= new.success);
             self.front.splice(cheaper..cheaper + beaten, [new]);

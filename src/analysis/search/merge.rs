@@ -126,7 +126,7 @@ struct SlotRun {
     stride: u64,
 }
 
-/// Solves every choice of each segment. Segments do not affect each other, so one model serves a choice of each.
+/// Solves every choice of each segment. Segments do not affect each other, so one compiled scenario serves a choice of each.
 async fn choices_by_segment(
     scenario: &Scenario,
     assignments: &Assignments,

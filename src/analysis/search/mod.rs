@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use super::advise::capability::Capability;
-use super::advise::forecasts::Weighed;
+use super::advise::forecasts::CheckedAnswer;
 use super::evaluate::requirement::{Relation, Requirement};
 use crate::base::work::{Meter, Work, finish, lock, pause};
 use crate::engine::{CompiledScenario, Figure, Figures, effort};
@@ -62,7 +62,7 @@ impl Method {
 }
 
 #[derive(Clone, Debug)]
-pub struct Findings {
+pub struct SearchResult {
     /// How many designs the grid holds, how many are dealt with, and how many of those had to be solved,
     /// in full or far enough to rule them out.
     pub size: u64,
@@ -78,9 +78,11 @@ pub struct Findings {
     pub best: Option<FoundDesign>,
     /// The designs that meet the limits and that no other beats on both success and total cost, cheapest first.
     pub front: Vec<FoundDesign>,
-    /// How far to believe `best`. Nothing until it is weighed.
-    pub weighed: Option<Box<Weighed>>,
+    /// How far to believe `best`. Nothing until it has been worked out.
+    pub weighed: Option<Box<CheckedAnswer>>,
 }
+
+pub use SearchResult as Findings; // HANDOVER
 
 pub struct Search {
     space: Space,
@@ -135,7 +137,7 @@ impl Search {
     }
 
     /// Searches to the end. Between two steps, `findings` gives the best so far.
-    pub async fn run(&self, work: &Work) -> Findings {
+    pub async fn run(&self, work: &Work) -> SearchResult {
         if !self.space.is_exact() {
             self.climb(work).await;
         } else if self.space.assignments.slots.is_empty() || self.space.nearby.is_some() {
@@ -143,7 +145,7 @@ impl Search {
         } else {
             self.search_models(work).await;
         }
-        Findings { finished: true, ..self.findings().await }
+        SearchResult { finished: true, ..self.findings().await }
     }
 
     fn candidate(&self, design: Choice, complexity: u32, figures: &Figures) -> Candidate {
@@ -158,18 +160,18 @@ impl Search {
     /// Too many placements of checks to try all: from the best even spacing, improve one check at a time.
     async fn climb(&self, work: &Work) {
         let Some(placements) = &self.space.placements else { return };
-        // Checks change no link, so a model that one task is done with serves the next.
-        let spare_models: Mutex<Vec<CompiledScenario>> = Mutex::default();
+        // Checks change no link, so a compiled scenario that one task is done with serves the next.
+        let spares: Mutex<Vec<CompiledScenario>> = Mutex::default();
         let try_placement = async |steps: &[u32]| {
-            let spare = lock(&spare_models).pop();
-            let mut model = match spare {
-                Some(model) => model,
+            let spare = lock(&spares).pop();
+            let mut compiled = match spare {
+                Some(compiled) => compiled,
                 None => CompiledScenario::new_in_steps(self.space.base.clone()).await,
             };
-            placements.place(&mut model.scenario, steps);
-            model.replan().await;
-            let figures = model.solve_in_steps().await;
-            lock(&spare_models).push(model);
+            placements.place(&mut compiled.scenario, steps);
+            compiled.replan().await;
+            let figures = compiled.solve_in_steps().await;
+            lock(&spares).push(compiled);
             let candidate = self.candidate(Choice::Checks(steps.into()), steps.len() as u32, &figures);
             self.leaders().offer(candidate);
             self.searched.fetch_add(1, Ordering::Relaxed);
@@ -193,7 +195,7 @@ impl Search {
     }
 
     /// What is known so far. It may be called while the search runs.
-    pub async fn findings(&self) -> Findings {
+    pub async fn findings(&self) -> SearchResult {
         const EFFORT_OF_LISTING_CHANGES: u64 = 1000;
         let leaders = self.leaders().clone();
         let mut found = Vec::new();
@@ -207,7 +209,7 @@ impl Search {
         let best = found.pop_if(|_| leaders.best.is_some());
         let (searched, size) = self.progress();
         let method = *lock(&self.method);
-        Findings {
+        SearchResult {
             size,
             searched,
             solved: leaders.offered,
@@ -223,7 +225,7 @@ impl Search {
 
     /// The same search as a plain loop that builds and solves every design from nothing: the yardstick for tests and
     /// benchmarks.
-    pub fn run_plainly(&self) -> Findings {
+    pub fn run_plainly(&self) -> SearchResult {
         let inner_size = self.space.inner_size();
         let mut leaders = Leaders::default();
         for index in 0..self.space.size() {
@@ -234,6 +236,6 @@ impl Search {
             leaders.offer(self.candidate(design, 0, &figures));
         }
         *self.leaders() = leaders;
-        Findings { finished: true, searched: self.space.size(), ..finish(self.findings()) }
+        SearchResult { finished: true, searched: self.space.size(), ..finish(self.findings()) }
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Findings, FoundDesign, Method};
-use crate::analysis::advise::forecasts::Weighed;
+use super::{FoundDesign, Method, SearchResult};
+use crate::analysis::advise::forecasts::CheckedAnswer;
 use crate::analysis::advise::{assumptions, unavailable};
 use crate::analysis::uncertainty;
 use crate::analysis::wording::figures::{self, headline_cells, headline_headings, set_json};
@@ -56,7 +56,7 @@ fn checks(steps: &Steps) -> String {
 }
 
 /// How far a search got, and how far its answer can be trusted.
-pub fn coverage(findings: &Findings) -> String {
+pub fn coverage(findings: &SearchResult) -> String {
     let searched = grouped(findings.searched);
     let size = grouped(findings.size);
     if !findings.finished {
@@ -76,7 +76,7 @@ pub fn coverage(findings: &Findings) -> String {
 }
 
 /// What the leading design is called: it is only the closest if no design meets the limits.
-fn leader_name(findings: &Findings) -> &'static str {
+fn leader_name(findings: &SearchResult) -> &'static str {
     if findings.front.is_empty() { "closest" } else { "best" }
 }
 
@@ -104,7 +104,7 @@ fn work_to_do(origin: &Scenario, found: &FoundDesign) -> Printout {
 }
 
 /// The answer's success as an interval, and how many assumptions its gain rests on. Nothing if it changes nothing.
-pub fn forecast(origin: &Scenario, findings: &Findings) -> Option<String> {
+pub fn forecast(origin: &Scenario, findings: &SearchResult) -> Option<String> {
     let weighed = findings.weighed.as_ref().filter(|weighed| !weighed.candidates[0].set.is_empty())?;
     let forecast = &weighed.trust.candidates[0];
     let [low, high] = forecast.interval(Figure::Success)?.map(words::percent);
@@ -123,7 +123,7 @@ pub fn forecast(origin: &Scenario, findings: &Findings) -> Option<String> {
 }
 
 /// What the answer rests on, where its interval comes from, and what to measure next.
-fn doubts(origin: &Scenario, weighed: &Weighed) -> [String; 2] {
+fn doubts(origin: &Scenario, weighed: &CheckedAnswer) -> [String; 2] {
     const MOST_NAMED: usize = 5;
     let forecast = &weighed.trust.candidates[0];
     let mut sentences = Vec::new();
@@ -143,7 +143,7 @@ fn doubts(origin: &Scenario, weighed: &Weighed) -> [String; 2] {
 }
 
 /// What to call each design that was weighed. The user's own comes first.
-fn choice_name(weighed: &Weighed, place: usize) -> String {
+fn choice_name(weighed: &CheckedAnswer, place: usize) -> String {
     match place.checked_sub(1).map(|rank| &weighed.candidates[rank]) {
         Some(found) if place == 1 && !found.set.is_empty() => "this design".into(),
         Some(found) => changes(&found.set, &found.scenario),
@@ -154,7 +154,7 @@ fn choice_name(weighed: &Weighed, place: usize) -> String {
 /// What `optimize` prints. `command` opens the best design.
 pub fn findings(
     scenario: &Scenario,
-    findings: &Findings,
+    findings: &SearchResult,
     by: Figure,
     per_month: Option<u64>,
     command: Option<String>,
@@ -191,7 +191,7 @@ pub fn findings(
 }
 
 /// The part of the report that JSON and CSV show.
-fn as_data(origin: &Scenario, findings: &Findings, per_month: Option<u64>) -> Printout {
+fn as_data(origin: &Scenario, findings: &SearchResult, per_month: Option<u64>) -> Printout {
     let row = |found: &FoundDesign| {
         let monthly = figures::monthly_json(per_month, |figure| figure.of(&found.figures));
         object([json!({"set": set_json(&found.set)}), figures::json(&found.figures), monthly])
@@ -205,7 +205,7 @@ fn as_data(origin: &Scenario, findings: &Findings, per_month: Option<u64>) -> Pr
     let weighed = findings.weighed.as_deref();
     let forecast = weighed.map(|weighed| &weighed.trust.candidates[0]);
     let leader = leader.map(|leader| object([leader, assumptions::json(forecast, origin)]));
-    let next = |weighed: &Weighed| {
+    let next = |weighed: &CheckedAnswer| {
         uncertainty::report::next_json(weighed.trust.next.as_ref(), weighed.owner_of_next(origin), |place| {
             choice_name(weighed, place)
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assignment::{Assignment, Assignments, Slot, from_places};
 use super::dimension::{Dimension, changes_in, count, neighbours, number_of, place_of, set, settings};
-use super::free::{borrowed_means, free_axes, names_group, usual_groups};
+use super::free::{borrowed_capabilities, free_axes, names_group, usual_groups};
 use super::grid::Scope;
 use super::nearby::Nearby;
 use super::placement::Placements;
@@ -114,7 +114,7 @@ impl Space {
         let inner = axes.iter().filter(|axis| acts_at_checkpoints(axis.key)).map(dimension).collect();
         let has_spread = heaviest.task.spread > 0.0;
         let bound_level = Bounder::level_for(&heaviest);
-        let borrowed = borrowed_means(origin, &axes, places_checks);
+        let borrowed = borrowed_capabilities(origin, &axes, places_checks);
         let origin = origin.clone();
         let space = Self {
             origin,
@@ -367,12 +367,12 @@ fn too_large(size: f64, affordable: f64) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::search::{Findings, Search};
+    use crate::analysis::search::{Search, SearchResult};
     use crate::base::work::{Work, finish};
     use crate::engine::evaluate;
     use crate::engine::tests::scenario;
 
-    fn search(start: &Scenario, free: &str) -> Findings {
+    fn search(start: &Scenario, free: &str) -> SearchResult {
         let free: Vec<_> = free.split(' ').map(String::from).collect();
         let search = Search::new(Space::new(start, &free, None).unwrap(), Vec::new(), Figure::Score);
         finish(search.run(&Work::on_this_thread()))

@@ -15,15 +15,15 @@ fn search(base: &Scenario, free: &str, limits: &str, by: Figure) -> Search {
     Search::new(Space::new(base, &free, None).unwrap(), limits, by)
 }
 
-fn run(search: &Search) -> Findings {
+fn run(search: &Search) -> SearchResult {
     finish(search.run(&Work::on_this_thread()))
 }
 
 #[track_caller]
-fn matches_brute_force(name: &str, base: &Scenario, free: &str, limits: &str, by: Figure) -> Findings {
+fn matches_brute_force(name: &str, base: &Scenario, free: &str, limits: &str, by: Figure) -> SearchResult {
     let quick = run(&search(base, free, limits, by));
     let plain = search(base, free, limits, by).run_plainly();
-    let outline = |findings: &Findings| -> Vec<f64> {
+    let outline = |findings: &SearchResult| -> Vec<f64> {
         let front = findings.front.iter().flat_map(|found| [found.figures.success, found.figures.total_cost]);
         front.chain(findings.best.iter().map(|best| by.of(&best.figures))).collect()
     };

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::anchor;
 use super::inputs::{Input, Origin, acting, counts, store};
+use super::observed;
 use super::overrides::RangeOverrides;
 use super::stream::StreamKey;
 use crate::analysis::{evaluate_metered, evaluation_effort};
@@ -27,7 +27,7 @@ pub struct SharedInput {
 }
 
 /// A scenario, and where the inputs go in it.
-struct Subject {
+struct DrawnScenario {
     scenario: Scenario,
     figures: Figures,
     /// The place of each of its inputs, with its key in this scenario.
@@ -36,7 +36,7 @@ struct Subject {
     effort: u64,
 }
 
-impl Subject {
+impl DrawnScenario {
     fn new(scenario: Scenario, figures: Figures, slots: Vec<(usize, Key)>) -> Self {
         let effort = evaluation_effort(&scenario) + EFFORT_OF_INPUT * slots.len() as u64;
         Self { scenario, figures, slots, effort }
@@ -62,9 +62,9 @@ pub struct ParameterSpace {
     pub inputs: Vec<SharedInput>,
     places: HashMap<StreamKey, usize>,
     /// Each design, with the place of the measured design that its accuracies come from.
-    designs: Vec<(Subject, Option<usize>)>,
+    designs: Vec<(DrawnScenario, Option<usize>)>,
     /// Each measured design, with the first design that came from it.
-    measured: Vec<(Subject, usize)>,
+    measured: Vec<(DrawnScenario, usize)>,
 }
 
 impl ParameterSpace {
@@ -79,9 +79,9 @@ impl ParameterSpace {
         let mut meter = Meter::default();
         for (place, (inputs, figures)) in surveys.into_iter().enumerate() {
             let scenario = scenarios[place].clone();
-            let slots = space.enrol(inputs, &scenario, place, overrides, &mut meter).await;
+            let slots = space.register_inputs(inputs, &scenario, place, overrides, &mut meter).await;
             let measured = space.find_measured(&scenario, place, overrides, &mut meter).await;
-            space.designs.push((Subject::new(scenario, figures, slots), measured));
+            space.designs.push((DrawnScenario::new(scenario, figures, slots), measured));
         }
         space
     }
@@ -99,7 +99,7 @@ impl ParameterSpace {
             counts.into_iter().zip(FIRST_STREAM..).map(|(input, stream)| SharedInput { input, owner: 0, stream });
         Some(Self {
             inputs: inputs.collect(),
-            designs: vec![(Subject::new(scenario.clone(), figures, slots), None)],
+            designs: vec![(DrawnScenario::new(scenario.clone(), figures, slots), None)],
             ..Self::default()
         })
     }
@@ -111,7 +111,7 @@ impl ParameterSpace {
     }
 
     /// Gives each input a place: that of the same input of an earlier design, or else a new one.
-    async fn enrol(
+    async fn register_inputs(
         &mut self,
         inputs: Vec<Input>,
         scenario: &Scenario,
@@ -120,11 +120,11 @@ impl ParameterSpace {
         meter: &mut Meter,
     ) -> Vec<(usize, Key)> {
         let own_run = overrides.measured_apart.contains(&owner).then_some(owner);
-        let mut namesakes: HashMap<StreamKey, usize> = HashMap::new();
+        let mut occurrences: HashMap<StreamKey, usize> = HashMap::new();
         let mut slots = Vec::new();
         for input in inputs {
             let mut identity = StreamKey::of(&input, scenario, own_run);
-            let count = namesakes.entry(identity.clone()).or_default();
+            let count = occurrences.entry(identity.clone()).or_default();
             identity.occurrence = *count;
             *count += 1;
             let key = input.key;
@@ -148,17 +148,17 @@ impl ParameterSpace {
         meter: &mut Meter,
     ) -> Option<usize> {
         let is_apart = |design: usize| overrides.measured_apart.contains(&design);
-        let is_same = |(known, first): &(Subject, usize)| {
+        let is_same = |(known, first): &(DrawnScenario, usize)| {
             !is_apart(owner) && !is_apart(*first) && have_same_results(&known.scenario, scenario)
         };
         if let Some(known) = self.measured.iter().position(is_same) {
             return Some(known);
         }
-        let scenario = anchor::measured_design(scenario)?;
+        let scenario = observed::measured_design(scenario)?;
         let inputs = acting(&scenario, overrides, meter).await;
-        let slots = self.enrol(inputs, &scenario, owner, overrides, meter).await;
+        let slots = self.register_inputs(inputs, &scenario, owner, overrides, meter).await;
         let figures = evaluate_metered(scenario.clone(), meter).await;
-        self.measured.push((Subject::new(scenario, figures, slots), owner));
+        self.measured.push((DrawnScenario::new(scenario, figures, slots), owner));
         Some(self.measured.len() - 1)
     }
 
@@ -174,7 +174,7 @@ impl ParameterSpace {
 
     /// Whether either design rests on a count or a stated range of its own.
     pub fn differ_in_measurements(&self, one: usize, other: usize) -> bool {
-        let has_own = |design: &Subject, rival: &Subject| {
+        let has_own = |design: &DrawnScenario, rival: &DrawnScenario| {
             let shared: HashSet<usize> = rival.slots.iter().map(|(place, _)| *place).collect();
             let (ours, theirs) = (&design.scenario, &rival.scenario);
             // A measurement that both hold is shared, even if it acts in only one of them.
@@ -198,7 +198,7 @@ impl ParameterSpace {
 
     /// The effort of solving one draw.
     pub fn effort(&self) -> u64 {
-        let anchoring: u64 = self.measured.iter().map(|(measured, _)| anchor::USUAL_TRIES * measured.effort).sum();
+        let anchoring: u64 = self.measured.iter().map(|(measured, _)| observed::USUAL_TRIES * measured.effort).sum();
         anchoring + self.designs.iter().map(|(design, _)| design.effort).sum::<u64>()
     }
 
@@ -236,7 +236,7 @@ impl ParameterSpace {
                 continue;
             }
             let mut scenario = design.with(|input| parameters[input]);
-            anchor::raise_accuracies(&mut scenario, power);
+            observed::raise_accuracies(&mut scenario, power);
             solved.push(evaluate_draw(scenario).await);
             meter.spend(design.effort).await;
         }
@@ -246,17 +246,17 @@ impl ParameterSpace {
     /// The power of the accuracies at which this draw's assumptions leave the measured design's success as it was.
     async fn exponent_matching_observed(
         &self,
-        measured: &Subject,
+        measured: &DrawnScenario,
         parameters: &ParameterDraw,
         meter: &mut Meter,
     ) -> f64 {
-        let is_held = |place: usize| anchor::is_held(&self.inputs[place].input);
+        let is_held = |place: usize| observed::is_held(&self.inputs[place].input);
         if !measured.is_moved_by(|place| parameters[place].filter(|_| is_held(place))) {
             return 1.0;
         }
         let as_measured = measured.with(|place| parameters[place].filter(|_| !is_held(place)));
         let observed = evaluate_metered(as_measured, meter).await.success;
-        anchor::power_for(&measured.with(|place| parameters[place]), observed, meter).await
+        observed::exponent_for_success(&measured.with(|place| parameters[place]), observed, meter).await
     }
 }
 

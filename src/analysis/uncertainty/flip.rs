@@ -71,7 +71,7 @@ impl Direction {
     }
 }
 
-/// Moves each assumption alone, by ever larger factors, until one of them unseats the first design.
+/// Moves each assumption alone, by ever larger factors, until one of them puts another design first.
 pub async fn easiest_flip(designs: &[Design], by: Figure, work: &Work) -> Option<Flip> {
     const ROUNDS: u32 = 8;
     let leader = &designs.first()?.scenario;

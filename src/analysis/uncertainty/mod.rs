@@ -1,26 +1,26 @@
 //! How sure a result is: counts are small samples, and the assumptions are known only within a range.
 
-mod anchor;
+mod confidence;
 pub mod distribution;
 pub mod draws;
 mod flip;
 mod inputs;
 mod next;
+mod observed;
 pub mod overrides;
+mod ranking;
 pub mod report;
-mod standings;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod trust;
 
-pub use anchor::as_measured;
+pub use confidence::{Confidence, Forecast, trust};
 pub use flip::FURTHEST_FLIP;
 pub use inputs::{Input, Origin};
 pub use next::{NextMeasurement, Trial};
+pub use observed::as_measured;
 pub use overrides::RangeOverrides;
-pub use standings::{Uncertainty, weigh};
-pub use trust::{Forecast, Trust, trust};
+pub use ranking::{Uncertainty, weigh};
 
 use crate::base::stats::{COVERAGE, central_interval};
 use crate::base::work::{Meter, Work};

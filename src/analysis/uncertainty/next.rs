@@ -10,9 +10,9 @@ use crate::base::work::Work;
 use crate::engine::{Figure, Figures};
 use crate::scenario::{Field, Section, fields};
 
-/// Of the inputs of single steps, only so many are moved alone: those with the widest ranges.
+/// The most inputs of single steps that are moved alone. Those with the widest ranges are taken.
 const MOST_OF_STEPS: usize = 24;
-/// The worth of knowing an input is a mean over so many positions on each side of its value.
+/// The worth of knowing an input is a mean over this many positions on each side of its value.
 const POSITIONS: u32 = 20;
 /// A choice that loses less than this at the worst end of a range is as good as the best.
 const NEGLIGIBLE: f64 = 5e-4;
@@ -61,7 +61,7 @@ pub struct NextMeasurement {
     pub tipping_point: f64,
     /// What choosing with the input known would gain, on average, in the figure that ranks.
     pub worth: f64,
-    /// So many trials would tell the input's value from the tipping point, 19 times in 20.
+    /// The trials that would tell the input's value from the tipping point, 19 times in 20.
     pub trials: u64,
     pub trial: Trial,
 }
@@ -93,7 +93,7 @@ pub async fn swings(space: &ParameterSpace, work: &Work) -> Vec<Swing> {
 
 /// One design's lead over the present choice, as the input goes from its value to one end of its range.
 #[derive(Clone, Copy)]
-struct Challenge {
+struct RivalLead {
     rival: usize,
     /// −1 or 1.
     end: f64,
@@ -101,7 +101,7 @@ struct Challenge {
     lead_at_end: f64,
 }
 
-impl Challenge {
+impl RivalLead {
     fn matters(self) -> bool {
         self.lead_now < -TIE && self.lead_at_end > LEAST_STAKE
     }
@@ -112,26 +112,26 @@ impl Challenge {
 }
 
 /// The designs that beat the choice at an end of the range.
-fn challenges(swing: &Swing, points: &[Figures], choice: usize, by: Figure) -> Vec<Challenge> {
+fn rival_leads(swing: &Swing, points: &[Figures], choice: usize, by: Figure) -> Vec<RivalLead> {
     let lead = |figures: &[Figures], rival: usize| by.merit(&figures[rival]) - by.merit(&figures[choice]);
-    let mut challenges = Vec::new();
+    let mut rival_leads = Vec::new();
     for (end, figures) in [-1.0, 1.0].into_iter().zip(&swing.ends) {
-        let challenge =
-            |rival| Challenge { rival, end, lead_now: lead(points, rival), lead_at_end: lead(figures, rival) };
-        challenges.extend((0..points.len()).map(challenge).filter(|challenge| challenge.lead_at_end > NEGLIGIBLE));
+        let rival_lead =
+            |rival| RivalLead { rival, end, lead_now: lead(points, rival), lead_at_end: lead(figures, rival) };
+        rival_leads.extend((0..points.len()).map(rival_lead).filter(|rival_lead| rival_lead.lead_at_end > NEGLIGIBLE));
     }
-    challenges
+    rival_leads
 }
 
 /// The mean of the largest lead over the input's range: the value of knowing the input.
-fn worth(input: &Input, challenges: &[Challenge]) -> f64 {
+fn worth(input: &Input, rival_leads: &[RivalLead]) -> f64 {
     let (mut sum, mut weights) = (0.0, 0.0);
     for end in [-1.0, 1.0] {
         for step in 1..=POSITIONS {
             let share = f64::from(step) / f64::from(POSITIONS);
-            let leads = challenges.iter().filter(|challenge| challenge.end == end);
+            let leads = rival_leads.iter().filter(|rival_lead| rival_lead.end == end);
             let weight = input.distribution.weight_at(share);
-            sum += weight * leads.map(|challenge| challenge.lead_at(share)).fold(0.0, f64::max);
+            sum += weight * leads.map(|rival_lead| rival_lead.lead_at(share)).fold(0.0, f64::max);
             weights += weight;
         }
     }
@@ -143,7 +143,7 @@ pub fn tie(space: &ParameterSpace, swings: &[Swing], choices: usize, by: Figure)
     let mut points = space.points();
     points.truncate(choices);
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
-    let all = swings.iter().flat_map(|swing| challenges(swing, &points, choice, by));
+    let all = swings.iter().flat_map(|swing| rival_leads(swing, &points, choice, by));
     let nearest = all.max_by(|a, b| a.lead_now.total_cmp(&b.lead_now))?;
     Some([choice, nearest.rival])
 }
@@ -159,14 +159,14 @@ pub async fn most_worth_measuring(
     points.truncate(choices);
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
     let weighed = swings.iter().map(|swing| {
-        let mut challenges = challenges(swing, &points, choice, by);
-        challenges.retain(|challenge| challenge.matters());
-        (swing.input, worth(&space.inputs[swing.input].input, &challenges), challenges)
+        let mut rival_leads = rival_leads(swing, &points, choice, by);
+        rival_leads.retain(|rival_lead| rival_lead.matters());
+        (swing.input, worth(&space.inputs[swing.input].input, &rival_leads), rival_leads)
     });
     let mut weighed: Vec<_> = weighed.collect();
     weighed.sort_by(|(_, a, _), (_, b, _)| a.total_cmp(b));
-    for (place, worth, challenges) in weighed.into_iter().rev() {
-        let found = measurement(space, place, worth, challenges, &points, by).await;
+    for (place, worth, rival_leads) in weighed.into_iter().rev() {
+        let found = measurement(space, place, worth, rival_leads, &points, by).await;
         if found.as_ref().is_some_and(NextMeasurement::is_of_sensible_size) {
             return found;
         }
@@ -174,21 +174,21 @@ pub async fn most_worth_measuring(
     None
 }
 
-/// How to settle the strongest challenge of the input at this place. Nothing if it has none.
+/// How to settle the largest rival lead of the input at this place. Nothing if it has none.
 async fn measurement(
     space: &ParameterSpace,
     place: usize,
     worth: f64,
-    challenges: Vec<Challenge>,
+    rival_leads: Vec<RivalLead>,
     points: &[Figures],
     by: Figure,
 ) -> Option<NextMeasurement> {
     let choice = winner(points.iter().map(|figures| by.merit(figures)));
     let shared = &space.inputs[place];
     let input = &shared.input;
-    let worth_alone = |challenge: &Challenge| self::worth(input, &[*challenge]);
-    let Challenge { rival, end, .. } =
-        challenges.into_iter().max_by(|a, b| worth_alone(a).total_cmp(&worth_alone(b)))?;
+    let worth_alone = |rival_lead: &RivalLead| self::worth(input, &[*rival_lead]);
+    let RivalLead { rival, end, .. } =
+        rival_leads.into_iter().max_by(|a, b| worth_alone(a).total_cmp(&worth_alone(b)))?;
 
     let pair = [choice, rival];
     let solve_at = |share: f64| space.solve_only(space.with_one_moved(place, end * share), &pair);

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Forecast, Input, NextMeasurement, Origin, Trial, Trust};
+use super::{Confidence, Forecast, Input, NextMeasurement, Origin, Trial};
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::join_list;
@@ -26,7 +26,7 @@ pub fn gain_range(forecast: &Forecast, by: Figure) -> String {
 }
 
 /// One sentence on where the intervals come from.
-pub fn method(trust: &Trust) -> String {
+pub fn method(trust: &Confidence) -> String {
     if trust.drawn.is_empty() {
         return "No input that acts here has a range, so there is nothing to draw.".into();
     }
@@ -78,7 +78,7 @@ fn amount(key: Key, number: f64) -> String {
 }
 
 /// The first sentence of [`next`], for where there is room for one line.
-pub fn next_in_brief(trust: &Trust, scenario: &Scenario) -> String {
+pub fn next_in_brief(trust: &Confidence, scenario: &Scenario) -> String {
     match &trust.next {
         None if trust.tie.is_some() => "The leading choices tie, and either will do.".into(),
         None => "No one input changes the choice, anywhere in its range.".into(),
@@ -93,7 +93,7 @@ pub fn next_in_brief(trust: &Trust, scenario: &Scenario) -> String {
 }
 
 /// What to measure next, why, and how. `name` says what to call the design at a place; the base is at 0.
-pub fn next(trust: &Trust, scenario: &Scenario, name: impl Fn(usize) -> String) -> String {
+pub fn next(trust: &Confidence, scenario: &Scenario, name: impl Fn(usize) -> String) -> String {
     let next = match (&trust.next, trust.tie) {
         (Some(next), _) => next,
         (None, Some(tie)) => {

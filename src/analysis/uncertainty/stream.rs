@@ -5,7 +5,7 @@
 use super::inputs::Input;
 use crate::scenario::{KeyScope, Scenario, Section};
 
-/// What the inputs of two designs must have in common to be one input, which both designs meet with the same value.
+/// What the inputs of two designs must have in common to be one input, which has the same value in both designs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StreamKey {
     field: &'static str,

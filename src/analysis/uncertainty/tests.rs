@@ -16,7 +16,7 @@ fn with_range(words: &str, name: &str, bounds: [f64; 2]) -> Scenario {
 }
 
 /// The trust in moves that are each one assignment.
-fn trust_in(base: &Scenario, moves: &[&str], by: Figure) -> Trust {
+fn trust_in(base: &Scenario, moves: &[&str], by: Figure) -> Confidence {
     let moved = |assignment: &&str| {
         let mut moved = base.clone();
         moved.assign(assignment).unwrap();

@@ -58,7 +58,7 @@ pub struct ScriptedStage<'a> {
 }
 
 pub struct ScriptedPath {
-    /// Its number among the model's paths.
+    /// Its number among the scenario's paths.
     pub number: usize,
     /// Comes up for a request that takes this path or an earlier one.
     pub up_to_here: Coin,

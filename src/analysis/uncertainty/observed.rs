@@ -12,7 +12,7 @@ use crate::scenario::{Key, KeyScope, Probability, Safeguards, Scenario, Section,
 /// Success is held to within this, which is about the precision of the solver.
 const NEAR: f64 = 1e-6;
 const MOST_TRIES: usize = 12;
-/// About how many times a scenario is solved to anchor it.
+/// About how many times a scenario is solved to match the observed success.
 pub const USUAL_TRIES: u64 = 5;
 
 /// The design whose success was observed, if the scenario comes from results.
@@ -77,7 +77,7 @@ pub fn raise_accuracies(scenario: &mut Scenario, power: f64) {
 }
 
 /// The power of the accuracies at which a scenario comes nearest to the observed success.
-pub async fn power_for(scenario: &Scenario, observed: f64, meter: &mut Meter) -> f64 {
+pub async fn exponent_for_success(scenario: &Scenario, observed: f64, meter: &mut Meter) -> f64 {
     const LONGEST_STRIDE: f64 = 2.0;
     // In these terms a plain chain is a straight line of slope 1, so the secant method needs few tries.
     let log_surprise = |success: f64| (-success.ln()).ln();

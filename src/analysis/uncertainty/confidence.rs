@@ -37,7 +37,7 @@ impl Forecast {
 }
 
 #[derive(Clone, Debug)]
-pub struct Trust {
+pub struct Confidence {
     pub by: Figure,
     pub draws: u32,
     pub drawn: Vec<Input>,
@@ -63,7 +63,7 @@ pub async fn trust(
     by: Figure,
     seed: u64,
     work: &Work,
-) -> Trust {
+) -> Confidence {
     let scenarios: Vec<&Scenario> = std::iter::once(base).chain(candidates).collect();
     let space = ParameterSpace::of(&scenarios, &RangeOverrides::default(), work).await;
     let draws = (MOST_EFFORT / space.effort()).clamp(FEWEST_DRAWS, MOST_DRAWS) as usize;
@@ -84,7 +84,7 @@ pub async fn trust(
         let gain = interval(gains, gain_in(&points), &mut meter).await;
         forecasts.push(Forecast { intervals, gain, rests_on: rests_on(&space, &swings, gain_in) });
     }
-    Trust {
+    Confidence {
         by,
         draws: draws as u32,
         drawn: space.drawn_inputs(),

@@ -18,9 +18,9 @@ const CLEAR_LEAD_APART: f64 = 0.975;
 /// Draws are solved this many at a time, so that only what their intervals need is kept.
 const DRAWS_IN_BATCH: usize = 2_000;
 
-/// How one design fares over all the draws.
+/// One design's results over all the draws.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct RankShare {
     /// The interval of its success.
     pub success: [f64; 2],
     /// The interval of the figure that ranks.
@@ -32,7 +32,7 @@ pub struct Standing {
     pub is_measured_apart: bool,
 }
 
-impl Standing {
+impl RankShare {
     /// The share of draws in which the first design must be ahead of this one, for its lead to be clear.
     pub fn bar(&self) -> f64 {
         if self.is_measured_apart { CLEAR_LEAD_APART } else { CLEAR_LEAD }
@@ -47,7 +47,7 @@ pub struct Uncertainty {
     /// Whether a measured design's success was held to what was observed.
     pub is_anchored: bool,
     /// In the order of the designs.
-    pub spreads: Vec<Standing>,
+    pub spreads: Vec<RankShare>,
     pub flip: Option<Flip>,
 }
 
@@ -118,7 +118,7 @@ pub async fn weigh(
     let mut spreads = Vec::new();
     for (place, (record, point)) in records.into_iter().zip(space.points()).enumerate() {
         let is_own_run = [0, place].iter().any(|design| overrides.measured_apart.contains(design));
-        spreads.push(Standing {
+        spreads.push(RankShare {
             success: interval(record.success, point.success, &mut meter).await,
             ranked: interval(record.ranked, by.of(&point), &mut meter).await,
             win_share: share_of_draws(record.wins),
