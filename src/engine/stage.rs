@@ -17,7 +17,8 @@ pub struct CheckpointSolver<'a> {
     /// What all copies read of one rejection.
     feedback: Usage,
     /// The attempts at a stage that cannot fail, where every one is blind. No difficulty changes them.
-    all_blind: AttemptSums,
+    /// `None` for a checkpoint that cannot reject, which is seldom solved.
+    all_blind: Option<AttemptSums>,
 }
 
 /// What the attempts at a stage come to, summed over the ways in which it can be blind.
@@ -56,10 +57,10 @@ impl<'a> CheckpointSolver<'a> {
             passes: PassChances::of_checkpoint(guard),
             gate: Usage::of_gate(&guard.gate, &scenario.prices),
             feedback: Usage::of_reading(feedback_tokens, &scenario.prices),
-            all_blind: AttemptSums::default(),
+            all_blind: None,
         };
         if guard.can_reject() {
-            judge.all_blind = judge.sum_blind_attempts(&judge.voting, ByAttempt::all(None));
+            judge.all_blind = Some(judge.sum_blind_attempts(&judge.voting, ByAttempt::all(None)));
         }
         judge
     }
@@ -96,10 +97,9 @@ impl<'a> CheckpointSolver<'a> {
         let mut sums = AttemptSums::default();
         let (none_blind, all_blind) = risk.none_and_all_blind();
         self.add_attempts(&mut sums, none_blind, &first, &retry, escalated.as_ref());
-        if stage.can_fail() {
-            sums.add(all_blind, &self.sum_blind_attempts(voting, ByAttempt::all(None)));
-        } else {
-            sums.add(all_blind, &self.all_blind);
+        match &self.all_blind {
+            Some(known) if !stage.can_fail() => sums.add(all_blind, known),
+            _ => sums.add(all_blind, &self.sum_blind_attempts(voting, ByAttempt::all(None))),
         }
         for (is_blind, chance) in risk.partly_blind() {
             let clear = ByAttempt {
