@@ -157,8 +157,11 @@ fn models_join_the_default_search_only_where_they_are_used() {
 fn a_search_at_the_limits_pauses_within_each_design() {
     let mut base = Scenario::default();
     let branches = String::from_iter((0..100).map(|number| format!("b{number} = 1\n")));
+    let shared_steps = "{},".repeat(199);
+    // A step of its own keeps each branch from sharing the solution of another.
+    let own_steps: String = (0..100).map(|number| format!("{{ branch = 'b{number}' }},")).collect();
     let text = format!(
-        "[task]\nsteps = 200\nadded_tokens = 5\n[task.branches]\n{branches}\
+        "[task]\nstep = [{shared_steps}{own_steps}]\nadded_tokens = 5\n[task.branches]\n{branches}\
          [safeguards]\ngate = true\ncheck_every = 1\nvoters = 100\npick = 'filtered'"
     );
     let layer = crate::scenario::Layer::parse(crate::base::SourceText::new("limits", text)).unwrap();
