@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `agentboard fit` on large generated files, for docs/your-agent.md. Needs a release build and GNU time."""
+"""Measures `agentboard fit` on large generated files, for docs/performance.md. Needs a release build and GNU time."""
 
 import json
 import random

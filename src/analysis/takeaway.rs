@@ -3,7 +3,7 @@
 use super::compare::{self, contenders, rank};
 use super::evaluate::defaults::{acting_defaults, model_factors};
 use super::evaluate::defaults_report;
-use super::explain::inputs::{InputBasis, Inputs};
+use super::explain::inputs::{InputSource, Inputs};
 use super::explain::mermaid;
 use super::explain::report::{Explanation, Room};
 use super::uncertainty::intervals;
@@ -12,19 +12,19 @@ use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::work::Work;
 use crate::engine::simulation::SimulatedWait;
 use crate::engine::{CompiledScenario, Figure, warnings};
-use crate::scenario::{Field, Given, Key, Origin, Scenario, Section};
+use crate::scenario::{Key, Scenario, Section};
 
 /// The report as Markdown. `command` opens the same board.
-pub async fn markdown(model: &CompiledScenario, given: &Given, by: Figure, command: &str, work: &Work) -> String {
+pub async fn markdown(model: &CompiledScenario, by: Figure, command: &str, work: &Work) -> String {
     let scenario = &model.scenario;
 
     let solved = model.solve_in_steps().await;
     let intervals = intervals(scenario, 1, work).await;
     let wait = SimulatedWait::of(model, &solved).await;
-    let leaned_on = acting_defaults(model, &solved, &stated_fields(scenario, given), work).await;
+    let leaned_on = acting_defaults(model, &solved, &scenario.stated_fields(), work).await;
     let ranked = rank(contenders(scenario), by, work).await;
     let explanation = Explanation::new(model, &solved).await;
-    let inputs = Inputs::of(model, &solved, given, work).await;
+    let inputs = Inputs::of(model, &solved, work).await;
     Printout::default()
         .heading(words::title(scenario))
         .texts(Some(scenario.description.clone()).filter(|text| !text.is_empty()))
@@ -34,7 +34,7 @@ pub async fn markdown(model: &CompiledScenario, given: &Given, by: Figure, comma
         .table(figures::figures_table(&solved, &intervals, wait.as_ref()))
         .table(figures::repeats_table(&solved))
         .texts(wait::note(&solved, wait.as_ref()))
-        .passages_of(defaults_report::passages(&leaned_on, &solved, scenario, given))
+        .passages_of(defaults_report::passages(&leaned_on, &solved, scenario))
         .texts(warnings(model).into_iter().map(|warning| format!("Warning: {warning}.")))
         .heading(format!("Comparison, by {}", by.name()))
         .table(compare::report::table(&ranked, None))
@@ -48,28 +48,17 @@ pub async fn markdown(model: &CompiledScenario, given: &Given, by: Figure, comma
         .passages_of(inputs.passages())
         .heading("Assumptions")
         .text("The figures follow from these values. They are calculated, and only as good as the values are.")
-        .table(assumptions_table(scenario, given))
+        .table(assumptions_table(scenario))
         .heading("Reproduce")
         .code("sh", command)
         .marking_placeholders(scenario)
         .render(OutputFormat::Markdown)
 }
 
-/// The keys that are no defaults: the user's, and those that a preset has changed.
-fn stated_fields(scenario: &Scenario, given: &Given) -> Vec<&'static Field> {
-    let defaults = Scenario::default();
-    let is_stated = |field: &&'static Field| match given.origin(Key::from(*field), scenario) {
-        Origin::User | Origin::Placeholder | Origin::SharedOut => true,
-        Origin::Calibrated(_) => false,
-        Origin::Teaching => field.get(scenario) != field.get(&defaults),
-    };
-    Field::top_level().filter(is_stated).collect()
-}
-
-fn assumptions_table(scenario: &Scenario, given: &Given) -> TextTable {
+fn assumptions_table(scenario: &Scenario) -> TextTable {
     let defaults = Scenario::default();
     let mut table = TextTable::new(["key", ">value", "kind and range", "meaning"]);
-    let basis = |key: Key| InputBasis::of(key, scenario, given).map_or(String::new(), |basis| basis.brief());
+    let basis = |key: Key| InputSource::of(key, scenario).map_or(String::new(), |basis| basis.brief());
     for field in Section::Assumptions.fields().chain(Section::Prices.fields()) {
         let value = field.get(scenario);
         let default = field.get(&defaults);

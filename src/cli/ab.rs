@@ -14,7 +14,7 @@ use crate::measure::ab::{
 };
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::{Input, Recipe};
-use crate::scenario::{Given, MAX_STEPS, Scenario, Steps};
+use crate::scenario::{MAX_STEPS, Scenario, Steps};
 use crate::terminal::files::read::{Disk, Piped};
 
 /// Compare two runs of one evaluation, task by task
@@ -88,7 +88,7 @@ impl AbArgs {
         base.task.steps = Steps::Count(self.steps);
         base.known.design = self.measured_with.is_some();
         if let Some(name) = &self.measured_with {
-            design(name)?.apply(&mut base, &mut Given::default())?;
+            design(name)?.apply(&mut base)?;
         }
         for set in self.set.iter().filter(|_| !self.board) {
             base.assign(set).map_err(|error| error.within(&format!("--set {set}")))?;

@@ -47,11 +47,10 @@ impl EvalArgs {
         let wait = finish(SimulatedWait::of(&compiled, &figures));
         let evaluation = Evaluation {
             scenario: &compiled.scenario,
-            given: &recipe.build_in_full()?.given,
             figures: &figures,
             intervals: &finish(intervals(&compiled.scenario, 1, &work)),
             wait: wait.as_ref(),
-            defaults: &finish(acting_defaults(&compiled, &figures, &recipe.stated_fields()?, &work)),
+            defaults: &finish(acting_defaults(&compiled, &figures, &compiled.scenario.stated_fields(), &work)),
             requirements: &requirements,
             percentiles: &percentiles,
             per_month: self.budget.per_month,

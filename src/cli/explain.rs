@@ -20,10 +20,10 @@ pub struct ExplainArgs {
 
 impl ExplainArgs {
     pub fn run(self) -> Result<Status> {
-        let (recipe, compiled) = self.layers.open()?;
+        let (_, compiled) = self.layers.open()?;
         let figures = compiled.solve();
         let simulated_wait = finish(SimulatedWait::of(&compiled, &figures));
-        let inputs = finish(Inputs::of(&compiled, &figures, &recipe.build_in_full()?.given, &in_long_steps()));
+        let inputs = finish(Inputs::of(&compiled, &figures, &in_long_steps()));
         self.output.print(&finish(Explanation::new(&compiled, &figures)).printout(simulated_wait.as_ref(), &inputs))
     }
 }

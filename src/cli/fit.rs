@@ -132,7 +132,8 @@ impl FitArgs {
         if self.measured_with.is_some() {
             scenario.measured_with = Some(scenario.strategy);
         }
-        Ok((scenario, recipe.stated_fields()?))
+        let stated = scenario.stated_fields();
+        Ok((scenario, stated))
     }
 
     pub fn run(self) -> Result<Status> {

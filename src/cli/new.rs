@@ -34,13 +34,13 @@ impl NewArgs {
         let name = clean(&self.file.to_string_lossy());
         let text = match &self.from {
             Some(preset) => text_to_copy(preset).map_err(|error| error.within("--from"))?,
-            None => STARTER_FILE,
+            None => STARTER_FILE.into(),
         };
         if name == "-" {
-            return print(text);
+            return print(&text);
         }
         check_extension(&self.file, FileKind::Scenario)?;
-        write_file(&self.file, text, existing(self.force))?;
+        write_file(&self.file, &text, existing(self.force))?;
         tell(format_args!(
             "wrote {name}. Open it with `agentboard {}`: the board follows each save.",
             layer_argument(&name)
@@ -59,7 +59,7 @@ fn copyable_names() -> Vec<&'static str> {
     copyable.map(|preset| preset.name).collect()
 }
 
-fn text_to_copy(name: &str) -> Result<&'static str> {
+fn text_to_copy(name: &str) -> Result<String> {
     let Some(preset) = preset::find(name) else {
         return Err(Error::new(format!("there is no pattern or task `{name}`")).help(one_of(name, &copyable_names())));
     };
@@ -70,7 +70,7 @@ fn text_to_copy(name: &str) -> Result<&'static str> {
              the {kind} itself"
         )));
     }
-    Ok(&preset.layer.source.text)
+    preset.copy()
 }
 
 /// A file's name as it must be typed in a shell, so that it is not taken for a preset, a command or a flag.

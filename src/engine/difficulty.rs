@@ -1,6 +1,7 @@
 //! Easy and hard requests: each link's accuracy at a difficulty z, and the nodes for the mean over z.
 //!
 //! Logarithms are kept, because at a large spread the rates and the z that matter are beyond what an `f64` holds.
+//! There the trapezoid rule converges quickly at every spread, which Gauss–Laguerre quadrature does not.
 
 use super::chance::{Chance, TINY};
 

@@ -2,6 +2,7 @@
 
 use super::CompiledScenario;
 use crate::base::text::grouped;
+use crate::scenario::Tag;
 use crate::scenario::calibration::{LLM_JUDGE, TEST_SUITE, values_of};
 use crate::scenario::{
     Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
@@ -41,7 +42,7 @@ fn window_overflows(compiled: &CompiledScenario) -> Option<String> {
 }
 
 fn gate_details(section: Section) -> impl Iterator<Item = &'static Field> {
-    section.fields().filter(|field| field.is_gate_detail())
+    section.fields().filter(|field| field.has(Tag::GateDetail))
 }
 
 /// The details of a section's gate that the user has changed.

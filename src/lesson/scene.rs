@@ -14,7 +14,7 @@ use crate::base::work::{Work, pause};
 use crate::base::{Error, Result, SourceText};
 use crate::engine::{Figure, Figures, evaluate};
 use crate::measure::layers::Input;
-use crate::scenario::{Given, Key, PresetKind, Scenario, Section, preset};
+use crate::scenario::{Key, PresetKind, Scenario, Section, preset};
 
 /// How a host opens a file that a lesson names as a layer.
 pub type OpenFile<'a> = &'a dyn Fn(&str) -> Result<Input>;
@@ -31,8 +31,6 @@ pub struct LessonScene {
     pub scenario: Scenario,
     pub figures: Figures,
     pub origin: SceneOrigin,
-    /// What its layers and settings stated, which a later `calibrated` keeps.
-    given: Given,
 }
 
 /// Whether a scene's settings were stated, solved for, or found by a search.
@@ -95,15 +93,10 @@ pub(super) async fn build_all(
             let error = Error::new(format!("a scene cannot be called `{name}`"));
             return Err(source.blame(error.help("that would read as a key; rename it"), Some(table.span())));
         }
-        let (scenario, given) = builder.build(table.get_ref()).await?;
+        let mut scenario = builder.build(table.get_ref()).await?;
+        scenario.record_as_built_in();
         let origin = builder.origin(table.get_ref(), &scenario)?;
-        builder.earlier.0.push(LessonScene {
-            name: name.clone(),
-            figures: evaluate(&scenario),
-            scenario,
-            origin,
-            given,
-        });
+        builder.earlier.0.push(LessonScene { name: name.clone(), figures: evaluate(&scenario), scenario, origin });
         pause().await;
     }
     Ok(builder.earlier)
@@ -124,14 +117,14 @@ struct SceneBuilder<'a> {
 }
 
 impl SceneBuilder<'_> {
-    async fn build(&self, table: &SceneTable) -> Result<(Scenario, Given)> {
+    async fn build(&self, table: &SceneTable) -> Result<Scenario> {
         let source = self.source;
-        let (mut scenario, mut given) = self.base(&table.from)?;
+        let mut scenario = self.base(&table.from)?;
         for layer in &table.layers {
-            layer.parse(source, |name| self.open_layer(name)?.apply(&mut scenario, &mut given))?;
+            layer.parse(source, |name| self.open_layer(name)?.apply(&mut scenario))?;
         }
         for setting in &table.set {
-            setting.parse(source, |text| given.assign(text, &mut scenario))?;
+            setting.parse(source, |text| scenario.assign(text))?;
         }
         if let Some(solve) = &table.solve {
             let solved = self.solved(solve.get_ref(), &scenario).await;
@@ -141,7 +134,7 @@ impl SceneBuilder<'_> {
             let best = self.optimized(search.get_ref(), &scenario).await;
             scenario = best.map_err(|error| source.blame(error, Some(search.span())))?;
         }
-        Ok((scenario, given))
+        Ok(scenario)
     }
 
     fn origin(&self, table: &SceneTable, built: &Scenario) -> Result<SceneOrigin> {
@@ -153,13 +146,13 @@ impl SceneBuilder<'_> {
     }
 
     /// What a scene is built on. Without `from` that is the start, and for the start itself it is the defaults.
-    fn base(&self, from: &Option<SpannedText>) -> Result<(Scenario, Given)> {
+    fn base(&self, from: &Option<SpannedText>) -> Result<Scenario> {
         let scene = match from {
             None => self.earlier.0.first(),
             Some(name) if normal(&name.text) == "defaults" => None,
             Some(name) => Some(self.scene(name)?),
         };
-        Ok(scene.map(|scene| (scene.scenario.clone(), scene.given.clone())).unwrap_or_default())
+        Ok(scene.map(|scene| scene.scenario.clone()).unwrap_or_default())
     }
 
     fn scene(&self, name: &SpannedText) -> Result<&LessonScene> {

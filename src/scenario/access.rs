@@ -1,6 +1,9 @@
 //! Reading and storing the value of a key.
 
-use super::field::{Field, WhenUnset};
+use std::sync::LazyLock;
+
+use super::field::Tag;
+use super::field::WhenUnset;
 use super::fields;
 use super::key::{Key, KeyScope};
 use super::kind::ValueKind;
@@ -84,6 +87,38 @@ impl Key {
         }
     }
 
+    /// The key that holds the value in force: this one, or the one that it inherits from.
+    pub fn holder(self, scenario: &Scenario) -> Self {
+        let Some(entry) = self.entry().filter(|_| self.get(scenario) == Value::Unset) else { return self };
+        match self.field.inherits() {
+            Some(of_step) if of_step.of_step() => Self::of_entry(entry, of_step).holder(scenario),
+            Some(top_level) => top_level.into(),
+            None if self.field.section == Section::Safeguards => self.field.into(),
+            None => self,
+        }
+    }
+
+    /// What the key holds where no layer sets it.
+    pub fn default_value(self) -> Value {
+        static DEFAULTS: LazyLock<Scenario> = LazyLock::new(Scenario::default);
+        match self.scope {
+            KeyScope::Step(_) | KeyScope::StepOn(..) | KeyScope::Branch(_) => Value::Unset,
+            KeyScope::Model(name) => self.field.get_in_model(&ModelProfile::default_of(name)),
+            KeyScope::Top | KeyScope::MeasuredWith => self.field.get(&DEFAULTS),
+        }
+    }
+
+    pub fn is_at_default(self, scenario: &Scenario) -> bool {
+        self.get(scenario) == self.default_value()
+    }
+
+    /// Whether the key holds a number about the world, and not a name or a choice of design.
+    pub fn is_input(self, scenario: &Scenario) -> bool {
+        let is_choice =
+            matches!(self.field.section, Section::Strategy | Section::Objective) || self.field.has(Tag::DesignChoice);
+        !is_choice && self.field.kind.range().is_some() && self.effective(scenario).number().is_some()
+    }
+
     /// The value with each name of a model or branch spelled as it was declared. An undeclared name is an error.
     pub fn as_declared(self, value: Value, scenario: &Scenario) -> Result<Value> {
         match (self.field.kind, value) {
@@ -122,18 +157,7 @@ impl Key {
 
     /// Whether a value that is in range can still break a rule between the steps' keys, or make a path too long.
     pub fn can_break_shape(self) -> bool {
-        static SHAPING: [&Field; 9] = [
-            &fields::TASK_STEPS,
-            &fields::STEP_REPEAT,
-            &fields::STEP_KIND,
-            &fields::STEP_BRANCH,
-            &fields::STEP_LANE,
-            &fields::STEP_PART,
-            &fields::STEP_TURNS,
-            &fields::STEP_TURNS_P95,
-            &fields::STEP_MAX_TURNS,
-        ];
-        SHAPING.contains(&self.field)
+        self.field.has(Tag::ShapesSteps)
     }
 
     fn store(self, scenario: &mut Scenario, value: Value) -> Result<()> {

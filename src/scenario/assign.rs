@@ -4,7 +4,7 @@ use super::address::inside_table;
 use super::branches::BRANCHES;
 use super::fields;
 use super::key::{Key, KeyScope, StepChoice};
-use super::layer::{Layer, scalar};
+use super::layer::{Layer, VERSION, scalar};
 use super::name::{NONE, Name};
 use super::ranges::RANGES;
 use super::section::{MEASURED_WITH, Section};
@@ -70,7 +70,8 @@ impl Scenario {
 
     /// Applies TOML that was built from an assignment. Errors name no line, since the user wrote no such text.
     fn apply_toml(&mut self, toml: String) -> Result<()> {
-        Layer::parse(SourceText::new("", toml)).and_then(|layer| layer.apply(self)).map_err(Error::placeless)
+        let text = SourceText::new("", format!("version = {VERSION}\n{toml}"));
+        Layer::parse(text).and_then(|layer| layer.apply(self)).map_err(Error::placeless)
     }
 
     /// Sets each key of an inline table inside a step, such as its `instead`.

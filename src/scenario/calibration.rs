@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::key::Key;
-use super::preset::{self, Preset};
+use super::preset;
 use super::section::Section;
 use super::source::Source;
 use super::types::Scenario;
@@ -24,49 +24,51 @@ pub fn switched_values() -> impl Iterator<Item = (&'static Field, &'static Value
     values_of(CALIBRATED).filter(move |(field, value)| field.get(&textbook) != **value)
 }
 
+/// The source of the value that a calibration gives a key. One with no public results behind it is a teaching value.
+pub(super) fn source_in(calibration: &str, field: &Field) -> Source {
+    field.evidence_in(calibration).map_or(Source::Default, Source::Evidence)
+}
+
 impl Scenario {
-    /// Lays a calibration over the scenario. `given` are the keys that the user stated, even at their default.
-    pub fn calibrate_with(&mut self, calibration: &Preset, given: &[&'static Field]) {
-        if calibration.name == CALIBRATED {
-            *self = self.calibrated(given);
-        } else {
-            values_of(calibration.name).for_each(|(field, value)| field.set(self, value.clone()));
+    /// Lays a calibration over the scenario. `calibrated` replaces only defaults, and the others replace any value.
+    pub fn calibrate_with(&mut self, calibration: &str) {
+        for (field, value) in values_of(calibration) {
+            if calibration != CALIBRATED || (self.source(field) == Source::Default && !self.has_own_range(field)) {
+                field.set(self, value.clone());
+                self.record_source(field, source_in(calibration, field));
+            }
         }
     }
 
-    /// The same with calibrated values in place of the textbook's, but for those that were `given` or fitted.
-    pub fn calibrated(&self, given: &[&'static Field]) -> Self {
-        let textbook = Self::default();
+    /// The same with calibrated values in place of the textbook's defaults.
+    pub fn calibrated(&self) -> Self {
         let mut next = self.clone();
-        for (field, value) in values_of(CALIBRATED) {
-            if !given.contains(&field) && !self.has_own_range(field) && field.get(self) == field.get(&textbook) {
-                field.set(&mut next, value.clone());
-                next.record_source(
-                    field,
-                    Key::from(field).calibrated_finding().map_or(Source::Default, Source::Evidence),
-                );
-            }
-        }
+        next.calibrate_with(CALIBRATED);
         next
     }
 
-    /// The same with the textbook's values in place of calibrated ones.
+    /// The same with the textbook's defaults in place of calibrated values.
     pub fn textbook(&self) -> Self {
-        let textbook = Self::default();
         let mut next = self.clone();
-        for (field, value) in values_of(CALIBRATED) {
-            if !self.has_own_range(field) && field.get(self) == *value {
-                field.set(&mut next, field.get(&textbook));
+        for (field, _) in values_of(CALIBRATED) {
+            if self.source(field).is_evidence() && !self.has_own_range(field) {
+                next.copy_value(field, &Self::default());
             }
         }
         next
+    }
+
+    /// Whether the scenario has calibrated values, and no textbook value that could give way to one.
+    pub fn is_calibrated(&self) -> bool {
+        let differs = |other: &Self| switched_values().any(|(field, _)| field.get(other) != field.get(self));
+        differs(&self.textbook()) && !differs(&self.calibrated())
     }
 
     /// Whether the key's value lies in a range that was stated for it, as a fitted value does.
     /// A range that only repeats the evidence's does not count.
     pub(super) fn has_own_range(&self, field: &'static Field) -> bool {
         let key = Key::from(field);
-        let of_evidence = key.calibrated_finding().map(|finding| finding.bounds);
+        let of_evidence = field.evidence_in(CALIBRATED).map(|evidence| evidence.bounds);
         let own = self.stated_bounds(key).filter(|bounds| Some(*bounds) != of_evidence);
         own.zip(field.get(self).number()).is_some_and(|([low, high], value)| (low..=high).contains(&value))
     }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::fields::{self, evidence};
+use super::fields::evidence::Evidence;
+use super::fields::{self, literature};
 use super::kind::ValueKind;
 use super::lock::LockRule;
 use super::models::ModelProfile;
@@ -24,7 +25,11 @@ pub struct Field {
     pub help: &'static str,
     pub kind: ValueKind,
     /// Where the default comes from, or what has been published about the effect. It may be empty.
-    pub evidence: &'static str,
+    pub literature: &'static str,
+    /// The public results that give the key a value and a range, each in a built-in layer.
+    pub evidence: &'static [Evidence],
+    /// The range of its teaching value, where that is not from no effect to twice the effect.
+    pub(super) teaching_range: Option<[f64; 2]>,
     /// The version of the file format that brought the key.
     pub version: i64,
     /// Where the range of a teaching value starts.
@@ -35,7 +40,8 @@ pub struct Field {
     pub(super) unset: WhenUnset,
     storage: Storage,
     usual: UsualSettings,
-    category: Category,
+    /// A bit for each of its tags.
+    tags: u32,
     is_sized_by_shortfall: bool,
 }
 
@@ -83,14 +89,30 @@ pub enum NoEffect {
     Unbounded,
 }
 
-/// Groups of keys that the program treats alike. `Field` has a method that explains each.
-#[derive(PartialEq)]
-pub(super) enum Category {
-    Other,
+/// Groups of keys that the program treats alike.
+#[derive(Clone, Copy)]
+pub enum Tag {
+    /// A step's `check` or `check.covers`.
     StepCheck,
+    /// It can make a checkpoint judge: the gate, the confidence floor or the voters.
     Judge,
+    /// It describes a gate, and so has no effect until that gate is on.
     GateDetail,
+    /// It says how accurate, slow or expensive the human is. That is a fact about the task, not a design choice.
     Human,
+    /// A number outside `[strategy]` and `[objective]` that a designer chooses, so it has no source and no range.
+    DesignChoice,
+    /// A value in its range can still break a rule between the steps' keys, or make a path too long.
+    ShapesSteps,
+    /// It says how the steps are divided into parts, or how those work together.
+    DividesWork,
+    /// A share that can be measured by counting cases.
+    Countable,
+    /// A step's key that means nothing to a tool.
+    NotForTools,
+    /// A key of `[task]` that decides what a step costs, beside the prices.
+    StepCost,
+    Accuracy,
 }
 
 /// Building a row.
@@ -103,8 +125,10 @@ impl Field {
             symbol: "",
             help: "",
             kind,
-            evidence: match section {
-                Section::Assumptions => evidence::TEACHING_VALUE,
+            evidence: &[],
+            teaching_range: None,
+            literature: match section {
+                Section::Assumptions => literature::TEACHING_VALUE,
                 _ => "",
             },
             version: 1,
@@ -114,7 +138,7 @@ impl Field {
             unset: WhenUnset::Nothing,
             storage,
             usual: UsualSettings::None,
-            category: Category::Other,
+            tags: 0,
             is_sized_by_shortfall: false,
         }
     }
@@ -136,8 +160,16 @@ impl Field {
         Self { symbol, ..self }
     }
 
-    pub(super) const fn evidence(self, evidence: &'static str) -> Self {
+    pub(super) const fn literature(self, literature: &'static str) -> Self {
+        Self { literature, ..self }
+    }
+
+    pub(super) const fn evidence(self, evidence: &'static [Evidence]) -> Self {
         Self { evidence, ..self }
+    }
+
+    pub(super) const fn teaching_range(self, bounds: [f64; 2]) -> Self {
+        Self { teaching_range: Some(bounds), ..self }
     }
 
     pub(super) const fn no_effect(self, no_effect: NoEffect) -> Self {
@@ -156,8 +188,8 @@ impl Field {
         Self { unset, ..self }
     }
 
-    pub(super) const fn category(self, category: Category) -> Self {
-        Self { category, ..self }
+    pub(super) const fn tag(self, tag: Tag) -> Self {
+        Self { tags: self.tags | 1 << tag as u32, ..self }
     }
 
     pub(super) const fn partly_lockable(self) -> Self {
@@ -233,29 +265,18 @@ impl Field {
         if self.of_step() { self.leaf().into() } else { format!("check.{}", self.leaf()) }
     }
 
-    /// Whether this is a step's `check` or `check.covers`.
-    pub fn belongs_to_check(&self) -> bool {
-        self.category == Category::StepCheck
+    pub fn has(&self, tag: Tag) -> bool {
+        self.tags & 1 << tag as u32 != 0
+    }
+
+    /// The public results whose value this built-in layer holds.
+    pub fn evidence_in(&self, layer: &str) -> Option<&'static Evidence> {
+        self.evidence.iter().find(|evidence| evidence.layer == layer)
     }
 
     /// Whether a step writes this key inside its check's table: `covers`, or any safeguard.
     pub fn is_inside_check(&self) -> bool {
         self == &fields::STEP_CHECK_COVERS || self.section == Section::Safeguards
-    }
-
-    /// Whether this key can make a checkpoint judge: the gate, the confidence floor or the voters.
-    pub fn makes_checkpoint_judge(&self) -> bool {
-        self.category == Category::Judge
-    }
-
-    /// Whether this key describes a gate, and so has no effect until that gate is on.
-    pub fn is_gate_detail(&self) -> bool {
-        self.category == Category::GateDetail
-    }
-
-    /// Whether this key says how good, slow or dear the human is. That is a fact about the task, not a design choice.
-    pub fn is_about_human(&self) -> bool {
-        self.category == Category::Human
     }
 
     /// The key of `[task]` that a step takes this key from, where the step leaves it out.

@@ -141,6 +141,12 @@ impl Key {
         Section::ALL.into_iter().flat_map(|section| Self::in_section(section, scenario)).collect()
     }
 
+    /// Every key that holds a value, those of the steps too.
+    pub fn all_with_values(scenario: &Scenario) -> Vec<Self> {
+        let of_steps = (0..scenario.task.steps.list().len()).flat_map(|entry| Self::in_entry(entry, scenario));
+        Self::all(scenario).into_iter().chain(of_steps).filter(|key| key.get(scenario) != Value::Unset).collect()
+    }
+
     /// The values that arrow keys stop at, in order, with the scenario's own models and branches.
     pub fn stops(self, scenario: &Scenario) -> Vec<Value> {
         let mut stops = self.field.kind.stops();

@@ -12,6 +12,8 @@ use super::models::{MOST_MODELS, Models};
 use super::name::Name;
 use super::ranges::WrittenRange;
 use super::section::Section;
+use super::source::Source;
+use super::sources_table::SourcesTable;
 use super::steps::{Step, Steps};
 use super::types::{Scenario, Task};
 use super::validate::Violation;
@@ -21,7 +23,9 @@ use crate::base::error::{Error, Result, SourceText};
 use crate::base::text::normal;
 
 /// The version of the scenario format that this program writes. It reads every earlier one too.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
+/// The first version whose files record their sources.
+const VERSION_WITH_SOURCES: i64 = 3;
 
 pub(super) type Span = Option<Range<usize>>;
 
@@ -36,6 +40,8 @@ pub struct Layer {
     pub(super) models: Vec<(Name, Span)>,
     pub(super) branches: Vec<(Name, f64)>,
     pub ranges: Vec<WrittenRange>,
+    /// Nothing for a file from before sources were recorded.
+    pub(super) sources: Option<SourcesTable>,
     /// Where the branches stand, and those keys of steps that a rule between keys can point at.
     pub(super) places: Vec<(Key, Span)>,
     /// Whether the layer was not read from TOML, and so has no way to declare a name.
@@ -46,14 +52,17 @@ impl Layer {
     pub fn parse(source: SourceText) -> Result<Self> {
         let document = source.toml()?;
         // A later format may have keys that this one lacks, so its version is the fault to report.
-        check_version(&source, document.as_table())?;
-        let layer = reader::read(&source, document.as_table())?;
+        let version = check_version_up_to(VERSION, &source, document.as_table())?;
+        let mut layer = reader::read(&source, document.as_table())?;
         let count = layer.entries.iter().find(|(key, ..)| key.is(&fields::TASK_STEPS));
         if layer.steps.is_some()
             && let Some((.., span)) = count
         {
             let error = Error::new("`task.steps` and listed steps are both given");
             return Err(source.blame(error.help("remove `steps`: the list sets their number"), span.clone()));
+        }
+        if version >= Some(VERSION_WITH_SOURCES) {
+            layer.sources.get_or_insert_default();
         }
         drop(document);
         Ok(Self { source, ..layer })
@@ -62,7 +71,14 @@ impl Layer {
     /// A layer that was not read from TOML.
     pub fn of(name: &str, steps: Steps, values: Vec<(Key, Value)>) -> Self {
         let entries = values.into_iter().map(|(key, value)| (key, value, None)).collect();
-        Self { source: SourceText::new(name, ""), entries, steps: Some(steps), is_table: true, ..Self::default() }
+        Self {
+            source: SourceText::new(name, ""),
+            entries,
+            steps: Some(steps),
+            sources: Some(SourcesTable::default()),
+            is_table: true,
+            ..Self::default()
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Key, &Value)> {
@@ -114,7 +130,20 @@ impl Layer {
             let range = written.resolve(&next).map_err(|error| self.source.blame(error, written.span.clone()))?;
             next.state_bounds(range.key, Some(range.bounds));
         }
+        self.branches.iter().for_each(|(name, _)| next.record_source(Key::of_branch(*name), Source::User));
+        match &self.sources {
+            Some(sources) if sources.is_empty() => {}
+            Some(sources) => sources.record(&self.keys(&next), &mut next),
+            None => self.guess_sources(&mut next),
+        }
         *scenario = next;
+        Ok(())
+    }
+
+    /// Lays the keys over the scenario, as teaching values.
+    pub(super) fn apply_as_preset(&self, scenario: &mut Scenario) -> Result<()> {
+        self.apply(scenario)?;
+        self.keys(scenario).into_iter().for_each(|key| scenario.record_source(key, Source::Preset));
         Ok(())
     }
 
@@ -195,14 +224,14 @@ fn distinct(names: impl Iterator<Item = Name>, most: usize) -> Vec<Name> {
 
 /// Refuses a scenario or lesson whose `version` this program does not read.
 pub fn check_version(source: &SourceText, top: &dyn TableLike) -> Result<()> {
-    check_version_up_to(VERSION, source, top)
+    check_version_up_to(VERSION, source, top).map(drop)
 }
 
-/// Refuses a file whose `version` is not from 1 to `latest`.
-pub fn check_version_up_to(latest: i64, source: &SourceText, top: &dyn TableLike) -> Result<()> {
-    let Some((_, item)) = top.iter().find(|(key, _)| normal(key) == "version") else { return Ok(()) };
+/// A file's `version`, if it states one. One that is not from 1 to `latest` is an error.
+pub fn check_version_up_to(latest: i64, source: &SourceText, top: &dyn TableLike) -> Result<Option<i64>> {
+    let Some((_, item)) = top.iter().find(|(key, _)| normal(key) == "version") else { return Ok(None) };
     let error = match scalar(item).and_then(|text| text.trim().parse::<f64>().ok()) {
-        Some(version) if (1..=latest).any(|known| version == known as f64) => return Ok(()),
+        Some(version) if (1..=latest).any(|known| version == known as f64) => return Ok(Some(version as i64)),
         Some(version) if version > latest as f64 => {
             Error::new(format!("version {version} is later than this agentboard reads"))
                 .help(format!("upgrade agentboard; this one reads up to version {latest}"))

@@ -2,9 +2,11 @@
 
 use super::ancestry::{ancestors, descendants};
 use super::diff::{changes_outside_steps, model_changes};
+use super::field::Field;
 use super::section::Section;
 use super::steps::{Step, Steps};
 use super::types::Scenario;
+use crate::scenario::Tag;
 
 /// Carries the edits from `old` to `edited` over to `new`. Where `new` changed a key too, it wins.
 pub fn rebase(old: &Scenario, edited: &Scenario, new: &Scenario) -> Scenario {
@@ -15,6 +17,11 @@ pub fn rebase(old: &Scenario, edited: &Scenario, new: &Scenario) -> Scenario {
         if file_changes.iter().all(|in_file| in_file.key != change.key) {
             // A change is refused only if it names a model that the file has removed, and then the file wins.
             merged.assign(&change.to_string()).ok();
+        }
+    }
+    for field in Field::top_level().filter(|field| edited.source(*field) != old.source(*field)) {
+        if field.get(&merged) == field.get(edited) && new.source(field) == old.source(field) {
+            merged.copy_value(field, edited);
         }
     }
     merged.task.steps = merge_steps(&old.task.steps, &edited.task.steps, &new.task.steps);
@@ -108,7 +115,7 @@ fn merge_lists(old: &[Step], board: &[Step], file: &[Step]) -> Vec<Step> {
 /// The board's step, with each key that the file changed. A check counts as one key.
 fn merge_step(old: &Step, on_board: &Step, in_file: &Step) -> Step {
     let mut merged = on_board.clone();
-    for field in Section::Step.fields().filter(|field| !field.belongs_to_check()) {
+    for field in Section::Step.fields().filter(|field| !field.has(Tag::StepCheck)) {
         let value = field.get_in_step(in_file);
         if value != field.get_in_step(old) {
             field.set_in_step(&mut merged, value);

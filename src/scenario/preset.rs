@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::edit::with_sources_of;
 use super::layer::Layer;
 use super::section::Section;
 use super::source::Source;
@@ -9,6 +10,7 @@ use super::steps::Step;
 use super::types::{Lineage, Scenario, Strategy};
 use crate::base::error::{Result, SourceText};
 use crate::base::text::normal;
+use crate::scenario::Tag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PresetKind {
@@ -58,7 +60,9 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         "judge-panel");
     let calibrations = files!(Calibration, "calibrations": "calibrated" "llm-judge" "test-suite");
     let load = |(kind, name, text): (PresetKind, &'static str, &str)| -> Result<Preset> {
-        let layer = Layer::parse(SourceText::new(name, text))?;
+        // A preset's kind gives its values their source, so none is guessed.
+        let mut layer = Layer::parse(SourceText::new(name, text))?;
+        layer.sources.get_or_insert_default();
         let mut alone = Scenario::default();
         layer.apply(&mut alone)?;
         Ok(Preset { name, kind, title: alone.name, description: alone.description, layer })
@@ -89,14 +93,18 @@ impl PartialEq for Preset {
 impl Preset {
     pub fn apply(&'static self, scenario: &mut Scenario) -> Result<()> {
         match self.kind {
-            PresetKind::Task | PresetKind::Pattern => {
-                self.layer.apply(scenario)?;
-                self.layer.keys(scenario).into_iter().for_each(|key| scenario.record_source(key, Source::Preset));
-            }
+            PresetKind::Task | PresetKind::Pattern => return self.layer.apply_as_preset(scenario),
             PresetKind::Strategy => *scenario = scenario.with_strategy(self),
-            PresetKind::Calibration => scenario.calibrate_with(self, &[]),
+            PresetKind::Calibration => scenario.calibrate_with(self.name),
         }
         Ok(())
+    }
+
+    /// A task's or a pattern's file, with a record that its values are teaching values until they are edited.
+    pub fn copy(&self) -> Result<String> {
+        let mut scenario = Scenario::default();
+        self.layer.apply_as_preset(&mut scenario)?;
+        with_sources_of(self.layer.source.text.clone(), &scenario)
     }
 }
 
@@ -118,6 +126,7 @@ impl Scenario {
                 next.lineage.displaced.push((key.field, key.field.get(&next)));
             }
             key.field.set(&mut next, value.clone());
+            next.record_source(key, Source::Preset);
         }
         next
     }
@@ -126,12 +135,11 @@ impl Scenario {
     pub fn with_design_of(&self, other: &Self) -> Self {
         let mut next = self.clone();
         // What a human costs and how good they are belongs to the task.
-        let of_design = Section::Safeguards.fields().filter(|field| !field.is_about_human());
-        for field in of_design {
-            field.set(&mut next, field.get(other));
+        let of_design = Section::Safeguards.fields().filter(|field| !field.has(Tag::Human));
+        for field in of_design.chain(Section::WholeRun.fields()) {
+            next.copy_value(field, other);
         }
         next.strategy = other.strategy;
-        next.whole_run = other.whole_run;
         next.lineage = other.lineage.clone();
         next.adopt_models_of(other);
         next

@@ -11,6 +11,7 @@ use super::layer::{Layer, Span, normal_keys, scalar, tables};
 use super::name::Name;
 use super::ranges::{RANGES, WrittenRange};
 use super::section::{MEASURED_WITH, Section};
+use super::sources_table::{SOURCES, SourcesTable};
 use super::steps::{Check, Step, Steps};
 use super::unknown::{known_paths, unknown, unknown_in_section, unknown_in_step};
 use super::validate::check_steps;
@@ -50,6 +51,8 @@ impl LayerReader<'_> {
                 self.models(models)?;
             } else if let Some(ranges) = item.as_table_like().filter(|_| path == RANGES) {
                 self.layer.ranges = WrittenRange::read_all(self.source, ranges, &[])?;
+            } else if let Some(sources) = item.as_table_like().filter(|_| path == SOURCES) {
+                self.layer.sources = Some(SourcesTable::read(self.source, sources)?);
             } else if path == fields::TASK_STEPS.key && tables(item).is_some() {
                 let error = Error::new("`task.steps` is a number").help("to list steps, write [[task.step]]");
                 return Err(self.source.blame(error, span));

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::basis::Finding;
-use super::field::Field;
+use super::field::{Field, Tag};
 use super::fields;
+use super::fields::evidence::Evidence;
 use super::key::{Key, KeyScope, StepChoice};
 use super::types::Scenario;
 use super::value::Value;
@@ -19,7 +19,7 @@ pub enum Source {
     /// A teaching value that a built-in task, strategy, pattern or lesson states.
     Preset,
     /// Public results, which also give its range.
-    Evidence(&'static Finding),
+    Evidence(&'static Evidence),
     User,
     /// Fitted to recorded runs. Its range is under `[ranges]`, unless it is a count.
     Measured,
@@ -100,7 +100,7 @@ impl Scenario {
     }
 
     /// The source of what the key itself holds, whatever `[known]` says.
-    pub(super) fn own_source(&self, key: Key) -> Source {
+    pub fn own_source(&self, key: Key) -> Source {
         let value = key.get(self);
         let recorded = match key.entry() {
             Some(entry) => {
@@ -129,10 +129,25 @@ impl Scenario {
         }
     }
 
+    /// The keys outside the steps that the user, a fit or a preset has stated, even at their default.
+    pub fn stated_fields(&self) -> Vec<&'static Field> {
+        let is_stated = |source: Source| source != Source::Default && !source.is_evidence();
+        Field::top_level().filter(|field| is_stated(self.source(*field))).collect()
+    }
+
     /// Gives a key the value that it has in another scenario, with that value's source.
     pub fn copy_value(&mut self, field: &'static Field, other: &Self) {
         field.set(self, field.get(other));
         self.record_source(field, other.own_source(field.into()));
+    }
+
+    /// Makes every value that is the user's a teaching value, as those of a lesson are.
+    pub fn record_as_built_in(&mut self) {
+        for key in Key::all_with_values(self) {
+            if self.own_source(key) == Source::User {
+                self.record_source(key, Source::Preset);
+            }
+        }
     }
 
     /// Whether both have the same records.
@@ -143,9 +158,7 @@ impl Scenario {
 
     /// `[known]` is the record for accuracies that were not measured. A count is a measurement all the same.
     fn unmeasured_accuracy(&self, key: Key) -> Option<StandIn> {
-        let is_accuracy =
-            [&fields::TASK_ACCURACY, &fields::TASK_MEAN_ACCURACY, &fields::STEP_ACCURACY].contains(&key.field);
-        if self.knows_step_shares() || !is_accuracy || key.effective(self).count().is_some() {
+        if self.knows_step_shares() || !key.field.has(Tag::Accuracy) || key.effective(self).count().is_some() {
             return None;
         }
         Some(if self.has_placeholders() { StandIn::Placeholder } else { StandIn::SharedOut })

@@ -1,6 +1,7 @@
 //! Layering, keys and the reference page; and the parsers, fuzzed.
 
 mod evidence;
+mod sources;
 mod version_2;
 
 use proptest::prelude::*;

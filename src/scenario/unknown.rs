@@ -3,6 +3,7 @@
 use super::field::Field;
 use super::ranges::RANGES;
 use super::section::{MEASURED_WITH, Section};
+use super::sources_table::SOURCES;
 use crate::base::error::Error;
 use crate::base::text::{did_you_mean, one_of};
 
@@ -37,7 +38,7 @@ pub(super) fn known_paths() -> Vec<String> {
     for key in top_level
         .chain(measured)
         .chain([Section::Step, Section::Branches, Section::Models].map(|table| table.name().into()))
-        .chain([RANGES.into()])
+        .chain([RANGES.into(), SOURCES.into()])
     {
         let tables = key.match_indices('.').map(|(dot, _)| &key[..dot]);
         for path in tables.chain([key.as_str()]) {
@@ -58,6 +59,10 @@ pub(super) fn unknown(key: &str) -> Error {
         return Error::new("a range is two numbers").help(
             "in a file, write \"task.spread\" = [1, 7] under [ranges]; after --set, 'ranges.task.spread=[1, 7]'",
         );
+    }
+    if key == SOURCES {
+        return Error::new("`sources` is a table, not a value")
+            .help("write [sources], then measured = [\"task.accuracy=0.9\"]");
     }
     if key == Section::Branches.name() {
         return Error::new("`task.branches` is a table, not a value")

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use toml_edit::InlineTable;
 
+use super::edit::with_sources_of;
 use super::field::Field;
 use super::fields;
 use super::key::Key;
@@ -12,9 +13,12 @@ use super::models::{ModelProfile, Models};
 use super::name::Name;
 use super::ranges::RANGES;
 use super::section::Section;
+use super::source::Source;
+use super::sources_table::SourcesTable;
 use super::steps::{Check, MeasuredOn, Step, Steps};
 use super::types::{Scenario, Strategy, Task};
 use super::value::Value;
+use crate::scenario::Tag;
 
 /// A key within its table, with its value or nothing.
 pub type Pair = (&'static str, Option<toml_edit::Value>);
@@ -43,7 +47,7 @@ pub fn check_pairs(check: &Check) -> impl Iterator<Item = Pair> {
 
 /// The keys that a step can set, each with its value or nothing. `instead`, `on` and `check` are tables.
 pub fn step_pairs(step: &Step) -> impl Iterator<Item = Pair> {
-    let plain = Section::Step.fields().filter(|field| !field.belongs_to_check() && !field.leaf().contains('.'));
+    let plain = Section::Step.fields().filter(|field| !field.has(Tag::StepCheck) && !field.leaf().contains('.'));
     let on = step.on.iter().map(|(model, measured)| (model.as_str(), Some(inline(measured_pairs(measured)).into())));
     let unless_empty = |table: InlineTable| (!table.is_empty()).then(|| table.into());
     let tables = [
@@ -98,12 +102,12 @@ pub fn full(scenario: &Scenario) -> String {
         }
         text += &body;
     }
-    text + &ranges_table(scenario)
+    text + &ranges_table(scenario) + &SourcesTable::of(&Key::all_with_values(scenario), scenario).to_toml()
 }
 
 /// The comments of a short file.
 pub trait Remarks {
-    /// A key of `[task]` with a remark is written even where it has its default.
+    /// A key of `[task]`, or a measured one, with a remark is written even where it has its default.
     fn on_key(&self, key: Key) -> Option<&'static str>;
     fn on_section(&self, section: Section) -> Option<&'static str>;
     fn on_ranges(&self) -> &'static str;
@@ -134,10 +138,11 @@ pub fn short(scenario: &Scenario, remarks: &dyn Remarks) -> String {
         }
         text += &body;
     }
-    match ranges_table(scenario) {
-        ranges if ranges.is_empty() => text,
-        ranges => format!("{text}\n# {}{ranges}", remarks.on_ranges()),
+    let ranges = ranges_table(scenario);
+    if !ranges.is_empty() {
+        text += &format!("\n# {}{ranges}", remarks.on_ranges());
     }
+    with_sources_of(text.clone(), scenario).unwrap_or(text)
 }
 
 fn short_body(section: Section, scenario: &Scenario, remarks: &dyn Remarks) -> String {
@@ -157,7 +162,11 @@ fn short_body(section: Section, scenario: &Scenario, remarks: &dyn Remarks) -> S
         let pair = format!("{} = {}", key.field.leaf(), toml_value(&value)?);
         match remarks.on_key(key) {
             _ if key.is(&fields::TASK_STEPS) => scenario.task.steps.list().is_empty().then(|| format!("{pair}\n")),
-            Some(remark) if value != key.get(&defaults) || section == Section::Task => {
+            Some(remark)
+                if value != key.get(&defaults)
+                    || section == Section::Task
+                    || scenario.source(key) == Source::Measured =>
+            {
                 Some(format!("{pair:<38} # {remark}\n"))
             }
             _ => (value != key.get(&defaults)).then(|| format!("{pair}\n")),

@@ -1,4 +1,4 @@
-//! What the scripts in docs/traces.md print. Each file holds two made-up runs, of which one passed.
+//! What the scripts in docs/formats.md print. Each file holds two made-up runs, of which one passed.
 
 use serde_json::Value;
 

@@ -4,14 +4,13 @@ use serde_json::{Value as Json, json};
 
 use crate::analysis::uncertainty::{self, Forecast};
 use crate::analysis::wording::words;
-use crate::scenario::basis::Basis;
 use crate::scenario::{Key, Scenario};
 
 pub const MARK_EXPLAINED: &str =
     "A * marks a teaching value, which is a guess: try such a change before you count on it.";
 
 fn is_teaching_value(key: Key, scenario: &Scenario) -> bool {
-    key.basis(scenario) == Basis::Teaching
+    scenario.source(key).is_teaching() && key.is_assumed(scenario)
 }
 
 pub fn teaching_values(forecast: &Forecast, scenario: &Scenario) -> usize {

@@ -2,9 +2,9 @@
 
 use super::capability::Capability;
 use crate::engine::evaluate;
-use crate::scenario::{
-    Field, Inference, Key, ModelProfile, Models, Name, Partition, Scenario, Step, Update, Value, fields,
-};
+use crate::scenario::KeyScope;
+use crate::scenario::Tag;
+use crate::scenario::{Inference, Key, ModelProfile, Models, Name, Partition, Scenario, Step, Update, Value, fields};
 
 /// A share of runs that is smaller than this would show as 0.0%.
 const UNSEEN_SHARE: f64 = 5e-4;
@@ -70,14 +70,6 @@ pub fn has_traced_parts(scenario: &Scenario) -> bool {
     is_laid_out && (scenario.is_design_unknown() || (is_from_results(scenario) && are_handoffs_free))
 }
 
-/// The levers that say how the steps are divided into parts, and how those work together.
-static LAYOUT: [&Field; 4] =
-    [&fields::STRATEGY_PARTITION, &fields::STRATEGY_PARTS, &fields::STRATEGY_TOPOLOGY, &fields::STRATEGY_ROUNDS];
-
-fn moves_parts(key: Key) -> bool {
-    LAYOUT.into_iter().any(|field| key.is(field))
-}
-
 /// Whether another design for a traced agent leaves it its parts, and its loops their history.
 pub fn keeps_traced_parts(design: &Scenario, traced: &Scenario) -> bool {
     let update = Key::from(&fields::STRATEGY_UPDATE);
@@ -107,7 +99,7 @@ pub fn rests_on_unknown_share(key: Key, scenario: &Scenario) -> bool {
 
 pub fn may_propose(key: Key, value: &Value, scenario: &Scenario) -> bool {
     let is_idle = (key.is(&fields::STRATEGY_PARTITION) && has_nothing_to_split(scenario))
-        || (moves_parts(key) && has_traced_parts(scenario))
+        || ((key.scope == KeyScope::Top && key.field.has(Tag::DividesWork)) && has_traced_parts(scenario))
         || (key.is(&fields::SAFEGUARDS_RETRIES) && has_nothing_to_retry(scenario));
     let is_unfounded = |model: Name| is_made_up(model, scenario) || runs_untried(key, model, scenario);
     let names_unfounded_model = key.field.kind.names_model()

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::{Design, out_of_reach, shows_as_measured};
 use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::unavailable;
-use crate::analysis::uncertainty::{self, FURTHEST_FLIP, Origin, Uncertainty};
+use crate::analysis::uncertainty::{self, FURTHEST_FLIP, Uncertainty};
 use crate::analysis::wording::figures::{self, FigureColumns};
 use crate::analysis::wording::{unmeasured, words};
 use crate::base::document::{Printout, TextTable, object};
@@ -201,7 +201,7 @@ fn method(uncertainty: &Uncertainty, designs: &[&Design]) -> String {
         return "Nothing was drawn. Write an accuracy as a count, such as \"47/50\", or give it a range under [ranges].".into();
     }
     let mut text = format!("{draws} draws of {}.", uncertainty::report::drawn(&uncertainty.drawn));
-    if uncertainty.drawn.iter().any(|input| input.origin == Origin::Count) {
+    if uncertainty.drawn.iter().any(|input| input.is_count()) {
         text += " Counts are drawn from their Beta posterior.";
     }
     if let Some(factor) = uncertainty.overrides.factor {

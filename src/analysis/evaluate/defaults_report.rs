@@ -3,13 +3,13 @@
 use serde_json::{Value as Json, json};
 
 use super::defaults::{ActingDefault, WhatIf};
-use crate::analysis::explain::inputs::InputBasis;
+use crate::analysis::explain::inputs::InputSource;
 use crate::analysis::sensitivity::moved_figures;
 use crate::analysis::wording::figures::value_json;
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable, object};
 use crate::engine::{Figure, Figures};
-use crate::scenario::{Field, Given, Origin, Scenario, Section};
+use crate::scenario::{Field, Scenario, Section};
 
 /// The table shows this many defaults, and a sentence names the rest.
 const MOST_ROWS: usize = 5;
@@ -17,7 +17,7 @@ const MOST_ROWS: usize = 5;
 /// A row shows this many of the figures that would move.
 const MOST_MOVES: usize = 2;
 
-pub fn json(defaults: &[ActingDefault], scenario: &Scenario, given: &Given) -> Json {
+pub fn json(defaults: &[ActingDefault], scenario: &Scenario) -> Json {
     let what_if = |what_if: &WhatIf| {
         let shown = [Figure::Success, Figure::Silent, Figure::Stopped, Figure::Dollars, Figure::Seconds, Figure::Score];
         let figures = shown.map(|figure| json!({figure.name(): figure.of(&what_if.figures)}));
@@ -27,13 +27,13 @@ pub fn json(defaults: &[ActingDefault], scenario: &Scenario, given: &Given) -> J
         let what_if = default.what_if.as_ref().map(what_if);
         let about = json!({"key": default.key, "value": value_json(&default.value), "what_if": what_if});
         let unknown = || json!({"basis": "teaching", "range": null, "source": null});
-        object([about, InputBasis::of(default.place, scenario, given).map_or_else(unknown, |basis| basis.basis_json())])
+        object([about, InputSource::of(default.place, scenario).map_or_else(unknown, |basis| basis.basis_json())])
     };
     defaults.iter().map(of).collect()
 }
 
 /// The defaults that move the figures most, with how far, and then the names of the rest.
-pub fn passages(defaults: &[ActingDefault], figures: &Figures, scenario: &Scenario, given: &Given) -> Printout {
+pub fn passages(defaults: &[ActingDefault], figures: &Figures, scenario: &Scenario) -> Printout {
     let mut table = TextTable::new(["key", ">default", "kind and range", ">if it were", "the figures would be"]);
     let mut rows = 0;
     let mut others = Vec::new();
@@ -41,8 +41,8 @@ pub fn passages(defaults: &[ActingDefault], figures: &Figures, scenario: &Scenar
     let mut calibrated = Vec::new();
     for default in defaults {
         let field = default.field;
-        let basis = InputBasis::of(default.place, scenario, given);
-        let is_calibrated = basis.as_ref().is_some_and(|basis| matches!(basis.origin, Origin::Calibrated(_)));
+        let basis = InputSource::of(default.place, scenario);
+        let is_calibrated = basis.as_ref().is_some_and(|basis| basis.source.is_evidence());
         let row = default.what_if.as_ref().and_then(|what_if| Some((what_if, moves(figures, &what_if.figures)?)));
         match row {
             Some((what_if, moves)) if rows < MOST_ROWS => {
@@ -52,7 +52,7 @@ pub fn passages(defaults: &[ActingDefault], figures: &Figures, scenario: &Scenar
                 rows += 1;
             }
             _ if is_calibrated => calibrated.push(default.key.trim_start_matches("assumptions.")),
-            _ if field.section == Section::Assumptions => assumptions.push(assumption_name(field, scenario, given)),
+            _ if field.section == Section::Assumptions => assumptions.push(assumption_name(field, scenario)),
             _ => others.push(default.key.as_str()),
         }
     }
@@ -79,9 +79,9 @@ pub fn passages(defaults: &[ActingDefault], figures: &Figures, scenario: &Scenar
 }
 
 /// Keys of one table, such as `handoff`, are named once, by that table, unless some of that table is the user's.
-fn assumption_name(field: &'static Field, scenario: &Scenario, given: &Given) -> &'static str {
+fn assumption_name(field: &'static Field, scenario: &Scenario) -> &'static str {
     let table_of = |field: &'static Field| field.leaf().rsplit_once('.').map(|(table, _)| table);
-    let is_users = |other: &'static Field| given.origin(other.into(), scenario) == Origin::User;
+    let is_users = |other: &'static Field| scenario.source(other).is_users();
     let is_partly_users =
         Section::Assumptions.fields().any(|other| table_of(other) == table_of(field) && is_users(other));
     table_of(field).filter(|_| !is_partly_users).unwrap_or(field.leaf())

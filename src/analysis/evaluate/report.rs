@@ -11,11 +11,10 @@ use crate::base::document::{Printout, object};
 use crate::base::number::round_significant;
 use crate::engine::simulation::SimulatedWait;
 use crate::engine::{Figure, Figures, Precision};
-use crate::scenario::{Given, Scenario};
+use crate::scenario::Scenario;
 
 pub struct Evaluation<'a> {
     pub scenario: &'a Scenario,
-    pub given: &'a Given,
     pub figures: &'a Figures,
     pub intervals: &'a [(Figure, [f64; 2])],
     pub wait: Option<&'a SimulatedWait>,
@@ -28,7 +27,7 @@ pub struct Evaluation<'a> {
 impl Evaluation<'_> {
     pub fn printout(&self) -> Printout {
         let data = self.json();
-        let leans_on = json!({"leans_on": defaults_report::json(self.defaults, self.scenario, self.given)});
+        let leans_on = json!({"leans_on": defaults_report::json(self.defaults, self.scenario)});
         let keys: Vec<&str> = self.defaults.iter().map(|default| default.key.as_str()).collect();
         let csv_row = object([data.clone(), json!({"leans_on": keys.join(" ")})]);
         let about_intervals = "The intervals come from the counts alone; the assumptions are held fixed.";
@@ -40,7 +39,7 @@ impl Evaluation<'_> {
             .table(figures::repeats_table(self.figures))
             .texts((!self.intervals.is_empty()).then(|| about_intervals.into()))
             .texts(wait::note(self.figures, self.wait))
-            .passages_of(defaults_report::passages(self.defaults, self.figures, self.scenario, self.given))
+            .passages_of(defaults_report::passages(self.defaults, self.figures, self.scenario))
             .texts(figures::monthly_text(self.per_month, |figure| figure.of(self.figures)))
             .texts(self.requirements.iter().filter_map(|limit| self.met_text(limit)))
             .texts(self.percentiles.iter().filter(|found| found.is_met()).map(percentiles_report::sentence))

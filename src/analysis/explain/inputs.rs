@@ -4,16 +4,15 @@ use serde_json::{Value as Json, json};
 
 use super::reasons;
 use crate::analysis::evaluate::defaults::acting_defaults;
-use crate::analysis::uncertainty::distribution::Distribution;
 use crate::analysis::wording::figures::value_json;
 use crate::analysis::wording::{unmeasured, words};
 use crate::base::document::{Printout, TextTable, object};
 use crate::base::number::round_significant;
+use crate::base::stats::wilson;
 use crate::base::text::plural;
 use crate::base::work::Work;
 use crate::engine::{CompiledScenario, Figures};
-use crate::scenario::basis::{Finding, RangeSource};
-use crate::scenario::{Given, Key, Origin, Scenario, Section, Value, fields};
+use crate::scenario::{Evidence, Key, Scenario, Section, Source, StandIn, Value, fields};
 
 /// The inputs of at most this many links of each path are listed.
 const MOST_LINKS: usize = 200;
@@ -24,21 +23,21 @@ const UNBOUNDED: f64 = 1e9;
 
 /// One input, with what is known of it.
 #[derive(Clone, Debug)]
-pub struct InputBasis {
+pub struct InputSource {
     key: Key,
     name: String,
     value: Value,
-    pub origin: Origin,
+    pub source: Source,
     bounds: Option<[f64; 2]>,
     /// The public results that give its value or its range.
-    finding: Option<&'static Finding>,
+    evidence: Option<&'static Evidence>,
     /// A stated range that the value lies outside.
     idle_bounds: Option<[f64; 2]>,
 }
 
 /// The 95% interval of a count.
 fn count_interval((passed, total): (u32, u32)) -> [f64; 2] {
-    [-1.0, 1.0].map(|end| Distribution::Count { passed, total }.at(end).clamp(0.0, 1.0))
+    wilson(f64::from(passed) / f64::from(total), total.into())
 }
 
 /// "1 to 7", in the key's own units.
@@ -55,18 +54,18 @@ fn bounds_text(key: Key, bounds: [f64; 2]) -> String {
     if bounds[1] >= UNBOUNDED { format!("{low} or more") } else { format!("{low} to {high}") }
 }
 
-impl InputBasis {
+impl InputSource {
     /// Nothing for a key that is a choice of design, or holds no number.
-    pub fn of(key: Key, scenario: &Scenario, given: &Given) -> Option<Self> {
+    pub fn of(key: Key, scenario: &Scenario) -> Option<Self> {
         if !key.is_input(scenario) {
             return None;
         }
         let holder = if key.stated_range(scenario).is_some() { key } else { key.holder(scenario) };
         let value = key.effective(scenario);
-        let origin = given.origin(key, scenario);
+        let source = scenario.source(key);
         let range = holder.range(scenario);
-        let finding = match (origin, range.map(|range| range.source)) {
-            (Origin::Calibrated(finding), _) | (_, Some(RangeSource::Evidence(finding))) => Some(finding),
+        let evidence = match (source, range.map(|range| range.source)) {
+            (Source::Evidence(evidence), _) | (_, Some(Source::Evidence(evidence))) => Some(evidence),
             _ => None,
         };
         let bounds = range.map(|range| range.bounds).or(value.count().map(count_interval));
@@ -74,21 +73,23 @@ impl InputBasis {
             key,
             name: key.name(scenario),
             value,
-            origin,
+            source,
             bounds,
-            finding,
+            evidence,
             idle_bounds: key.idle_range(scenario),
         })
     }
 
     /// The kind in one word.
     pub fn kind(&self) -> &'static str {
-        match self.origin {
-            Origin::User => "yours",
-            Origin::Calibrated(_) => "calibrated",
-            Origin::Teaching => "teaching",
-            Origin::Placeholder => "placeholder",
-            Origin::SharedOut => "shared out",
+        match self.source {
+            Source::User => "yours",
+            Source::Measured => "measured",
+            Source::Evidence(_) => "calibrated",
+            Source::Default | Source::Preset => "teaching",
+            Source::StandIn(StandIn::Placeholder) => "placeholder",
+            Source::StandIn(StandIn::SharedOut) => "shared out",
+            Source::StandIn(StandIn::Inferred) => "inferred",
         }
     }
 
@@ -99,7 +100,7 @@ impl InputBasis {
 
     /// "calibrated, 1 to 7".
     pub fn brief(&self) -> String {
-        let kind = if self.origin == Origin::Teaching { "teaching value" } else { self.kind() };
+        let kind = if self.source.is_teaching() { "teaching value" } else { self.kind() };
         match (self.bounds, self.idle_bounds) {
             (_, Some(_)) => format!("{kind}, outside its range"),
             (Some(_), _) => format!("{kind}, {}", self.range()),
@@ -113,27 +114,27 @@ impl InputBasis {
     }
 
     /// The public results behind the value or its range, as a sentence.
-    pub fn source(&self) -> Option<String> {
-        let of_what = if matches!(self.origin, Origin::Calibrated(_)) { "Source" } else { "Source of the range" };
-        self.finding.map(|finding| format!("{of_what}: {}.", finding.source))
+    pub fn citation(&self) -> Option<String> {
+        let of_what = if self.source.is_evidence() { "Source" } else { "Source of the range" };
+        self.evidence.map(|evidence| format!("{of_what}: {}.", evidence.citation))
     }
 
     /// The keys that JSON gains wherever it names an input.
     pub fn basis_json(&self) -> Json {
-        let basis = match self.origin {
-            Origin::User => "user",
-            Origin::SharedOut => "shared_out",
+        let basis = match self.source {
+            Source::User | Source::Measured => "user",
+            Source::StandIn(StandIn::SharedOut) => "shared_out",
             _ => self.kind(),
         };
-        json!({"basis": basis, "range": self.bounds, "source": self.finding.map(|finding| finding.source)})
+        json!({"basis": basis, "range": self.bounds, "source": self.evidence.map(|evidence| evidence.citation)})
     }
 }
 
 /// The inputs that bear on a model's outcomes.
-pub struct Inputs(Vec<InputBasis>);
+pub struct Inputs(Vec<InputSource>);
 
 impl Inputs {
-    pub async fn of(model: &CompiledScenario, figures: &Figures, given: &Given, work: &Work) -> Self {
+    pub async fn of(model: &CompiledScenario, figures: &Figures, work: &Work) -> Self {
         let scenario = &model.scenario;
         let mut keys = keys_of_links(model);
         keys.push(Key::from(&fields::TASK_SPREAD));
@@ -146,11 +147,11 @@ impl Inputs {
                 distinct.push(key);
             }
         }
-        Self(distinct.into_iter().filter_map(|key| InputBasis::of(key, scenario, given)).collect())
+        Self(distinct.into_iter().filter_map(|key| InputSource::of(key, scenario)).collect())
     }
 
     pub fn json(&self) -> Json {
-        let of = |input: &InputBasis| {
+        let of = |input: &InputSource| {
             object([json!({"key": input.name, "value": value_json(&input.value)}), input.basis_json()])
         };
         self.0.iter().map(of).collect()
@@ -160,9 +161,7 @@ impl Inputs {
     pub fn passages(&self) -> Printout {
         let (of_steps, mut others): (Vec<_>, Vec<_>) = self.0.iter().partition(|input| input.key.entry().is_some());
         others.retain(|input| {
-            input.key.field.section != Section::Assumptions
-                || input.origin != Origin::Teaching
-                || input.finding.is_some()
+            input.key.field.section != Section::Assumptions || !input.source.is_teaching() || input.evidence.is_some()
         });
         let mut table = TextTable::new(["input", ">value", "kind", "95% range"]);
         for input in of_steps.iter().take(MOST_ROWS_OF_STEPS).chain(&others) {
@@ -172,14 +171,14 @@ impl Inputs {
             0 => String::new(),
             count => format!("The table leaves out {} of later steps. ", plural(count as u64, "input")),
         };
-        let source = |input: &InputBasis| Some(format!("Evidence on {}: {}.", input.name, input.finding?.source));
-        let is_shared_out = self.0.iter().any(|input| input.origin == Origin::SharedOut);
+        let citation = |input: &InputSource| Some(format!("Evidence on {}: {}.", input.name, input.evidence?.citation));
+        let is_shared_out = self.0.iter().any(|input| input.source == Source::StandIn(StandIn::SharedOut));
         Printout::default()
             .text("Each input is yours, calibrated on public results, or a teaching value, chosen to show an effect:")
             .table(table)
             .texts(is_shared_out.then(|| unmeasured::SHARED_OUT.into()))
             .text(format!("{later_steps}Every other assumption that acts here is a teaching value."))
-            .texts(self.0.iter().filter_map(source))
+            .texts(self.0.iter().filter_map(citation))
     }
 }
 

@@ -5,6 +5,7 @@ use crate::analysis::advise::scope::{has_nothing_to_split, lacks_step_shares, ma
 use crate::analysis::sweep::axis::Axis;
 use crate::base::text::normal;
 use crate::base::{Error, Result};
+use crate::scenario::Tag;
 use crate::scenario::{Field, Key, Scenario, Section, Value, fields};
 
 /// The keys of the group `safeguards`. The slowest to vary comes first, since moving it moves the checkpoints.
@@ -99,8 +100,8 @@ pub fn borrowed_capabilities(scenario: &Scenario, axes: &[Axis], places_checks: 
 
 /// Whether placing checks sets this key itself, or depends on its staying as it is.
 fn is_decided_by_placement(field: &Field) -> bool {
-    field.makes_checkpoint_judge()
-        || field.belongs_to_check()
+    field.has(Tag::Judge)
+        || field.has(Tag::StepCheck)
         || field == &fields::SAFEGUARDS_CHECK_EVERY
         || field == &fields::STEP_REPEAT
 }

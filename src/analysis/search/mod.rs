@@ -82,8 +82,6 @@ pub struct SearchResult {
     pub weighed: Option<Box<CheckedAnswer>>,
 }
 
-pub use SearchResult as Findings; // HANDOVER
-
 pub struct Search {
     space: Space,
     limits: Vec<Requirement>,

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use statrs::function::factorial::binomial;
 
+use crate::scenario::Tag;
 use crate::scenario::{Check, Scenario, Section};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +24,7 @@ impl Placements {
         let defaults = Scenario::default();
         let mut check = Check::gate();
         // Whatever made `[safeguards]` judge moves into the check that is placed.
-        for field in Section::Safeguards.fields().filter(|field| field.makes_checkpoint_judge()) {
+        for field in Section::Safeguards.fields().filter(|field| field.has(Tag::Judge)) {
             if field.get(scenario) != field.get(&defaults) {
                 check.set(field, field.get(scenario));
                 field.set(scenario, field.get(&defaults));

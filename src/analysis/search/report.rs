@@ -12,6 +12,7 @@ use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable, object};
 use crate::base::text::{grouped, plural, quote};
 use crate::engine::{Figure, evaluate};
+use crate::scenario::Tag;
 use crate::scenario::{Change, Key, Scenario, Section, Steps, fields};
 
 const MOST_FRONT_ROWS: usize = 15;
@@ -40,7 +41,7 @@ pub fn changes(set: &[Change], scenario: &Scenario) -> String {
 fn is_of_check(key: Key) -> bool {
     key.entry().is_some()
         && key.field != &fields::SAFEGUARDS_ESCALATE
-        && (key.field.belongs_to_check() || key.field.section == Section::Safeguards)
+        && (key.field.has(Tag::StepCheck) || key.field.section == Section::Safeguards)
 }
 
 /// Which steps have a check of their own.

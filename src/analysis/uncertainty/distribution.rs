@@ -5,8 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, StandardNormal};
 
 use crate::base::stats::{Z_OF_COVERAGE, wilson_bound};
-use crate::scenario::basis::{Range, RangeSource};
 use crate::scenario::{Field, NoEffect, NumberForm};
+use crate::scenario::{Range, Source};
 
 /// The scale on which a range is taken to be normal.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ impl Scale {
             Self::Linear
         } else if is_share {
             Self::Logit
-        } else if field.no_effect == NoEffect::Unbounded && range.source == RangeSource::Teaching {
+        } else if field.no_effect == NoEffect::Unbounded && range.source == Source::Default {
             Self::Reciprocal
         } else {
             Self::Log
@@ -66,7 +66,7 @@ impl Distribution {
         let [low, high] = range.bounds;
         let scale = Scale::suiting(field, range);
         let median = if (low..=high).contains(&value) { value } else { scale.between(low, high, 0.5) };
-        Self::TwoPiece { median, bounds: range.bounds, scale, stops_at_bounds: range.source == RangeSource::Teaching }
+        Self::TwoPiece { median, bounds: range.bounds, scale, stops_at_bounds: range.source == Source::Default }
     }
 
     /// The numbers that tell this distribution from another of the same key.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::inputs::{Input, Origin, acting, counts, store};
+use super::inputs::{Input, acting, counts, store};
 use super::observed;
 use super::overrides::RangeOverrides;
 use super::stream::StreamKey;
@@ -193,7 +193,7 @@ impl ParameterSpace {
     /// The inputs that a draw gives a value.
     pub fn drawn_inputs(&self) -> Vec<Input> {
         let inputs = self.inputs.iter().map(|shared| &shared.input);
-        inputs.filter(|input| input.origin != Origin::Textbook).cloned().collect()
+        inputs.filter(|input| !input.is_textbook_spread()).cloned().collect()
     }
 
     /// The effort of solving one draw.
@@ -204,7 +204,7 @@ impl ParameterSpace {
 
     pub(super) fn drawn(&self, seed: u64, draw: usize) -> ParameterDraw {
         let value = |SharedInput { input, stream, .. }: &SharedInput| {
-            (input.origin != Origin::Textbook).then(|| input.distribution.draw(seed, draw, *stream))
+            (!input.is_textbook_spread()).then(|| input.distribution.draw(seed, draw, *stream))
         };
         self.inputs.iter().map(value).collect()
     }

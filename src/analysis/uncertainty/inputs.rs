@@ -5,32 +5,18 @@ use super::overrides::RangeOverrides;
 use crate::analysis::evaluate::defaults::model_factors;
 use crate::analysis::sensitivity::ChangeTest;
 use crate::base::work::Meter;
-use crate::scenario::basis::{Basis, Range, RangeSource};
 use crate::scenario::{Field, Key, KeyScope, Scenario, Section, fields};
+use crate::scenario::{Range, Source};
 
 /// A spread of 0 is tried against this one, which is typical of public results.
 const TYPICAL_SPREAD: f64 = 2.0;
-
-/// Where an input's range comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
-    Count,
-    Stated,
-    Evidence,
-    Teaching,
-    /// The factor of a [`RangeOverrides`].
-    Factor,
-    /// The bounds of a [`RangeOverrides`].
-    Bounds,
-    /// A spread of 0. It is no estimate, so it is never drawn, but a gain can rest on it.
-    Textbook,
-}
 
 #[derive(Clone, Debug)]
 pub struct Input {
     pub key: Key,
     pub value: f64,
-    pub origin: Origin,
+    /// Where its range comes from. That of a count is `Measured`, and one that a flag gives is the user's.
+    pub range_source: Source,
     /// Whether the value is a teaching or a calibrated one, and not the user's.
     pub is_assumed: bool,
     pub(super) distribution: Distribution,
@@ -43,27 +29,46 @@ impl Input {
     }
 
     pub(super) fn is_measurement(&self) -> bool {
-        matches!(self.origin, Origin::Count | Origin::Stated)
+        self.is_count() || self.has_stated_range()
+    }
+
+    pub fn is_count(&self) -> bool {
+        matches!(self.distribution, Distribution::Count { .. })
+    }
+
+    /// Whether its range is under `[ranges]`.
+    pub fn has_stated_range(&self) -> bool {
+        self.range_source == Source::User && !self.is_scaled_by_flag() && !self.is_bounded_by_flag()
+    }
+
+    /// Whether its range is the factor of a [`RangeOverrides`].
+    pub fn is_scaled_by_flag(&self) -> bool {
+        matches!(self.distribution, Distribution::Factor { .. })
+    }
+
+    /// Whether its range is the bounds of a [`RangeOverrides`].
+    pub fn is_bounded_by_flag(&self) -> bool {
+        matches!(self.distribution, Distribution::Even(_))
+    }
+
+    /// A spread of 0 is no estimate, so it is never drawn, but a gain can rest on it.
+    pub fn is_textbook_spread(&self) -> bool {
+        self.key.is(&fields::TASK_SPREAD) && self.range_source == Source::Default
     }
 
     fn new(
         key: Key,
         scenario: &Scenario,
-        origin: Origin,
+        range_source: Source,
         distribution: impl FnOnce(f64) -> Distribution,
     ) -> Option<Self> {
         let value = key.effective(scenario).number().filter(|_| key.field.kind.range().is_some())?;
-        let is_assumed = origin != Origin::Count && key.entry().is_none() && key.basis(scenario) != Basis::Given;
-        Some(Self { key, value, origin, is_assumed, distribution: distribution(value) })
+        let is_assumed = range_source != Source::Measured && key.entry().is_none() && key.is_assumed(scenario);
+        Some(Self { key, value, range_source, is_assumed, distribution: distribution(value) })
     }
 
     fn of_range(key: Key, scenario: &Scenario, range: Range) -> Option<Self> {
-        let origin = match range.source {
-            RangeSource::Stated => Origin::Stated,
-            RangeSource::Evidence(_) => Origin::Evidence,
-            RangeSource::Teaching => Origin::Teaching,
-        };
-        Self::new(key, scenario, origin, |value| Distribution::of_range(key.field, value, range))
+        Self::new(key, scenario, range.source, |value| Distribution::of_range(key.field, value, range))
     }
 }
 
@@ -78,7 +83,7 @@ pub fn store(key: Key, scenario: &mut Scenario, number: f64) {
 pub async fn counts(scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
     let counted = |key: Key| {
         let (passed, total) = key.get(scenario).count()?;
-        Input::new(key, scenario, Origin::Count, |_| Distribution::Count { passed, total })
+        Input::new(key, scenario, Source::Measured, |_| Distribution::Count { passed, total })
     };
     let mut counts: Vec<Input> = Field::top_level().map(Key::from).filter_map(counted).collect();
     let step_fields: Vec<_> = Field::of_steps().collect();
@@ -107,22 +112,22 @@ fn assumed(scenario: &Scenario, factor: Option<f64>) -> Vec<Input> {
     if let Some(factor) = factor {
         let keys = Section::Assumptions.fields().map(Key::from).chain(model_factors(scenario));
         let by_factor = |key: Key| {
-            Input::new(key, scenario, Origin::Factor, |value| Distribution::Factor { field: key.field, value, factor })
+            Input::new(key, scenario, Source::User, |value| Distribution::Factor { field: key.field, value, factor })
         };
         return keys.filter_map(by_factor).collect();
     }
     let keys = Field::top_level().map(Key::from).chain(model_factors(scenario));
     let by_range = |key: Key| {
-        let range = key.range(scenario).filter(|range| range.source != RangeSource::Stated)?;
+        let range = key.range(scenario).filter(|range| range.source != Source::User)?;
         Input::of_range(key, scenario, range)
     };
     keys.filter_map(by_range).collect()
 }
 
 fn textbook_spread(scenario: &Scenario) -> Option<Input> {
-    let range = Range { bounds: [0.0, TYPICAL_SPREAD], source: RangeSource::Teaching };
+    let range = Range { bounds: [0.0, TYPICAL_SPREAD], source: Source::Default };
     let distribution = |value| Distribution::of_range(&fields::TASK_SPREAD, value, range);
-    Input::new(Key::from(&fields::TASK_SPREAD), scenario, Origin::Textbook, distribution)
+    Input::new(Key::from(&fields::TASK_SPREAD), scenario, Source::Default, distribution)
         .filter(|input| input.value == 0.0)
 }
 
@@ -132,18 +137,20 @@ pub async fn acting(scenario: &Scenario, overrides: &RangeOverrides, meter: &mut
     inputs.retain(|count| count.key.stated_range(scenario).is_none());
     for stated in scenario.stated_ranges() {
         inputs.extend(
-            stated.key.stated_range(scenario).and_then(|bounds| {
-                Input::of_range(stated.key, scenario, Range { bounds, source: RangeSource::Stated })
-            }),
+            stated
+                .key
+                .stated_range(scenario)
+                .and_then(|bounds| Input::of_range(stated.key, scenario, Range { bounds, source: Source::User })),
         );
     }
     let bounded = |&(key, low, high): &(Key, f64, f64)| {
         let is_open = key.scope != KeyScope::Top || !key.is_locked(scenario);
         let distribution = Distribution::Even([low, high]);
-        let unset = Input { key, value: distribution.at(0.0), origin: Origin::Bounds, is_assumed: false, distribution };
-        is_open.then(|| Input::new(key, scenario, Origin::Bounds, |_| distribution).unwrap_or(unset))
+        let unset =
+            Input { key, value: distribution.at(0.0), range_source: Source::User, is_assumed: false, distribution };
+        is_open.then(|| Input::new(key, scenario, Source::User, |_| distribution).unwrap_or(unset))
     };
-    let overruling = |input: &Input| matches!(input.origin, Origin::Factor | Origin::Bounds);
+    let overruling = |input: &Input| input.is_scaled_by_flag() || input.is_bounded_by_flag();
     let others = assumed(scenario, overrides.factor).into_iter().chain(textbook_spread(scenario));
     for input in others.chain(overrides.ranges.iter().filter_map(bounded)) {
         if overruling(&input) {
@@ -159,10 +166,10 @@ pub async fn acting(scenario: &Scenario, overrides: &RangeOverrides, meter: &mut
 /// Drops the inputs that move no figure. Most move none, so they are tried in groups, which are halved if they act.
 async fn without_idle(inputs: Vec<Input>, scenario: &Scenario, meter: &mut Meter) -> Vec<Input> {
     let is_spread = |input: &Input| input.key.is(&fields::TASK_SPREAD);
-    let is_kept = |input: &Input| input.key.entry().is_some() || input.origin == Origin::Bounds || is_spread(input);
+    let is_kept = |input: &Input| input.key.entry().is_some() || input.is_bounded_by_flag() || is_spread(input);
     // An input that is 0 may make others act once it is drawn.
     let mut probe = scenario.clone();
-    for input in inputs.iter().filter(|input| input.value == 0.0 || input.origin == Origin::Bounds) {
+    for input in inputs.iter().filter(|input| input.value == 0.0 || input.is_bounded_by_flag()) {
         store(input.key, &mut probe, input.distribution.at(1.0));
     }
     let test = ChangeTest::of(&probe, meter).await;

@@ -16,7 +16,7 @@ mod tests;
 
 pub use confidence::{Confidence, Forecast, trust};
 pub use flip::FURTHEST_FLIP;
-pub use inputs::{Input, Origin};
+pub use inputs::Input;
 pub use next::{NextMeasurement, Trial};
 pub use observed::as_measured;
 pub use overrides::RangeOverrides;

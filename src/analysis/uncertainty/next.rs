@@ -1,14 +1,15 @@
 //! What each input does alone, and which is most worth measuring.
 
 use super::draws::ParameterSpace;
-use super::inputs::{Input, Origin};
+use super::inputs::Input;
 use crate::analysis::compare::winner;
 use crate::base::number::round_significant;
 use crate::base::roots::Bracket;
 use crate::base::stats::Z_OF_COVERAGE;
 use crate::base::work::Work;
 use crate::engine::{Figure, Figures};
-use crate::scenario::{Field, Section, fields};
+use crate::scenario::Section;
+use crate::scenario::Tag;
 
 /// The most inputs of single steps that are moved alone. Those with the widest ranges are taken.
 const MOST_OF_STEPS: usize = 24;
@@ -216,19 +217,6 @@ async fn measurement(
     })
 }
 
-/// The shares that can be measured by counting cases.
-static COUNTABLE: [&Field; 9] = [
-    &fields::TASK_FAILS,
-    &fields::SAFEGUARDS_GATE_RECALL,
-    &fields::SAFEGUARDS_GATE_FALSE_ALARM,
-    &fields::WHOLE_RUN_GATE_RECALL,
-    &fields::WHOLE_RUN_GATE_FALSE_ALARM,
-    &fields::SAFEGUARDS_HUMAN_ACCURACY,
-    &fields::TASK_STICKY,
-    &fields::TASK_WRONG_AGREEMENT,
-    &fields::ASSUMPTIONS_HANDOFF_ERROR,
-];
-
 /// The trials whose 95% interval tells the input's value from another. The figures are those of the choice and its
 /// rival, at the one value and at the other.
 fn trials(input: &Input, other: f64, [now, there]: &[[Figures; 2]; 2], by: Figure) -> (Trial, u64) {
@@ -243,12 +231,12 @@ fn trials(input: &Input, other: f64, [now, there]: &[[Figures; 2]; 2], by: Figur
     let (pair, outcome) =
         if is_in_silent { (Trial::SilentPair, Figure::Silent) } else { (Trial::Pair, Figure::Success) };
     let is_accuracy = input.key.field.kind.range().is_some_and(|range| range.is_accuracy());
-    let is_fitted_accuracy = is_accuracy && input.origin == Origin::Stated && input.key.field.section == Section::Task;
+    let is_fitted_accuracy = is_accuracy && input.has_stated_range() && input.key.field.section == Section::Task;
     let gap_in_success = (there[0].success - now[0].success).abs().max((there[1].success - now[1].success).abs());
 
     let (trial, variance, gap) = if is_fitted_accuracy && gap_in_success > 0.0 {
         (Trial::Task, variance(now[0].success).max(variance(there[0].success)), gap_in_success)
-    } else if input.origin == Origin::Count || is_accuracy || COUNTABLE.contains(&input.key.field) {
+    } else if input.is_count() || is_accuracy || input.key.field.has(Tag::Countable) {
         (Trial::Case, variance(input.value).max(variance(other)), gap)
     } else if gap_in_lead(outcome) > TELLING * gap_in_lead(by) {
         (pair, now.iter().map(|design| variance(outcome.of(design))).sum(), gap_in_lead(outcome))

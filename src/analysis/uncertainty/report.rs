@@ -2,12 +2,13 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Confidence, Forecast, Input, NextMeasurement, Origin, Trial};
+use super::{Confidence, Forecast, Input, NextMeasurement, Trial};
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::join_list;
 use crate::base::text::{grouped, plural};
 use crate::engine::Figure;
+use crate::scenario::Source;
 use crate::scenario::{Field, Key, Scenario, fields};
 
 /// `intervals` and `rests_on`, to be joined to a candidate's other keys.
@@ -36,17 +37,18 @@ pub fn method(trust: &Confidence) -> String {
 
 /// "2 counts, 1 range from public results and 9 teaching ranges".
 pub fn drawn(inputs: &[Input]) -> String {
-    const KINDS: [(Origin, &str, &str); 6] = [
-        (Origin::Count, "count", ""),
-        (Origin::Stated, "stated or fitted range", ""),
-        (Origin::Evidence, "range", " from public results"),
-        (Origin::Teaching, "teaching range", ""),
-        (Origin::Factor, "assumption", ""),
-        (Origin::Bounds, "key", " given with --range"),
+    type IsOfKind = fn(&Input) -> bool;
+    const KINDS: [(IsOfKind, &str, &str); 6] = [
+        (Input::is_count, "count", ""),
+        (Input::has_stated_range, "stated or fitted range", ""),
+        (|input| input.range_source.is_evidence(), "range", " from public results"),
+        (|input| input.range_source.is_teaching(), "teaching range", ""),
+        (Input::is_scaled_by_flag, "assumption", ""),
+        (Input::is_bounded_by_flag, "key", " given with --range"),
     ];
     let mut parts = Vec::new();
-    for (origin, noun, rest) in KINDS {
-        let count = inputs.iter().filter(|input| input.origin == origin).count();
+    for (is_of_kind, noun, rest) in KINDS {
+        let count = inputs.iter().filter(|input| is_of_kind(input)).count();
         if count > 0 {
             parts.push(plural(count as u64, noun) + rest);
         }
@@ -55,12 +57,12 @@ pub fn drawn(inputs: &[Input]) -> String {
 }
 
 pub fn input_json(input: &Input, scenario: &Scenario) -> Json {
-    let source = match input.origin {
-        Origin::Count => "count",
-        Origin::Stated => "stated",
-        Origin::Evidence => "evidence",
-        Origin::Teaching | Origin::Textbook => "teaching",
-        Origin::Factor | Origin::Bounds => "flag",
+    let source = match input.range_source {
+        Source::Evidence(_) => "evidence",
+        Source::Default | Source::Preset => "teaching",
+        _ if input.is_count() => "count",
+        _ if input.has_stated_range() => "stated",
+        _ => "flag",
     };
     json!({"key": input.key.name(scenario), "value": input.value, "range": input.bounds(), "source": source})
 }
@@ -107,10 +109,12 @@ pub fn next(trust: &Confidence, scenario: &Scenario, name: impl Fn(usize) -> Str
     let [low, high] = input.bounds().map(|bound| amount(key, bound));
     let is_unbounded =
         key.field.kind.range().is_some_and(|range| range.max > 1.0 && input.bounds()[1] > 0.99 * range.max);
-    let range = match input.origin {
-        Origin::Textbook => format!("is typically {high} in public results"),
-        _ if is_unbounded => format!("could be {low} or more"),
-        _ => format!("could be {low} to {high}"),
+    let range = if input.is_textbook_spread() {
+        format!("is typically {high} in public results")
+    } else if is_unbounded {
+        format!("could be {low} or more")
+    } else {
+        format!("could be {low} to {high}")
     };
     let side = if next.tipping_point < input.value { "Below" } else { "Above" };
     format!(

@@ -123,10 +123,15 @@ pub fn while_reading<T>(read: impl FnOnce() -> T) -> T {
     Reading::reset();
     std::thread::scope(|scope| {
         // Nothing is sent. The channel closes when the reading ends.
-        let (_is_reading, end) = mpsc::channel();
+        let (is_reading, end) = mpsc::channel();
         // Without the thread there is only no bar.
-        std::thread::Builder::new().spawn_scoped(scope, move || show_reading(&end)).ok();
-        read()
+        let bar = std::thread::Builder::new().spawn_scoped(scope, move || show_reading(&end));
+        let result = read();
+        drop(is_reading);
+        // A scope waits only for the closure. Until the thread itself has gone, it could take a signal that the main
+        // thread holds back.
+        bar.ok().and_then(|bar| bar.join().ok());
+        result
     })
 }
 

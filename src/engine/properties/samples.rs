@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use crate::scenario::Tag;
 use crate::scenario::{Field, Scenario, Section, Step, Steps, Value};
 
 /// A key's values: its stops, without those that make a scenario slow or hopeless.
@@ -42,7 +43,7 @@ fn some_of(
 /// With `guarded`, it may have safeguards, checks, `[whole_run]` and `[measured_with]`.
 pub fn scenarios(guarded: bool) -> impl Strategy<Value = Scenario> {
     let tables = move |field: &&Field| guarded || !matches!(field.section, Section::Safeguards | Section::WholeRun);
-    let own = Section::Step.fields().filter(move |field| guarded || !field.belongs_to_check());
+    let own = Section::Step.fields().filter(move |field| guarded || !field.has(Tag::StepCheck));
     let check = some_of(Field::of_checks().filter(move |_| guarded), 0.03);
     let step = (some_of(own, 0.3), check).prop_map(|(own, check)| {
         let mut step = Step::default();

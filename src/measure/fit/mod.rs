@@ -60,12 +60,14 @@ pub struct Fit {
 /// What a scenario that is made from real runs starts from: calibrated values, and nothing that nobody said it has.
 /// `given` are the keys that the user stated, and they stay.
 pub fn with_measured_defaults(base: &Scenario, given: &[&'static Field], is_design_named: bool) -> Scenario {
-    let mut scenario = base.calibrated(given);
+    let mut scenario = base.calibrated();
     for field in Section::Available.fields().filter(|field| !given.contains(field)) {
         field.set(&mut scenario, Value::Flag(false));
+        scenario.record_source(field, Source::Default);
     }
     if !given.contains(&&fields::KNOWN_DESIGN) {
         scenario.known.design = is_design_named;
+        scenario.record_source(&fields::KNOWN_DESIGN, Source::Default);
     }
     scenario
 }

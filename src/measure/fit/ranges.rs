@@ -8,7 +8,6 @@ use super::target::PassK;
 use crate::base::number::round_significant;
 use crate::base::stats::wilson;
 use crate::measure::runs::Measure;
-use crate::scenario::basis::FINDINGS;
 use crate::scenario::{Field, Key, Scenario, Value, fields};
 
 /// Three digits of a bound, or of its distance from 1 where it is near 1.
@@ -40,7 +39,7 @@ fn state_factors(scenario: &mut Scenario, field: &'static Field, factors: [f64; 
 
 /// Widens a range of spread to hold that of public results, which few trials cannot rule out.
 fn with_public_spreads(bounds: [f64; 2]) -> [f64; 2] {
-    let public = FINDINGS.iter().filter(|finding| finding.fields.contains(&&fields::TASK_SPREAD));
+    let public = fields::TASK_SPREAD.evidence.iter();
     public.fold(bounds, |[low, high], finding| [low.min(finding.bounds[0]), high.max(finding.bounds[1])])
 }
 

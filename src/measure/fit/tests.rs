@@ -2,6 +2,7 @@ use super::accuracy::with_accuracy;
 use super::*;
 use crate::engine::tests::scenario;
 use crate::measure::runs::TaskCount;
+use crate::scenario::Source;
 
 fn in_order(pass_all: &[f64]) -> Vec<PassK> {
     (1..).zip(pass_all).map(|(k, &share)| PassK { k, share }).collect()

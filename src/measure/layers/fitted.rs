@@ -6,11 +6,8 @@ use crate::base::text::plural;
 use crate::measure::fit::report::unmeasured_costs;
 use crate::measure::fit::{Fit, Observations, fit, fit_textbook, with_measured_defaults};
 use crate::measure::results::Results;
+use crate::scenario::Tag;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
-
-/// What the layers before the results may say that changes how their costs are accounted for.
-static COST_KEYS: [&Field; 4] =
-    [&fields::TASK_PROMPT_TOKENS, &fields::TASK_OUTPUT_TOKENS, &fields::TASK_PRICE_FACTOR, &fields::TASK_DOLLARS];
 
 #[derive(Debug)]
 pub struct FittedLayer {
@@ -44,15 +41,13 @@ fn fitted_fields(fit: &Fit) -> Vec<&'static Field> {
 }
 
 impl FittedLayer {
-    pub(super) fn fields(&self) -> Vec<&'static Field> {
-        fitted_fields(&self.alone)
-    }
-
     /// Goes after the textbook's layer. `given` are the keys that the layers before it stated.
     pub(super) fn apply(&self, scenario: &mut Scenario, given: &[&'static Field]) {
         let mut priced = Scenario { prices: scenario.prices, ..one_step() };
-        COST_KEYS.iter().for_each(|field| field.set(&mut priced, field.get(scenario)));
-        let is_cost = |field: &&Field| COST_KEYS.contains(field) || field.section == Section::Prices;
+        for field in Section::Task.fields().filter(|field| field.has(Tag::StepCost)) {
+            priced.copy_value(field, scenario);
+        }
+        let is_cost = |field: &&Field| field.has(Tag::StepCost) || field.section == Section::Prices;
         let given_costs: Vec<_> = given.iter().copied().filter(is_cost).collect();
         let is_alone = !self.measured.has_costs() || (given_costs.is_empty() && priced == one_step());
         let found = if is_alone { &self.alone } else { &fit(&priced, &given_costs, &self.measured) };

@@ -6,7 +6,6 @@ mod paired;
 pub mod read;
 pub mod recipe;
 pub mod replaced;
-pub mod stated;
 
 pub use read::Loaded;
 pub use recipe::{Input, Recipe};

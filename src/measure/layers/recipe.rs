@@ -11,7 +11,7 @@ use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
 use crate::measure::fit::report::UNKNOWN_DESIGN;
 use crate::scenario::calibration::CALIBRATED;
 use crate::scenario::{
-    BRANCHES, Given, Key, KeyScope, Layer, Name, Preset, PresetKind, Scenario, Section, Value, changes, fields, preset,
+    BRANCHES, Key, KeyScope, Layer, Name, Preset, PresetKind, Scenario, Section, Value, changes, fields, preset,
 };
 
 /// One layer, as the user named it.
@@ -91,23 +91,22 @@ impl Input {
         Self::File { name: name.clone(), loaded: Arc::new(loaded) }
     }
 
-    /// Lays this layer over the scenario, and records who gave its values.
-    pub fn apply(&self, scenario: &mut Scenario, given: &mut Given) -> Result<()> {
+    /// Lays this layer over the scenario.
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
         let loaded = match self {
-            Self::Preset(preset) => return given.apply_preset(preset, scenario),
-            Self::Runs(runs) => return given.apply_file(&runs.layer, false, scenario),
+            Self::Preset(preset) => return preset.apply(scenario),
+            Self::Runs(runs) => return runs.layer.apply(scenario),
             Self::File { loaded, .. } => loaded,
         };
-        let chosen_earlier = given.chosen_fields();
-        given.apply_file(&loaded.layer, loaded.is_fitted(), scenario)?;
+        let stated_earlier = scenario.stated_fields();
+        loaded.layer.apply(scenario)?;
         if loaded.is_fitted() {
             // The one step of results takes the place of any whose accuracies were not known.
             scenario.known.accuracy = true;
             scenario.known.step_accuracy = true;
         }
         if let Some(fitted) = self.fitted() {
-            fitted.apply(scenario, &chosen_earlier);
-            fitted.fields().into_iter().for_each(|field| given.state(field.into(), scenario));
+            fitted.apply(scenario, &stated_earlier);
         }
         Ok(())
     }
@@ -119,15 +118,6 @@ pub struct Recipe {
     pub sets: Vec<String>,
     /// Whether results give only their accuracy and spread. `with_textbook` sets it.
     pub textbook: bool,
-}
-
-/// What a recipe gives.
-#[derive(Default)]
-pub struct Built {
-    pub scenario: Scenario,
-    pub given: Given,
-    /// The keys that the `--set`s name.
-    pub(super) set_keys: Vec<Key>,
 }
 
 impl Recipe {
@@ -159,17 +149,18 @@ impl Recipe {
     }
 
     pub fn build(&self) -> Result<Scenario> {
-        self.build_in_full().map(|built| built.scenario)
+        self.build_with_set_keys().map(|(scenario, _)| scenario)
     }
 
-    pub fn build_in_full(&self) -> Result<Built> {
-        let (mut scenario, mut given, mut keys) = (Scenario::default(), Given::default(), Vec::new());
+    /// The scenario, and the keys that the `--set`s name.
+    fn build_with_set_keys(&self) -> Result<(Scenario, Vec<Key>)> {
+        let (mut scenario, mut keys) = (Scenario::default(), Vec::new());
         for input in self.inputs_in_force() {
-            input.apply(&mut scenario, &mut given)?;
+            input.apply(&mut scenario)?;
         }
         let mut price_factors: Vec<(Key, Value)> = Vec::new();
         for set in &self.sets {
-            let assigned = given.assign(set, &mut scenario).map_err(|error| error.within(&format!("--set {set}")))?;
+            let assigned = scenario.assign(set).map_err(|error| error.within(&format!("--set {set}")))?;
             let Some(key) = assigned else { continue };
             keys.push(key);
             if key.field == &fields::MODEL_PRICE_FACTOR {
@@ -182,9 +173,10 @@ impl Recipe {
             }
         }
         if let Some(fitted) = self.inputs_in_force().find_map(Input::fitted) {
-            fitted.finish(&mut scenario, &given.chosen_fields());
+            let stated = scenario.stated_fields();
+            fitted.finish(&mut scenario, &stated);
         }
-        Ok(Built { scenario, given, set_keys: keys })
+        Ok((scenario, keys))
     }
 
     /// How files were read, and which `--set`s have no effect. With `any_design`, only those that have none under any.
@@ -195,7 +187,7 @@ impl Recipe {
                 notes.extend(loaded.notes.iter().map(|note| format!("{name}: {note}")));
             }
         }
-        let Built { scenario, set_keys: mut keys, .. } = self.build_in_full().unwrap_or_default();
+        let (scenario, mut keys) = self.build_with_set_keys().unwrap_or_default();
         // What tries other designs asks this in its own answer.
         if !any_design && !scenario.known.design && self.inputs.iter().any(|input| input.fitted().is_some()) {
             notes.push(UNKNOWN_DESIGN.into());
@@ -236,7 +228,7 @@ impl Recipe {
                      Describe them under [models]"
                 ));
             }
-            if input.apply(&mut scenario, &mut Given::default()).is_err() {
+            if input.apply(&mut scenario).is_err() {
                 break;
             }
         }

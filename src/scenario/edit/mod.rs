@@ -17,6 +17,7 @@ use toml_edit::{Document, Item, Value};
 
 use super::ancestry::ancestors;
 use super::layer::{VERSION, scalar};
+use super::sources_table::{SOURCES, SourcesTable, list_names};
 use super::write::{
     Pair, branch_pairs, check_pairs, instead_pairs, measured_pairs, model_pairs, step_pairs, toml_value,
 };
@@ -54,7 +55,7 @@ pub fn edited(text: &str, from: &Scenario, to: &Scenario) -> Result<String> {
     edits.change_ranges(text, from, to)?;
     edited = edits.apply(edited)?;
     if !from.has_settings_of(to) {
-        edited = with_version_raised(edited)?;
+        edited = with_sources_of(with_version_raised(edited)?, to)?;
     }
     Ok(if text.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited })
 }
@@ -67,7 +68,32 @@ fn with_version_raised(text: String) -> Result<String> {
     if stated != Some(1.0) || !Layer::parse(SourceText::new("", &text)).is_ok_and(|layer| layer.needs_version_2()) {
         return Ok(text);
     }
-    set::with_values(&text, &[], vec![(path, toml_edit::value(VERSION))])
+    set::with_values(&text, &[], vec![(path, toml_edit::value(2))])
+}
+
+/// The text of a file that gives the scenario's values, with a `[sources]` that gives their sources too.
+/// It stays as it is if it gives them already.
+pub fn with_sources_of(text: String, scenario: &Scenario) -> Result<String> {
+    let layer = Layer::parse(SourceText::new("", &text))?;
+    let mut reread = scenario.clone();
+    layer.apply(&mut reread)?;
+    let keys = layer.keys(scenario);
+    let wanted = SourcesTable::of(&keys, scenario);
+    if SourcesTable::of(&keys, &reread) == wanted {
+        return Ok(text);
+    }
+    let text = set::with_values(&text, &[], vec![(ItemPath::of("version"), toml_edit::value(VERSION))])?;
+    let table = ItemPath::of(SOURCES);
+    if table.find(Document::parse(text.as_str()).map_err(not_toml)?.as_item()).is_none() {
+        return Ok(text + &wanted.to_toml());
+    }
+    let mut lists = wanted.lists();
+    let mut edits = Edits::default();
+    for name in list_names() {
+        let place = lists.iter().position(|(own, _)| *own == name);
+        edits.put(table.key(name), place.map(|place| lists.remove(place).1.into()));
+    }
+    edits.apply(text)
 }
 
 fn not_toml(_: toml_edit::TomlError) -> Error {

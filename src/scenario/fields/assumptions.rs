@@ -2,6 +2,8 @@
 
 use super::evidence;
 use super::kinds::{FACTOR, FINE_SHARE, SECONDS, SHARE, TOKENS, WEIGHT, count, real, share};
+use super::literature;
+use crate::scenario::field::Tag;
 use crate::scenario::field::{Field, NoEffect};
 use crate::scenario::section::Section;
 
@@ -61,7 +63,7 @@ pub static ASSUMPTIONS_TOOLS_TO_DOUBLE: Field = Field::new(
 )
 .label("Tools to double")
 .help("This many further tools double the odds of an error.")
-.evidence(evidence::TOOLS)
+.literature(literature::TOOLS)
 .no_effect(NoEffect::Unbounded);
 
 pub static ASSUMPTIONS_TOOL_TOKENS: Field =
@@ -77,8 +79,9 @@ pub static ASSUMPTIONS_HISTORY_TO_DOUBLE: Field = Field::new(
 )
 .label("History to double")
 .help("This many tokens of history double the odds of an error.")
-.evidence(evidence::HISTORY)
-.no_effect(NoEffect::Unbounded);
+.literature(literature::HISTORY)
+.no_effect(NoEffect::Unbounded)
+.evidence(&[evidence::LONG_HISTORY]);
 
 pub static ASSUMPTIONS_THINKING_SHARE: Field = Field::new(
     Section::Assumptions,
@@ -135,7 +138,7 @@ pub static ASSUMPTIONS_UPDATE_APPEND_KEEP: Field = Field::new(
 )
 .label("Append keeps")
 .help("The most tokens of history that append keeps.")
-.evidence(evidence::UPDATE)
+.literature(literature::UPDATE)
 .no_effect(NoEffect::Unbounded);
 
 pub static ASSUMPTIONS_UPDATE_APPEND_LOSS: Field = Field::new(
@@ -146,7 +149,7 @@ pub static ASSUMPTIONS_UPDATE_APPEND_LOSS: Field = Field::new(
 )
 .label("Append loss")
 .help("Added to the error factor when append has dropped all history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_APPEND_LOSS_PER_COUPLING: Field = Field::new(
     Section::Assumptions,
@@ -156,7 +159,7 @@ pub static ASSUMPTIONS_UPDATE_APPEND_LOSS_PER_COUPLING: Field = Field::new(
 )
 .label("Append coupled loss")
 .help("Further loss, times the coupling.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_APPEND_OVERHEAD: Field = Field::new(
     Section::Assumptions,
@@ -166,7 +169,7 @@ pub static ASSUMPTIONS_UPDATE_APPEND_OVERHEAD: Field = Field::new(
 )
 .label("Append overhead")
 .help("Tokens written for each token added, once append drops history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -176,7 +179,7 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP: Field = Field::new(
 )
 .label("Summarize keeps")
 .help("The most tokens of history that summarize keeps.")
-.evidence(evidence::UPDATE)
+.literature(literature::UPDATE)
 .no_effect(NoEffect::Unbounded);
 
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS: Field = Field::new(
@@ -187,7 +190,7 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS: Field = Field::new(
 )
 .label("Summarize loss")
 .help("Added to the error factor when summarize has dropped all history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS_PER_COUPLING: Field = Field::new(
     Section::Assumptions,
@@ -197,7 +200,7 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS_PER_COUPLING: Field = Field::new(
 )
 .label("Summarize coupled loss")
 .help("Further loss, times the coupling.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_OVERHEAD: Field = Field::new(
     Section::Assumptions,
@@ -207,7 +210,7 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_OVERHEAD: Field = Field::new(
 )
 .label("Summarize overhead")
 .help("Tokens written for each token added, once summarize drops history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -217,7 +220,7 @@ pub static ASSUMPTIONS_UPDATE_SELECT_KEEP: Field = Field::new(
 )
 .label("Select keeps")
 .help("The most tokens of history that select keeps.")
-.evidence(evidence::UPDATE)
+.literature(literature::UPDATE)
 .no_effect(NoEffect::Unbounded);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_LOSS: Field = Field::new(
@@ -228,7 +231,7 @@ pub static ASSUMPTIONS_UPDATE_SELECT_LOSS: Field = Field::new(
 )
 .label("Select loss")
 .help("Added to the error factor when select has dropped all history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_LOSS_PER_COUPLING: Field = Field::new(
     Section::Assumptions,
@@ -238,7 +241,7 @@ pub static ASSUMPTIONS_UPDATE_SELECT_LOSS_PER_COUPLING: Field = Field::new(
 )
 .label("Select coupled loss")
 .help("Further loss, times the coupling.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_OVERHEAD: Field = Field::new(
     Section::Assumptions,
@@ -248,7 +251,7 @@ pub static ASSUMPTIONS_UPDATE_SELECT_OVERHEAD: Field = Field::new(
 )
 .label("Select overhead")
 .help("Tokens written for each token added, once select drops history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_ISOLATE_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -258,7 +261,7 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_KEEP: Field = Field::new(
 )
 .label("Isolate keeps")
 .help("The most tokens of history that isolate keeps.")
-.evidence(evidence::UPDATE)
+.literature(literature::UPDATE)
 .no_effect(NoEffect::Unbounded);
 
 pub static ASSUMPTIONS_UPDATE_ISOLATE_LOSS: Field = Field::new(
@@ -269,7 +272,7 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_LOSS: Field = Field::new(
 )
 .label("Isolate loss")
 .help("Added to the error factor when isolate has dropped all history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_ISOLATE_LOSS_PER_COUPLING: Field = Field::new(
     Section::Assumptions,
@@ -279,7 +282,7 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_LOSS_PER_COUPLING: Field = Field::new(
 )
 .label("Isolate coupled loss")
 .help("Further loss, times the coupling.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_UPDATE_ISOLATE_OVERHEAD: Field = Field::new(
     Section::Assumptions,
@@ -289,7 +292,7 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_OVERHEAD: Field = Field::new(
 )
 .label("Isolate overhead")
 .help("Tokens written for each token added, once isolate drops history.")
-.evidence(evidence::UPDATE);
+.literature(literature::UPDATE);
 
 pub static ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR: Field = Field::new(
     Section::Assumptions,
@@ -299,8 +302,9 @@ pub static ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR: Field = Field::new(
 )
 .label("ReAct error factor")
 .help("ReAct inference multiplies the odds of an error by this.")
-.evidence(evidence::INFERENCE)
-.no_effect(NoEffect::One);
+.literature(literature::INFERENCE)
+.no_effect(NoEffect::One)
+.evidence(&[evidence::BRIEF_REASONING]);
 
 pub static ASSUMPTIONS_INFERENCE_REACT_CALLS: Field = Field::new(
     Section::Assumptions,
@@ -340,8 +344,9 @@ pub static ASSUMPTIONS_INFERENCE_COMPOSED_ERROR_FACTOR: Field = Field::new(
 )
 .label("Composed error factor")
 .help("Composed inference multiplies the odds of an error by this.")
-.evidence(evidence::INFERENCE)
-.no_effect(NoEffect::One);
+.literature(literature::INFERENCE)
+.no_effect(NoEffect::One)
+.evidence(&[evidence::SEVERAL_CALLS]);
 
 pub static ASSUMPTIONS_INFERENCE_COMPOSED_CALLS: Field = Field::new(
     Section::Assumptions,
@@ -381,8 +386,9 @@ pub static ASSUMPTIONS_INFERENCE_THINKING_ERROR_FACTOR: Field = Field::new(
 )
 .label("Thinking error factor")
 .help("Thinking inference multiplies the odds of an error by this.")
-.evidence(evidence::INFERENCE)
-.no_effect(NoEffect::One);
+.literature(literature::INFERENCE)
+.no_effect(NoEffect::One)
+.evidence(&[evidence::LONG_REASONING]);
 
 pub static ASSUMPTIONS_INFERENCE_THINKING_CALLS: Field = Field::new(
     Section::Assumptions,
@@ -422,7 +428,7 @@ pub static ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR: Field = Field::new(
 )
 .label("Fine-tuning error factor")
 .help("Fine-tuning multiplies the odds of an error by this.")
-.evidence(evidence::FINE_TUNING)
+.literature(literature::FINE_TUNING)
 .no_effect(NoEffect::One);
 
 pub static ASSUMPTIONS_FINE_TUNING_PRICE_FACTOR: Field = Field::new(
@@ -443,7 +449,8 @@ pub static ASSUMPTIONS_HANDOFF_ERROR: Field = Field::new(
 )
 .label("Handoff error")
 .help("Chance that the first draft of a handoff is bad.")
-.evidence(evidence::HANDOFFS);
+.literature(literature::HANDOFFS)
+.tag(Tag::Countable);
 
 pub static ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING: Field = Field::new(
     Section::Assumptions,
@@ -453,7 +460,7 @@ pub static ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING: Field = Field::new(
 )
 .label("Handoff coupled error")
 .help("Further chance of a bad draft, times the coupling.")
-.evidence(evidence::HANDOFFS);
+.literature(literature::HANDOFFS);
 
 pub static ASSUMPTIONS_HANDOFF_TOKENS: Field = Field::new(
     Section::Assumptions,
@@ -482,7 +489,8 @@ pub static ASSUMPTIONS_HANDOFF_PROBE_ACCURACY: Field = Field::new(
 .label("Probe accuracy")
 .help("Chance that the receiver judges a draft rightly.")
 .sized_by_shortfall()
-.evidence(evidence::HANDOFFS);
+.literature(literature::HANDOFFS)
+.teaching_range([0.5, 0.95]);
 
 pub static ASSUMPTIONS_HANDOFF_REVIEW_FACTOR: Field = Field::new(
     Section::Assumptions,
@@ -502,4 +510,4 @@ pub static ASSUMPTIONS_HANDOFF_MERGE_CONFLICT: Field = Field::new(
 )
 .label("Merge conflict")
 .help("Chance, times the coupling, that each further lane conflicts in a merge.")
-.evidence(evidence::HANDOFFS);
+.literature(literature::HANDOFFS);

@@ -1,20 +1,63 @@
-//! What is known about the size of each effect, with its source.
+//! What public results say of single keys. The rows of those keys name these.
 
-pub const TEACHING_VALUE: &str = "No published figure is behind the default.";
-pub const TOOLS: &str = "Offering only retrieved tools took selection from 13.6% to 43.1% (RAG-MCP, arXiv 2505.03275). \
-    Larger catalogues cost 7% to 85% (LongFuncEval, arXiv 2505.10570).";
-pub const HISTORY: &str = "GPT-4 on RULER: 96.6% at 4K, 93.2% at 32K, 81.2% at 128K, so the odds of an error double near \
-    32K. GPT-4.1 on NoLiMa falls faster: 97.0% to 79.8% at 32K.";
-pub const UPDATE: &str = "Masking old observations matched summarising, at half the cost of keeping all (arXiv 2508.21433). \
-    The loss factors themselves are teaching values.";
-pub const INFERENCE: &str = "Tree of Thoughts: 74% on Game of 24, against 4% for chain of thought (arXiv 2305.10601). \
-    On τ-bench airline, ReAct trails direct acting at pass^1, and leads at pass^2 to pass^4.";
-pub const FINE_TUNING: &str =
-    "500 trajectories gave Llama2-7B a relative gain of 77% on HotpotQA (FireAct, arXiv 2310.05915).";
-pub const CONTROL_FLOW: &str = "Control flow gained 13% and 28% at a fifth and a third of the cost (StateFlow, arXiv \
-    2403.11322). How often a path is missing depends on your task.";
-pub const HANDOFFS: &str = "Several agents gained a relative 80.8% on a decomposable task and lost a relative 70.0% on \
-    a sequential one (arXiv 2512.08296). The default error rates are teaching values.";
-pub const GATE_RECALL: &str = "Test suites catch 75% to 88% of errors (EvalPlus), and the best LLM judges 28% to 68% \
-    (ReaLMistake). The default describes a test suite.";
-pub const GATE_FALSE_ALARM: &str = "The best LLM judges reject 6% to 11% of right answers (ReaLMistake).";
+use crate::scenario::calibration::{CALIBRATED, LLM_JUDGE, TEST_SUITE};
+
+#[derive(Debug, PartialEq)]
+pub struct Evidence {
+    /// The built-in layer that holds the value.
+    pub layer: &'static str,
+    /// The bounds within which the true value lies, 19 times in 20.
+    pub bounds: [f64; 2],
+    pub citation: &'static str,
+}
+
+pub(super) const SPREAD: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [1.0, 7.0],
+    citation: "How often a strong model rescues a weak one, on seven benchmarks; repeated samples on CRUXEval",
+};
+
+pub(super) const BRIEF_REASONING: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.42, 1.19],
+    citation: "Chain of thought on CRUXEval, 14 pairs of runs; ReAct on τ-bench airline",
+};
+
+pub(super) const SEVERAL_CALLS: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.2, 0.95],
+    citation: "aider's architect and editor, 12 runs; search on puzzles gains far more",
+};
+
+pub(super) const LONG_REASONING: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.16, 0.94],
+    citation: "aider, 5 pairs of runs; DeepSeek V3 to R1 on GPQA and mock AIME (Epoch AI)",
+};
+
+pub(super) const LONG_HISTORY: Evidence =
+    Evidence { layer: CALIBRATED, bounds: [6000.0, 53000.0], citation: "RULER, 34 models; NoLiMa is far harsher" };
+
+pub(super) const JUDGE_CORRELATION: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.1, 0.6],
+    citation: "Different judges are 0.1 to 0.2 alike, and one judge that is asked again is 0.6",
+};
+
+pub(super) const RETRY_FEEDBACK: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.45, 1.0],
+    citation: "Retries that see test output: 0.45 on aider's polyglot benchmark, and no gain on its older one",
+};
+
+pub(super) const JUDGE_RECALL: Evidence = Evidence {
+    layer: LLM_JUDGE,
+    bounds: [0.28, 0.68],
+    citation: "ReaLMistake's best judges of 2024, which catch less of a stronger model's errors",
+};
+
+pub(super) const JUDGE_FALSE_ALARM: Evidence =
+    Evidence { layer: LLM_JUDGE, bounds: [0.06, 0.11], citation: "ReaLMistake's best judges of 2024" };
+
+pub(super) const TEST_RECALL: Evidence =
+    Evidence { layer: TEST_SUITE, bounds: [0.75, 0.88], citation: "EvalPlus's base tests against its extended ones" };

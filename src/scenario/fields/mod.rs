@@ -17,6 +17,7 @@ mod assumptions;
 mod available;
 pub mod evidence;
 mod kinds;
+pub mod literature;
 mod measured_with;
 mod models;
 mod objective;

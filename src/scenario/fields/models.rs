@@ -1,7 +1,7 @@
 //! The keys that hold a name: those of each model, each branch, and a step's measurements on each model.
 
-use super::evidence;
 use super::kinds::{ACCURACY, DOLLARS, FACTOR, SECONDS, SHARE, real};
+use super::literature;
 use super::{prices, step};
 use crate::scenario::field::{Field, NoEffect, Storage, WhenUnset};
 use crate::scenario::kind::ValueKind;
@@ -23,21 +23,21 @@ pub static MODEL_ERROR_FACTOR: Field =
     Field::added(Section::Models, "models.*.error_factor", stored_in!(ModelProfile.error_factor), FACTOR)
         .label("Error factor")
         .help("Multiplies the odds of an error in a step that runs on this model.")
-        .evidence(evidence::TEACHING_VALUE)
+        .literature(literature::TEACHING_VALUE)
         .no_effect(NoEffect::One);
 
 pub static MODEL_PRICE_FACTOR: Field =
     Field::added(Section::Models, "models.*.price_factor", stored_in!(ModelProfile.price_factor), FACTOR)
         .label("Price factor")
         .help("Multiplies this model's token prices. It starts from 1 for a model with prices of its own.")
-        .evidence(evidence::TEACHING_VALUE)
+        .literature(literature::TEACHING_VALUE)
         .no_effect(NoEffect::One);
 
 pub static MODEL_TIME_FACTOR: Field =
     Field::added(Section::Models, "models.*.time_factor", stored_in!(ModelProfile.time_factor), FACTOR)
         .label("Time factor")
         .help("Multiplies the seconds of a step that runs on this model.")
-        .evidence(evidence::TEACHING_VALUE)
+        .literature(literature::TEACHING_VALUE)
         .no_effect(NoEffect::One);
 
 pub static MODEL_INPUT_PER_MILLION: Field =

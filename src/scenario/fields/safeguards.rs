@@ -4,7 +4,8 @@ use super::evidence;
 use super::kinds::{
     ACCURACY, AGREEMENT, DOLLARS, FACTOR, FINE_SHARE, FLOOR, JUDGES, SECONDS, SHARE, TOKENS, count, share,
 };
-use crate::scenario::field::{Accessor, Category, Field, Storage, UsualSettings};
+use super::literature;
+use crate::scenario::field::{Accessor, Field, Storage, Tag, UsualSettings};
 use crate::scenario::kind::ValueKind;
 use crate::scenario::lock::LockRule;
 use crate::scenario::name::{NONE, Name};
@@ -44,46 +45,55 @@ pub static SAFEGUARDS_CHECK_EVERY: Field =
         .label("Check every")
         .help("Where checkpoints stand: after this many steps, after each part, or at the end.")
         .needs(LockRule::RejectingSafeguards)
-        .usually(UsualSettings::Listed(CHECKPOINT_SPACINGS));
+        .usually(UsualSettings::Listed(CHECKPOINT_SPACINGS))
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_GATE: Field =
     Field::new(Section::Safeguards, "safeguards.gate", stored_in!(Safeguards.gate.on), ValueKind::Flag)
         .label("Gate")
         .help("A test or judge at each checkpoint. It makes failure loud; it repairs nothing.")
         .usually(UsualSettings::All)
-        .category(Category::Judge);
+        .tag(Tag::Judge);
 
 pub static SAFEGUARDS_GATE_RECALL: Field =
     Field::new(Section::Safeguards, "safeguards.gate_recall", stored_in!(Safeguards.gate.recall), SHARE)
         .label("Gate recall")
         .help("Share of wrong answers that the gate rejects.")
-        .evidence(evidence::GATE_RECALL)
-        .category(Category::GateDetail);
+        .literature(literature::GATE_RECALL)
+        .tag(Tag::GateDetail)
+        .evidence(&[evidence::JUDGE_RECALL, evidence::TEST_RECALL])
+        .teaching_range([0.05, 0.95])
+        .tag(Tag::Countable);
 
 pub static SAFEGUARDS_GATE_FALSE_ALARM: Field =
     Field::new(Section::Safeguards, "safeguards.gate_false_alarm", stored_in!(Safeguards.gate.false_alarm), FINE_SHARE)
         .label("Gate false alarm")
         .help("Share of right answers that the gate rejects.")
-        .evidence(evidence::GATE_FALSE_ALARM)
-        .category(Category::GateDetail);
+        .literature(literature::GATE_FALSE_ALARM)
+        .tag(Tag::GateDetail)
+        .evidence(&[evidence::JUDGE_FALSE_ALARM])
+        .teaching_range([0.0, 0.11])
+        .tag(Tag::Countable);
 
 pub static SAFEGUARDS_GATE_TOKENS: Field =
     Field::new(Section::Safeguards, "safeguards.gate_tokens", stored_in!(Safeguards.gate.tokens), TOKENS)
         .label("Gate tokens")
         .help("Tokens that the gate reads each time.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .teaching_range([0.0, 2000.0]);
 
 pub static SAFEGUARDS_GATE_SECONDS: Field =
     Field::new(Section::Safeguards, "safeguards.gate_seconds", stored_in!(Safeguards.gate.seconds), SECONDS)
         .label("Gate seconds")
         .help("Seconds that the gate takes each time.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .teaching_range([0.0, 2.0]);
 
 pub static SAFEGUARDS_GATE_DOLLARS: Field =
     Field::new(Section::Safeguards, "safeguards.gate_dollars", stored_in!(Safeguards.gate.dollars), DOLLARS)
         .label("Gate dollars")
         .help("Dollars that the gate costs each time, on top of its tokens.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail);
 
 pub static SAFEGUARDS_GATE_JUDGES: Field =
     Field::added(Section::Safeguards, "safeguards.gate_judges", stored_in!(Safeguards.gate.judges), JUDGES)
@@ -91,7 +101,8 @@ pub static SAFEGUARDS_GATE_JUDGES: Field =
         .help("How many judges sit on the gate's panel. Each is paid for.")
         .needs(LockRule::Gate)
         .usually(UsualSettings::Numbers(&[1.0, 3.0, 5.0]))
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_GATE_AGREEMENT: Field =
     Field::added(Section::Safeguards, "safeguards.gate_agreement", stored_in!(Safeguards.gate.agreement), AGREEMENT)
@@ -99,21 +110,24 @@ pub static SAFEGUARDS_GATE_AGREEMENT: Field =
         .help("Share of judges that must pass an answer; always more than half.")
         .needs(LockRule::Gate)
         .usually(UsualSettings::Numbers(&[0.5, 0.75, 1.0]))
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_GATE_CORRELATION: Field =
     Field::added(Section::Safeguards, "safeguards.gate_correlation", stored_in!(Safeguards.gate.correlation), SHARE)
         .label("Gate correlation")
         .help("How alike two judges' verdicts are. At 1 a panel is no better than one judge.")
         .needs(LockRule::Gate)
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .evidence(&[evidence::JUDGE_CORRELATION]);
 
 pub static SAFEGUARDS_MIN_CONFIDENCE: Field =
     Field::new(Section::Safeguards, "safeguards.min_confidence", stored_in!(Safeguards.min_confidence), FLOOR)
         .label("Min confidence")
         .help("Rejects answers whose stated confidence is lower. 0 is off.")
         .usually(UsualSettings::Numbers(&[0.0, 0.5, 0.7, 0.9]))
-        .category(Category::Judge);
+        .tag(Tag::Judge)
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_CONFIDENCE_AUROC: Field = Field::new(
     Section::Safeguards,
@@ -122,20 +136,23 @@ pub static SAFEGUARDS_CONFIDENCE_AUROC: Field = Field::new(
     share(0.5, true, 0.05),
 )
 .label("Confidence AUROC")
-.help("How well stated confidence tells right from wrong. 0.5 is a coin toss.");
+.help("How well stated confidence tells right from wrong. 0.5 is a coin toss.")
+.teaching_range([0.5, 0.8]);
 
 pub static SAFEGUARDS_VOTERS: Field =
     Field::new(Section::Safeguards, "safeguards.voters", stored_in!(Safeguards.voters), count(1, 100))
         .label("Voters")
         .help("Copies that run each stage side by side, and vote.")
         .usually(UsualSettings::Numbers(&[1.0, 3.0, 5.0]))
-        .category(Category::Judge);
+        .tag(Tag::Judge)
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_AGREEMENT: Field =
     Field::new(Section::Safeguards, "safeguards.agreement", stored_in!(Safeguards.agreement), AGREEMENT)
         .label("Agreement")
         .help("Share of voters that must agree; always more than half.")
-        .usually(UsualSettings::Numbers(&[0.5, 0.75, 1.0]));
+        .usually(UsualSettings::Numbers(&[0.5, 0.75, 1.0]))
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_PICK: Field =
     Field::added(Section::Safeguards, "safeguards.pick", stored_in!(Safeguards.pick), ValueKind::Choice(Pick::WORDS))
@@ -151,13 +168,15 @@ pub static SAFEGUARDS_RETRIES: Field =
         .label("Retries")
         .help("Attempts after the first, when a checkpoint rejects.")
         .needs(LockRule::RejectingCheckpoint)
-        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0]));
+        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0]))
+        .tag(Tag::DesignChoice);
 
 pub static SAFEGUARDS_RETRY_FACTOR: Field =
     Field::added(Section::Safeguards, "safeguards.retry_factor", stored_in!(Safeguards.retry_factor), FACTOR)
         .label("Retry factor")
         .help("Multiplies the odds of an error on a retry, which has seen why it was rejected.")
-        .needs(LockRule::Retries);
+        .needs(LockRule::Retries)
+        .evidence(&[evidence::RETRY_FEEDBACK]);
 
 pub static SAFEGUARDS_RETRY_TOKENS: Field =
     Field::added(Section::Safeguards, "safeguards.retry_tokens", stored_in!(Safeguards.retry_tokens), TOKENS)
@@ -196,19 +215,23 @@ pub static SAFEGUARDS_HUMAN_ACCURACY: Field =
     Field::new(Section::Safeguards, "safeguards.human_accuracy", stored_in!(Safeguards.human_accuracy), ACCURACY)
         .label("Human accuracy")
         .help("Chance that the human gets one step right.")
-        .category(Category::Human);
+        .tag(Tag::Human)
+        .teaching_range([0.7, 1.0])
+        .tag(Tag::Countable);
 
 pub static SAFEGUARDS_HUMAN_SECONDS: Field =
     Field::new(Section::Safeguards, "safeguards.human_seconds", stored_in!(Safeguards.human_seconds), SECONDS)
         .label("Human seconds")
         .help("Seconds that the human takes for one step.")
-        .category(Category::Human);
+        .tag(Tag::Human)
+        .teaching_range([0.0, 600.0]);
 
 pub static SAFEGUARDS_HUMAN_DOLLARS: Field =
     Field::new(Section::Safeguards, "safeguards.human_dollars", stored_in!(Safeguards.human_dollars), DOLLARS)
         .label("Human dollars")
         .help("Dollars that the human costs for one step.")
-        .category(Category::Human);
+        .tag(Tag::Human)
+        .teaching_range([0.0, 5.0]);
 
 const CHECKPOINT_SPACINGS: &[Value] = &[Value::Whole(1), Value::Whole(2), Value::Word("part"), Value::Word("end")];
 /// Going on regardless is allowed, but no search proposes it.

@@ -2,7 +2,7 @@
 
 use super::kinds::{ACCURACY, DOLLARS, FACTOR, FINE_SHARE, SECONDS, SHARE, TOKENS, count, turns};
 use super::task;
-use crate::scenario::field::{Accessor, Category, Field, Storage, UsualSettings, WhenUnset};
+use crate::scenario::field::{Accessor, Field, Storage, Tag, UsualSettings, WhenUnset};
 use crate::scenario::kind::ValueKind;
 use crate::scenario::lock::LockRule;
 use crate::scenario::section::Section;
@@ -47,13 +47,15 @@ pub static STEP_ACCURACY: Field =
     Field::new(Section::Step, "task.step.*.accuracy", stored_in!(Step.accuracy), ACCURACY)
         .label("Accuracy")
         .help("Chance that this step is right.")
-        .when_unset(WhenUnset::Inherits(&task::TASK_ACCURACY));
+        .when_unset(WhenUnset::Inherits(&task::TASK_ACCURACY))
+        .tag(Tag::Accuracy);
 
 pub static STEP_PROMPT_TOKENS: Field =
     Field::new(Section::Step, "task.step.*.prompt_tokens", stored_in!(Step.prompt_tokens), TOKENS)
         .label("Prompt tokens")
         .help("Tokens that each call of this step reads.")
-        .when_unset(WhenUnset::Inherits(&task::TASK_PROMPT_TOKENS));
+        .when_unset(WhenUnset::Inherits(&task::TASK_PROMPT_TOKENS))
+        .tag(Tag::NotForTools);
 
 pub static STEP_ADDED_TOKENS: Field =
     Field::new(Section::Step, "task.step.*.added_tokens", stored_in!(Step.added_tokens), TOKENS)
@@ -65,7 +67,8 @@ pub static STEP_OUTPUT_TOKENS: Field =
     Field::new(Section::Step, "task.step.*.output_tokens", stored_in!(Step.output_tokens), TOKENS)
         .label("Output tokens")
         .help("Tokens that this step writes.")
-        .when_unset(WhenUnset::Inherits(&task::TASK_OUTPUT_TOKENS));
+        .when_unset(WhenUnset::Inherits(&task::TASK_OUTPUT_TOKENS))
+        .tag(Tag::NotForTools);
 
 pub static STEP_SECONDS: Field = Field::new(Section::Step, "task.step.*.seconds", stored_in!(Step.seconds), SECONDS)
     .label("Seconds")
@@ -81,43 +84,52 @@ pub static STEP_PRICE_FACTOR: Field =
     Field::new(Section::Step, "task.step.*.price_factor", stored_in!(Step.price_factor), FACTOR)
         .label("Price factor")
         .help("Multiplies this step's token prices.")
-        .when_unset(WhenUnset::Inherits(&task::TASK_PRICE_FACTOR));
+        .when_unset(WhenUnset::Inherits(&task::TASK_PRICE_FACTOR))
+        .tag(Tag::NotForTools);
 
 pub static STEP_REPEAT: Field =
     Field::new(Section::Step, "task.step.*.repeat", stored_in!(Step.repeat), count(1, MAX_STEPS))
         .label("Repeat")
         .help("This many such steps in a row.")
-        .when_unset(WhenUnset::Is(ONCE));
+        .when_unset(WhenUnset::Is(ONCE))
+        .tag(Tag::DesignChoice)
+        .tag(Tag::ShapesSteps);
 
 pub static STEP_INFERENCE: Field =
     Field::new(Section::Step, "task.step.*.inference", stored_in!(Step.inference), OWN_INFERENCE)
         .label("Inference")
         .help("This step's inference, in place of the lever.")
-        .usually(UsualSettings::All);
+        .usually(UsualSettings::All)
+        .tag(Tag::NotForTools);
 
 pub static STEP_LANE: Field = Field::new(Section::Step, "task.step.*.lane", stored_in!(Step.lane), ValueKind::Text)
     .label("Lane")
-    .help("Neighbouring steps under different labels run side by side.");
+    .help("Neighbouring steps under different labels run side by side.")
+    .tag(Tag::ShapesSteps);
 
 pub static STEP_KIND: Field =
     Field::added(Section::Step, "task.step.*.kind", stored_in!(Step.kind), ValueKind::Choice(StepKind::WORDS))
         .label("Kind")
         .help("A call of a model, or of a tool. A tool uses no tokens, and no lever changes its accuracy.")
-        .when_unset(WhenUnset::Is(MODEL_CALL));
+        .when_unset(WhenUnset::Is(MODEL_CALL))
+        .tag(Tag::ShapesSteps);
 
 pub static STEP_BRANCH: Field =
     Field::added(Section::Step, "task.step.*.branch", stored_in!(Step.branches), ValueKind::Branches)
         .label("Branch")
-        .help("The kinds of request that take this step. Left out, all do.");
+        .help("The kinds of request that take this step. Left out, all do.")
+        .tag(Tag::ShapesSteps);
 
 pub static STEP_PART: Field = Field::added(Section::Step, "task.step.*.part", stored_in!(Step.part), ValueKind::Text)
     .label("Part")
-    .help("The node or agent that owns this step, under a partition.");
+    .help("The node or agent that owns this step, under a partition.")
+    .tag(Tag::ShapesSteps);
 
 pub static STEP_TOOLS: Field =
     Field::added(Section::Step, "task.step.*.tools", stored_in!(Step.tools), count(0, 10_000))
         .label("Tools")
-        .help("How many tools this step sees under a partition, in place of an even share.");
+        .help("How many tools this step sees under a partition, in place of an even share.")
+        .tag(Tag::NotForTools);
 
 pub static STEP_STICKY: Field = Field::added(Section::Step, "task.step.*.sticky", stored_in!(Step.sticky), SHARE)
     .label("Sticky errors")
@@ -140,36 +152,44 @@ pub static STEP_MODEL: Field =
     Field::added(Section::Step, "task.step.*.model", stored_in!(Step.model), ValueKind::Model)
         .label("Model")
         .help("The model that this step runs on, and that its figures were measured on.")
-        .usually(UsualSettings::All);
+        .usually(UsualSettings::All)
+        .tag(Tag::NotForTools);
 
 pub static STEP_INSTEAD_MODEL: Field =
     Field::added(Section::Step, "task.step.*.instead.model", stored_in!(Step.instead_model), ValueKind::Model)
         .label("Model to try")
         .help("A model to try for this step, in place of the one that it was measured on.")
-        .usually(UsualSettings::All);
+        .usually(UsualSettings::All)
+        .tag(Tag::NotForTools);
 
 pub static STEP_INSTEAD_INFERENCE: Field =
     Field::added(Section::Step, "task.step.*.instead.inference", stored_in!(Step.instead_inference), OWN_INFERENCE)
         .label("Inference to try")
         .help("An inference to try for this step, in place of the one that it was measured with.")
-        .usually(UsualSettings::All);
+        .usually(UsualSettings::All)
+        .tag(Tag::NotForTools);
 
 pub static STEP_TURNS: Field = Field::added(Section::Step, "task.step.*.turns", stored_in!(Step.turns), turns(1e4))
     .label("Turns")
-    .help("Makes the step a loop: the median number of turns that it needs. The other keys then describe one turn.");
+    .help("Makes the step a loop: the median number of turns that it needs. The other keys then describe one turn.")
+    .tag(Tag::ShapesSteps)
+    .tag(Tag::NotForTools);
 
 pub static STEP_TURNS_P95: Field =
     Field::added(Section::Step, "task.step.*.turns_p95", stored_in!(Step.turns_p95), turns(1e6))
         .label("Turns at p95")
         .help("95% of runs need at most this many turns. Left out, it is 2.5 times the median.")
-        .needs(LockRule::Loop);
+        .needs(LockRule::Loop)
+        .tag(Tag::ShapesSteps);
 
 pub static STEP_MAX_TURNS: Field =
     Field::added(Section::Step, "task.step.*.max_turns", stored_in!(Step.max_turns), count(1, MAX_STEPS))
         .label("Turn limit")
         .help("A loop that needs more turns than this fails. Left out, it is 250.")
         .needs(LockRule::Loop)
-        .usually(UsualSettings::Numbers(&[10.0, 25.0, 50.0, 100.0, 250.0]));
+        .usually(UsualSettings::Numbers(&[10.0, 25.0, 50.0, 100.0, 250.0]))
+        .tag(Tag::DesignChoice)
+        .tag(Tag::ShapesSteps);
 
 pub static STEP_CHECK: Field = Field::new(
     Section::Step,
@@ -180,7 +200,7 @@ pub static STEP_CHECK: Field = Field::new(
 .label("Check")
 .help("A checkpoint after this step: a table of keys laid over [safeguards]. true is { gate = true }.")
 .when_unset(WhenUnset::Is(NO_CHECK))
-.category(Category::StepCheck);
+.tag(Tag::StepCheck);
 
 pub static STEP_CHECK_COVERS: Field = Field::new(
     Section::Step,
@@ -190,7 +210,7 @@ pub static STEP_CHECK_COVERS: Field = Field::new(
 )
 .label("Check covers")
 .help("The check judges and retries at most this many steps, counting back from its own.")
-.category(Category::StepCheck);
+.tag(Tag::StepCheck);
 
 /// Every inference but `mixed`, which is a way to share out the others.
 const OWN_INFERENCE: ValueKind = ValueKind::Choice(Inference::WORDS.split_at(4).0);

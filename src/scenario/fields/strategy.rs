@@ -1,6 +1,7 @@
 //! The keys of `[strategy]`.
 
 use super::kinds::count;
+use crate::scenario::field::Tag;
 use crate::scenario::field::{Field, UsualSettings};
 use crate::scenario::kind::ValueKind;
 use crate::scenario::lock::LockRule;
@@ -43,14 +44,16 @@ pub static STRATEGY_PARTITION: Field = Field::new(
 .label("Actions")
 .help("A is what a step may do: one global set of tools, or a share for each node or agent.")
 .symbol("A")
-.usually(UsualSettings::All);
+.usually(UsualSettings::All)
+.tag(Tag::DividesWork);
 
 pub static STRATEGY_PARTS: Field =
     Field::new(Section::Strategy, "strategy.parts", stored_in!(Strategy.parts), count(2, 1000))
         .label("parts")
         .help("How many nodes or agents share the steps and the tools.")
         .needs(LockRule::UnlabelledPartition)
-        .usually(UsualSettings::Numbers(&[2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]));
+        .usually(UsualSettings::Numbers(&[2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]))
+        .tag(Tag::DividesWork);
 
 pub static STRATEGY_TOPOLOGY: Field = Field::new(
     Section::Strategy,
@@ -61,7 +64,8 @@ pub static STRATEGY_TOPOLOGY: Field = Field::new(
 .label("topology")
 .help("How the parts are joined: one after another, under a lead, or side by side.")
 .needs(LockRule::Partition)
-.usually(UsualSettings::All);
+.usually(UsualSettings::All)
+.tag(Tag::DividesWork);
 
 pub static STRATEGY_INFERENCE: Field = Field::new(
     Section::Strategy,
@@ -94,4 +98,5 @@ pub static STRATEGY_ROUNDS: Field =
         .help("Rounds of negotiation over each handoff and merge: the receiver is probed, the sender redrafts.")
         .symbol("C")
         .needs(LockRule::Agents)
-        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0, 4.0]));
+        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0, 4.0]))
+        .tag(Tag::DividesWork);

@@ -2,7 +2,9 @@
 
 use super::evidence;
 use super::kinds::{ACCURACY, DOLLARS, FACTOR, FINE_SHARE, SECONDS, SHARE, TOKENS, count, real};
+use super::literature;
 use crate::base::number::round_significant;
+use crate::scenario::field::Tag;
 use crate::scenario::field::{Accessor, Field, Storage, UsualSettings};
 use crate::scenario::lock::LockRule;
 use crate::scenario::section::Section;
@@ -34,13 +36,15 @@ pub static TASK_STEPS: Field =
     Field::new(Section::Task, "task.steps", stored_in!(Scenario.task.steps), count(1, MAX_STEPS))
         .label("Steps")
         .help("How many steps a run takes. Each is one more factor in the product.")
-        .needs(LockRule::CountedSteps);
+        .needs(LockRule::CountedSteps)
+        .tag(Tag::ShapesSteps);
 
 pub static TASK_ACCURACY: Field =
     Field::new(Section::Task, "task.accuracy", stored_in!(Scenario.task.accuracy), ACCURACY)
         .label("Step accuracy")
         .help("Chance that one step is right, with a plain prompt, no history and no choice of tool.")
-        .needs(LockRule::InheritingStep);
+        .needs(LockRule::InheritingStep)
+        .tag(Tag::Accuracy);
 
 pub static TASK_TOOLS: Field =
     Field::new(Section::Task, "task.tools", stored_in!(Scenario.task.tools), count(0, 10_000))
@@ -51,7 +55,8 @@ pub static TASK_PROMPT_TOKENS: Field =
     Field::new(Section::Task, "task.prompt_tokens", stored_in!(Scenario.task.prompt_tokens), TOKENS)
         .label("Prompt tokens")
         .help("Tokens that every call reads.")
-        .needs(LockRule::InheritingStep);
+        .needs(LockRule::InheritingStep)
+        .tag(Tag::StepCost);
 
 pub static TASK_ADDED_TOKENS: Field =
     Field::new(Section::Task, "task.added_tokens", stored_in!(Scenario.task.added_tokens), TOKENS)
@@ -63,7 +68,8 @@ pub static TASK_OUTPUT_TOKENS: Field =
     Field::new(Section::Task, "task.output_tokens", stored_in!(Scenario.task.output_tokens), TOKENS)
         .label("Output tokens")
         .help("Tokens that each step writes.")
-        .needs(LockRule::InheritingStep);
+        .needs(LockRule::InheritingStep)
+        .tag(Tag::StepCost);
 
 pub static TASK_SECONDS: Field = Field::new(Section::Task, "task.seconds", stored_in!(Scenario.task.seconds), SECONDS)
     .label("Step seconds")
@@ -73,13 +79,15 @@ pub static TASK_SECONDS: Field = Field::new(Section::Task, "task.seconds", store
 pub static TASK_DOLLARS: Field = Field::new(Section::Task, "task.dollars", stored_in!(Scenario.task.dollars), DOLLARS)
     .label("Step dollars")
     .help("Dollars that each step costs, on top of its tokens.")
-    .needs(LockRule::InheritingStep);
+    .needs(LockRule::InheritingStep)
+    .tag(Tag::StepCost);
 
 pub static TASK_PRICE_FACTOR: Field =
     Field::new(Section::Task, "task.price_factor", stored_in!(Scenario.task.price_factor), FACTOR)
         .label("Price factor")
         .help("Multiplies a step's token prices: a cheaper or dearer model.")
-        .needs(LockRule::InheritingStep);
+        .needs(LockRule::InheritingStep)
+        .tag(Tag::StepCost);
 
 pub static TASK_COUPLING: Field = Field::new(Section::Task, "task.coupling", stored_in!(Scenario.task.coupling), SHARE)
     .label("Coupling")
@@ -89,7 +97,7 @@ pub static TASK_NOVELTY: Field =
     Field::new(Section::Task, "task.novelty", stored_in!(Scenario.task.novelty), FINE_SHARE)
         .label("Novelty")
         .help("Chance, at a junction of a graph, that the request needs a path nobody drew.")
-        .evidence(evidence::CONTROL_FLOW);
+        .literature(literature::CONTROL_FLOW);
 
 pub static TASK_RECOVERY: Field = Field::new(Section::Task, "task.recovery", stored_in!(Scenario.task.recovery), SHARE)
     .label("Recovery")
@@ -97,22 +105,28 @@ pub static TASK_RECOVERY: Field = Field::new(Section::Task, "task.recovery", sto
 
 pub static TASK_STICKY: Field = Field::new(Section::Task, "task.sticky", stored_in!(Scenario.task.sticky), SHARE)
     .label("Sticky errors")
-    .help("Share of errors that every retry and every voter repeats.");
+    .help("Share of errors that every retry and every voter repeats.")
+    .teaching_range([0.0, 0.6])
+    .tag(Tag::Countable);
 
 pub static TASK_SPREAD: Field =
     Field::new(Section::Task, "task.spread", stored_in!(Scenario.task.spread), real(0.0, 50.0, -1))
         .label("Spread")
-        .help("Variance of difficulty from one request to the next. At 0 all are equally hard.");
+        .help("Variance of difficulty from one request to the next. At 0 all are equally hard.")
+        .evidence(&[evidence::SPREAD]);
 
 pub static TASK_WRONG_AGREEMENT: Field =
     Field::new(Section::Task, "task.wrong_agreement", stored_in!(Scenario.task.wrong_agreement), SHARE)
         .label("Wrong agreement")
-        .help("Chance that a wrong voter gives the one tempting wrong answer.");
+        .help("Chance that a wrong voter gives the one tempting wrong answer.")
+        .teaching_range([0.5, 1.0])
+        .tag(Tag::Countable);
 
 pub static TASK_FAILS: Field = Field::added(Section::Task, "task.fails", stored_in!(Scenario.task.fails), FINE_SHARE)
     .label("Loud failures")
     .help("Chance that one execution of a step fails loudly: a timeout, a tool error or a refusal.")
-    .needs(LockRule::InheritingStep);
+    .needs(LockRule::InheritingStep)
+    .tag(Tag::Countable);
 
 pub static TASK_FAIL_RETRIES: Field =
     Field::added(Section::Task, "task.fail_retries", stored_in!(Scenario.task.fail_retries), count(0, 100))
@@ -129,7 +143,8 @@ pub static TASK_MEAN_ACCURACY: Field = Field::new(
     ACCURACY,
 )
 .label("Mean accuracy")
-.help("The mean of the steps' own accuracies. Moving it scales every step's error together.");
+.help("The mean of the steps' own accuracies. Moving it scales every step's error together.")
+.tag(Tag::Accuracy);
 
 fn mean_accuracy(scenario: &Scenario) -> Value {
     Value::Share(Probability::clamped(round_significant(scenario.task.mean_accuracy(), 10)))

@@ -2,7 +2,8 @@
 
 use super::evidence;
 use super::kinds::{AGREEMENT, DOLLARS, FINE_SHARE, JUDGES, SECONDS, SHARE, TOKENS, count};
-use crate::scenario::field::{Category, Field, UsualSettings};
+use super::literature;
+use crate::scenario::field::{Field, Tag, UsualSettings};
 use crate::scenario::kind::ValueKind;
 use crate::scenario::lock::LockRule;
 use crate::scenario::section::Section;
@@ -30,8 +31,11 @@ pub static WHOLE_RUN_GATE_RECALL: Field =
     Field::new(Section::WholeRun, "whole_run.gate_recall", stored_in!(Scenario.whole_run.gate.recall), SHARE)
         .label("Final gate recall")
         .help("Share of wrong answers that the gate rejects.")
-        .evidence(evidence::GATE_RECALL)
-        .category(Category::GateDetail);
+        .literature(literature::GATE_RECALL)
+        .tag(Tag::GateDetail)
+        .evidence(&[evidence::JUDGE_RECALL, evidence::TEST_RECALL])
+        .teaching_range([0.05, 0.95])
+        .tag(Tag::Countable);
 
 pub static WHOLE_RUN_GATE_FALSE_ALARM: Field = Field::new(
     Section::WholeRun,
@@ -41,26 +45,31 @@ pub static WHOLE_RUN_GATE_FALSE_ALARM: Field = Field::new(
 )
 .label("Final gate false alarm")
 .help("Share of right answers that the gate rejects.")
-.evidence(evidence::GATE_FALSE_ALARM)
-.category(Category::GateDetail);
+.literature(literature::GATE_FALSE_ALARM)
+.tag(Tag::GateDetail)
+.evidence(&[evidence::JUDGE_FALSE_ALARM])
+.teaching_range([0.0, 0.11])
+.tag(Tag::Countable);
 
 pub static WHOLE_RUN_GATE_TOKENS: Field =
     Field::new(Section::WholeRun, "whole_run.gate_tokens", stored_in!(Scenario.whole_run.gate.tokens), TOKENS)
         .label("Final gate tokens")
         .help("Tokens that the gate reads each time.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .teaching_range([0.0, 2000.0]);
 
 pub static WHOLE_RUN_GATE_SECONDS: Field =
     Field::new(Section::WholeRun, "whole_run.gate_seconds", stored_in!(Scenario.whole_run.gate.seconds), SECONDS)
         .label("Final gate seconds")
         .help("Seconds that the gate takes each time.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .teaching_range([0.0, 2.0]);
 
 pub static WHOLE_RUN_GATE_DOLLARS: Field =
     Field::new(Section::WholeRun, "whole_run.gate_dollars", stored_in!(Scenario.whole_run.gate.dollars), DOLLARS)
         .label("Final gate dollars")
         .help("Dollars that the gate costs each time, on top of its tokens.")
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail);
 
 pub static WHOLE_RUN_GATE_JUDGES: Field =
     Field::added(Section::WholeRun, "whole_run.gate_judges", stored_in!(Scenario.whole_run.gate.judges), JUDGES)
@@ -68,7 +77,8 @@ pub static WHOLE_RUN_GATE_JUDGES: Field =
         .help("How many judges sit on the gate's panel. Each is paid for.")
         .needs(LockRule::FinalGate)
         .usually(UsualSettings::Numbers(&[1.0, 3.0, 5.0]))
-        .category(Category::GateDetail);
+        .tag(Tag::GateDetail)
+        .tag(Tag::DesignChoice);
 
 pub static WHOLE_RUN_GATE_AGREEMENT: Field = Field::added(
     Section::WholeRun,
@@ -80,7 +90,8 @@ pub static WHOLE_RUN_GATE_AGREEMENT: Field = Field::added(
 .help("Share of judges that must pass an answer; always more than half.")
 .needs(LockRule::FinalGate)
 .usually(UsualSettings::Numbers(&[0.5, 0.75, 1.0]))
-.category(Category::GateDetail);
+.tag(Tag::GateDetail)
+.tag(Tag::DesignChoice);
 
 pub static WHOLE_RUN_GATE_CORRELATION: Field = Field::added(
     Section::WholeRun,
@@ -91,11 +102,13 @@ pub static WHOLE_RUN_GATE_CORRELATION: Field = Field::added(
 .label("Final gate correlation")
 .help("How alike two judges' verdicts are. At 1 a panel is no better than one judge.")
 .needs(LockRule::FinalGate)
-.category(Category::GateDetail);
+.tag(Tag::GateDetail)
+.evidence(&[evidence::JUDGE_CORRELATION]);
 
 pub static WHOLE_RUN_RESTARTS: Field =
     Field::new(Section::WholeRun, "whole_run.restarts", stored_in!(Scenario.whole_run.restarts), count(0, 100))
         .label("Restarts")
         .help("How often a stopped run starts again from the top.")
         .needs(LockRule::StoppableRun)
-        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0]));
+        .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0]))
+        .tag(Tag::DesignChoice);

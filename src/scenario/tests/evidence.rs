@@ -1,12 +1,13 @@
 //! Ranges, calibration, and what a value rests on.
 
+use std::collections::BTreeSet;
+
 use crate::base::SourceText;
 use crate::engine::tests::scenario;
 use crate::engine::{CompiledScenario, evaluate, warnings};
-use crate::scenario::basis::{Basis, FINDINGS, Finding, RangeSource};
 use crate::scenario::calibration::values_of;
 use crate::scenario::edit::edited;
-use crate::scenario::{Key, Layer, Scenario, Section, changes, write};
+use crate::scenario::{Evidence, Field, Key, Layer, Scenario, Section, Source, changes, fields, write};
 
 const FILE: &str = "version = 2
 [[task.step]]
@@ -88,19 +89,16 @@ fn calibration_raises_a_plain_chain_and_can_be_undone() {
     assert_eq!((1000.0 * evaluate(&calibrated).success).round(), 547.0);
     assert_eq!(calibrated.textbook(), scenario("ten-agents"));
     assert_eq!(calibrated.safeguards.gate, Scenario::default().safeguards.gate);
-    assert_eq!(scenario("task.spread=0.5").calibrated(&[]).task.spread, 0.5);
+    assert_eq!(scenario("task.spread=0.5").calibrated().task.spread, 0.5);
 }
 
 #[test]
 fn a_gate_is_calibrated_only_by_its_own_layer() {
-    let basis = |layers: &str| {
-        let scenario = scenario(layers);
-        key("safeguards.gate_recall", &scenario).basis(&scenario)
-    };
-    assert_eq!(basis("calibrated"), Basis::Teaching);
-    assert!(matches!(basis("llm-judge"), Basis::Calibrated(finding) if finding.bounds == [0.28, 0.68]));
-    assert!(matches!(basis("test-suite"), Basis::Calibrated(finding) if finding.bounds == [0.75, 0.88]));
-    assert_eq!(basis("test-suite safeguards.gate_recall=0.9"), Basis::Given);
+    let source = |layers: &str| scenario(layers).source(&fields::SAFEGUARDS_GATE_RECALL);
+    assert_eq!(source("calibrated"), Source::Default);
+    assert!(matches!(source("llm-judge"), Source::Evidence(evidence) if evidence.bounds == [0.28, 0.68]));
+    assert!(matches!(source("test-suite"), Source::Evidence(evidence) if evidence.bounds == [0.75, 0.88]));
+    assert_eq!(source("test-suite safeguards.gate_recall=0.9"), Source::User);
 }
 
 #[test]
@@ -110,7 +108,7 @@ fn every_assumption_lies_in_its_range_and_a_teaching_range_reaches_no_effect() {
             let Some(range) = key.range(&scenario) else { continue };
             let [low, high] = range.bounds;
             assert!((low..=high).contains(&key.get(&scenario).number().unwrap()), "{key:?}");
-            if range.source == RangeSource::Teaching && key.field.key.ends_with("factor") {
+            if range.source == Source::Default && key.field.key.ends_with("factor") {
                 assert!(range.bounds.contains(&1.0), "{key:?}");
             }
         }
@@ -128,11 +126,13 @@ fn the_page_on_evidence_has_each_value_with_its_range_and_source() {
     let page = include_str!("../../../docs/model.md");
     let rows: Vec<&str> =
         page.split("| key | layer |").nth(1).unwrap().lines().skip(2).take_while(|line| !line.is_empty()).collect();
-    let row_of = |finding: &Finding| {
-        let field = finding.fields[0];
-        let (_, value) = values_of(finding.layer).find(|(set, _)| *set == field).unwrap();
-        let (key, default, [low, high]) = (field.key, field.get(&Scenario::default()), finding.bounds);
-        format!("| `{key}` | `{}` | {default} | {value} | {low} to {high} | {} |", finding.layer, finding.source)
+    let row_of = |field: &Field, evidence: &Evidence| {
+        let (_, value) = values_of(evidence.layer).find(|(set, _)| *set == field).unwrap();
+        let (key, default, [low, high]) = (field.key, field.get(&Scenario::default()), evidence.bounds);
+        format!("| `{key}` | `{}` | {default} | {value} | {low} to {high} | {} |", evidence.layer, evidence.citation)
     };
-    assert_eq!(rows, FINDINGS.iter().map(row_of).collect::<Vec<_>>());
+    // The final gate has the evidence of the other.
+    let with_evidence = Field::top_level().filter(|field| field.section != Section::WholeRun);
+    let wanted = with_evidence.flat_map(|field| field.evidence.iter().map(move |evidence| row_of(field, evidence)));
+    assert_eq!(BTreeSet::from_iter(rows.into_iter().map(String::from)), wanted.collect());
 }

@@ -7,8 +7,10 @@ use super::state::App;
 use crate::analysis::calibration::Switch;
 use crate::analysis::calibration::report::sentences;
 use crate::measure::layers::Input;
+use crate::scenario::Key;
+use crate::scenario::Source;
+use crate::scenario::StandIn;
 use crate::scenario::calibration::switched_values;
-use crate::scenario::{Key, Origin};
 use crate::ui::context::Requests;
 use crate::ui::jobs::{Job, Question};
 use crate::ui::message::Tone;
@@ -23,21 +25,21 @@ impl App {
             return requests.say(Tone::Plain, GUESS_FIRST);
         }
         let document = self.document();
-        let textbook = document.given().textbook(document.scenario());
-        let calibrated = document.given().calibrated(document.scenario());
+        let textbook = document.scenario().textbook();
+        let calibrated = document.scenario().calibrated();
         if textbook == calibrated {
             return requests.say(Tone::Plain, NOTHING_TO_SWITCH);
         }
-        let next = if document.is_calibrated() { textbook.clone() } else { calibrated.clone() };
+        let next = if document.scenario().is_calibrated() { textbook.clone() } else { calibrated.clone() };
         if self.lesson.is_none() {
-            self.own_document.switch_to(next);
+            self.own_document.commit(next, None);
         }
         self.switch_to_explain = Some(Job::new(&Arc::new(textbook), Question::Switch(Arc::new(calibrated))));
     }
 
     pub(super) fn explain_switch(&mut self, switch: &Switch, requests: &mut Requests) {
         self.switch_to_explain = None;
-        let state = match (&self.lesson, self.document().is_calibrated()) {
+        let state = match (&self.lesson, self.document().scenario().is_calibrated()) {
             (Some(_), _) => "A lesson keeps its values.",
             (None, true) => "Now calibrated.",
             (None, false) => "Now textbook.",
@@ -54,7 +56,10 @@ impl App {
         let has_file = document.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
         let opened = document.baseline();
         has_file
-            && matches!(document.given().origin(Key::accuracy(scenario), scenario), Origin::User | Origin::SharedOut)
+            && matches!(
+                scenario.source(Key::accuracy(scenario)),
+                Source::User | Source::Measured | Source::StandIn(StandIn::SharedOut)
+            )
             && switched_values().any(|(field, _)| field.get(&opened) != field.get(scenario))
     }
 }

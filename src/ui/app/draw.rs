@@ -78,7 +78,7 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
 /// Marks a calibrated scenario at the end of the line, and returns the rest. The Board has the mark on its outcomes.
 fn calibration_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
     const MARK: &str = " calibrated ";
-    if app.view() == View::Board || app.dialog().is_some() || !app.document().is_calibrated() {
+    if app.view() == View::Board || app.dialog().is_some() || !app.document().scenario().is_calibrated() {
         return line;
     }
     let style = canvas.theme.selected();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::scenario::{Given, Preset, Scenario};
+use crate::scenario::{Preset, Scenario};
 
 /// The oldest boards are forgotten once all of them take more than this.
 const MOST_BYTES: usize = 64 << 20;
@@ -12,7 +12,6 @@ const MOST_BYTES: usize = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub scenario: Arc<Scenario>,
-    pub given: Arc<Given>,
     /// The built-in task that was picked in place of the opened layers, if one was.
     pub task: Option<&'static Preset>,
 }

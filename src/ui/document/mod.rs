@@ -10,7 +10,8 @@ use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::measure::layers::{Input, Recipe};
-use crate::scenario::{Given, Key, Name, Preset, PresetKind, Scenario, Section, rebase};
+use crate::scenario::Source;
+use crate::scenario::{Key, Name, Preset, PresetKind, Scenario, rebase};
 use history::{History, Snapshot};
 
 /// A terminal takes no longer line than this, so a longer command could not be pasted into one.
@@ -43,17 +44,15 @@ enum LastChange {
 
 impl Document {
     pub fn open(recipe: Recipe) -> Result<Self> {
-        let built = recipe.build_in_full()?;
-        let mut document = Self { recipe, ..Self::of(built.scenario, None) };
-        document.now.given = Arc::new(built.given);
-        Ok(document)
+        let scenario = recipe.build()?;
+        Ok(Self { recipe, ..Self::of(scenario, None) })
     }
 
     /// A document that no layers gave, with changes measured from `before`.
     pub fn of(scenario: Scenario, before: Option<Arc<Scenario>>) -> Self {
         Self {
             recipe: Recipe::default(),
-            now: Snapshot { given: Arc::new(Given::nothing_of(&scenario)), scenario: Arc::new(scenario), task: None },
+            now: Snapshot { scenario: Arc::new(scenario), task: None },
             history: History::default(),
             pin: None,
             before,
@@ -66,15 +65,6 @@ impl Document {
 
     pub fn scenario(&self) -> &Arc<Scenario> {
         &self.now.scenario
-    }
-
-    /// Who gave each of the scenario's values.
-    pub fn given(&self) -> &Given {
-        &self.now.given
-    }
-
-    pub fn is_calibrated(&self) -> bool {
-        self.given().is_calibrated(self.scenario())
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -118,38 +108,27 @@ impl Document {
     }
 
     /// Puts a scenario on the board, where undo can take it back. `mover` is the lever that made it, if one did.
-    pub fn commit(&mut self, scenario: Scenario, moved_lever: Option<Lever>) {
-        let mut given = self.given().clone();
-        // What a built-in strategy sets is not the user's.
-        if scenario.lineage.strategy == self.scenario().lineage.strategy {
-            given.state_changes(self.scenario(), &scenario);
-        }
+    pub fn commit(&mut self, mut scenario: Scenario, moved_lever: Option<Lever>) {
         if let Some(key) = moved_lever.as_ref().and_then(Lever::key) {
-            given.state(key, &scenario);
+            scenario.record_source(key, Source::User);
         }
         let change = moved_lever.map_or(LastChange::Other, LastChange::By);
-        self.change_to(Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: self.now.task }, change);
-    }
-
-    /// Puts the board's textbook or calibrated form in its place. No value becomes the user's by that.
-    pub fn switch_to(&mut self, scenario: Scenario) {
-        self.change_to(Snapshot { scenario: Arc::new(scenario), ..self.now.clone() }, LastChange::Other);
+        self.change_to(Snapshot { scenario: Arc::new(scenario), task: self.now.task }, change);
     }
 
     /// Puts a key back as it was opened, or as calibration has it since. It is then the user's only if it was so then.
     pub fn restore(&mut self, key: Key) -> Result<()> {
-        let opened = Recipe::of(self.layers().inputs).build_in_full()?.given;
-        let baseline = if self.is_calibrated() { opened.calibrated(&self.baseline()) } else { self.baseline() };
-        let scenario = key.with(self.scenario(), key.get(&baseline))?;
-        self.commit(scenario, Some(Lever::Key(key)));
-        Arc::make_mut(&mut self.now.given).copy_key(key, &opened, &self.now.scenario);
+        let baseline = if self.scenario().is_calibrated() { self.baseline().calibrated() } else { self.baseline() };
+        let mut scenario = key.with(self.scenario(), key.get(&baseline))?;
+        scenario.record_source(key, baseline.own_source(key));
+        self.change_to(Snapshot { scenario: Arc::new(scenario), task: self.now.task }, LastChange::By(Lever::Key(key)));
         Ok(())
     }
 
     fn change_to(&mut self, new: Snapshot, change: LastChange) {
         if new.scenario == self.now.scenario {
-            self.now.task = new.task;
-            self.now.given = new.given;
+            // Only the sources can have changed, and that is nothing to undo.
+            self.now = new;
             return;
         }
         let old = std::mem::replace(&mut self.now, new);
@@ -163,19 +142,15 @@ impl Document {
 
     /// Takes a built-in task, under the design that is on the board. A pattern brings its own design.
     pub fn use_task(&mut self, preset: &'static Preset) -> Result<()> {
-        let (mut scenario, mut given) = (Scenario::default(), Given::default());
-        given.apply_preset(preset, &mut scenario)?;
+        let mut scenario = Scenario::default();
+        preset.apply(&mut scenario)?;
         if preset.kind != PresetKind::Pattern {
             scenario = scenario.with_design_of(self.scenario());
-            let of_design = Section::Safeguards.fields().chain(Section::WholeRun.fields());
-            for field in of_design.filter(|field| !field.is_about_human()) {
-                given.copy_key(field.into(), self.given(), &scenario);
-            }
         }
-        if self.is_calibrated() {
-            scenario = given.calibrated(&scenario);
+        if self.scenario().is_calibrated() {
+            scenario = scenario.calibrated();
         }
-        let snapshot = Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: Some(preset) };
+        let snapshot = Snapshot { scenario: Arc::new(scenario), task: Some(preset) };
         self.change_to(snapshot, LastChange::Other);
         // Figures on different tasks are not worth comparing.
         self.before = None;
@@ -187,8 +162,7 @@ impl Document {
 
     /// Goes back to what was opened.
     pub fn reset(&mut self) -> Result<()> {
-        let built = self.recipe.build_in_full()?;
-        let opened = Snapshot { scenario: Arc::new(built.scenario), given: Arc::new(built.given), task: None };
+        let opened = Snapshot { scenario: Arc::new(self.recipe.build()?), task: None };
         self.change_to(opened, LastChange::Other);
         Ok(())
     }
@@ -248,25 +222,16 @@ impl Document {
     ///
     /// Levers that were moved on the board stay where they are, unless the edit moved them too.
     pub fn follow(&mut self, reread: Recipe) -> Result<bool> {
-        let old = self.recipe.build_in_full()?;
-        let new = reread.build_in_full()?;
+        let old = self.recipe.build()?;
+        let new = reread.build()?;
         self.recipe = reread;
-        let mut given = self.given().clone();
-        given.follow(&old.given, &new.given);
-        if new.scenario == old.scenario {
-            if self.now.task.is_none() {
-                self.now.given = Arc::new(given);
-            }
-            return Ok(false);
-        }
-        let (scenario, given) = match self.now.task {
-            Some(_) => (new.scenario, new.given),
-            None => (rebase(&old.scenario, self.scenario(), &new.scenario), given),
+        let has_changed = new != old;
+        let scenario = match self.now.task {
+            Some(_) if !has_changed => return Ok(false),
+            Some(_) => new,
+            None => rebase(&old, self.scenario(), &new),
         };
-        self.change_to(
-            Snapshot { scenario: Arc::new(scenario), given: Arc::new(given), task: None },
-            LastChange::Other,
-        );
-        Ok(true)
+        self.change_to(Snapshot { scenario: Arc::new(scenario), task: None }, LastChange::Other);
+        Ok(has_changed)
     }
 }

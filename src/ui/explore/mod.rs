@@ -19,11 +19,12 @@ use super::jobs::{AxisSpec, Exploration, ExploreQuestion, GoalSpec, Job, JobResu
 use super::message::Tone;
 use crate::analysis::advise::halved;
 use crate::analysis::evaluate::requirement::{Relation, Requirement};
-use crate::analysis::search::Findings;
+use crate::analysis::search::SearchResult;
 use crate::analysis::sweep::axis::{Axis, parse_values};
 use crate::analysis::wording::{figures, words};
 use crate::base::Result;
 use crate::engine::Figure;
+use crate::scenario::Tag;
 use crate::scenario::{Field, Key, KeyScope, PresetKind, Scenario, Section, ValueKind, fields, preset};
 use limits::{SearchLimits, typed_form};
 
@@ -89,7 +90,7 @@ fn can_vary(key: Key, scenario: &Scenario) -> bool {
 }
 
 fn keys_to_vary(scenario: &Scenario) -> Vec<Key> {
-    let step_fields = || Section::Step.fields().filter(|field| !field.belongs_to_check());
+    let step_fields = || Section::Step.fields().filter(|field| !field.has(Tag::StepCheck));
     let mut keys = Vec::from_iter(Some(Key::accuracy(scenario)).filter(|key| !key.is(&fields::TASK_ACCURACY)));
     keys.extend(Field::top_level().map(Key::from));
     keys.extend(Key::in_section(Section::Branches, scenario));
@@ -189,7 +190,7 @@ impl ExploreView {
             }
             Exploration::Advice(advice) => (0, advice.moves.len() + advice.steps.len()),
             // The best design comes after the front, unless it is on it.
-            Exploration::Findings(findings) => {
+            Exploration::SearchResult(findings) => {
                 let best = findings.best.as_ref().map(|best| &best.set);
                 match findings.front.iter().position(|found| Some(&found.set) == best) {
                     Some(place) => (place, findings.front.len()),
@@ -259,8 +260,8 @@ impl ExploreView {
                 Some(stepped(cursor, right, count))
             }
             // Up and down go back to the best design.
-            Exploration::Findings(_) if down != 0 => None,
-            Exploration::Findings(findings) => Some(along_front(findings, cursor, right)),
+            Exploration::SearchResult(_) if down != 0 => None,
+            Exploration::SearchResult(findings) => Some(along_front(findings, cursor, right)),
             _ => Some(stepped(cursor, right + down, count)),
         };
     }
@@ -298,7 +299,7 @@ impl ExploreView {
                 Some(advised) => advised.key.with(explored, advised.value.clone()),
                 None => Ok(halved(explored, advice.steps.get(cursor - advice.moves.len())?.entries.clone())),
             },
-            Exploration::Findings(findings) => {
+            Exploration::SearchResult(findings) => {
                 Ok(findings.front.get(cursor).or(findings.best.as_ref())?.scenario.clone())
             }
             Exploration::Refused(_) => return None,
@@ -415,7 +416,7 @@ impl ExploreView {
 }
 
 /// From a best design that is not on the front, the walk starts at the front's nearest cost.
-fn along_front(findings: &Findings, cursor: usize, by: isize) -> usize {
+fn along_front(findings: &SearchResult, cursor: usize, by: isize) -> usize {
     let front = &findings.front;
     if cursor < front.len() {
         return stepped(cursor, by, front.len());

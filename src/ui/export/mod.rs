@@ -40,8 +40,7 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
         FileKind::Markdown => {
             app.run_jobs(&[Queue::Figures], work).await;
             let command = app.document().command().unwrap_or_else(|| NO_COMMAND.into());
-            takeaway::markdown(&app.context().solved().compiled, app.document().given(), app.rank_by, &command, work)
-                .await
+            takeaway::markdown(&app.context().solved().compiled, app.rank_by, &command, work).await
         }
         FileKind::Svg => {
             app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;

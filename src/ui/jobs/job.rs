@@ -10,10 +10,18 @@ use crate::engine::Figure;
 use crate::scenario::{Key, Preset, Scenario, Value};
 use crate::ui::document::Document;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Job {
     pub scenario: Arc<Scenario>,
     pub question: Question,
+}
+
+/// Intervals follow from the values' sources, so those count too.
+impl PartialEq for Job {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_scenario = || self.scenario == other.scenario && self.scenario.has_sources_of(&other.scenario);
+        self.question == other.question && (Arc::ptr_eq(&self.scenario, &other.scenario) || has_same_scenario())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

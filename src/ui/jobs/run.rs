@@ -228,12 +228,12 @@ async fn search(
     let mut steps = 0;
     loop {
         if let Some(mut findings) = searching.step() {
-            publish(JobResult::Exploration(Arc::new(Exploration::Findings(findings.clone()))));
+            publish(JobResult::Exploration(Arc::new(Exploration::SearchResult(findings.clone()))));
             findings.weigh(scenario, by, work).await;
-            return Exploration::Findings(findings);
+            return Exploration::SearchResult(findings);
         }
         if steps % STEPS_BETWEEN_FINDINGS == 0 {
-            publish(JobResult::Exploration(Arc::new(Exploration::Findings(search.findings().await))));
+            publish(JobResult::Exploration(Arc::new(Exploration::SearchResult(search.findings().await))));
         }
         steps += 1;
         pause().await;

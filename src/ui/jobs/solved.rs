@@ -8,7 +8,7 @@ use crate::analysis::advise::{Advice, Move};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::Design;
 use crate::analysis::explain::outline::{Outline, PathLinkId};
-use crate::analysis::search::Findings;
+use crate::analysis::search::SearchResult;
 use crate::analysis::simulate::report::Story;
 use crate::analysis::solve::{Goal, Solution};
 use crate::analysis::sweep::Sweep;
@@ -124,6 +124,6 @@ pub enum Exploration {
     /// With a sweep around the answer.
     Solution(Goal, Box<Solution>, Sweep),
     Advice(Advice),
-    Findings(Findings),
+    SearchResult(SearchResult),
     Refused(Error),
 }

@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{SetupRow, SetupView};
-use crate::analysis::explain::inputs::InputBasis;
+use crate::analysis::explain::inputs::InputSource;
 use crate::analysis::wording::words;
-use crate::scenario::{Given, Key, KeyScope, Name, Origin, Scenario, Section, Value, ValueKind, fields};
+use crate::scenario::{Key, KeyScope, Name, Scenario, Section, Value, ValueKind, fields};
 use crate::ui::canvas::{Canvas, LineWriter, go_to, scrolled, width};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
@@ -56,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Contex
         }
     }
     canvas.scrollbar(area, cursor, entries.len());
-    explanation(&entries[cursor], scenario, context.document.given())
+    explanation(&entries[cursor], scenario)
 }
 
 fn adds_name(key: Key) -> bool {
@@ -64,7 +64,7 @@ fn adds_name(key: Key) -> bool {
 }
 
 /// The line that explains the selected row.
-fn explanation(row: &SetupRow, scenario: &Scenario, given: &Given) -> String {
+fn explanation(row: &SetupRow, scenario: &Scenario) -> String {
     match *row {
         SetupRow::Key(key) if adds_name(key) => format!("{} Enter asks for it.", key.field.help),
         SetupRow::Key(key) if key.trial_key(scenario).is_some() => {
@@ -81,7 +81,7 @@ fn explanation(row: &SetupRow, scenario: &Scenario, given: &Given) -> String {
         SetupRow::Key(key) => {
             let help = format!("{} ({})", key_help(key, scenario).trim(), key.field.kind.describe());
             let idle_range = key.idle_range_note(scenario).map(|note| format!("{note}."));
-            let note = idle_range.or_else(|| InputBasis::of(key, scenario, given)?.source());
+            let note = idle_range.or_else(|| InputSource::of(key, scenario)?.citation());
             [help].into_iter().chain(note).collect::<Vec<_>>().join(" ")
         }
         SetupRow::Step(_) => format!("Enter shows the step's keys, its name and lane among them. {STEP_KEYS}"),
@@ -197,8 +197,8 @@ fn key_row(writer: &mut LineWriter, context: &Context, baseline: &Scenario, key:
 /// Writes the kind of number that a key holds. A teaching value is the usual kind, and is named only when selected.
 fn basis_and_help(writer: &mut LineWriter, context: &Context, key: Key, selected: bool) {
     let style = writer.theme().dim();
-    let basis = InputBasis::of(key, context.scenario(), context.document.given());
-    match basis.filter(|basis| selected || basis.origin != Origin::Teaching) {
+    let basis = InputSource::of(key, context.scenario());
+    match basis.filter(|basis| selected || !basis.source.is_teaching()) {
         Some(basis) => {
             writer.put_best(&[basis.brief(), basis.short(), basis.kind().into(), String::new()], style);
         }

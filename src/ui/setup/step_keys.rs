@@ -1,20 +1,8 @@
 //! Which of a step's many keys Setup shows: those that it sets, and those that could change it.
 
+use crate::scenario::Tag;
 use crate::scenario::fields::*;
 use crate::scenario::{Field, Key, KeyScope, Name, Partition, Safeguards, Scenario, Section, Step, Value};
-
-/// The keys that mean nothing to a tool.
-static OF_MODEL_CALLS: [&Field; 9] = [
-    &STEP_PROMPT_TOKENS,
-    &STEP_OUTPUT_TOKENS,
-    &STEP_PRICE_FACTOR,
-    &STEP_TURNS,
-    &STEP_INFERENCE,
-    &STEP_MODEL,
-    &STEP_INSTEAD_INFERENCE,
-    &STEP_INSTEAD_MODEL,
-    &STEP_TOOLS,
-];
 
 pub fn shown(entry: usize, scenario: &Scenario) -> Vec<Key> {
     let step = &scenario.task.steps.list()[entry];
@@ -48,7 +36,7 @@ fn home_model(step: &Step, scenario: &Scenario) -> Name {
 fn applies_to_step(field: &'static Field, step: &Step, scenario: &Scenario) -> bool {
     let is_partitioned = scenario.strategy.partition != Partition::Global;
     match field {
-        _ if step.is_tool() && OF_MODEL_CALLS.contains(&field) => false,
+        _ if step.is_tool() && field.has(Tag::NotForTools) => false,
         _ if field == &STEP_BRANCH => !scenario.task.branches.is_empty(),
         _ if field == &STEP_TURNS_P95 || field == &STEP_MAX_TURNS => step.turns.is_some(),
         _ if field == &STEP_INSTEAD_INFERENCE => scenario.measured_with.is_some(),

@@ -3,13 +3,13 @@
 use std::fs;
 
 use super::{Session, open};
-use crate::analysis::explain::inputs::InputBasis;
-use crate::scenario::{Key, fields};
+use crate::analysis::explain::inputs::InputSource;
+use crate::scenario::Key;
 
 impl Session {
     fn basis(&self, name: &str) -> String {
         let scenario = self.app().scenario();
-        InputBasis::of(Key::parse(name, scenario).unwrap(), scenario, self.app().document().given()).unwrap().brief()
+        InputSource::of(Key::parse(name, scenario).unwrap(), scenario).unwrap().brief()
     }
 
     fn said(&self) -> &str {
@@ -51,7 +51,7 @@ fn calibration_outlasts_a_new_task_or_strategy_and_applies_to_the_pin() {
 #[test]
 fn what_the_user_gave_stays_theirs_even_at_the_default() {
     let mut app = open("support-desk task.sticky=0.3");
-    assert_eq!(app.basis("task.sticky"), "yours, 0% to 60%");
+    assert_eq!(app.basis("task.sticky"), "yours");
     assert_eq!(app.basis("task.step.decide.accuracy"), "teaching value");
     assert_eq!(app.basis("safeguards.gate_correlation"), "teaching value, 10% to 60%");
     app.keys("6 / :task.spread Enter → ← E");
@@ -84,7 +84,9 @@ fn a_new_file_is_calibrated_but_for_its_spread() {
     fs::write(&path, include_str!("../../../presets/starter.toml")).unwrap();
     let mut app = open(path.to_str().unwrap());
     let opened = app.app().scenario().clone();
-    assert_eq!((&opened.textbook().calibrated(&[&fields::TASK_SPREAD]), opened.task.spread), (&opened, 0.0));
+    let mut calibrated = opened.textbook().calibrated();
+    calibrated.task.spread = 0.0;
+    assert_eq!(calibrated, opened);
     assert_eq!(app.basis("assumptions.inference.react.error_factor"), "calibrated, 0.42 to 1.19");
     assert!(app.keys("E").said().contains("not your measured success"));
     assert_eq!(app.app().scenario().task.spread, 2.0);
@@ -98,7 +100,7 @@ fn a_saved_board_can_still_be_switched() {
         let path = folder.path().join(format!("{is_calibrated}.toml"));
         open("ten-agents").keys(&format!("{keys} w :{} Enter", path.display())).shows(&["Wrote"]);
         let mut app = open(path.to_str().unwrap());
-        assert_eq!(app.app().document().is_calibrated(), is_calibrated);
+        assert_eq!(app.app().document().scenario().is_calibrated(), is_calibrated);
         app.keys("E").has(if is_calibrated { "ten-agents" } else { "ten-agents calibrated" });
     }
 }

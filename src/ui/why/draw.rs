@@ -4,13 +4,12 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::WhyView;
-use crate::analysis::explain::inputs::InputBasis;
+use crate::analysis::explain::inputs::InputSource;
 use crate::analysis::explain::links;
 use crate::analysis::explain::reasons::{self, Reason};
 use crate::analysis::wording::words;
 use crate::base::text::grouped;
 use crate::engine::{Figure, RunPath};
-use crate::scenario::Origin;
 use crate::ui::canvas::{
     Canvas, go_to, padded, scrolled, select_link, split_bottom, split_left, split_top, width, wrap,
 };
@@ -213,9 +212,9 @@ fn evidence(context: &Context, reason: &Reason) -> String {
     if let Some(note) = reason.keys.iter().find_map(|key| key.idle_range_note(scenario)) {
         return format!("{note}.");
     }
-    let bases = reason.keys.iter().filter_map(|key| InputBasis::of(*key, scenario, context.document.given()));
-    let mut calibrated = bases.filter(|basis| matches!(basis.origin, Origin::Calibrated(_)));
-    calibrated.find_map(|basis| basis.source()).unwrap_or_else(|| reason.evidence.into())
+    let bases = reason.keys.iter().filter_map(|key| InputSource::of(*key, scenario));
+    let mut calibrated = bases.filter(|basis| basis.source.is_evidence());
+    calibrated.find_map(|basis| basis.citation()).unwrap_or_else(|| reason.evidence.into())
 }
 
 /// Draws the inputs behind a factor, each with its kind and range. Returns whether there was room for the evidence.
@@ -230,7 +229,7 @@ fn assumptions(canvas: &mut Canvas, area: Rect, context: &Context, reason: &Reas
         let short_name = name.trim_start_matches("assumptions.");
         let value = words::value(&key.effective(scenario));
         let mut writer = canvas.line(rest, 0);
-        if let Some(basis) = InputBasis::of(*key, scenario, context.document.given()) {
+        if let Some(basis) = InputSource::of(*key, scenario) {
             let room = writer.room().saturating_sub(width(short_name) + width(&value) + 3);
             let fitting =
                 [basis.brief(), basis.short(), basis.kind().into()].into_iter().find(|text| width(text) <= room);

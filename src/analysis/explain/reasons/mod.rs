@@ -25,7 +25,7 @@ impl Reason {
     /// A reason that is a number of the scenario, and no factor on the odds. Its evidence is its key's.
     fn given(label: &'static str, size: String, because: &str, key: impl Into<Key>) -> Self {
         let key = key.into();
-        Self { label, size, factor: 1.0, because: because.into(), keys: vec![key], evidence: key.field.evidence }
+        Self { label, size, factor: 1.0, because: because.into(), keys: vec![key], evidence: key.field.literature }
     }
 }
 
@@ -135,7 +135,7 @@ fn of_cause(path: RunPath, detail: &StepDetail, cause: Cause) -> Option<Reason> 
     };
     let assumptions = assumptions_behind(cause, path, detail);
     let evidence = match (assumptions.first(), cause) {
-        (Some(field), _) => field.evidence,
+        (Some(field), _) => field.literature,
         (None, Cause::Prompt) => "A plain prompt is the baseline.",
         (None, Cause::Inference) => "Direct inference is the baseline.",
         (None, _) => MEASURED_EVIDENCE,

@@ -21,7 +21,7 @@ pub fn of_model(path: RunPath, detail: &StepDetail) -> Option<Reason> {
         factor: size,
         because: format!("{}, not {home}", detail.model),
         keys: [detail.model, home].map(|model| Key::of_model(model, &fields::MODEL_ERROR_FACTOR)).into(),
-        evidence: fields::MODEL_ERROR_FACTOR.evidence,
+        evidence: fields::MODEL_ERROR_FACTOR.literature,
     })
 }
 

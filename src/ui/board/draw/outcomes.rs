@@ -98,7 +98,7 @@ fn border(canvas: &mut Canvas, area: Rect, context: &Context, headline: Figure) 
     }
     placeholders::mark(canvas, area, context);
     let taken = if context.scenario().has_placeholders() { width(unmeasured::MARK) } else { 0 };
-    if context.document.is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
+    if context.document.scenario().is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
         canvas.bottom_border(area).right_button(CALIBRATED, theme.accent(), Action::SwitchCalibration);
     }
     if inner.width > 26 { padded(inner) } else { inner }

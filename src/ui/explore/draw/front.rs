@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::analysis::search::{self, Findings, FoundDesign};
+use crate::analysis::search::{self, FoundDesign, SearchResult};
 use crate::analysis::uncertainty;
 use crate::analysis::wording::{figures, words};
 use crate::base::text::grouped;
@@ -23,7 +23,7 @@ pub fn draw(
     area: Rect,
     explore: &ExploreView,
     context: &Context,
-    findings: &Findings,
+    findings: &SearchResult,
     cursor: usize,
 ) -> String {
     let theme = canvas.theme;
@@ -86,7 +86,7 @@ fn limits(explore: &ExploreView) -> String {
 }
 
 /// How far the search has come.
-fn status(explore: &ExploreView, context: &Context, findings: &Findings) -> String {
+fn status(explore: &ExploreView, context: &Context, findings: &SearchResult) -> String {
     if findings.finished || explore.has_stopped(&explore.job(context.document, context.rank_by)) {
         return search::report::coverage(findings);
     }
@@ -104,7 +104,7 @@ fn chart(
     canvas: &mut Canvas,
     area: Rect,
     context: &Context,
-    findings: &Findings,
+    findings: &SearchResult,
     best: &Figures,
     selected: &Figures,
 ) -> Plot {

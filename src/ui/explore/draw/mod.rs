@@ -49,7 +49,7 @@ pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, conte
             sweep::solution(canvas, body, goal, solution, sweep, answer)
         }
         (Some(Exploration::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
-        (Some(Exploration::Findings(findings)), Some(place)) => {
+        (Some(Exploration::SearchResult(findings)), Some(place)) => {
             front::draw(canvas, body, explore, context, findings, place)
         }
         (exploration, _) => {
