@@ -3,6 +3,7 @@
 pub mod advise;
 pub mod calibration;
 pub mod compare;
+pub mod design_report;
 pub mod evaluate;
 pub mod explain;
 pub mod lever;
@@ -11,7 +12,6 @@ mod sensitivity;
 pub mod simulate;
 pub mod solve;
 pub mod sweep;
-pub mod takeaway;
 #[cfg(test)]
 mod tests;
 pub mod uncertainty;

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::board;
-use super::common::{Destination, FormatFlag, Offering, ReadingFlags, Status, warn, while_reading};
+use super::common::{Destination, FormatFlag, ReadingFlags, Status, Suggestions, warn, while_reading};
 use super::fit::{design, strategy_names};
 use super::look::Look;
 use crate::base::{Error, Result};
@@ -13,7 +13,7 @@ use crate::measure::ab::{
     starting_point,
 };
 use crate::measure::input::extension::FileKind;
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::{MAX_STEPS, Scenario, Steps};
 use crate::terminal::files::read::{Disk, Piped};
 
@@ -50,7 +50,7 @@ pub struct AbArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_STEPS)))]
     steps: u32,
     /// The design that A ran on: a built-in strategy, or a file
-    #[arg(long, value_name = "STRATEGY", value_parser = Offering(strategy_names), hide_possible_values = true)]
+    #[arg(long, value_name = "STRATEGY", value_parser = Suggestions(strategy_names), hide_possible_values = true)]
     measured_with: Option<String>,
     /// Set one key before the fit, such as task.tools=12; with --board, after it, as on any board
     #[arg(long, value_name = "KEY=VALUE")]
@@ -101,7 +101,7 @@ impl AbArgs {
 
     /// `None` where there is no terminal.
     fn open_board(&self, test: &AbTest, pair: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
-        let input = Input::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), pair)?));
+        let input = NamedLayer::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), pair)?));
         let recipe = Recipe { sets: self.set.clone(), ..Recipe::of(vec![input]) };
         Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, None)).flatten())
     }

@@ -1,4 +1,4 @@
-use super::common::{FormatFlag, Layers, RankingFlag, Status, Watch, tell};
+use super::common::{FormatFlag, Layers, Progress, RankingFlag, Status, print_note};
 use crate::analysis::advise;
 use crate::analysis::advise::advise;
 use crate::analysis::wording::unmeasured;
@@ -24,7 +24,7 @@ impl AdviseArgs {
         let (_, compiled) = self.layers.open()?;
         let by = self.ranking.by()?;
         let lists_every_move = self.output.is_data();
-        let advice = Watch::at_least(0, "changes").run(async |work| {
+        let advice = Progress::at_least(0, "changes").run(async |work| {
             let mut advice = advise(&compiled.scenario, by, work).await;
             advice.weigh_leading(&compiled.scenario, by, work).await;
             if lists_every_move {
@@ -34,7 +34,7 @@ impl AdviseArgs {
         });
         let Some(advice) = advice else { return Ok(Status::INTERRUPTED) };
         if self.output.format == OutputFormat::Csv {
-            unmeasured::why_unranked(&compiled.scenario).into_iter().for_each(tell);
+            unmeasured::why_unranked(&compiled.scenario).into_iter().for_each(print_note);
         }
         self.output.print(&advise::report::advice(&compiled.scenario, &advice, by))
     }

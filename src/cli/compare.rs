@@ -1,6 +1,6 @@
-use super::common::bounds::tell_true_wait;
+use super::common::bounds::print_simulated_wait;
 use super::common::{
-    Budget, FormatFlag, Layers, Offering, RankingFlag, Status, Watch, design, designs, preset_names, warn,
+    FormatFlag, Layers, PerMonthFlag, Progress, RankingFlag, Status, Suggestions, design, designs, preset_names, warn,
 };
 use crate::analysis::compare::{self, Design, rank, within_reach};
 use crate::analysis::uncertainty::{RangeOverrides, affordable_draws, weigh};
@@ -9,7 +9,7 @@ use crate::base::document::OutputFormat;
 use crate::base::text::clean;
 use crate::engine::{CompiledScenario, warnings};
 use crate::measure::layers::replaced::ab_command;
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::{PresetKind, Scenario, preset};
 use crate::terminal::files::layers::open_layer;
 
@@ -23,7 +23,7 @@ pub struct CompareArgs {
     #[command(flatten)]
     layers: Layers,
     /// A design to rank, laid over the layers; by default every built-in strategy, and a file's own
-    #[arg(long, value_name = "LAYER", value_parser = Offering(preset_names), hide_possible_values = true)]
+    #[arg(long, value_name = "LAYER", value_parser = Suggestions(preset_names), hide_possible_values = true)]
     with: Vec<String>,
     #[command(flatten)]
     ranking: RankingFlag,
@@ -40,7 +40,7 @@ pub struct CompareArgs {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    budget: Budget,
+    per_month_flag: PerMonthFlag,
     #[command(flatten)]
     output: FormatFlag,
 }
@@ -65,7 +65,7 @@ struct Comparison {
     scenario: Scenario,
     designs: Vec<Design>,
     /// The designs that are files of results, each with its name.
-    runs: Vec<(String, Input)>,
+    runs: Vec<(String, NamedLayer)>,
     /// What was left out, and what the ranking rests on.
     remarks: Vec<String>,
 }
@@ -73,7 +73,7 @@ struct Comparison {
 impl Comparison {
     fn open(layers: &Layers, with: &[String]) -> Result<Self> {
         let recipe = layers.recipe()?;
-        let added: Vec<Input> = with.iter().map(|name| open_layer(name)).collect::<Result<_>>()?;
+        let added: Vec<NamedLayer> = with.iter().map(|name| open_layer(name)).collect::<Result<_>>()?;
         // A file that every `--with` would replace is a design too.
         let is_replaced = |place: &usize| added.iter().all(|input| input.is_rival_of(&recipe.inputs[*place]));
         let files = if added.is_empty() {
@@ -145,7 +145,7 @@ impl CompareArgs {
         let Comparison { title, scenario, designs: rivals, runs, mut remarks } =
             Comparison::open(&self.layers, &self.with)?;
         let mut overrides = self.overrides(&scenario)?;
-        let ranked = Watch::total(rivals.len() as u64, "designs").run(async |work| rank(rivals, by, work).await);
+        let ranked = Progress::total(rivals.len() as u64, "designs").run(async |work| rank(rivals, by, work).await);
         let Some(ranked) = ranked else { return Ok(Status::INTERRUPTED) };
         let designs: Vec<_> = ranked.iter().map(|(design, _)| design.clone()).collect();
         warn_about(&designs);
@@ -158,13 +158,14 @@ impl CompareArgs {
             let affordable = designs.iter().map(|design| affordable_draws(&design.scenario, 2000)).min();
             let draws = self.draws.or(affordable).unwrap_or(1);
             // After the draws come the moves of single assumptions, until one flips the winner.
-            let watch = Watch::at_least(draws.into(), "cases");
+            let watch = Progress::at_least(draws.into(), "cases");
             uncertainty = watch.run(async |work| weigh(&designs, by, &overrides, draws, self.seed, work).await);
             if uncertainty.is_none() {
                 return Ok(Status::INTERRUPTED);
             }
         }
-        let mut report = compare::report::report(&title, &ranked, by, self.budget.per_month, uncertainty.as_ref());
+        let mut report =
+            compare::report::report(&title, &ranked, by, self.per_month_flag.per_month, uncertainty.as_ref());
         if let [(_, a), (_, b), ..] = &runs[..] {
             remarks.push(compare::report::pointer_to_ab(&ab_command(a, b)));
         }
@@ -176,7 +177,7 @@ impl CompareArgs {
         }
         self.output.print(&report)?;
         for (design, figures) in ranked.iter().filter(|_| self.output.format == OutputFormat::Table) {
-            tell_true_wait(&design.name, &design.scenario, figures);
+            print_simulated_wait(&design.name, &design.scenario, figures);
         }
         Ok(Status::Done)
     }

@@ -1,4 +1,4 @@
-use super::common::{Budget, FormatFlag, Layers, LimitFlags, Status, Watch, model, tell};
+use super::common::{FormatFlag, Layers, LimitFlags, PerMonthFlag, Progress, Status, model, print_note};
 use crate::analysis::evaluate::defaults::acting_defaults;
 use crate::analysis::evaluate::percentiles::{SimulatedPercentile, simulate_percentiles};
 use crate::analysis::evaluate::report::Evaluation;
@@ -23,7 +23,7 @@ pub struct EvalArgs {
     #[command(flatten)]
     pub limits: LimitFlags,
     #[command(flatten)]
-    pub budget: Budget,
+    pub per_month_flag: PerMonthFlag,
     #[command(flatten)]
     pub output: FormatFlag,
 }
@@ -39,7 +39,7 @@ impl EvalArgs {
         let compiled = model(recipe)?;
         let percentiles = match limits.is_empty() {
             true => Some(Vec::new()),
-            false => Watch::without_bar().run(async |_| simulate_percentiles(&compiled, &limits).await),
+            false => Progress::without_bar().run(async |_| simulate_percentiles(&compiled, &limits).await),
         };
         let Some(percentiles) = percentiles else { return Ok(Status::INTERRUPTED) };
         let figures = compiled.solve();
@@ -53,11 +53,11 @@ impl EvalArgs {
             defaults: &finish(acting_defaults(&compiled, &figures, &compiled.scenario.stated_fields(), &work)),
             requirements: &requirements,
             percentiles: &percentiles,
-            per_month: self.budget.per_month,
+            per_month: self.per_month_flag.per_month,
         };
         self.output.print(&evaluation.printout())?;
         for complaint in evaluation.complaints() {
-            tell(complaint);
+            print_note(complaint);
         }
         let means_are_met = requirements.iter().all(|limit| limit.is_met(&figures));
         Ok(Status::done_if(means_are_met && percentiles.iter().all(SimulatedPercentile::is_met)))

@@ -1,7 +1,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::common::{Destination, FormatFlag, Layers, Offering, ReadingFlags, Status, tell, warn, while_reading};
+use super::common::{
+    Destination, FormatFlag, Layers, ReadingFlags, Status, Suggestions, print_note, warn, while_reading,
+};
 use crate::base::document::OutputFormat;
 use crate::base::{Error, Result};
 use crate::engine::{CompiledScenario, warnings};
@@ -9,7 +11,7 @@ use crate::measure::fit::report::{FitData, fit_file, report};
 use crate::measure::fit::{FitTarget, Observations, fit, fit_textbook, parse_pass_k};
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::read::add_or_load;
-use crate::measure::layers::{Input, Loaded};
+use crate::measure::layers::{Loaded, NamedLayer};
 use crate::measure::results::ResultsReader;
 use crate::scenario::{Field, Layer, MAX_STEPS, PresetKind, Scenario, Steps, preset};
 use crate::terminal::files::layers::{open_layer, open_recipe, preset_named};
@@ -40,7 +42,7 @@ pub struct FitArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_STEPS)))]
     steps: Option<u32>,
     /// The design that the trials ran on: a built-in strategy, or a file
-    #[arg(long, value_name = "STRATEGY", value_parser = Offering(strategy_names), hide_possible_values = true)]
+    #[arg(long, value_name = "STRATEGY", value_parser = Suggestions(strategy_names), hide_possible_values = true)]
     measured_with: Option<String>,
     /// The seed of the intervals' draws
     #[arg(long, value_name = "S", default_value_t = 1)]
@@ -57,10 +59,10 @@ pub(super) fn strategy_names() -> Vec<&'static str> {
     preset::of_kind(PresetKind::Strategy).map(|preset| preset.name).collect()
 }
 
-pub(super) fn design(name: &str) -> Result<Input> {
+pub(super) fn design(name: &str) -> Result<NamedLayer> {
     let input = open_layer(name).map_err(|error| error.within("--measured-with"))?;
     match &input {
-        Input::Preset(preset) if preset.kind != PresetKind::Strategy => {
+        NamedLayer::Preset(preset) if preset.kind != PresetKind::Strategy => {
             Err(Error::new(format!("`{name}` is a {}, not a strategy", preset.kind.word()))
                 .help(format!("give it as a layer; the strategies are {}", strategy_names().join(", ")))
                 .within("--measured-with"))
@@ -73,7 +75,7 @@ pub(super) fn design(name: &str) -> Result<Input> {
 struct FitInputs {
     observed: FitData,
     measured: Observations,
-    layers: Vec<Input>,
+    layers: Vec<NamedLayer>,
 }
 
 impl FitArgs {
@@ -99,7 +101,7 @@ impl FitArgs {
             if !is_file {
                 layers.push(open_layer(name)?);
             } else if let Some(loaded) = add_or_load(name, &mut reader)? {
-                layers.push(Input::File { name: name.clone(), loaded: Arc::new(loaded) });
+                layers.push(NamedLayer::File { name: name.clone(), loaded: Arc::new(loaded) });
             }
         }
         let results = reader.finish()?;
@@ -108,11 +110,12 @@ impl FitArgs {
     }
 
     /// The scenario whose accuracy, spread and costs are to be found, and the keys that the user stated.
-    fn base(&self, layers: Vec<Input>) -> Result<(Scenario, Vec<&'static Field>)> {
+    fn base(&self, layers: Vec<NamedLayer>) -> Result<(Scenario, Vec<&'static Field>)> {
         let mut recipe = open_recipe(&[], &self.layers.set)?;
         recipe.inputs = layers;
         recipe.inputs.extend(self.measured_with.as_deref().map(design).transpose()?);
-        let holds_results = |input: &&Input| matches!(input, Input::File { loaded, .. } if loaded.is_fitted());
+        let holds_results =
+            |input: &&NamedLayer| matches!(input, NamedLayer::File { loaded, .. } if loaded.is_fitted());
         if let Some(second) = recipe.inputs.iter().find(holds_results) {
             let error = Error::new("these are results too, and one set is fitted at a time");
             return Err(error.help("give the files of results first, or else --pass-k").within(second.name()));
@@ -121,7 +124,7 @@ impl FitArgs {
         let loaded = Arc::new(Loaded::of_data(layer));
         // --steps overrules the layers' steps, and they overrule the default of 1.
         let at = if self.steps.is_some() { recipe.inputs.len() } else { 0 };
-        recipe.inputs.insert(at, Input::File { name: "--steps".into(), loaded });
+        recipe.inputs.insert(at, NamedLayer::File { name: "--steps".into(), loaded });
         let mut scenario = recipe.build()?;
         recipe.notes(false).into_iter().for_each(warn);
         if scenario.has_placeholders() {
@@ -159,7 +162,7 @@ impl FitArgs {
         }
         if !fit.reached {
             let unwritten = if self.destination.out.is_some() { ", so no file was written" } else { "" };
-            tell(format_args!("no accuracy gives the observed pass^{}{unwritten}", measured.target.first.k));
+            print_note(format_args!("no accuracy gives the observed pass^{}{unwritten}", measured.target.first.k));
             return Ok(Status::Unmet);
         }
         self.destination.write(&fit_file(&fit)).map(|()| Status::Done)

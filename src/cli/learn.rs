@@ -3,13 +3,13 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::board::{has_terminal, open};
-use super::common::{FormatFlag, Offering, Status, print, tell, warn};
+use super::common::{FormatFlag, Status, Suggestions, print, print_note, warn};
 use super::look::Look;
 use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::text::plural;
 use crate::base::work::finish;
 use crate::base::{Error, Result};
-use crate::lesson::{Agenda, Heading, Material, Progress, catalog, handout};
+use crate::lesson::{Agenda, Heading, LessonOrAgenda, Progress, catalog, handout};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
@@ -32,7 +32,7 @@ The exit status of --check is 1 if a claim is false.")]
 pub struct LearnArgs {
     /// A built-in lesson, `workshop` for the 90-minute path, a lesson file, an agenda file or a folder; by default all
     /// of the built-in lessons
-    #[arg(value_name = "LESSON", value_parser = Offering(catalog::names), hide_possible_values = true)]
+    #[arg(value_name = "LESSON", value_parser = Suggestions(catalog::names), hide_possible_values = true)]
     lesson: Option<String>,
     /// List the lessons, and which are done
     #[arg(long, group = "instead")]
@@ -94,7 +94,7 @@ impl LearnArgs {
 
     fn agenda(&self) -> Result<Agenda> {
         if let Some(name) = &self.lesson {
-            return open_material(name).map(Material::into_agenda);
+            return open_material(name).map(LessonOrAgenda::into_agenda);
         }
         let lessons = catalog::names().into_iter().map(|name| open_lesson(name).map(Arc::new));
         lessons.collect::<Result<_>>().map(Agenda::of)
@@ -104,7 +104,7 @@ impl LearnArgs {
         if self.reset {
             let fresh = Progress { welcomed: true, ..Progress::default() };
             progress::path().iter().filter(|path| path.exists()).try_for_each(|path| progress::store(&fresh, path))?;
-            tell("progress is reset");
+            print_note("progress is reset");
             return Ok(Status::Done);
         }
         if self.handout {
@@ -117,8 +117,8 @@ impl LearnArgs {
         let material = self.lesson.as_deref().map(open_material).transpose()?;
         if !self.list && has_terminal() && output.format == Default::default() {
             let first = match &material {
-                Some(Material::Lesson(lesson)) => CourseAction::Start(Arc::clone(lesson)),
-                Some(Material::Agenda(agenda)) => CourseAction::Follow(Arc::new(agenda.clone())),
+                Some(LessonOrAgenda::Lesson(lesson)) => CourseAction::Start(Arc::clone(lesson)),
+                Some(LessonOrAgenda::Agenda(agenda)) => CourseAction::Follow(Arc::new(agenda.clone())),
                 None => CourseAction::PickLesson,
             };
             let recipe = open_recipe(&DEFAULT_LAYERS, &[])?;
@@ -126,9 +126,9 @@ impl LearnArgs {
                 return status;
             }
         }
-        match material.map(Material::into_agenda) {
+        match material.map(LessonOrAgenda::into_agenda) {
             Some(agenda) if !self.list => {
-                tell("there is no terminal to play in, so here is the handout");
+                print_note("there is no terminal to play in, so here is the handout");
                 print(&handout::markdown(&agenda, false))
             }
             Some(agenda) => self.list(&agenda.headings()),
@@ -166,7 +166,7 @@ impl LearnArgs {
             warnings.extend(finish(lesson.par_warnings(&threads::in_long_steps())));
             let tries = lesson.pages.iter().filter(|page| page.solution.is_some()).count();
             for fault in &faults {
-                tell(format_args!("error: {fault}"));
+                print_note(format_args!("error: {fault}"));
             }
             for warning in &warnings {
                 warn(warning);

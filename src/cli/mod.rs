@@ -106,7 +106,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
 /// Runs the `agentboard` program on this process's arguments.
 pub fn run() -> ExitCode {
     let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
-        common::tell(format_args!("error: {error}"));
+        common::print_note(format_args!("error: {error}"));
         Status::BadInput
     });
     ExitCode::from(status.code())

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 
 use super::Cli;
-use super::common::{Offering, Status, check_extension, existing, print, tell};
+use super::common::{Status, Suggestions, check_extension, existing, print, print_note};
 use crate::base::text::{clean, one_of};
 use crate::base::{Error, Result};
 use crate::measure::input::extension::FileKind;
@@ -22,7 +22,7 @@ pub struct NewArgs {
     /// The file to write; - is standard output
     file: PathBuf,
     /// The built-in pattern or task to copy, with its comments; `agentboard presets` lists them
-    #[arg(long, value_name = "NAME", value_parser = Offering(copyable_names), hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_parser = Suggestions(copyable_names), hide_possible_values = true)]
     from: Option<String>,
     /// Replace the file if it exists
     #[arg(long)]
@@ -41,13 +41,13 @@ impl NewArgs {
         }
         check_extension(&self.file, FileKind::Scenario)?;
         write_file(&self.file, &text, existing(self.force))?;
-        tell(format_args!(
+        print_note(format_args!(
             "wrote {name}. Open it with `agentboard {}`: the board follows each save.",
             layer_argument(&name)
         ));
         if self.from.is_some() {
             // A copy's comments quote the figures of its original, so its values stay as they are.
-            tell("Its numbers are teaching values. Put in your own, and press E for calibrated assumptions.");
+            print_note("Its numbers are teaching values. Put in your own, and press E for calibrated assumptions.");
         }
         Ok(Status::Done)
     }

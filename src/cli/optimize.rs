@@ -1,5 +1,7 @@
-use super::common::bounds::tell_true_wait;
-use super::common::{Budget, Destination, FormatFlag, Layers, LimitFlags, RankingFlag, Status, Threads, tell, warn};
+use super::common::bounds::print_simulated_wait;
+use super::common::{
+    Destination, FormatFlag, Layers, LimitFlags, PerMonthFlag, RankingFlag, Status, Threads, print_note, warn,
+};
 use crate::analysis::advise;
 use crate::analysis::evaluate::percentiles::hold_to_percentiles;
 use crate::analysis::evaluate::percentiles_report;
@@ -47,7 +49,7 @@ pub struct OptimizeArgs {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    budget: Budget,
+    per_month_flag: PerMonthFlag,
     #[command(flatten)]
     output: FormatFlag,
 }
@@ -90,25 +92,25 @@ impl OptimizeArgs {
             warnings(&CompiledScenario::new(best.scenario.clone())).into_iter().for_each(warn);
             command = Some(recipe.command(&best.scenario)).filter(|line| line.len() <= LONGEST_COMMAND);
         }
-        let mut report = search::report::findings(&scenario, &findings, by, self.budget.per_month, command);
+        let mut report = search::report::findings(&scenario, &findings, by, self.per_month_flag.per_month, command);
         if let Some(walk) = &walk {
             report = percentiles_report::with_walk(report, walk);
             if self.output.is_data() {
-                tell(percentiles_report::how_far(walk));
+                print_note(percentiles_report::how_far(walk));
             }
         }
         self.output.print(&report.marking_placeholders(&scenario))?;
         if let Some(best) = findings.best.as_ref().filter(|_| self.output.format == OutputFormat::Table) {
-            tell_true_wait("The best design", &best.scenario, &best.figures);
+            print_simulated_wait("The best design", &best.scenario, &best.figures);
         }
         if !(findings.exact && findings.finished) && self.output.is_data() {
-            tell(search::report::coverage(&findings));
+            print_note(search::report::coverage(&findings));
         }
         if !findings.finished {
             return Ok(Status::INTERRUPTED);
         }
         let Some(best) = findings.best.filter(|_| !findings.front.is_empty()) else {
-            tell("no design meets the limits");
+            print_note("no design meets the limits");
             return Ok(Status::Unmet);
         };
         self.destination.write(&write::full(&best.scenario))?;

@@ -1,6 +1,6 @@
 use serde_json::{Value as Json, json};
 
-use super::common::{FormatFlag, Offering, Status, preset_names, print};
+use super::common::{FormatFlag, Status, Suggestions, preset_names, print};
 use crate::base::document::{OutputFormat, Printout, TextTable, object};
 use crate::base::text::one_of;
 use crate::base::{Error, Result};
@@ -14,7 +14,7 @@ use crate::scenario::{Preset, preset};
   agentboard presets router")]
 pub struct PresetsArgs {
     /// The preset to print, as TOML
-    #[arg(value_parser = Offering(preset_names), hide_possible_values = true)]
+    #[arg(value_parser = Suggestions(preset_names), hide_possible_values = true)]
     name: Option<String>,
     #[command(flatten)]
     output: FormatFlag,

@@ -1,4 +1,4 @@
-use super::common::{Budget, FormatFlag, Layers, Status, Threads, count};
+use super::common::{FormatFlag, Layers, PerMonthFlag, Status, Threads, count};
 use crate::analysis::simulate::report::{SimulationSummary, story};
 use crate::base::Result;
 use crate::base::work::finish;
@@ -24,30 +24,30 @@ pub struct SimulateArgs {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    budget: Budget,
+    per_month_flag: PerMonthFlag,
     #[command(flatten)]
     output: FormatFlag,
 }
 
 impl SimulateArgs {
     pub fn run(self) -> Result<Status> {
-        let (_, model) = self.layers.open()?;
-        let simulator = Simulator::new(&model, self.seed);
+        let (_, compiled) = self.layers.open()?;
+        let simulator = Simulator::new(&compiled, self.seed);
         let totals = self.threads.run(
             "runs",
             || (simulator.done(), self.runs),
             async |work| simulator.run(self.runs, work).await,
         )?;
         let Some(totals) = totals else { return Ok(Status::INTERRUPTED) };
-        let story = self.trace.then(|| finish(story(&model, &simulator, 0)));
+        let story = self.trace.then(|| finish(story(&compiled, &simulator, 0)));
         let summary = SimulationSummary {
-            model: &model,
-            exact: &model.solve(),
+            compiled: &compiled,
+            exact: &compiled.solve(),
             totals: &totals,
             seed: self.seed,
-            per_month: self.budget.per_month,
+            per_month: self.per_month_flag.per_month,
             story: story.as_ref(),
         };
-        self.output.print(&summary.printout().marking_placeholders(&model.scenario))
+        self.output.print(&summary.printout().marking_placeholders(&compiled.scenario))
     }
 }

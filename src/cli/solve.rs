@@ -1,4 +1,6 @@
-use super::common::{FormatFlag, Layers, Offering, RankingFlag, Status, Watch, designs, preset_names, tell};
+use super::common::{
+    FormatFlag, Layers, Progress, RankingFlag, Status, Suggestions, designs, preset_names, print_note,
+};
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::solve;
 use crate::analysis::solve::{Goal, solve};
@@ -24,7 +26,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FIGURE=NUMBER", conflicts_with = "with")]
     target: Option<String>,
     /// A design, laid over the layers; give two, to find where they tie
-    #[arg(long, value_name = "LAYER", value_parser = Offering(preset_names), hide_possible_values = true)]
+    #[arg(long, value_name = "LAYER", value_parser = Suggestions(preset_names), hide_possible_values = true)]
     with: Vec<String>,
     #[command(flatten)]
     ranking: RankingFlag,
@@ -34,12 +36,12 @@ pub struct SolveArgs {
 
 impl SolveArgs {
     pub fn run(self) -> Result<Status> {
-        let (recipe, model) = self.layers.open()?;
+        let (recipe, compiled) = self.layers.open()?;
         let rivals = designs(&recipe, &self.with)?;
         let (scenario, goal, names) = match (&self.target, &rivals[..]) {
             (Some(text), _) => {
                 let target = Requirement::parse(text).map_err(|error| error.within(&format!("--target {text}")))?;
-                (&model.scenario, Goal::Target(target), ["", ""])
+                (&compiled.scenario, Goal::Target(target), ["", ""])
             }
             (None, [own, rival]) => {
                 let tie = Goal::Tie(Box::new(rival.scenario.clone()), self.ranking.by()?);
@@ -52,13 +54,13 @@ impl SolveArgs {
             }
         };
         let key = Key::parse(&self.key, scenario).map_err(|error| error.within(&format!("--for {}", self.key)))?;
-        let solution = Watch::at_least(0, "values").run(async |work| solve(scenario, key, &goal, work).await);
+        let solution = Progress::at_least(0, "values").run(async |work| solve(scenario, key, &goal, work).await);
         let Some(solution) = solution.transpose()? else { return Ok(Status::INTERRUPTED) };
         let name = clean(self.key.trim());
         self.output
             .print(&solve::report::solution(scenario, &name, &goal, &solution, names).marking_placeholders(scenario))?;
         if solution.answers.len() != 1 && self.output.is_data() {
-            tell(solve::report::solution_sentences(&name, &goal, &solution, names).join(" "));
+            print_note(solve::report::solution_sentences(&name, &goal, &solution, names).join(" "));
         }
         Ok(Status::done_if(!solution.answers.is_empty()))
     }

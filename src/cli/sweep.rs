@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 
 use super::board::has_terminal;
-use super::common::{FormatFlag, Layers, Offering, RankingFlag, Status, Watch, preset_names, print_part, warn};
+use super::common::{FormatFlag, Layers, Progress, RankingFlag, Status, Suggestions, preset_names, print_part, warn};
 use super::compare::rivals;
 use super::look::Look;
 use crate::analysis::compare::Design;
@@ -40,7 +40,7 @@ pub struct SweepArgs {
     #[arg(long, default_value = "success")]
     figure: String,
     /// A rival design, laid over the layers; by default every built-in strategy, and a file's own
-    #[arg(long, value_name = "LAYER", value_parser = Offering(preset_names), hide_possible_values = true)]
+    #[arg(long, value_name = "LAYER", value_parser = Suggestions(preset_names), hide_possible_values = true)]
     with: Vec<String>,
     #[command(flatten)]
     ranking: RankingFlag,
@@ -83,7 +83,8 @@ impl SweepArgs {
     fn print_rows(&self, sweep: &Sweep, figure: Figure, by: Figure) -> Result<Status> {
         // On a terminal the rows themselves show the progress, and a bar would be drawn among them.
         let rows_are_seen = std::io::stdout().is_terminal();
-        let watch = if rows_are_seen { Watch::without_bar() } else { Watch::total(sweep.points() as u64, "points") };
+        let watch =
+            if rows_are_seen { Progress::without_bar() } else { Progress::total(sweep.points() as u64, "points") };
         let status = watch.run(async |work| {
             for batch in sweep.batches(work) {
                 let solved = sweep.solve_batch(batch.clone(), work).await?;
@@ -107,7 +108,7 @@ impl SweepArgs {
         let is_map = sweep.axes.len() == 2;
         // A map shows only who wins, and a chart only its figure.
         let only = (!has_table).then_some(if is_map { by } else { figure });
-        let solved = Watch::total(points as u64, "points").run(async |work| sweep.solve(only, work).await);
+        let solved = Progress::total(points as u64, "points").run(async |work| sweep.solve(only, work).await);
         if solved.transpose()?.is_none() {
             return Ok(Status::INTERRUPTED);
         }

@@ -31,7 +31,7 @@ pub struct Agenda {
 }
 
 /// What the argument of `learn` names.
-pub enum Material {
+pub enum LessonOrAgenda {
     Lesson(Arc<Lesson>),
     Agenda(Agenda),
 }
@@ -60,7 +60,7 @@ impl Agenda {
     }
 }
 
-impl Material {
+impl LessonOrAgenda {
     pub fn into_agenda(self) -> Agenda {
         match self {
             Self::Lesson(lesson) => Agenda::of(vec![lesson]),
@@ -70,31 +70,31 @@ impl Material {
 }
 
 /// Opens lessons and agendas from a host's files.
-pub struct Shelf<'a> {
+pub struct LessonLoader<'a> {
     pub files: &'a dyn FileStore,
     /// Opens a scenario that a lesson names as a layer, given its full path.
     pub open_layer: OpenFile<'a>,
     pub work: &'a Work,
 }
 
-impl Shelf<'_> {
+impl LessonLoader<'_> {
     /// Opens a built-in lesson or agenda by its name, or else a lesson file, an agenda file or a folder.
-    pub async fn open(&self, name: &str) -> Result<Material> {
+    pub async fn open(&self, name: &str) -> Result<LessonOrAgenda> {
         if let Some(built_in) = catalog::find(name) {
-            return Ok(Material::Lesson(Arc::new(catalog::open(built_in, self.work).await?)));
+            return Ok(LessonOrAgenda::Lesson(Arc::new(catalog::open(built_in, self.work).await?)));
         }
         let path = Path::new(name);
         if self.files.is_folder(path) {
-            return self.folder(path).await.map(Material::Agenda);
+            return self.folder(path).await.map(LessonOrAgenda::Agenda);
         }
         if name == catalog::PATH && !self.files.is_file(path) {
-            return catalog::open_path(self.work).await.map(Material::Agenda);
+            return catalog::open_workshop(self.work).await.map(LessonOrAgenda::Agenda);
         }
         let source = self.read(path)?;
         if is_agenda(&source)? {
-            return self.agenda(path, &source).await.map(Material::Agenda);
+            return self.agenda(path, &source).await.map(LessonOrAgenda::Agenda);
         }
-        self.lesson(path, source).await.map(Material::Lesson)
+        self.lesson(path, source).await.map(LessonOrAgenda::Lesson)
     }
 
     fn read(&self, path: &Path) -> Result<SourceText> {

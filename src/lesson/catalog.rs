@@ -34,7 +34,7 @@ pub fn find(name: &str) -> Option<&'static str> {
 }
 
 /// The lessons of the 90-minute workshop, which are those that state their minutes.
-pub async fn open_path(work: &Work) -> Result<Agenda> {
+pub async fn open_workshop(work: &Work) -> Result<Agenda> {
     let mut lessons = Vec::new();
     for heading in headings().iter().filter(|heading| heading.minutes.is_some()) {
         lessons.push(Arc::new(open(&heading.name, work).await?));

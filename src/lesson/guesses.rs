@@ -12,7 +12,7 @@ use crate::engine::Figure;
 /// The most people that one tally, such as `3x14`, can stand for.
 const MAX_TALLY: usize = 10_000;
 /// The fewest guesses that are drawn as a histogram.
-pub const LEAST_FOR_A_HISTOGRAM: usize = 3;
+pub const MIN_GUESSES_FOR_HISTOGRAM: usize = 3;
 /// Words after a number, and words before one, which show that it is small talk: "brb 2 min", "slide 3".
 const UNITS_OF_TIME: [&str; 10] = ["sec", "secs", "second", "seconds", "min", "mins", "minute", "minutes", "am", "pm"];
 const NUMBERED_THINGS: [&str; 6] = ["slide", "page", "step", "room", "question", "lesson"];

@@ -25,7 +25,7 @@ mod template;
 pub mod tests;
 mod tolerant;
 
-pub use agenda::{Agenda, Material, Shelf};
+pub use agenda::{Agenda, LessonLoader, LessonOrAgenda};
 pub use condition::Condition;
 pub use file::{LessonKind, LessonPane};
 pub use guesses::parse_guesses;

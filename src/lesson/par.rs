@@ -144,7 +144,7 @@ impl Challenge<'_> {
         search::report::changes(&changes(&self.start.scenario, design), design)
     }
 
-    pub fn score_to_keep(&self, board: Evaluated) -> BestScore {
+    pub fn best_score(&self, board: Evaluated) -> BestScore {
         let (figure, value) = match self.scored_by() {
             ScoredBy::Figure(figure) => (figure.name().to_string(), figure.of(board.1)),
             ScoredBy::Distance(_) => ("distance".into(), self.behind_par(board)),

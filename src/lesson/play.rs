@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::guesses::{Ballot, LEAST_FOR_A_HISTOGRAM, ParsedMessage, counted};
+use super::guesses::{Ballot, MIN_GUESSES_FOR_HISTOGRAM, ParsedMessage, counted};
 use super::leaderboard::Leaderboard;
 use super::{Challenge, Lesson, Page, Phase};
 use crate::analysis::lever::Lever;
@@ -49,7 +49,7 @@ pub struct TryState {
     /// Whether the learner has seen a solution that is not their own.
     pub was_shown: bool,
     /// Whether the settings that reach par are on show.
-    pub shows_recipe: bool,
+    pub shows_par_changes: bool,
     pub leaderboard: Leaderboard,
 }
 
@@ -102,17 +102,19 @@ impl Play {
 
     /// Whether the open page answers a question that several people have guessed a number for.
     pub fn has_histogram(&self) -> bool {
-        self.is_revealing() && self.question().choices.is_empty() && self.poll.guesses.len() >= LEAST_FOR_A_HISTOGRAM
+        self.is_revealing()
+            && self.question().choices.is_empty()
+            && self.poll.guesses.len() >= MIN_GUESSES_FOR_HISTOGRAM
     }
 
     /// Whether the open page holds only the sentence to remember.
-    pub fn is_keeping(&self) -> bool {
+    pub fn is_on_keep_page(&self) -> bool {
         self.page().phase == Phase::Keep && self.lesson.heading.keep.is_some()
     }
 
     /// A real case shows only its figure, since the rest of its board was not measured.
     pub fn shows_board(&self) -> bool {
-        !self.is_keeping() && self.page().measurement.is_none()
+        !self.is_on_keep_page() && self.page().measurement.is_none()
     }
 
     pub fn page(&self) -> &Page {
@@ -142,7 +144,7 @@ impl Play {
         self.poll.heard = self.ballot().read_chats(&self.poll.chats);
     }
 
-    pub fn take_back_last_chat(&mut self) {
+    pub fn undo_last_paste(&mut self) {
         self.poll.chats.pop();
         self.poll.heard = self.ballot().read_chats(&self.poll.chats);
     }

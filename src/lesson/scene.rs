@@ -13,11 +13,11 @@ use crate::base::text::{normal, one_of};
 use crate::base::work::{Work, pause};
 use crate::base::{Error, Result, SourceText};
 use crate::engine::{Figure, Figures, evaluate};
-use crate::measure::layers::Input;
+use crate::measure::layers::NamedLayer;
 use crate::scenario::{Key, PresetKind, Scenario, Section, preset};
 
 /// How a host opens a file that a lesson names as a layer.
-pub type OpenFile<'a> = &'a dyn Fn(&str) -> Result<Input>;
+pub type OpenFile<'a> = &'a dyn Fn(&str) -> Result<NamedLayer>;
 
 /// A scenario with its figures: a scene's, or those on the learner's board.
 pub type Evaluated<'a> = (&'a Scenario, &'a Figures);
@@ -160,11 +160,13 @@ impl SceneBuilder<'_> {
         Ok(&self.earlier[index])
     }
 
-    fn open_layer(&self, name: &str) -> Result<Input> {
+    fn open_layer(&self, name: &str) -> Result<NamedLayer> {
         match preset::find(name) {
             // As on the command line, a file wins over a pattern of the same name.
-            Some(preset) if preset.kind == PresetKind::Pattern => (self.open_file)(name).or(Ok(Input::Preset(preset))),
-            Some(preset) => Ok(Input::Preset(preset)),
+            Some(preset) if preset.kind == PresetKind::Pattern => {
+                (self.open_file)(name).or(Ok(NamedLayer::Preset(preset)))
+            }
+            Some(preset) => Ok(NamedLayer::Preset(preset)),
             None => (self.open_file)(name),
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::files::save::{Existing, write_file};
 use crate::base::text::quote;
-use crate::measure::layers::Input;
+use crate::measure::layers::NamedLayer;
 use crate::scenario::write;
 use crate::ui::app::App;
 
@@ -31,7 +31,8 @@ fn own_board(app: &App, rescue_folder: Option<&Path>) -> String {
         Some(format!("agentboard {}", quote(&file.to_string_lossy())))
     };
     let as_opened = || {
-        let layers: Vec<_> = document.layers().inputs.iter().flat_map(Input::words).map(|word| quote(&word)).collect();
+        let layers: Vec<_> =
+            document.layers().inputs.iter().flat_map(NamedLayer::words).map(|word| quote(&word)).collect();
         format!("agentboard {}  # without the changes that were not saved", layers.join(" "))
     };
     document.command().or_else(rescue).unwrap_or_else(as_opened)

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use crate::base::text::{did_you_mean, normal};
 use crate::base::work::Work;
 use crate::base::{Error, Result};
-use crate::lesson::{Material, Shelf, catalog};
+use crate::lesson::{LessonLoader, LessonOrAgenda, catalog};
 use crate::measure::input::open::{FileStore, LARGEST_TEXT, Opened};
-use crate::measure::layers::{Input, Recipe, read};
+use crate::measure::layers::{NamedLayer, Recipe, read};
 use crate::scenario::edit::edited;
 use crate::scenario::{preset, write};
 use crate::ui::effect::WriteRequest;
@@ -72,25 +72,26 @@ impl Files {
         }
     }
 
-    pub fn layer(&self, name: &str) -> Result<Input> {
-        Ok(Input::File { name: name.into(), loaded: Arc::new(read::load(name, self)?) })
+    pub fn layer(&self, name: &str) -> Result<NamedLayer> {
+        Ok(NamedLayer::File { name: name.into(), loaded: Arc::new(read::load(name, self)?) })
     }
 
-    pub fn layer_of_text(name: &str, text: &str) -> Result<Input> {
+    pub fn layer_of_text(name: &str, text: &str) -> Result<NamedLayer> {
         let mut files = Self::default();
         files.add(name.into(), text.into());
         files.layer(name)
     }
 
     /// A built-in lesson or agenda by its name, or else a file.
-    pub async fn material(self, name: String) -> Result<Material> {
+    pub async fn material(self, name: String) -> Result<LessonOrAgenda> {
         let is_built_in = catalog::find(&name).is_some() || name == catalog::PATH;
         if !is_built_in && name != FOLDER && !self.is_file(Path::new(&name)) {
             let near = did_you_mean(&name, catalog::names());
             return Err(Error::new(format!("this page has no lesson `{name}`")).help(format!("{near}l lists them")));
         }
-        let open_layer = |layer: &str| preset::find(layer).map(Input::Preset).map_or_else(|| self.layer(layer), Ok);
-        Shelf { files: &self, open_layer: &open_layer, work: &Work::on_this_thread() }.open(&name).await
+        let open_layer =
+            |layer: &str| preset::find(layer).map(NamedLayer::Preset).map_or_else(|| self.layer(layer), Ok);
+        LessonLoader { files: &self, open_layer: &open_layer, work: &Work::on_this_thread() }.open(&name).await
     }
 }
 

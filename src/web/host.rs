@@ -13,7 +13,7 @@ use super::queues::Queues;
 use super::screen::Screen;
 use crate::base::work::{Stepper, Work};
 use crate::base::{Error, Result};
-use crate::lesson::{Agenda, Material, Progress, Unreadable};
+use crate::lesson::{Agenda, LessonOrAgenda, Progress, Unreadable};
 use crate::measure::layers::Recipe;
 use crate::ui::action::{Action, CourseAction, DialogAction, HostAnswer};
 use crate::ui::app::{App, keys};
@@ -31,7 +31,7 @@ const HOW_TO_QUIT: &str = "To quit, close this tab. Its address opens this board
 /// What takes the place of the board, or is played over it.
 enum Opened {
     Board(Box<App>),
-    Material(Material),
+    LessonOrAgenda(LessonOrAgenda),
 }
 
 pub struct Host {
@@ -215,7 +215,7 @@ impl Host {
             return self.show_error(&Error::new("none of these files is a lesson or an agenda"));
         };
         let material = self.files.clone().material(name);
-        self.open(async move { Ok(Opened::Material(Material::Agenda(material.await?.into_agenda()))) });
+        self.open(async move { Ok(Opened::LessonOrAgenda(LessonOrAgenda::Agenda(material.await?.into_agenda()))) });
     }
 
     fn open_link(&mut self, link: &Link) {
@@ -251,7 +251,7 @@ impl Host {
 
     fn open_material(&mut self, name: String) {
         let material = self.files.clone().material(name);
-        self.open(async move { material.await.map(Opened::Material) });
+        self.open(async move { material.await.map(Opened::LessonOrAgenda) });
     }
 
     fn open(&mut self, opening: impl Future<Output = Result<Opened>> + 'static) {
@@ -299,11 +299,11 @@ impl Host {
         self.needs_drawing = true;
         match opened {
             Ok(Opened::Board(app)) => self.replace_app(*app),
-            Ok(Opened::Material(Material::Lesson(lesson))) => {
+            Ok(Opened::LessonOrAgenda(LessonOrAgenda::Lesson(lesson))) => {
                 self.act(Action::Dialog(DialogAction::Close));
                 self.act(Action::Course(CourseAction::Start(lesson)));
             }
-            Ok(Opened::Material(Material::Agenda(agenda))) => self.follow(Arc::new(agenda)),
+            Ok(Opened::LessonOrAgenda(LessonOrAgenda::Agenda(agenda))) => self.follow(Arc::new(agenda)),
             Err(error) => {
                 self.waiting_input.clear();
                 self.show_error(&error);

@@ -7,7 +7,7 @@ use super::files::Files;
 use super::messages::Link;
 use crate::base::text::did_you_mean;
 use crate::base::{Error, Result};
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::{Scenario, preset, write};
 use crate::ui::app::{App, DEFAULT_LAYERS};
 
@@ -21,7 +21,7 @@ pub struct Destination {
 }
 
 pub fn opening() -> Recipe {
-    Recipe::of(DEFAULT_LAYERS.into_iter().filter_map(preset::find).map(Input::Preset).collect())
+    Recipe::of(DEFAULT_LAYERS.into_iter().filter_map(preset::find).map(NamedLayer::Preset).collect())
 }
 
 pub fn read(link: &Link) -> Result<Destination> {
@@ -84,8 +84,8 @@ fn cut_short() -> Error {
     Error::new("part of it is missing or changed").help("copy the whole link again")
 }
 
-fn preset_named(name: &str) -> Result<Input> {
-    preset::find(name).map(Input::Preset).ok_or_else(|| {
+fn preset_named(name: &str) -> Result<NamedLayer> {
+    preset::find(name).map(NamedLayer::Preset).ok_or_else(|| {
         let near = did_you_mean(name, preset::all().iter().map(|preset| preset.name));
         Error::new(format!("there is no preset `{name}`")).help(format!("{near}check that the link is whole"))
     })

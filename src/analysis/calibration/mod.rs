@@ -8,7 +8,7 @@ use crate::scenario::{Field, Scenario, Value};
 
 /// What calibrating one key does.
 #[derive(Clone, Debug)]
-pub struct Shift {
+pub struct KeyEffect {
     pub field: &'static Field,
     pub from: Value,
     pub to: Value,
@@ -21,7 +21,7 @@ pub struct Switch {
     pub textbook: Figures,
     pub calibrated: Figures,
     /// The largest first. Their gains add up to the whole difference.
-    pub shifts: Vec<Shift>,
+    pub effects: Vec<KeyEffect>,
     /// Whether the design makes any work a second time, in a retry, a vote or a restart.
     pub repeats_work: bool,
 }
@@ -29,11 +29,11 @@ pub struct Switch {
 impl Switch {
     /// Calibrates the keys one after another, and sees what each adds.
     pub async fn between(textbook: &Scenario, calibrated: &Scenario) -> Self {
-        let model = CompiledScenario::new(textbook.clone());
-        let start = model.solve_in_steps().await;
+        let compiled = CompiledScenario::new(textbook.clone());
+        let start = compiled.solve_in_steps().await;
         let mut scenario = textbook.clone();
         let mut figures = start;
-        let mut shifts = Vec::new();
+        let mut effects = Vec::new();
         // `spread` makes a scenario slow to solve, so it comes last.
         let fields: Vec<_> = switched_values().map(|(field, _)| field).collect();
         for field in fields.into_iter().rev() {
@@ -41,17 +41,18 @@ impl Switch {
             if from != to {
                 field.set(&mut scenario, to.clone());
                 let next = evaluate_in_steps(scenario.clone()).await;
-                shifts.push(Shift { field, from, to, gain: next.success - figures.success });
+                effects.push(KeyEffect { field, from, to, gain: next.success - figures.success });
                 figures = next;
             }
         }
-        shifts.sort_by(|a, b| b.gain.abs().total_cmp(&a.gain.abs()));
-        Self { textbook: start, calibrated: figures, shifts, repeats_work: repeats_work(&model) }
+        effects.sort_by(|a, b| b.gain.abs().total_cmp(&a.gain.abs()));
+        Self { textbook: start, calibrated: figures, effects, repeats_work: repeats_work(&compiled) }
     }
 }
 
-fn repeats_work(model: &CompiledScenario) -> bool {
-    let mut guards = model.paths().flat_map(|path| path.tree.stages.iter().map(move |stage| path.tree.guard_of(stage)));
-    model.scenario.whole_run.restarts > 0
+fn repeats_work(compiled: &CompiledScenario) -> bool {
+    let mut guards =
+        compiled.paths().flat_map(|path| path.tree.stages.iter().map(move |stage| path.tree.guard_of(stage)));
+    compiled.scenario.whole_run.restarts > 0
         || guards.any(|guard| guard.retries > 0 || guard.voters > 1 || guard.escalate.is_some())
 }

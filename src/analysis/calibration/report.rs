@@ -1,32 +1,32 @@
 //! Why the textbook's figure and the calibrated one differ, in a few sentences.
 
-use super::{Shift, Switch};
+use super::{KeyEffect, Switch};
 use crate::analysis::wording::words;
 use crate::engine::Figure;
 use crate::scenario::fields;
 
 /// A key is named if it moves success by this much, which shows as a tenth of a point.
 const LEAST_GAIN: f64 = 0.0005;
-const MOST_SHIFTS: usize = 3;
+const MOST_EFFECTS: usize = 3;
 
 /// Both figures, and then each key that moved them with the points that it is worth.
 pub fn sentences(switch: &Switch) -> String {
     let [textbook, calibrated] = [&switch.textbook, &switch.calibrated].map(|figures| words::percent(figures.success));
-    let moving = switch.shifts.iter().filter(|shift| shift.gain.abs() >= LEAST_GAIN).take(MOST_SHIFTS);
+    let moving = switch.effects.iter().filter(|effect| effect.gain.abs() >= LEAST_GAIN).take(MOST_EFFECTS);
     let mut sentences = vec![format!("Success is {textbook} by the textbook, {calibrated} calibrated.")];
-    sentences.extend(moving.map(|shift| sentence(shift, switch.repeats_work)));
+    sentences.extend(moving.map(|effect| sentence(effect, switch.repeats_work)));
     if sentences.len() == 1 {
         sentences.push("No value that differs between them matters much here.".into());
     }
     sentences.join(" ")
 }
 
-fn sentence(shift: &Shift, repeats_work: bool) -> String {
-    let points = words::signed(Figure::Success, shift.gain);
-    let (from, to) = (words::value(&shift.from), words::value(&shift.to));
-    let field = shift.field;
+fn sentence(effect: &KeyEffect, repeats_work: bool) -> String {
+    let points = words::signed(Figure::Success, effect.gain);
+    let (from, to) = (words::value(&effect.from), words::value(&effect.to));
+    let field = effect.field;
     if field == &fields::TASK_SPREAD {
-        let because = match (shift.gain > 0.0, repeats_work) {
+        let because = match (effect.gain > 0.0, repeats_work) {
             (true, _) => "errors bunch on hard requests, so more runs have none",
             (false, true) => "a hard request fails again, so retries and votes are worth less",
             (false, false) => "hard requests lose more than easy ones gain",

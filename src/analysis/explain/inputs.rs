@@ -134,12 +134,12 @@ impl InputSource {
 pub struct Inputs(Vec<InputSource>);
 
 impl Inputs {
-    pub async fn of(model: &CompiledScenario, figures: &Figures, work: &Work) -> Self {
-        let scenario = &model.scenario;
-        let mut keys = keys_of_links(model);
+    pub async fn of(compiled: &CompiledScenario, figures: &Figures, work: &Work) -> Self {
+        let scenario = &compiled.scenario;
+        let mut keys = keys_of_links(compiled);
         keys.push(Key::from(&fields::TASK_SPREAD));
         keys.extend(keys_of_gates(scenario));
-        let acting = acting_defaults(model, figures, &[], work).await;
+        let acting = acting_defaults(compiled, figures, &[], work).await;
         keys.extend(acting.iter().map(|default| default.place));
         let mut distinct: Vec<Key> = Vec::new();
         for key in keys {
@@ -183,9 +183,9 @@ impl Inputs {
 }
 
 /// What the links' reasons rest on, but for the assumptions, of which many have no effect.
-fn keys_of_links(model: &CompiledScenario) -> Vec<Key> {
+fn keys_of_links(compiled: &CompiledScenario) -> Vec<Key> {
     let mut keys = Vec::new();
-    for path in model.paths() {
+    for path in compiled.paths() {
         let links = 0..path.chain.links.len().min(MOST_LINKS);
         keys.extend(links.flat_map(|link| reasons::of_link(path, link)).flat_map(|reason| reason.keys));
     }

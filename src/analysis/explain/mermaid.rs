@@ -120,8 +120,8 @@ impl Flowchart<'_> {
             lines.insert(lines.len() - 1, "escalate");
         }
         let id = self.node(&[from], if filters { FUNNEL } else { SLANTED }, &lines);
-        if let Some(model) = guard.escalate {
-            let escalation = self.node(&[], BOX, &[&format!("once more on {model}")]);
+        if let Some(compiled) = guard.escalate {
+            let escalation = self.node(&[], BOX, &[&format!("once more on {compiled}")]);
             self.dotted_edge(&id, &escalation, "escalate");
             self.edges += &format!("  {escalation} -.-> {id}\n");
         }
@@ -184,17 +184,18 @@ impl Flowchart<'_> {
 
 impl<'a> Flowchart<'a> {
     /// Adds the path of each branch, and returns the last nodes of them all.
-    fn paths(&mut self, model: &'a CompiledScenario, request: String) -> Vec<String> {
-        let weakest = model.weakest();
-        let start = if model.has_branches() { self.node(&[request], DIAMOND, &["kind of request"]) } else { request };
-        let mut paths: Vec<RunPath> = model.paths().collect();
+    fn paths(&mut self, compiled: &'a CompiledScenario, request: String) -> Vec<String> {
+        let weakest = compiled.weakest();
+        let start =
+            if compiled.has_branches() { self.node(&[request], DIAMOND, &["kind of request"]) } else { request };
+        let mut paths: Vec<RunPath> = compiled.paths().collect();
         paths.sort_by(|a, b| b.share.total_cmp(&a.share));
         let folded = paths.split_off(if paths.len() > MOST_BRANCHES { MOST_BRANCHES - 1 } else { paths.len() });
         paths.sort_by_key(|path| path.number);
         let mut ends = Vec::new();
         for path in paths {
             let label = format!("{} {}", path.branch.map_or("", Name::as_str), words::percent(path.share));
-            self.branching = model.has_branches().then(|| (start.clone(), label));
+            self.branching = compiled.has_branches().then(|| (start.clone(), label));
             self.path = path;
             self.weakest = weakest.filter(|(number, _)| *number == path.number).map(|(_, link)| link);
             ends.extend(self.parts(start.clone()));
@@ -207,9 +208,9 @@ impl<'a> Flowchart<'a> {
     }
 }
 
-pub fn flowchart(model: &CompiledScenario, success: f64) -> String {
+pub fn flowchart(compiled: &CompiledScenario, success: f64) -> String {
     let mut chart = Flowchart {
-        path: model.path(0),
+        path: compiled.path(0),
         weakest: None,
         branching: None,
         nodes: String::new(),
@@ -217,12 +218,12 @@ pub fn flowchart(model: &CompiledScenario, success: f64) -> String {
         node_count: 0,
     };
     let request = chart.node(&[], ROUNDED, &["request"]);
-    let mut ends = chart.paths(model, request);
-    let gate = &model.scenario.whole_run.gate;
+    let mut ends = chart.paths(compiled, request);
+    let gate = &compiled.scenario.whole_run.gate;
     if gate.on {
         ends = vec![chart.node(&ends, SLANTED, &[&format!("final {}", words::gate(gate))])];
     }
-    let caveat = if model.scenario.has_placeholders() { ", from placeholder accuracies" } else { "" };
+    let caveat = if compiled.scenario.has_placeholders() { ", from placeholder accuracies" } else { "" };
     chart.node(&ends, ROUNDED, &["answer", &format!("{} right{caveat}", words::percent(success))]);
     format!("flowchart TD\n{}{}", chart.nodes, chart.edges)
 }

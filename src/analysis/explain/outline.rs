@@ -17,7 +17,7 @@ pub struct PathLinkId {
 
 /// A spot, with its place in the chain's links. Equal steps in a row share a link.
 #[derive(Clone, Copy, Debug)]
-struct LinkedSpot {
+struct LinkEntry {
     link_id: LinkId,
     link: usize,
     /// The place in `Tree::guards` of the checkpoint that follows, if one does and it has anything to do.
@@ -34,7 +34,7 @@ struct RunningTotal {
 #[derive(Debug, Default)]
 pub struct Outline {
     /// Every link of a run, in order.
-    link_ids: Vec<LinkedSpot>,
+    link_ids: Vec<LinkEntry>,
     /// Each step's place in `spots`.
     steps: Vec<usize>,
     /// The totals before each step, and after the last.
@@ -64,7 +64,7 @@ impl Outline {
 
     /// How many steps two paths have in common at their start, with the same chances and checkpoints and in no fork.
     pub fn steps_shared(&self, path: RunPath, other: &Self, other_path: RunPath) -> u32 {
-        let is_shared = |own: &LinkedSpot, theirs: &LinkedSpot| {
+        let is_shared = |own: &LinkEntry, theirs: &LinkEntry| {
             let block = path.chain.block_of(own.link);
             let their_block = other_path.chain.block_of(theirs.link);
             let part = &path.chain.parts[block.part];
@@ -114,7 +114,7 @@ impl Outline {
                         if first.role == Role::Step {
                             self.steps.push(self.link_ids.len());
                         }
-                        self.link_ids.push(LinkedSpot {
+                        self.link_ids.push(LinkEntry {
                             link_id: LinkId { step, ..first },
                             link: links.link,
                             guard: None,

@@ -18,14 +18,14 @@ const MOST_TERMS: usize = 12;
 
 /// How much of a long chain is shown.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct RowLimits {
     pub factors: usize,
     pub links: usize,
 }
 
-/// A model with the figures of each of its paths.
+/// A scenario with the figures of each of its paths.
 pub struct Explanation<'a> {
-    model: &'a CompiledScenario,
+    compiled: &'a CompiledScenario,
     solved: &'a Figures,
     of_paths: Vec<Figures>,
     weakest: Option<(usize, LinkInRun)>,
@@ -41,12 +41,12 @@ fn equation_with(equation: &str, numbers: &str) -> String {
 }
 
 impl<'a> Explanation<'a> {
-    pub async fn new(model: &'a CompiledScenario, solved: &'a Figures) -> Self {
+    pub async fn new(compiled: &'a CompiledScenario, solved: &'a Figures) -> Self {
         let mut of_paths = Vec::new();
-        for path in model.paths() {
-            of_paths.push(if model.has_branches() { path.solve().await } else { *solved });
+        for path in compiled.paths() {
+            of_paths.push(if compiled.has_branches() { path.solve().await } else { *solved });
         }
-        Self { model, solved, of_paths, weakest: model.weakest() }
+        Self { compiled, solved, of_paths, weakest: compiled.weakest() }
     }
 
     fn weakest_on(&self, path: RunPath) -> Option<LinkInRun> {
@@ -54,16 +54,16 @@ impl<'a> Explanation<'a> {
     }
 
     fn product(&self) -> f64 {
-        self.model.paths().map(|path| path.share * links::product(path.chain)).sum()
+        self.compiled.paths().map(|path| path.share * links::product(path.chain)).sum()
     }
 
     /// The sum over the branches, and the figures of each; nothing in a task without them.
     pub fn branches(&self) -> Printout {
-        if !self.model.has_branches() {
+        if !self.compiled.has_branches() {
             return Printout::default();
         }
         let term = |path: RunPath| format!("{:.3} × {:.3}", path.share, links::product(path.chain));
-        let mut terms: Vec<String> = self.model.paths().take(MOST_TERMS).map(term).collect();
+        let mut terms: Vec<String> = self.compiled.paths().take(MOST_TERMS).map(term).collect();
         if self.of_paths.len() > MOST_TERMS {
             terms.push(format!("({} more)", self.of_paths.len() - MOST_TERMS));
         }
@@ -71,7 +71,7 @@ impl<'a> Explanation<'a> {
 
         let columns = FigureColumns::of(self.of_paths.iter());
         let mut table = TextTable::new(["branch".into(), ">share".into()].into_iter().chain(columns.headings()));
-        for (path, figures) in self.model.paths().zip(&self.of_paths) {
+        for (path, figures) in self.compiled.paths().zip(&self.of_paths) {
             table.row([branch_name(path).into(), words::percent(path.share)].into_iter().chain(columns.cells(figures)));
         }
         table.row(["(all)".into(), words::percent(1.0)].into_iter().chain(columns.cells(self.solved)));
@@ -84,10 +84,10 @@ impl<'a> Explanation<'a> {
     }
 
     /// Each path's equation and links.
-    pub fn paths(&self, room: Room) -> Printout {
+    pub fn paths(&self, room: RowLimits) -> Printout {
         let mut report = Printout::default();
-        for (path, figures) in self.model.paths().zip(&self.of_paths) {
-            if self.model.has_branches() {
+        for (path, figures) in self.compiled.paths().zip(&self.of_paths) {
+            if self.compiled.has_branches() {
                 report =
                     report.heading(format!("Branch {}: {} of requests", branch_name(path), words::percent(path.share)));
             }
@@ -101,8 +101,8 @@ impl<'a> Explanation<'a> {
             "A loop's base and factors are those of its first turn. The rest of its row covers all its turns.";
         let about_failures = "A link that can fail counts twice in the product: by its chance of being right when it \
                               finishes, and by its chance of finishing.";
-        let has_loop = self.model.scenario.task.steps.list().iter().any(|step| step.turns.is_some());
-        let can_fail = self.model.paths().any(|path| links::can_fail(path.chain));
+        let has_loop = self.compiled.scenario.task.steps.list().iter().any(|step| step.turns.is_some());
+        let can_fail = self.compiled.paths().any(|path| links::can_fail(path.chain));
         report.texts(has_loop.then(|| about_loops.into())).texts(can_fail.then(|| about_failures.into()))
     }
 
@@ -116,27 +116,28 @@ impl<'a> Explanation<'a> {
             });
             object([about, figures::json(figures)])
         };
-        self.model.paths().zip(&self.of_paths).filter(|(path, _)| path.branch.is_some()).map(of_path).collect()
+        self.compiled.paths().zip(&self.of_paths).filter(|(path, _)| path.branch.is_some()).map(of_path).collect()
     }
 
     pub fn printout(&self, wait: Option<&SimulatedWait>, inputs: &Inputs) -> Printout {
-        let model = self.model;
-        let links: Json = model.paths().flat_map(|path| link_table::json(path, self.weakest_on(path))).collect();
-        let equation = if model.has_branches() { OVER_BRANCHES.into() } else { links::equation(model.path(0).chain) };
+        let compiled = self.compiled;
+        let links: Json = compiled.paths().flat_map(|path| link_table::json(path, self.weakest_on(path))).collect();
+        let equation =
+            if compiled.has_branches() { OVER_BRANCHES.into() } else { links::equation(compiled.path(0).chain) };
         let summary = json!({"links": links, "equation": equation, "product": self.product()});
         let branches = json!({"branches": self.branches_json(), "inputs": inputs.json()});
-        let is_checked = model.paths().any(|path| path.tree.has_checkpoint());
+        let is_checked = compiled.paths().any(|path| path.tree.has_checkpoint());
         let about_weakest = "The weakest link is the one whose errors cost most, after checks.";
         Printout::new(object([summary, figures::json(self.solved), wait::json(wait), branches]))
             .csv_rows(links)
             .last_columns(link_table::LAST_COLUMNS)
-            .heading(words::title(&model.scenario))
+            .heading(words::title(&compiled.scenario))
             .passages_of(self.branches())
-            .passages_of(self.paths(Room { factors: 40, links: 200 }))
+            .passages_of(self.paths(RowLimits { factors: 40, links: 200 }))
             .texts((self.weakest.is_some() && is_checked).then(|| about_weakest.into()))
             .texts(wait::note(self.solved, wait))
             .text("Each factor multiplies the odds of a step's error. Change any input with --set.")
             .passages_of(inputs.passages())
-            .marking_placeholders(&model.scenario)
+            .marking_placeholders(&compiled.scenario)
     }
 }

@@ -14,7 +14,7 @@ pub const PERCENTILES: [(f64, &str); 3] = [(0.5, "p50"), (0.95, "p95"), (0.99, "
 
 /// What `simulate` prints.
 pub struct SimulationSummary<'a> {
-    pub model: &'a CompiledScenario,
+    pub compiled: &'a CompiledScenario,
     pub exact: &'a Figures,
     pub totals: &'a RunTotals,
     pub seed: u64,
@@ -46,7 +46,7 @@ impl SimulationSummary<'_> {
             format!("The exact wait is a lower bound: {}. The simulation gives the true mean.", wait::WHY_A_BOUND);
         let printout = Printout::new(object([data, figures::monthly_json(self.per_month, mean), self.story_json()]))
             .csv_rows(csv_rows.into())
-            .heading(format!("{}: {} runs, seed {}", words::title(&self.model.scenario), grouped(runs), self.seed))
+            .heading(format!("{}: {} runs, seed {}", words::title(&self.compiled.scenario), grouped(runs), self.seed))
             .table(table)
             .texts(self.exact.seconds_are_lower_bound().then_some(about_bound))
             .texts(figures::monthly_text(self.per_month, mean));

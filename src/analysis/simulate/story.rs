@@ -112,13 +112,13 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
 }
 
 /// The run with this number, from 0.
-pub async fn story(model: &CompiledScenario, simulator: &Simulator<'_>, number: u64) -> Story {
+pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, number: u64) -> Story {
     let mut lines = Vec::new();
     let mut untold = 0;
-    let mut path = model.main_path();
+    let mut path = compiled.main_path();
     let record = |event| {
         if let RunEvent::Branch(number) = event {
-            path = model.path(number);
+            path = compiled.path(number);
         }
         if lines.len() < LONGEST_STORY { lines.push(tell(path, event)) } else { untold += 1 }
     };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::tell;
+use super::print_note;
 use crate::base::Result;
 use crate::base::text::clean;
 use crate::measure::input::extension::FileKind;
@@ -46,7 +46,7 @@ impl Destination {
     pub fn write(&self, text: &str) -> Result<()> {
         let Some(path) = &self.out else { return Ok(()) };
         write_file(path, text, existing(self.force))?;
-        tell(format_args!("wrote {}", clean(&path.to_string_lossy())));
+        print_note(format_args!("wrote {}", clean(&path.to_string_lossy())));
         Ok(())
     }
 }

@@ -13,9 +13,9 @@ use crate::scenario::preset;
 
 /// A value parser that accepts any word, and suggests these ones to shell completion.
 #[derive(Clone)]
-pub struct Offering(pub fn() -> Vec<&'static str>);
+pub struct Suggestions(pub fn() -> Vec<&'static str>);
 
-impl TypedValueParser for Offering {
+impl TypedValueParser for Suggestions {
     type Value = String;
 
     fn parse_ref(
@@ -50,7 +50,7 @@ impl RankingFlag {
 }
 
 #[derive(clap::Args, Clone, Default)]
-pub struct Budget {
+pub struct PerMonthFlag {
     /// Also give dollars, silent failures and escalations for this many runs a month
     #[arg(long, value_name = "N", value_parser = count)]
     pub per_month: Option<u64>,

@@ -11,11 +11,11 @@ mod reading;
 mod status;
 
 pub use destination::{Destination, check_extension, existing};
-pub use flags::{Budget, LimitFlags, Offering, RankingFlag, count, preset_names};
+pub use flags::{LimitFlags, PerMonthFlag, RankingFlag, Suggestions, count, preset_names};
 pub use interrupt::hold_off_during;
 pub use layers::{Layers, design, designs, model};
-pub use output::{FormatFlag, print, print_part, tell, warn};
-pub use progress::{Threads, Watch, while_reading};
+pub use output::{FormatFlag, print, print_note, print_part, warn};
+pub use progress::{Progress, Threads, while_reading};
 pub use reading::{ReadingFlags, score};
 pub use status::Status;
 

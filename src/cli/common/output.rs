@@ -45,10 +45,10 @@ pub fn print_part(text: &str) -> Result<bool> {
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-pub fn tell(line: impl Display) {
+pub fn print_note(line: impl Display) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
 pub fn warn(warning: impl Display) {
-    tell(format_args!("warning: {warning}"));
+    print_note(format_args!("warning: {warning}"));
 }

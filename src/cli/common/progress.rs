@@ -46,13 +46,13 @@ impl Threads {
 }
 
 /// How to show long work whose progress is the number of its tasks that are done.
-pub struct Watch {
+pub struct Progress {
     bar: ProgressBar,
     /// The work has at least this many tasks.
     expected: u64,
 }
 
-impl Watch {
+impl Progress {
     /// For work of a known size. `unit` says what one task is, in the plural.
     pub fn total(expected: u64, unit: &str) -> Self {
         Self { bar: new_bar(unit, "{eta} left"), expected }

@@ -8,4 +8,4 @@ pub mod recipe;
 pub mod replaced;
 
 pub use read::Loaded;
-pub use recipe::{Input, Recipe};
+pub use recipe::{NamedLayer, Recipe};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::recipe::{Input, Recipe};
+use super::recipe::{NamedLayer, Recipe};
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::{PairScenario, TwoSides, USUAL_SEED, starting_point};
@@ -15,7 +15,7 @@ impl Recipe {
     /// Where two of the layers are results, the same with both as models of one scenario, in the place of the first.
     pub fn with_runs_paired(mut self, store: &dyn FileStore) -> Result<Self> {
         let holds_results =
-            |place: &usize| matches!(&self.inputs[*place], Input::File { loaded, .. } if loaded.is_fitted());
+            |place: &usize| matches!(&self.inputs[*place], NamedLayer::File { loaded, .. } if loaded.is_fitted());
         let places: Vec<usize> = (0..self.inputs.len()).filter(holds_results).collect();
         let [first, second] = places[..] else { return Ok(self) };
         let names = [self.inputs[first].name(), self.inputs[second].name()];
@@ -30,13 +30,13 @@ impl Recipe {
         base.known.design = false;
         let pair = PairScenario::of(&test, base, None)?;
         let layer = RunsLayer::new(names.map(String::from).into(), test, &pair)?;
-        self.inputs[first] = Input::Runs(Arc::new(layer));
+        self.inputs[first] = NamedLayer::Runs(Arc::new(layer));
         self.inputs.remove(second);
         Ok(self)
     }
 
     /// The two runs that the scenario was fitted to, if it was.
     pub fn runs(&self) -> Option<&Arc<RunsLayer>> {
-        self.inputs.iter().find_map(|input| if let Input::Runs(runs) = input { Some(runs) } else { None })
+        self.inputs.iter().find_map(|input| if let NamedLayer::Runs(runs) = input { Some(runs) } else { None })
     }
 }

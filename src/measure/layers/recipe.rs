@@ -16,7 +16,7 @@ use crate::scenario::{
 
 /// One layer, as the user named it.
 #[derive(Clone, Debug)]
-pub enum Input {
+pub enum NamedLayer {
     Preset(&'static Preset),
     File {
         name: String,
@@ -26,7 +26,7 @@ pub enum Input {
     Runs(Arc<RunsLayer>),
 }
 
-impl Input {
+impl NamedLayer {
     pub fn name(&self) -> &str {
         match self {
             Self::Preset(preset) => preset.name,
@@ -114,14 +114,14 @@ impl Input {
 
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<NamedLayer>,
     pub sets: Vec<String>,
     /// Whether results give only their accuracy and spread. `with_textbook` sets it.
     pub textbook: bool,
 }
 
 impl Recipe {
-    pub fn of(inputs: Vec<Input>) -> Self {
+    pub fn of(inputs: Vec<NamedLayer>) -> Self {
         Self { inputs, ..Self::default() }
     }
 
@@ -130,21 +130,22 @@ impl Recipe {
         if !textbook {
             return self;
         }
-        Self { inputs: self.inputs.into_iter().map(Input::into_textbook).collect(), textbook, ..self }
+        Self { inputs: self.inputs.into_iter().map(NamedLayer::into_textbook).collect(), textbook, ..self }
     }
 
     /// The same with one more layer, which comes before the `--set`s.
-    pub fn with(&self, input: Input) -> Self {
+    pub fn with(&self, input: NamedLayer) -> Self {
         let mut longer = self.clone();
         longer.inputs.push(input);
         longer.with_textbook(self.textbook)
     }
 
     /// The layers that have a say. Results or traces take the place of all earlier ones, so that no two are mixed.
-    pub(super) fn inputs_in_force(&self) -> impl Iterator<Item = &Input> {
-        let is_measured = |input: &Input| input.fitted().is_some() || input.holds_traces();
+    pub(super) fn inputs_in_force(&self) -> impl Iterator<Item = &NamedLayer> {
+        let is_measured = |input: &NamedLayer| input.fitted().is_some() || input.holds_traces();
         let last_measured = self.inputs.iter().rposition(is_measured);
-        let is_in_force = move |(place, input): &(usize, &Input)| !is_measured(input) || Some(*place) == last_measured;
+        let is_in_force =
+            move |(place, input): &(usize, &NamedLayer)| !is_measured(input) || Some(*place) == last_measured;
         self.inputs.iter().enumerate().filter(is_in_force).map(|(_, input)| input)
     }
 
@@ -172,7 +173,7 @@ impl Recipe {
                 }
             }
         }
-        if let Some(fitted) = self.inputs_in_force().find_map(Input::fitted) {
+        if let Some(fitted) = self.inputs_in_force().find_map(NamedLayer::fitted) {
             let stated = scenario.stated_fields();
             fitted.finish(&mut scenario, &stated);
         }
@@ -183,7 +184,7 @@ impl Recipe {
     pub fn notes(&self, any_design: bool) -> Vec<String> {
         let mut notes = Vec::new();
         for input in &self.inputs {
-            if let Input::File { name, loaded } = input {
+            if let NamedLayer::File { name, loaded } = input {
                 notes.extend(loaded.notes.iter().map(|note| format!("{name}: {note}")));
             }
         }
@@ -208,7 +209,7 @@ impl Recipe {
         let mut notes = Vec::new();
         let mut scenario = Scenario::default();
         for (place, input) in self.inputs.iter().enumerate() {
-            let later_layers = || self.inputs[place + 1..].iter().map(Input::layer);
+            let later_layers = || self.inputs[place + 1..].iter().map(NamedLayer::layer);
             let mut branches = input.layer().assumed_branches(&scenario.task);
             branches.retain(|branch| !sets_weights && !later_layers().any(|layer| layer.gives_weight_to(*branch)));
             let mut models = input.layer().assumed_models(&scenario.models);
@@ -237,22 +238,25 @@ impl Recipe {
 
     /// The last file or pattern that sets `[strategy]`: the user's own design.
     pub fn own_design(&self) -> Option<&str> {
-        let sets_strategy = |input: &&Input| match input {
-            Input::File { loaded, .. } => loaded.layer.sets_section(Section::Strategy),
-            Input::Preset(preset) => preset.kind == PresetKind::Pattern && preset.layer.sets_section(Section::Strategy),
-            Input::Runs(runs) => runs.layer.sets_section(Section::Strategy),
+        let sets_strategy = |input: &&NamedLayer| match input {
+            NamedLayer::File { loaded, .. } => loaded.layer.sets_section(Section::Strategy),
+            NamedLayer::Preset(preset) => {
+                preset.kind == PresetKind::Pattern && preset.layer.sets_section(Section::Strategy)
+            }
+            NamedLayer::Runs(runs) => runs.layer.sets_section(Section::Strategy),
         };
-        self.inputs.iter().rfind(sets_strategy).map(Input::name)
+        self.inputs.iter().rfind(sets_strategy).map(NamedLayer::name)
     }
 
     /// The command line that opens this scenario, starting from these layers where it can.
     pub fn command(&self, scenario: &Scenario) -> String {
-        let is_strategy = |input: &Input| matches!(input, Input::Preset(preset) if preset.kind == PresetKind::Strategy);
+        let is_strategy =
+            |input: &NamedLayer| matches!(input, NamedLayer::Preset(preset) if preset.kind == PresetKind::Strategy);
         // Standard input cannot be read again.
         let as_opened: Vec<_> = self.inputs.iter().filter(|input| input.name() != "-").cloned().collect();
         let mut with_last_strategy: Vec<_> = as_opened.iter().filter(|input| !is_strategy(input)).cloned().collect();
         // A strategy would reset the model that two runs chose, and `ab` takes no layers.
-        with_last_strategy.extend(scenario.lineage.strategy.filter(|_| self.runs().is_none()).map(Input::Preset));
+        with_last_strategy.extend(scenario.lineage.strategy.filter(|_| self.runs().is_none()).map(NamedLayer::Preset));
 
         let layerings = [as_opened, with_last_strategy].into_iter().flat_map(with_and_without_calibration);
         let ways = layerings.filter_map(|inputs| Self::of(inputs).way_to(scenario));
@@ -272,7 +276,7 @@ impl Recipe {
     /// These layers, and the `--set`s that turn them into the scenario, if any can.
     fn way_to(&self, scenario: &Scenario) -> Option<CommandWords> {
         let mut built = self.build().ok()?;
-        let mut words: Vec<String> = self.inputs.iter().flat_map(Input::words).collect();
+        let mut words: Vec<String> = self.inputs.iter().flat_map(NamedLayer::words).collect();
         for change in changes(&built, scenario) {
             let assignment = change.to_string();
             built.assign(&assignment).ok()?;
@@ -284,11 +288,11 @@ impl Recipe {
 }
 
 /// These layers, and the same with `calibrated` added or taken away.
-fn with_and_without_calibration(inputs: Vec<Input>) -> [Vec<Input>; 2] {
-    let is_calibration = |input: &Input| matches!(input, Input::Preset(preset) if preset.name == CALIBRATED);
+fn with_and_without_calibration(inputs: Vec<NamedLayer>) -> [Vec<NamedLayer>; 2] {
+    let is_calibration = |input: &NamedLayer| matches!(input, NamedLayer::Preset(preset) if preset.name == CALIBRATED);
     let mut switched: Vec<_> = inputs.iter().filter(|input| !is_calibration(input)).cloned().collect();
     if switched.len() == inputs.len() {
-        switched.extend(preset::find(CALIBRATED).map(Input::Preset));
+        switched.extend(preset::find(CALIBRATED).map(NamedLayer::Preset));
     }
     [inputs, switched]
 }

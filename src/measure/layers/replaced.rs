@@ -1,10 +1,10 @@
 //! Layers whose task is replaced by a later layer's, so that their steps and accuracy count for nothing.
 
-use super::recipe::{Input, Recipe};
+use super::recipe::{NamedLayer, Recipe};
 use crate::base::text::quote;
 use crate::scenario::{Key, Section, fields};
 
-impl Input {
+impl NamedLayer {
     /// Whether this is a file of results or a table of steps, which is given for nothing but its task.
     fn is_data(&self) -> bool {
         matches!(self, Self::File { loaded, .. } if !loaded.editable)
@@ -62,8 +62,9 @@ impl Input {
 impl Recipe {
     /// A warning for each layer whose task is replaced, where either of the two is a file of results or a table.
     pub fn notes_on_replaced_tasks(&self) -> Vec<String> {
-        let note = |(place, earlier): (usize, &Input)| {
-            let replaces = |later: &&Input| (later.is_data() || earlier.is_data()) && later.replaces_task_of(earlier);
+        let note = |(place, earlier): (usize, &NamedLayer)| {
+            let replaces =
+                |later: &&NamedLayer| (later.is_data() || earlier.is_data()) && later.replaces_task_of(earlier);
             let later = self.inputs[place + 1..].iter().find(replaces)?;
             let (first, second) = (earlier.name(), later.name());
             let help = match (earlier.holds_results(), later.holds_results()) {
@@ -96,10 +97,10 @@ impl Recipe {
 }
 
 /// The command that pairs two runs by task.
-pub fn ab_command(a: &Input, b: &Input) -> String {
+pub fn ab_command(a: &NamedLayer, b: &NamedLayer) -> String {
     format!("agentboard ab {} {}", quote(a.name()), quote(b.name()))
 }
 
-fn join_command(traces: &Input, results: &Input) -> String {
+fn join_command(traces: &NamedLayer, results: &NamedLayer) -> String {
     format!("To use both: agentboard import {} --results {}", quote(traces.name()), quote(results.name()))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::read::load;
 use crate::base::text::did_you_mean;
 use crate::base::{Error, Result};
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::{Preset, PresetKind, preset};
 
 /// The preset that a layer's name means. A file wins over a pattern, since it opened before there were patterns.
@@ -16,9 +16,9 @@ pub fn preset_named(name: &str) -> Option<&'static Preset> {
 }
 
 /// A built-in preset's name, or else a file; "-" is standard input.
-pub fn open_layer(name: &str) -> Result<Input> {
+pub fn open_layer(name: &str) -> Result<NamedLayer> {
     if let Some(preset) = preset_named(name) {
-        return Ok(Input::Preset(preset));
+        return Ok(NamedLayer::Preset(preset));
     }
     let is_missing = Path::new(name).symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
     if name != "-" && is_missing {
@@ -27,7 +27,7 @@ pub fn open_layer(name: &str) -> Result<Input> {
         return Err(Error::new(format!("there is no preset or file `{name}`"))
             .help(format!("{near}`agentboard presets` lists the presets")));
     }
-    Ok(Input::File { name: name.into(), loaded: Arc::new(load(name)?) })
+    Ok(NamedLayer::File { name: name.into(), loaded: Arc::new(load(name)?) })
 }
 
 pub fn open_recipe<S: AsRef<str>>(layers: &[S], sets: &[S]) -> Result<Recipe> {
@@ -38,7 +38,7 @@ pub fn open_recipe<S: AsRef<str>>(layers: &[S], sets: &[S]) -> Result<Recipe> {
 
 /// The same recipe, with each file read again.
 pub fn reread(recipe: &Recipe) -> Result<Recipe> {
-    let again = |input: &Input| if input.path().is_some() { open_layer(input.name()) } else { Ok(input.clone()) };
+    let again = |input: &NamedLayer| if input.path().is_some() { open_layer(input.name()) } else { Ok(input.clone()) };
     let inputs = recipe.inputs.iter().map(again).collect::<Result<_>>()?;
     Ok(Recipe { inputs, ..recipe.clone() }.with_textbook(recipe.textbook))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::layers::open_layer;
 use super::read::read_text;
 use crate::base::{Error, Result, SourceText};
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::edit::edited;
 use crate::scenario::{Layer, Scenario, write};
 use crate::ui::effect::FileStatus;
@@ -70,8 +70,9 @@ pub(super) fn replace(
 /// The last of the recipe's layers that is the editable file at `path`, and the text that was read from it.
 fn own_layer<'a>(recipe: &'a Recipe, path: &Path) -> Option<(usize, &'a str)> {
     let resolved = path.canonicalize().ok()?;
-    let same =
-        |input: &Input| input.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path == resolved);
+    let same = |input: &NamedLayer| {
+        input.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path == resolved)
+    };
     recipe
         .inputs
         .iter()

@@ -13,7 +13,7 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::layers::reread;
 use crate::base::{Error, Result};
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::terminal::event::HostEvent;
 use crate::terminal::worker::spawn;
 use crate::ui::action::{Action, HostAnswer};
@@ -44,7 +44,7 @@ impl FileWatch {
         // The working folder may be removed and made again, and its name then leads to the new one.
         let working_folder = std::env::current_dir().unwrap_or_default();
         let files: Vec<_> =
-            recipe.inputs.iter().filter_map(Input::path).map(|path| working_folder.join(path)).collect();
+            recipe.inputs.iter().filter_map(NamedLayer::path).map(|path| working_folder.join(path)).collect();
         if files.is_empty() {
             return;
         }

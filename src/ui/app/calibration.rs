@@ -6,7 +6,7 @@ use super::GUESS_FIRST;
 use super::state::App;
 use crate::analysis::calibration::Switch;
 use crate::analysis::calibration::report::sentences;
-use crate::measure::layers::Input;
+use crate::measure::layers::NamedLayer;
 use crate::scenario::Key;
 use crate::scenario::Source;
 use crate::scenario::StandIn;
@@ -53,7 +53,7 @@ impl App {
     /// Whether a file gave the accuracies, under other assumptions than the board now has.
     fn differs_from_fitted_assumptions(&self) -> bool {
         let (document, scenario) = (self.document(), self.scenario());
-        let has_file = document.layers().inputs.iter().any(|input| matches!(input, Input::File { .. }));
+        let has_file = document.layers().inputs.iter().any(|input| matches!(input, NamedLayer::File { .. }));
         let opened = document.baseline();
         has_file
             && matches!(

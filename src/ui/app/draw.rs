@@ -7,7 +7,7 @@ use super::App;
 use super::keys::{self, KeyHint};
 use crate::analysis::wording::unmeasured;
 use crate::engine::Figure;
-use crate::lesson::guesses::LEAST_FOR_A_HISTOGRAM;
+use crate::lesson::guesses::MIN_GUESSES_FOR_HISTOGRAM;
 use crate::ui::action::{Action, View};
 use crate::ui::board::{self, Quiz};
 use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width, wrap};
@@ -137,7 +137,7 @@ fn message(canvas: &mut Canvas, area: Rect, app: &App, about: &str) -> u16 {
             guesses,
             guesses::Answer::Modelled(app.results.solved.figures.success),
         );
-        return if guesses.len() >= LEAST_FOR_A_HISTOGRAM { MOST_MESSAGE_ROWS } else { area.height };
+        return if guesses.len() >= MIN_GUESSES_FOR_HISTOGRAM { MOST_MESSAGE_ROWS } else { area.height };
     } else if app.board().quiz == Quiz::Asking {
         (QUIZ_HINT.into(), theme.warning())
     } else {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
 use crate::base::Result;
-use crate::measure::layers::{Input, Recipe};
+use crate::measure::layers::{NamedLayer, Recipe};
 use crate::scenario::Source;
 use crate::scenario::{Key, Name, Preset, PresetKind, Scenario, rebase};
 use history::{History, Snapshot};
@@ -78,7 +78,7 @@ impl Document {
     /// The layers that the board stands on: those that were opened, unless a built-in task has taken their place.
     pub fn layers(&self) -> Recipe {
         match self.now.task {
-            Some(task) => Recipe::of(vec![Input::Preset(task)]),
+            Some(task) => Recipe::of(vec![NamedLayer::Preset(task)]),
             None => self.recipe.clone(),
         }
     }

@@ -13,8 +13,8 @@ use super::pane::{Pane, PictureOf};
 use super::widgets::picture;
 use super::widgets::theme::{Palette, Theme};
 use super::{board, compare, explore, lesson, runs, why};
+use crate::analysis::design_report;
 use crate::analysis::explain::mermaid;
-use crate::analysis::takeaway;
 use crate::analysis::wording::words;
 use crate::base::work::Work;
 use crate::measure::input::extension::FileKind;
@@ -40,7 +40,7 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
         FileKind::Markdown => {
             app.run_jobs(&[Queue::Figures], work).await;
             let command = app.document().command().unwrap_or_else(|| NO_COMMAND.into());
-            takeaway::markdown(&app.context().solved().compiled, app.rank_by, &command, work).await
+            design_report::markdown(&app.context().solved().compiled, app.rank_by, &command, work).await
         }
         FileKind::Svg => {
             app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;

@@ -57,7 +57,7 @@ impl LessonView {
     pub(super) fn has_par_to_show(&self) -> bool {
         let attempt = self.play.attempt();
         let is_own_win = attempt.is_done && attempt.leaderboard.entries.is_empty();
-        self.play.challenge().is_some() && !attempt.shows_recipe && !is_own_win
+        self.play.challenge().is_some() && !attempt.shows_par_changes && !is_own_win
     }
 
     /// It takes two clicks, so that a stray one does not end the challenge for the whole room.

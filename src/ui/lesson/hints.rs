@@ -30,7 +30,7 @@ fn word_on_page(action: &Action, usual: &'static str, lesson: &LessonView) -> Op
         Action::Cursor(Cursor::Down(_)) => (usual, is_try && page.levers.len() > 1),
         Action::Cursor(Cursor::Right(_)) => (usual, is_try),
         Action::Lesson(LessonAction::Hint) => (usual, is_unfinished && !page.hints.is_empty()),
-        Action::Lesson(LessonAction::ShowSolution) if is_challenge => ("show par", !play.attempt().shows_recipe),
+        Action::Lesson(LessonAction::ShowSolution) if is_challenge => ("show par", !play.attempt().shows_par_changes),
         Action::Lesson(LessonAction::ShowSolution) => (usual, is_unfinished),
         Action::Lesson(LessonAction::ToggleRoom) if is_challenge => ("leaderboard", true),
         Action::Lesson(LessonAction::ToggleRoom) if !play.shows_board() => ("guesses", play.has_histogram()),

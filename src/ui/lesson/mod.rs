@@ -151,7 +151,7 @@ impl LessonView {
         let is_challenge = self.play.challenge().is_some();
         let attempt = self.play.attempt_mut();
         attempt.was_shown = true;
-        attempt.shows_recipe = is_challenge;
+        attempt.shows_par_changes = is_challenge;
         if let Some(solution) = self.play.page().solution {
             context.document.commit(self.play.lesson.scenes[solution].scenario.clone(), None);
         }
@@ -238,7 +238,7 @@ impl LessonView {
         }
         self.play.attempt_mut().is_done = true;
         if let Some(challenge) = self.play.challenge().filter(|_| !self.play.attempt().was_shown) {
-            request_course_action(CourseAction::Score(challenge.name(), challenge.score_to_keep(board)), context);
+            request_course_action(CourseAction::Score(challenge.name(), challenge.best_score(board)), context);
             self.finish(context);
         }
     }

@@ -21,7 +21,7 @@ impl LessonView {
             LessonAction::Paste(text) => self.paste_guesses(text, is_presenting),
             LessonAction::DeleteCharacter => {
                 if self.play.poll.typed.pop().is_none() && !self.play.poll.heard.is_empty() {
-                    self.play.take_back_last_chat();
+                    self.play.undo_last_paste();
                     context.say("The last paste is taken back.");
                 }
             }

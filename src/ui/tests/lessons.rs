@@ -32,8 +32,8 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
                     .take_while(|line| !line.starts_with(['╰', '┗']))
                     .map(|line| line.trim_matches(['│', '┃', ' ']))
                     .collect();
-                let is_keeping = app.app().play().unwrap().is_keeping();
-                let has_picture = if is_keeping {
+                let is_on_keep_page = app.app().play().unwrap().is_on_keep_page();
+                let has_picture = if is_on_keep_page {
                     screen.matches('█').count() > 40
                 } else {
                     ["Of 100", " Score ", "Each request", " Measured ", " After "]
@@ -117,6 +117,6 @@ fn a_clicker_plays_the_real_cases_and_each_shows_three_figures_with_its_credit()
             assert_eq!(screen.contains("The room: 6 answers"), !guesses.is_empty(), "{screen}");
             app.keys("PgDn");
         }
-        assert!(app.keys("PgDn PgDn").app().play().unwrap().is_keeping());
+        assert!(app.keys("PgDn PgDn").app().play().unwrap().is_on_keep_page());
     }
 }

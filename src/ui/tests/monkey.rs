@@ -138,7 +138,10 @@ impl Monkey {
             let shows_chat = lesson.play.is_predicting() && !lesson.play.poll.heard.is_empty();
             let asks_of_real_case = lesson.play.is_predicting() && !lesson.play.shows_board();
             let shows_real_case = asks_of_real_case || lesson.play.page().measurement.is_some();
-            shows_chat || shows_real_case || lesson.play.is_keeping() || !matches!(lesson.screen, LessonScreen::Page)
+            shows_chat
+                || shows_real_case
+                || lesson.play.is_on_keep_page()
+                || !matches!(lesson.screen, LessonScreen::Page)
         });
         let has_room = self.columns >= 80 && self.rows >= 24 && !app.is_presenting;
         let shows_outcomes = app.view() == View::Board && app.board().enlarged.is_none() && app.flow().is_none();

@@ -119,7 +119,7 @@ fn pasted_codes_are_ranked_and_any_goes_on_the_board() {
 
 #[test]
 fn a_clicker_alone_goes_from_the_list_to_the_recap_and_back() {
-    let path = finish(catalog::open_path(&Work::on_this_thread())).unwrap();
+    let path = finish(catalog::open_workshop(&Work::on_this_thread())).unwrap();
     let mut app = open("");
     app.act(Action::Course(CourseAction::Follow(Arc::new(path.clone()))));
     let pages: Vec<_> = (path.lessons.iter())

@@ -8,7 +8,7 @@ use super::plot::{Scale, percent_label};
 use crate::analysis::wording::words;
 use crate::base::stats::median;
 use crate::engine::Figure;
-use crate::lesson::guesses::LEAST_FOR_A_HISTOGRAM;
+use crate::lesson::guesses::MIN_GUESSES_FOR_HISTOGRAM;
 
 /// A line this long has twenty bars above it, and a shorter one ten.
 const LENGTH_FOR_FINE_BARS: u16 = 80;
@@ -53,7 +53,7 @@ pub fn draw<T>(canvas: &mut CanvasOf<T>, area: Rect, figure: Figure, guesses: &[
     };
     let show = |value| words::figure(figure, value);
     let show_round = |value| show(value).replace(".0%", "%");
-    let middle = median(guesses).filter(|_| guesses.len() >= LEAST_FOR_A_HISTOGRAM);
+    let middle = median(guesses).filter(|_| guesses.len() >= MIN_GUESSES_FOR_HISTOGRAM);
     let scale = if figure.is_share() {
         Scale { from: 0.0, to: 1.0, label: &percent_label }
     } else {

@@ -18,7 +18,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
     let title = format!("Leaderboard: {}", plural(entries.len() as u64, "design"));
     let inner = padded(canvas.pane(area, &title, true));
     // The value that is asked for stays hidden with the recipe.
-    let shows_par = !challenge.asks_for_a_value() || play.attempt().shows_recipe;
+    let shows_par = !challenge.asks_for_a_value() || play.attempt().shows_par_changes;
     if shows_par {
         canvas.corner_note(area, &title, &format!("par: {}", challenge.par_score()), theme.accent());
     }

@@ -39,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, lesson: &LessonView, why
         ),
     }
     match &lesson.screen {
-        LessonScreen::Page if play.is_keeping() => {
+        LessonScreen::Page if play.is_on_keep_page() => {
             let area = above_message(canvas, area, context);
             keep::draw(canvas, area, &text::page_on_board(context, play).text);
             offer(canvas, area, "Space: finish", LessonAction::NextPage);

@@ -94,7 +94,7 @@ fn try_lines(context: &Context, play: &Play, page: &Page, theme: Theme, columns:
         if let Some(standing) = standing(context, &challenge) {
             lines.extend(prose(&standing, theme.strong(), columns));
         }
-        if attempt.shows_recipe {
+        if attempt.shows_par_changes {
             lines.extend(prose(&format!("Par: {}.", challenge.recipe()), theme.accent(), columns));
         }
     }

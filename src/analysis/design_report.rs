@@ -5,7 +5,7 @@ use super::evaluate::defaults::{acting_defaults, model_factors};
 use super::evaluate::defaults_report;
 use super::explain::inputs::{InputSource, Inputs};
 use super::explain::mermaid;
-use super::explain::report::{Explanation, Room};
+use super::explain::report::{Explanation, RowLimits};
 use super::uncertainty::intervals;
 use super::wording::{figures, wait, words};
 use crate::base::document::{OutputFormat, Printout, TextTable};
@@ -15,16 +15,16 @@ use crate::engine::{CompiledScenario, Figure, warnings};
 use crate::scenario::{Key, Scenario, Section};
 
 /// The report as Markdown. `command` opens the same board.
-pub async fn markdown(model: &CompiledScenario, by: Figure, command: &str, work: &Work) -> String {
-    let scenario = &model.scenario;
+pub async fn markdown(compiled: &CompiledScenario, by: Figure, command: &str, work: &Work) -> String {
+    let scenario = &compiled.scenario;
 
-    let solved = model.solve_in_steps().await;
+    let solved = compiled.solve_in_steps().await;
     let intervals = intervals(scenario, 1, work).await;
-    let wait = SimulatedWait::of(model, &solved).await;
-    let leaned_on = acting_defaults(model, &solved, &scenario.stated_fields(), work).await;
+    let wait = SimulatedWait::of(compiled, &solved).await;
+    let leaned_on = acting_defaults(compiled, &solved, &scenario.stated_fields(), work).await;
     let ranked = rank(contenders(scenario), by, work).await;
-    let explanation = Explanation::new(model, &solved).await;
-    let inputs = Inputs::of(model, &solved, work).await;
+    let explanation = Explanation::new(compiled, &solved).await;
+    let inputs = Inputs::of(compiled, &solved, work).await;
     Printout::default()
         .heading(words::title(scenario))
         .texts(Some(scenario.description.clone()).filter(|text| !text.is_empty()))
@@ -35,15 +35,15 @@ pub async fn markdown(model: &CompiledScenario, by: Figure, command: &str, work:
         .table(figures::repeats_table(&solved))
         .texts(wait::note(&solved, wait.as_ref()))
         .passages_of(defaults_report::passages(&leaned_on, &solved, scenario))
-        .texts(warnings(model).into_iter().map(|warning| format!("Warning: {warning}.")))
+        .texts(warnings(compiled).into_iter().map(|warning| format!("Warning: {warning}.")))
         .heading(format!("Comparison, by {}", by.name()))
         .table(compare::report::table(&ranked, None))
         .texts(compare::report::left_out(scenario))
         .texts(compare::report::caveats(scenario))
         .heading("Chain")
-        .code("mermaid", mermaid::flowchart(model, solved.success))
+        .code("mermaid", mermaid::flowchart(compiled, solved.success))
         .passages_of(explanation.branches())
-        .passages_of(explanation.paths(Room { factors: 12, links: 60 }))
+        .passages_of(explanation.paths(RowLimits { factors: 12, links: 60 }))
         .heading("Inputs")
         .passages_of(inputs.passages())
         .heading("Assumptions")
