@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use toml_edit::{Item, TableLike};
 
@@ -10,6 +11,7 @@ use super::field::Field;
 use super::key::{Key, KeyScope};
 use super::models::{MOST_MODELS, Models};
 use super::name::Name;
+use super::observed::Observed;
 use super::ranges::WrittenRange;
 use super::section::Section;
 use super::source::Source;
@@ -40,6 +42,7 @@ pub struct Layer {
     pub(super) models: Vec<(Name, Span)>,
     pub(super) branches: Vec<(Name, f64)>,
     pub ranges: Vec<WrittenRange>,
+    pub observed: Option<Arc<Observed>>,
     /// Nothing for a file from before sources were recorded.
     pub(super) sources: Option<SourcesTable>,
     /// Where the branches stand, and those keys of steps that a rule between keys can point at.
@@ -117,6 +120,10 @@ impl Layer {
         next.task.branches.extend(self.assumed_branches(&scenario.task).into_iter().map(|name| (name, 1.0)));
         if let Some(steps) = &self.steps {
             next.task.steps = steps.clone();
+        }
+        // Other steps are another task, of which the runs say nothing.
+        if self.observed.is_some() || self.steps.is_some() {
+            next.observed.clone_from(&self.observed);
         }
         if self.measured {
             next.measured_with.get_or_insert_default();

@@ -9,6 +9,7 @@ use super::key::Key;
 use super::kind::ValueKind;
 use super::layer::{Layer, Span, normal_keys, scalar, tables};
 use super::name::Name;
+use super::observed::{OBSERVED, Observed};
 use super::ranges::{RANGES, WrittenRange};
 use super::section::{MEASURED_WITH, Section};
 use super::sources_table::{SOURCES, SourcesTable};
@@ -53,6 +54,8 @@ impl LayerReader<'_> {
                 self.layer.ranges = WrittenRange::read_all(self.source, ranges, &[])?;
             } else if let Some(sources) = item.as_table_like().filter(|_| path == SOURCES) {
                 self.layer.sources = Some(SourcesTable::read(self.source, sources)?);
+            } else if let Some(observed) = item.as_table_like().filter(|_| path == OBSERVED) {
+                self.layer.observed = Some(Observed::read(self.source, observed)?.into());
             } else if path == fields::TASK_STEPS.key && tables(item).is_some() {
                 let error = Error::new("`task.steps` is a number").help("to list steps, write [[task.step]]");
                 return Err(self.source.blame(error, span));

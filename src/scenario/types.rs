@@ -1,8 +1,11 @@
 //! The scenario and its tables, with their defaults. `fields/` says what each field means.
 
+use std::sync::Arc;
+
 use super::field::Field;
 use super::models::Models;
 use super::name::Name;
+use super::observed::Observed;
 use super::preset::Preset;
 use super::ranges::StatedRange;
 use super::source::Sources;
@@ -114,6 +117,8 @@ pub struct Scenario {
     /// Whether output tokens and seconds were measured under `measured_with` too. False where there is none.
     pub measured_usage: bool,
     pub lineage: Lineage,
+    /// What the runs showed that the scenario was fitted to, if it was. It stays when the scenario is changed.
+    pub observed: Option<Arc<Observed>>,
     /// Where the values outside the steps came from. `Scenario::source` reads it.
     pub sources: Sources,
 }
@@ -121,7 +126,7 @@ pub struct Scenario {
 impl Scenario {
     /// Whether every key has the same value in both, whichever built-in strategy each came from.
     pub fn has_settings_of(&self, other: &Self) -> bool {
-        *self == Self { lineage: self.lineage.clone(), ..other.clone() }
+        *self == Self { lineage: self.lineage.clone(), observed: self.observed.clone(), ..other.clone() }
     }
 }
 

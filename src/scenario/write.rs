@@ -102,7 +102,9 @@ pub fn full(scenario: &Scenario) -> String {
         }
         text += &body;
     }
-    text + &ranges_table(scenario) + &SourcesTable::of(&Key::all_with_values(scenario), scenario).to_toml()
+    text + &ranges_table(scenario)
+        + &observed_table(scenario)
+        + &SourcesTable::of(&Key::all_with_values(scenario), scenario).to_toml()
 }
 
 /// The comments of a short file.
@@ -142,6 +144,7 @@ pub fn short(scenario: &Scenario, remarks: &dyn Remarks) -> String {
     if !ranges.is_empty() {
         text += &format!("\n# {}{ranges}", remarks.on_ranges());
     }
+    text += &observed_table(scenario);
     with_sources_of(text.clone(), scenario).unwrap_or(text)
 }
 
@@ -181,6 +184,10 @@ pub fn ranges_table(scenario: &Scenario) -> String {
     let pairs =
         ranges.iter().map(|range| (toml_edit::Key::new(range.key.name(scenario)), Some(range.bounds_in_toml())));
     if ranges.is_empty() { String::new() } else { format!("\n[{RANGES}]\n{}", lines(pairs)) }
+}
+
+fn observed_table(scenario: &Scenario) -> String {
+    scenario.observed.as_ref().map_or(String::new(), |observed| observed.to_toml())
 }
 
 fn section_body(section: Section, scenario: &Scenario) -> String {
