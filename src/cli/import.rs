@@ -92,7 +92,8 @@ impl ImportArgs {
         let is_on_disk = |path: &&Path| Disk.is_file(path) || Disk.is_folder(path);
         let piped =
             self.results.as_deref().map(Path::new).filter(|path| !is_on_disk(path)).map(Piped::read).transpose()?;
-        let options = TraceOptions { task: self.task.clone(), conditions: self.conditions.clone() };
+        let score = self.score.clone().filter(|_| self.results.is_none());
+        let options = TraceOptions { task: self.task.clone(), score, conditions: self.conditions.clone() };
         let mut reader = TraceReader::new(&options, &Disk);
         self.traces.iter().try_for_each(|name| reader.add(name))?;
         let store: &dyn FileStore = piped.as_ref().map_or(&Disk, |piped| piped);

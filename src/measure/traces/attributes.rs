@@ -133,7 +133,7 @@ fn score_meaning(key: &str) -> Option<Meaning> {
 
 /// Whether the value of a key is worth reading.
 pub fn is_wanted(key: &str, selection: &Selection) -> bool {
-    meaning(key).is_some() || selection.wants(key)
+    meaning(key).is_some() || selection.wants(key) || selection.score_name(key).is_some()
 }
 
 /// Takes one attribute. `value` is the start of a string, or a number or a boolean as text.
@@ -167,6 +167,8 @@ fn take_plain(key: &str, meaning: Option<Meaning>, text: &str, row: &mut Row, se
     selection.offer(key, text, &mut row.answers);
     if let Some(meaning) = meaning.filter(|_| !text.is_empty()) {
         take_text(key, meaning, text, row);
+    } else if let Some(name) = selection.score_name(key).filter(|_| !text.is_empty()) {
+        row.scores.push(PartialScore { name: name.into(), number: value_of(text), ..PartialScore::default() });
     }
 }
 

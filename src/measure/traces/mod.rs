@@ -50,6 +50,8 @@ use super::input::condition::RowCondition;
 pub struct TraceOptions {
     /// The attribute or metadata key that names a run's task.
     pub task: Option<String>,
+    /// The name of the score that will judge the runs. An attribute of this name is read as that score.
+    pub score: Option<String>,
     /// Only the traces that meet all of these are read.
     pub conditions: Vec<RowCondition>,
 }

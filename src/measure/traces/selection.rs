@@ -65,6 +65,7 @@ pub struct Answers {
 
 pub struct Selection<'a> {
     task: Option<&'a str>,
+    score: Option<&'a str>,
     conditions: Vec<(&'a str, &'a RowCondition)>,
 }
 
@@ -76,6 +77,15 @@ fn bare(key: &str) -> &str {
     PLACES.iter().fold(key, |key, place| key.strip_prefix(place).unwrap_or(key))
 }
 
+/// Whether a key ends in a word that says if an answer was right. `success` does not: libraries use it for "no error".
+fn is_verdict(key: &str) -> bool {
+    let last_word = key.as_bytes().rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    matches!(
+        last_word,
+        b"correct" | b"is_correct" | b"isCorrect" | b"correctness" | b"passed" | b"task_success" | b"exact_match"
+    )
+}
+
 /// Whether a key is one that holds a prompt or an answer.
 fn is_content(key: &str) -> bool {
     key.split('.').any(|word| CONTENT_WORDS.contains(&word))
@@ -84,7 +94,7 @@ fn is_content(key: &str) -> bool {
 impl<'a> Selection<'a> {
     pub fn new(options: &'a TraceOptions) -> Self {
         let conditions = options.conditions.iter().map(|condition| (bare(&condition.column), condition)).collect();
-        Self { task: options.task.as_deref().map(bare), conditions }
+        Self { task: options.task.as_deref().map(bare), score: options.score.as_deref(), conditions }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,6 +103,12 @@ impl<'a> Selection<'a> {
 
     pub fn has_task(&self) -> bool {
         self.task.is_some()
+    }
+
+    /// The name of the score that an attribute is, if `--score` names it or its name says so.
+    pub fn score_name<'k>(&'k self, key: &'k str) -> Option<&'k str> {
+        let asked = self.score.filter(|score| key.ends_with(bare(score)) && bare(key) == bare(score));
+        asked.or_else(|| is_verdict(key).then(|| bare(key)))
     }
 
     fn keys(&self) -> impl Iterator<Item = &str> {

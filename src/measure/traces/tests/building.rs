@@ -145,3 +145,16 @@ fn spans_without_ids_or_parents_are_counted() {
     let tally = traces.tally;
     assert_eq!([tally.read, tally.skipped, tally.orphaned, tally.empty_traces], [3, 1, 1, 1]);
 }
+
+#[test]
+fn a_plain_attribute_is_a_score_of_its_run_or_its_step() {
+    let spans = [
+        span("t//r", "request", [0, 90], json!({"correct": true, "app.grade": 0.25, "success": true})),
+        span("t/r/a", "plan", [0, 40], json!({"correct": false})),
+        span("t/a/b", "chat", [0, 40], chat(Some(1))),
+        span("t/r/c", "write", [50, 90], chat(Some(1))),
+    ];
+    assert_eq!(scores(&read(&spans)), [("correct", 1.0, None), ("correct", 0.0, Some("plan"))]);
+    let options = TraceOptions { score: Some("app.grade".into()), ..TraceOptions::default() };
+    assert!(scores(&read_with(lines(&spans), &options).unwrap()).contains(&("app.grade", 0.25, None)));
+}

@@ -29,7 +29,7 @@ pub const FIXTURES: [(&str, &str); 13] = fixtures!("otlp-with-logs.jsonl" "tempo
 
 pub fn options(task: Option<&str>, conditions: &[&str]) -> TraceOptions {
     let conditions = conditions.iter().map(|text| RowCondition::parse(text).unwrap()).collect();
-    TraceOptions { task: task.map(Into::into), conditions }
+    TraceOptions { task: task.map(Into::into), score: None, conditions }
 }
 
 pub fn read_with(bytes: impl Into<Vec<u8>>, options: &TraceOptions) -> Result<Traces> {
