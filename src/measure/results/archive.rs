@@ -135,6 +135,7 @@ pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<FileTrials
     let own_fields = options.result.is_some()
         || !options.task.is_empty()
         || options.trial.is_some()
+        || options.cluster.is_some()
         || super::spent::flags(options).next().is_some()
         || !options.conditions.is_empty();
     let (parts, are_lists) = match summaries {

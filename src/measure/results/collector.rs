@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::columns::{self, joined};
-use super::counter::{Convention, TrialCounter};
+use super::counter::{Convention, Trial, TrialCounter};
 use super::generic::{self, RecordColumns};
-use super::record::Record;
+use super::record::{LIST, OBJECT, Record};
 use super::{FileTrials, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
 use crate::base::text::listed;
 use crate::base::{Error, Result};
@@ -78,6 +78,15 @@ impl EvalTool {
         }
     }
 
+    /// The objects in which the author of the tasks describes them.
+    fn task_metadata(&self) -> &'static [&'static str] {
+        match self {
+            Self::Inspect(_) => &["metadata"],
+            Self::Promptfoo(_) => &["testcase.metadata", promptfoo::VARIABLES],
+            _ => &[],
+        }
+    }
+
     fn outcome(&mut self, record: &Record, counter: &mut TrialCounter) -> Result<TrialOutcome> {
         match self {
             Self::Tau => tau::reward(record.text("reward"), counter),
@@ -130,6 +139,9 @@ impl EvalTool {
             [] => self.task(record),
             names => joined(names.iter().map(|typed| named(typed, "--task")).collect::<Result<Vec<_>>>()?.into_iter()),
         };
+        let metadata = self.task_metadata().iter().flat_map(|object| record.inside(object));
+        let plain = metadata.filter(|(_, value)| !value.starts_with(OBJECT) && !value.starts_with(LIST));
+        counter.task_sample.see(&task, plain.map(|(name, value)| (name, value)));
         if let Self::Promptfoo(prompts) = self {
             task = prompts.task_under_prompt(record, &task).into();
         }
@@ -149,7 +161,8 @@ impl EvalTool {
         };
         let errored = self.errored(record, outcome, counter);
         let spent = spent::with_named_fields(&self.spent(record), record, counter)?;
-        counter.add(&task, &trial, if errored { TrialOutcome::Errored } else { outcome }, spent)
+        let outcome = if errored { TrialOutcome::Errored } else { outcome };
+        counter.add(Trial { task: &task, label: &trial, cluster: &record.cluster(options), outcome, spent })
     }
 }
 

@@ -11,11 +11,12 @@ use super::findings::{ResultsFinding, TrialOddity};
 use super::named::NamedFields;
 use super::sample::ColumnSample;
 use super::{NoVerdictRule, ReadingOptions, Results, harbor, tau2};
-use crate::base::text::{clean, grouped, plural};
+use crate::base::text::{clean, grouped, plural, shorten};
 use crate::base::{Error, Result};
 use crate::measure::input::bounded::BoundedText;
 use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::packed::unpacked_name;
+use crate::measure::input::table::is_missing;
 use crate::measure::runs::{ByMeasure, LARGEST_K, Label, Measure, Run, RunTable, Spent, Trials};
 
 const MOST_TASKS: usize = 10_000_000;
@@ -35,6 +36,17 @@ impl Convention {
     pub fn stands_for_folder(self) -> bool {
         [tau2::CONVENTION, harbor::CONVENTION, harbor::EARLIER_CONVENTION].contains(&self)
     }
+}
+
+/// One trial, as a reader found it.
+pub struct Trial<'t> {
+    pub task: &'t str,
+    /// What tells the trials of a task apart. Empty where they have no names.
+    pub label: &'t str,
+    /// Empty unless `--cluster` names a column.
+    pub cluster: &'t str,
+    pub outcome: TrialOutcome,
+    pub spent: Spent,
 }
 
 /// What was done with the trials that errored, or with those that have no score.
@@ -81,6 +93,8 @@ pub struct TrialCounter<'a> {
     pub benchmark: String,
     pub agents: AgentColumns,
     pub sample: ColumnSample,
+    /// The same of the metadata that a known tool keeps with each task, which can only group the tasks.
+    pub task_sample: ColumnSample,
     pub named_fields: NamedFields<'a>,
     /// The error to give unless another file has a field of results, which no record of this one had.
     pub no_result: Option<Error>,
@@ -100,7 +114,7 @@ pub struct TrialCounter<'a> {
     oddities: Vec<(TrialOddity, u64)>,
 }
 
-fn abridged(text: &str) -> Cow<'_, str> {
+pub fn abridged(text: &str) -> Cow<'_, str> {
     if text.len() <= 256 {
         return text.into();
     }
@@ -133,6 +147,7 @@ impl<'a> TrialCounter<'a> {
             benchmark: String::new(),
             agents: AgentColumns::default(),
             sample: ColumnSample::default(),
+            task_sample: ColumnSample::default(),
             named_fields: NamedFields::new(options),
             no_result: None,
             runs: RunTable::default(),
@@ -178,8 +193,7 @@ impl<'a> TrialCounter<'a> {
         }
     }
 
-    /// `label` tells the trials of a task apart. It is empty where they have no names.
-    pub fn add(&mut self, task: &str, label: &str, outcome: TrialOutcome, spent: Spent) -> Result<()> {
+    pub fn add(&mut self, Trial { task, label, cluster, outcome, spent }: Trial) -> Result<()> {
         if task.is_empty() {
             return Err(Error::new("this trial has no task")
                 .help("name the task of every trial; if it is not a trial, leave it out with --where"));
@@ -200,6 +214,12 @@ impl<'a> TrialCounter<'a> {
         if counts {
             let errored = outcome == TrialOutcome::Errored;
             self.runs.push(Run { task: Some(task), verdict: Some(self.passes(outcome)), errored }, spent);
+            if let TrialOutcome::Score(score) = outcome {
+                self.runs.score_last(score);
+            }
+            if !is_missing(cluster) {
+                self.runs.cluster_last(&abridged(cluster));
+            }
         }
         let label_bit = self.label_bit(&abridged(label));
         self.labels_seen.resize(self.runs.task_names.count(), 0);
@@ -209,6 +229,11 @@ impl<'a> TrialCounter<'a> {
             self.count_oddity(TrialOddity::RepeatedTrialNumber);
         }
         Ok(())
+    }
+
+    /// Each task must keep a name of its own.
+    pub fn rename_tasks(&mut self, new_name: impl Fn(&str) -> String) {
+        self.runs.rename_tasks(|_, name| new_name(name));
     }
 
     pub fn name_source(&mut self, measure: Measure, column: &str) {
@@ -301,6 +326,7 @@ impl<'a> TrialCounter<'a> {
         }
         self.agents.absorb(other.agents);
         self.sample.absorb(other.sample);
+        self.task_sample.absorb(other.task_sample);
         self.named_fields.absorb(other.named_fields);
     }
 
@@ -316,6 +342,14 @@ impl<'a> TrialCounter<'a> {
                     .help("score the run first, or name the result with --result or --scorer")
             }
         }
+    }
+
+    fn check_clusters(&self) -> Result<()> {
+        let Some((task, clusters)) = self.runs.task_in_two_clusters() else { return Ok(()) };
+        let task = shorten(&task.replace('\u{1f}', " "), 60);
+        let [first, second] = clusters.map(|cluster| shorten(cluster, 60));
+        Err(Error::new(format!("the task `{task}` is in two clusters, `{first}` and `{second}`"))
+            .help("give --cluster a column with one value for each task; if these are two tasks, give both to --task"))
     }
 
     /// What the user should know about how the trials were counted.
@@ -360,6 +394,7 @@ impl<'a> TrialCounter<'a> {
         if let Some(error) = self.no_result {
             return Err(error);
         }
+        self.check_clusters()?;
         let trials = self.runs.trials();
         if trials.tasks() == 0 {
             return Err(self.nothing_counts());
@@ -370,6 +405,7 @@ impl<'a> TrialCounter<'a> {
             |measure: Measure| Some(clean(&format!("{} from `{}`", measure.word(), self.sources[measure].as_ref()?)));
         Ok(Results {
             cost_columns: Measure::ALL.into_iter().filter_map(source).collect(),
+            grouping_columns: self.sample.grouping_columns().chain(self.task_sample.grouping_columns()).collect(),
             runs: self.runs,
             name,
             title,

@@ -108,6 +108,9 @@ impl TrialOddity {
                 Measure::Dollars => "had a cost that is no amount, taken as unknown; --dollars names the column.",
                 Measure::Seconds => "had a time that is no duration, taken as unknown; --seconds names the column.",
                 Measure::Turns => "had turns that are no count, taken as unknown; --turns names the column.",
+                Measure::CachedTokens | Measure::CacheWriteTokens => {
+                    "had cached tokens that are no count, taken as unknown; --cached-tokens names the column."
+                }
                 _ => "had tokens that are no count, taken as unknown; --tokens names the column.",
             },
         }

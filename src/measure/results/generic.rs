@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::columns::{self, ERRORS, joined, named, result_column, task_columns, trial_column};
-use super::counter::{Convention, TrialCounter};
+use super::counter::{Convention, Trial, TrialCounter};
 use super::findings::ResultsFinding;
 use super::record::{LIST, OBJECT, Record};
 use super::spent::{self, SpentColumn, SpentFields};
@@ -16,7 +16,6 @@ use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::percent::PercentColumn;
 use crate::measure::input::rows::TableRow;
 use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing};
-use crate::measure::runs::Spent;
 
 const TABLE: Convention = Convention { format: "a table", errored: NoVerdictRule::Fail, unscored: NoVerdictRule::Skip };
 pub const RECORDS: Convention = Convention { format: "JSON records", ..TABLE };
@@ -45,6 +44,7 @@ struct TrialColumns {
     trial: Option<usize>,
     result: usize,
     error: Option<usize>,
+    cluster: Option<usize>,
     agent: Option<usize>,
     conditions: Vec<(usize, RowCondition)>,
     spent: Vec<(usize, SpentColumn)>,
@@ -73,6 +73,7 @@ impl TrialColumns {
             named(names, typed, flag)?;
         }
         counter.named_fields.all_seen();
+        let cluster = options.cluster.as_ref().map(|typed| named(names, typed, "--cluster")).transpose()?;
         let agent = columns::agent_column(names, &task);
         let is_other = |name: &ColumnName| {
             !name.key.is_empty()
@@ -89,6 +90,7 @@ impl TrialColumns {
             trial: trial.as_ref().map(place).transpose()?,
             result: place(&result)?,
             error: columns::usual(names, &[ERRORS]).into_iter().find(|name| **name != result).map(place).transpose()?,
+            cluster: cluster.map(place).transpose()?,
             agent: agent.and_then(|name| place(name).ok()),
             conditions,
             others: (0..names.len()).filter(|&place| is_other(&names[place])).collect(),
@@ -133,11 +135,14 @@ impl TrialColumns {
             .map_err(|error| error.about(&self.names[self.result].written))?;
         let task = self.task(row);
         counter.sample.see(&task, self.others.iter().map(|&place| (&self.names[place], row.cell(place))));
-        let mut spent = Spent::default();
-        for (place, column) in &self.spent {
-            column.read(&row.cell(*place), &mut spent, counter)?;
-        }
-        counter.add(&task, &optional(self.trial), outcome, spent)
+        let spent = spent::read(self.spent.iter().map(|(place, column)| (column, row.cell(*place))), counter)?;
+        counter.add(Trial {
+            task: &task,
+            label: &optional(self.trial),
+            cluster: &optional(self.cluster),
+            outcome,
+            spent,
+        })
     }
 }
 
@@ -223,7 +228,8 @@ impl RecordColumns {
         counter.sample.see(&task, others.map(|(name, value)| (name, value)));
         let trial = self.trial.as_ref().map(|name| record.identity(&name.key)).unwrap_or_default();
         let spent = self.spent.read(record, is_read, counter)?;
-        counter.add(&task, &trial, outcome, spent)
+        let cluster = record.cluster(counter.options);
+        counter.add(Trial { task: &task, label: &trial, cluster: &cluster, outcome, spent })
     }
 
     /// Fails if no record had a result.

@@ -79,7 +79,8 @@ pub fn spent(record: &Record) -> Spent {
     let input = record.amount(&["agentresult.ninputtokens", "totalinputtokens"]).filter(|tokens| *tokens > 0.0);
     Spent::from_fn(|measure| match measure {
         Measure::Dollars => record.amount(&["agentresult.costusd"]),
-        Measure::Tokens => None,
+        Measure::Tokens | Measure::CacheWriteTokens => None,
+        Measure::CachedTokens => input.and(record.amount(&["agentresult.ncachetokens"])),
         Measure::InputTokens => input,
         Measure::OutputTokens => input.and(record.amount(&["agentresult.noutputtokens", "totaloutputtokens"])),
         Measure::Seconds => between("agentexecution.startedat", "agentexecution.finishedat")

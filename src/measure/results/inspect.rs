@@ -196,10 +196,15 @@ pub fn spent(record: &Record) -> Spent {
         let of_models = record.inside("modelusage").filter(|(name, _)| name.key.ends_with(leaf));
         of_models.filter_map(|(name, _)| record.amount(&[&name.key])).reduce(|sum, amount| sum + amount)
     };
+    let [reads, writes] = [".inputtokenscacheread", ".inputtokenscachewrite"].map(summed);
     Spent::from_fn(|measure| match measure {
         Measure::Dollars => summed(".totalcost"),
         Measure::Tokens => summed(".totaltokens"),
-        Measure::InputTokens => summed(".inputtokens"),
+        Measure::InputTokens => {
+            summed(".inputtokens").map(|plain| plain + reads.unwrap_or(0.0) + writes.unwrap_or(0.0))
+        }
+        Measure::CachedTokens => reads,
+        Measure::CacheWriteTokens => writes,
         Measure::OutputTokens => summed(".outputtokens"),
         Measure::Seconds => record.amount(&["totaltime", "workingtime"]),
         Measure::Turns => record.transcript.turns(),

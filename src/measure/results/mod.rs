@@ -55,9 +55,15 @@ pub struct ReadingOptions {
     pub trial: Option<String>,
     pub result: Option<String>,
     pub scorer: Option<String>,
+    /// The column that groups the tasks.
+    pub cluster: Option<String>,
     /// The columns of what a trial spent.
     pub dollars: Option<String>,
     pub tokens: Option<String>,
+    pub input_tokens: Option<String>,
+    pub output_tokens: Option<String>,
+    pub cached_tokens: Option<String>,
+    pub cache_write_tokens: Option<String>,
     pub seconds: Option<String>,
     pub turns: Option<String>,
     /// The lowest score that passes.
@@ -87,6 +93,8 @@ pub struct Results {
     pub findings: Vec<ResultsFinding>,
     /// The columns that costs were read from: "dollars from `cost`". Empty for the usual fields of a known tool.
     pub cost_columns: Vec<String>,
+    /// The unread columns that plainly group the tasks: several tasks to a value, and one value to a task.
+    pub grouping_columns: Vec<String>,
 }
 
 impl Results {

@@ -19,9 +19,10 @@ impl<'a> NamedFields<'a> {
     pub fn new(options: &'a ReadingOptions) -> Self {
         let conditions = options.conditions.iter().map(|condition| ("--where", condition.column.as_str()));
         let result = options.result.iter().map(|typed| ("--result", typed.as_str()));
+        let cluster = options.cluster.iter().map(|typed| ("--cluster", typed.as_str()));
         let spent = spent::flags(options).map(|(_, flag, typed)| (flag, typed));
         let spent = spent.filter(|(_, typed)| *typed != spent::NO_COLUMN);
-        Self { unseen: conditions.chain(result).chain(spent).collect(), names: Vec::new() }
+        Self { unseen: conditions.chain(result).chain(cluster).chain(spent).collect(), names: Vec::new() }
     }
 
     pub fn see(&mut self, record: &Record) {

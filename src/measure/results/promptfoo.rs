@@ -2,10 +2,10 @@
 //!
 //! Nothing names a task, and each repeat gets a new `testIdx`. So trials are of one task if all else about them agrees.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use super::NoVerdictRule;
-use super::counter::{Convention, TrialCounter};
+use super::counter::{Convention, TrialCounter, abridged};
 use super::findings::ResultsFinding;
 use super::record::Record;
 use crate::base::Result;
@@ -59,25 +59,47 @@ pub fn outcome(record: &Record, counter: &TrialCounter) -> Result<TrialOutcome> 
     TrialOutcome::parse(record.text(field)).map_err(|error| error.about(field))
 }
 
-/// The pairs of a prompt and a provider that were met.
+/// A prompt with a provider, which together are the agent.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    /// Its `promptIdx`, which alone tells pairs apart where there is one.
+    index: Option<u64>,
+    template: String,
+    provider: String,
+}
+
+fn first_text(record: &Record, keys: &[&str]) -> String {
+    keys.iter().map(|key| record.text(key)).find(|text| !text.is_empty()).unwrap_or("").into()
+}
+
+/// The pairs that were met, each with the number of those that came before it.
 #[derive(Default)]
-pub struct Prompts(HashSet<u64>);
+pub struct Prompts(BTreeMap<Pair, usize>);
 
 impl Prompts {
-    /// A test is a different task under each pair.
+    /// A test is a different task under each pair. `finish` gives the task its last name.
     pub fn task_under_prompt(&mut self, record: &Record, test: &str) -> String {
-        // Before `promptIdx`, a prompt has only its template, which was `display` before it was `label`.
-        let template = ["prompt.label", "prompt.display", "prompt.raw"].into_iter().find(|key| record.has(key));
-        let prompt = if record.has("promptidx") {
-            record.digest(&["promptidx"])
-        } else {
-            record.digest(&["provider", "provider.id", "provider.label", template.unwrap_or("prompt")])
-        };
-        self.0.insert(prompt);
-        format!("{prompt:x} {test}")
+        let index = record.text("promptidx").parse().ok();
+        let unless_indexed = |keys: &[&str]| if index.is_some() { String::new() } else { first_text(record, keys) };
+        // A prompt's template was `display` before it was `label`.
+        let template = unless_indexed(&["prompt.label", "prompt.display", "prompt.raw", "prompt"]);
+        let provider = unless_indexed(&["provider.label", "provider.id", "provider"]);
+        let met = self.0.len();
+        let number = self.0.entry(Pair { index, template, provider }).or_insert(met);
+        format!("{number} {}", abridged(test))
     }
 
+    /// Names each task by its test, and by its pair's place among those that were read. So the tasks of one prompt
+    /// match those of another, and with several providers each is matched with itself.
     pub fn finish(self, counter: &mut TrialCounter) {
+        let places: BTreeMap<String, usize> = self.0.values().map(usize::to_string).zip(1..).collect();
+        counter.rename_tasks(|name| {
+            let (number, test) = name.split_once(' ').unwrap_or_default();
+            match places.get(number) {
+                Some(place @ 2..) => format!("{test}\u{1f}{place}"),
+                _ => test.into(),
+            }
+        });
         if self.0.len() > 1 {
             counter.findings.push(ResultsFinding::SeveralPrompts(self.0.len()));
         }
@@ -96,6 +118,8 @@ pub fn spent(record: &Record) -> Spent {
         Measure::InputTokens => tokens("prompt").filter(|_| !is_cached),
         Measure::OutputTokens => tokens("completion").filter(|_| !is_cached),
         Measure::Seconds => record.amount(&["latencyms"]).filter(|ms| !is_cached && *ms > 0.0).map(|ms| ms / 1000.0),
+        Measure::CachedTokens => tokens("completiondetails.cachereadinputtokens").filter(|_| !is_cached),
+        Measure::CacheWriteTokens => tokens("completiondetails.cachecreationinputtokens").filter(|_| !is_cached),
         Measure::Turns => None,
     })
 }

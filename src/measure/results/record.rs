@@ -81,9 +81,10 @@ impl Record {
         };
         let names_task =
             within.names_task || name.key == promptfoo::VARIABLES || columns::may_name_task(&name, options);
-        // The deepest field of any format is Inspect's `scores.SCORER.value.PART`.
+        // The deepest field of any format is Inspect's `scores.SCORER.value.PART`, or one such as
+        // `response.usage.prompt_tokens_details.cached_tokens`.
         let depth = name.key.matches('.').count();
-        let is_shallow = depth < 2 || (depth == 2 && name.key.ends_with(".value"));
+        let is_shallow = depth < 2 || (depth == 2 && [".value", "details"].iter().any(|end| name.key.ends_with(end)));
         if bracket == b'{' && is_shallow {
             return self.open_object(reader, &name, names_task, options);
         }
@@ -183,6 +184,12 @@ impl Record {
             OBJECT => format!("{OBJECT}{:x}", self.digest_inside(key, |_| false)).into(),
             text => text.into(),
         }
+    }
+
+    /// The field that `--cluster` names. Empty where there is none.
+    pub fn cluster(&self, options: &ReadingOptions) -> Cow<'_, str> {
+        let key = options.cluster.as_ref().and_then(|typed| self.key_of(typed));
+        key.map(|key| self.identity(key)).unwrap_or_default()
     }
 
     /// Equal for records that agree in these fields.

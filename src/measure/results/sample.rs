@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::columns::{is_usual_task, may_be_variant};
 use super::findings::ResultsFinding;
+use super::spent::is_usual_amount;
+use crate::base::number::parse_flag;
 use crate::base::text::shorten;
 use crate::measure::input::table::{ColumnName, is_missing};
 
@@ -47,6 +49,23 @@ impl SampledColumn {
             sharing >= 2 && 3 * sharing >= 2 * tasks.len()
         };
         splits.values().any(|split| split.len() >= 2 && is_shared(split))
+    }
+
+    /// Whether each task has one value, which it shares with others. Flags and measurements do so only by chance.
+    fn groups_tasks(&self) -> bool {
+        let mut value_of_task = HashMap::new();
+        if self.cells.iter().any(|cell| *value_of_task.entry(cell.task).or_insert(cell.value) != cell.value) {
+            return false;
+        }
+        let mut sizes = HashMap::<u64, usize>::new();
+        for value in value_of_task.values() {
+            *sizes.entry(*value).or_default() += 1;
+        }
+        let is_number = self.first_value.parse::<f64>().is_ok();
+        let is_flag = sizes.len() == 2 && parse_flag(&self.first_value).is_some();
+        let is_even = sizes.values().min() == sizes.values().max();
+        let holds_names = !is_flag && (!is_number || is_even || self.name.key.ends_with("id"));
+        holds_names && sizes.len() >= 2 && 2 * sizes.len() <= value_of_task.len()
     }
 
     /// Whether the column's values repeat as the names of tasks that were run several times would.
@@ -140,6 +159,16 @@ impl ColumnSample {
             column: column.name.written.clone(),
             first: column.first_value.clone(),
         })
+    }
+
+    /// The columns that plainly group the tasks. One that many rows leave empty tells of their outcome instead.
+    pub fn grouping_columns(&self) -> impl Iterator<Item = String> {
+        let is_filled = |column: &SampledColumn| 10 * column.cells.len() >= 9 * self.rows;
+        let may_group = move |column: &&SampledColumn| {
+            is_filled(column) && may_be_variant(&column.name) && !is_usual_amount(&column.name)
+        };
+        let grouping = self.columns.iter().filter(may_group).filter(|column| column.groups_tasks());
+        grouping.map(|column| column.name.written.clone())
     }
 
     /// For results in which no task is repeated: points to a column that may name the tasks instead.

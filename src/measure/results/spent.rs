@@ -13,8 +13,26 @@ use crate::measure::input::table::{ColumnName, is_missing};
 use crate::measure::runs::{Measure, Spent};
 
 /// The objects of a record in which usual names are looked for too.
-const CONTAINERS: [&str; 8] =
-    ["usage", "tokenusage", "metrics", "stats", "modelstats", "info.modelstats", "metadata", "response.usage"];
+const CONTAINERS: &[&str] = &[
+    "usage",
+    "tokenusage",
+    "usagemetadata",
+    "metrics",
+    "stats",
+    "modelstats",
+    "info.modelstats",
+    "metadata",
+    "response.usage",
+];
+
+/// Anthropic, Bedrock and Inspect count cached tokens beside `input_tokens`, under these names. Others count them in it.
+const BESIDE_INPUT_TOKENS: &[&str] = &[
+    "cachereadinputtokens",
+    "cachecreationinputtokens",
+    "cachewriteinputtokens",
+    "inputtokenscacheread",
+    "inputtokenscachewrite",
+];
 
 /// The usual names of a measure's column, as `name_key` gives them, the likeliest first.
 fn usual_names(measure: Measure) -> impl Iterator<Item = &'static str> {
@@ -23,13 +41,24 @@ fn usual_names(measure: Measure) -> impl Iterator<Item = &'static str> {
             "dollars costusd totalcostusd usd totalcost cost agentcost instancecost costdollars usdcost costinusd \
              llmcost apicost spend costcents"
         }
-        Measure::Tokens => "totaltokens tokens tokenstotal ntokens numtokens tokencount tokensused",
+        Measure::Tokens => "totaltokens tokens tokenstotal ntokens numtokens tokencount tokensused totaltokencount",
         Measure::InputTokens => {
-            "inputtokens prompttokens totalinputtokens ninputtokens tokensin tokensinput intokens tokenssent"
+            "inputtokens prompttokens totalinputtokens ninputtokens tokensin tokensinput intokens tokenssent \
+             prompttokencount"
         }
         Measure::OutputTokens => {
             "outputtokens completiontokens totaloutputtokens noutputtokens tokensout tokensoutput outtokens \
-             tokensreceived"
+             tokensreceived candidatestokencount"
+        }
+        Measure::CachedTokens => {
+            "cachedtokens prompttokensdetails.cachedtokens inputtokensdetails.cachedtokens cachereadinputtokens \
+             cachereadtokens cachedinputtokens inputcachedtokens cachedprompttokens inputtokendetails.cacheread \
+             inputtokendetails.cachereadtokens inputtokenscacheread cachedcontenttokencount promptcachehittokens \
+             ncachetokens tokenscached cacheread"
+        }
+        Measure::CacheWriteTokens => {
+            "cachecreationinputtokens cachewriteinputtokens cachewritetokens cachecreationtokens \
+             inputtokendetails.cachecreation inputtokendetails.cachewritetokens inputtokenscachewrite cachewrite"
         }
         Measure::Seconds => {
             "seconds secs durationseconds durations durationsec durationsecs durationms duration latencyseconds \
@@ -45,12 +74,22 @@ fn usual_names(measure: Measure) -> impl Iterator<Item = &'static str> {
     names.split(' ')
 }
 
+fn is_called(name: &ColumnName, usual: &str) -> bool {
+    let is_container = |outer: &str| outer.strip_suffix('.').is_some_and(|outer| CONTAINERS.contains(&outer));
+    name.key.strip_suffix(usual).is_some_and(|outer| outer.is_empty() || is_container(outer))
+}
+
+/// Whether this is a usual name for something that a trial spent.
+pub fn is_usual_amount(name: &ColumnName) -> bool {
+    Measure::ALL.into_iter().flat_map(usual_names).any(|usual| is_called(name, usual))
+}
+
 /// No trial spends more than this. A larger number is something else, such as a date.
 fn most(measure: Measure) -> f64 {
     match measure {
         Measure::Dollars | Measure::Turns => 1e6,
         Measure::Seconds => 1e7,
-        Measure::Tokens | Measure::InputTokens | Measure::OutputTokens => 1e11,
+        _ => 1e11,
     }
 }
 
@@ -79,6 +118,10 @@ pub fn flags(options: &ReadingOptions) -> impl Iterator<Item = (Measure, &'stati
     let flags = [
         (Measure::Dollars, "--dollars", &options.dollars),
         (Measure::Tokens, "--tokens", &options.tokens),
+        (Measure::InputTokens, "--input-tokens", &options.input_tokens),
+        (Measure::OutputTokens, "--output-tokens", &options.output_tokens),
+        (Measure::CachedTokens, "--cached-tokens", &options.cached_tokens),
+        (Measure::CacheWriteTokens, "--cache-write-tokens", &options.cache_write_tokens),
         (Measure::Seconds, "--seconds", &options.seconds),
         (Measure::Turns, "--turns", &options.turns),
     ];
@@ -88,11 +131,16 @@ pub fn flags(options: &ReadingOptions) -> impl Iterator<Item = (Measure, &'stati
 /// What a flag is given so that its measure is not read at all.
 pub const NO_COLUMN: &str = "none";
 
-/// The flag's value that decides where a measure is read from. `--tokens` takes the place of input and output too.
-fn typed_for(measure: Measure, options: &ReadingOptions) -> Option<&str> {
-    let is_part = matches!(measure, Measure::InputTokens | Measure::OutputTokens);
-    let decided_by = if is_part { Measure::Tokens } else { measure };
-    flags(options).find(|(own, ..)| *own == decided_by).map(|(.., typed)| typed)
+/// Whether flags decide where a measure is read from. A named total takes the place of the parts that are not named,
+/// and a named input and output that of the total.
+fn is_decided_by_flags(measure: Measure, options: &ReadingOptions) -> bool {
+    let is_named = |measure| flags(options).any(|(own, ..)| own == measure);
+    is_named(measure)
+        || match measure {
+            Measure::Dollars | Measure::Seconds | Measure::Turns => false,
+            Measure::Tokens => is_named(Measure::InputTokens) && is_named(Measure::OutputTokens),
+            _ => is_named(Measure::Tokens),
+        }
 }
 
 #[derive(Clone, Debug)]
@@ -121,7 +169,7 @@ impl SpentColumn {
     }
 
     /// Reads one trial's value into `spent`.
-    pub fn read(&self, cell: &str, spent: &mut Spent, counter: &mut TrialCounter) -> Result<()> {
+    fn read(&self, cell: &str, spent: &mut Spent, counter: &mut TrialCounter) -> Result<()> {
         let amount = self.amount(cell.trim());
         spent[self.measure] = amount;
         if amount.is_some() {
@@ -138,6 +186,49 @@ impl SpentColumn {
     }
 }
 
+/// Makes cached tokens a part of the input, where they were counted beside it. The amounts tell which it is if they
+/// can, and else `is_beside_by_name` does.
+fn count_cache_as_input(spent: &mut Spent, is_beside_by_name: bool) {
+    let cache = spent[Measure::CachedTokens].unwrap_or(0.0) + spent[Measure::CacheWriteTokens].unwrap_or(0.0);
+    let Some(input) = spent[Measure::InputTokens].filter(|_| cache > 0.0) else { return };
+    let parts = spent[Measure::OutputTokens].map(|output| input + output);
+    let beyond_parts = spent[Measure::Tokens].zip(parts).map(|(total, parts)| total - parts);
+    if cache > input || beyond_parts.map_or(is_beside_by_name, |beyond| beyond == cache) {
+        spent[Measure::InputTokens] = Some(input + cache);
+        spent[Measure::Tokens] = spent[Measure::Tokens].map(|total| total.max(parts.unwrap_or(input) + cache));
+    }
+}
+
+/// What a trial spent, from its cell in each column.
+pub fn read<'c>(
+    cells: impl Iterator<Item = (&'c SpentColumn, impl AsRef<str>)>,
+    counter: &mut TrialCounter,
+) -> Result<Spent> {
+    read_over(Spent::default(), cells, counter)
+}
+
+fn read_over<'c>(
+    mut spent: Spent,
+    cells: impl Iterator<Item = (&'c SpentColumn, impl AsRef<str>)>,
+    counter: &mut TrialCounter,
+) -> Result<Spent> {
+    let mut has_input_tokens = false;
+    let mut has_cache_beside = false;
+    for (column, cell) in cells {
+        column.read(cell.as_ref(), &mut spent, counter)?;
+        let key = &column.name.key;
+        match column.measure {
+            Measure::InputTokens => has_input_tokens = key.ends_with("inputtokens"),
+            Measure::CachedTokens | Measure::CacheWriteTokens => {
+                has_cache_beside |= BESIDE_INPUT_TOKENS.iter().any(|name| key.ends_with(name));
+            }
+            _ => {}
+        }
+    }
+    count_cache_as_input(&mut spent, has_input_tokens && has_cache_beside);
+    Ok(spent)
+}
+
 /// The columns that flags name, among those that are there.
 fn named_columns<'n>(
     names: impl Iterator<Item = &'n ColumnName> + Clone,
@@ -150,12 +241,8 @@ fn named_columns<'n>(
 
 /// The columns to read: those that flags name, and for the other measures those with a usual name.
 pub fn columns_among(names: &[&ColumnName], options: &ReadingOptions) -> Vec<SpentColumn> {
-    let is_called = |name: &ColumnName, usual: &str| match name.key.strip_suffix(usual) {
-        Some(outer) => outer.is_empty() || outer.strip_suffix('.').is_some_and(|outer| CONTAINERS.contains(&outer)),
-        None => false,
-    };
     let mut found: Vec<_> = named_columns(names.iter().copied(), options).collect();
-    for measure in Measure::ALL.into_iter().filter(|measure| typed_for(*measure, options).is_none()) {
+    for measure in Measure::ALL.into_iter().filter(|measure| !is_decided_by_flags(*measure, options)) {
         let is_free = |name: &ColumnName| found.iter().all(|column| column.name != *name);
         let name = usual_names(measure)
             .find_map(|usual| names.iter().find(|name| is_called(name, usual) && is_free(name)).copied());
@@ -185,23 +272,17 @@ impl SpentFields {
             self.looked_among = names.clone().cloned().collect();
             self.columns = columns_among(&names.filter(|name| !is_taken(name)).collect::<Vec<_>>(), counter.options);
         }
-        let mut spent = Spent::default();
-        for column in &self.columns {
-            column.read(record.text(&column.name.key), &mut spent, counter)?;
-        }
-        Ok(spent)
+        read(self.columns.iter().map(|column| (column, record.text(&column.name.key))), counter)
     }
 }
 
 /// What a known tool says that a trial spent, with the fields that flags name in place of its own.
 pub fn with_named_fields(by_tool: &Spent, record: &Record, counter: &mut TrialCounter) -> Result<Spent> {
     let options = counter.options;
-    let is_kept = |measure, amount: &f64| typed_for(measure, options).is_none() && *amount <= most(measure);
-    let mut spent = Spent::from_fn(|measure| by_tool[measure].filter(|amount| is_kept(measure, amount)));
-    for column in named_columns(record.fields.iter().map(|(name, _)| name), options) {
-        column.read(record.text(&column.name.key), &mut spent, counter)?;
-    }
-    Ok(spent)
+    let is_kept = |measure, amount: &f64| !is_decided_by_flags(measure, options) && *amount <= most(measure);
+    let spent = Spent::from_fn(|measure| by_tool[measure].filter(|amount| is_kept(measure, amount)));
+    let columns: Vec<_> = named_columns(record.fields.iter().map(|(name, _)| name), options).collect();
+    read_over(spent, columns.iter().map(|column| (column, record.text(&column.name.key))), counter)
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ pub fn read_folder<'a>(
 pub fn spent(record: &Record) -> Spent {
     Spent::from_fn(|measure| match measure {
         Measure::Dollars => record.amount(&["agentcost"]),
-        Measure::Tokens => None,
+        Measure::Tokens | Measure::CachedTokens | Measure::CacheWriteTokens => None,
         Measure::InputTokens => record.transcript.input_tokens(),
         Measure::OutputTokens => record.transcript.output_tokens(),
         Measure::Seconds => record.amount(&["duration"]),

@@ -10,18 +10,40 @@ pub enum Measure {
     Dollars,
     /// Input and output together.
     Tokens,
+    /// All that was read, cached or not.
     InputTokens,
     OutputTokens,
+    /// The part of the input that was read from a cache.
+    CachedTokens,
+    /// The part of the input that was written to a cache.
+    CacheWriteTokens,
     Seconds,
     Turns,
 }
 
 impl Measure {
-    pub const ALL: [Self; 6] =
-        [Self::Dollars, Self::Tokens, Self::InputTokens, Self::OutputTokens, Self::Seconds, Self::Turns];
+    pub const ALL: [Self; 8] = [
+        Self::Dollars,
+        Self::Tokens,
+        Self::InputTokens,
+        Self::OutputTokens,
+        Self::CachedTokens,
+        Self::CacheWriteTokens,
+        Self::Seconds,
+        Self::Turns,
+    ];
 
     pub fn word(self) -> &'static str {
-        ["dollars", "tokens", "input tokens", "output tokens", "seconds", "turns"][self as usize]
+        match self {
+            Self::Dollars => "dollars",
+            Self::Tokens => "tokens",
+            Self::InputTokens => "input tokens",
+            Self::OutputTokens => "output tokens",
+            Self::CachedTokens => "cached tokens",
+            Self::CacheWriteTokens => "cache writes",
+            Self::Seconds => "seconds",
+            Self::Turns => "turns",
+        }
     }
 }
 

@@ -22,6 +22,7 @@ const _: () = assert!(size_of::<Run>() == 8);
 pub struct RunTable {
     /// A name that has several parts, such as a benchmark and an id, has U+001F between them.
     pub task_names: Labels,
+    pub cluster_names: Labels,
     /// The names in the runs' steps: of calls, nodes, agents and models.
     pub step_names: Labels,
     /// Whether only steps were scored, so that a run passes where all its scored steps do.
@@ -29,6 +30,10 @@ pub struct RunTable {
     runs: Vec<Run>,
     /// NaN where a run does not say. A column ends at the last run that does.
     spent: ByMeasure<Vec<f64>>,
+    /// NaN where the verdict says it all. It ends at the last run with a graded score.
+    scores: Vec<f64>,
+    /// The cluster of each run's task. It ends at the last run that names one.
+    clusters: Vec<Option<Label>>,
     /// One for each run, or none at all.
     steps: Vec<RunSteps>,
 }
@@ -41,6 +46,10 @@ pub struct TaskSummary<'a> {
     /// How many of its trials count as failures because they errored.
     pub errored: u64,
     pub spending: Spending,
+    /// Its trials' scores, as `RunTable::score` gives them.
+    pub scores: Tally,
+    /// Among the table's `cluster_names`.
+    pub cluster: Option<Label>,
 }
 
 impl TaskSummary<'_> {
@@ -68,12 +77,34 @@ impl RunTable {
         self.steps.push(steps);
     }
 
+    /// Gives the run that was pushed last a score.
+    pub fn score_last(&mut self, score: f64) {
+        let Some(row) = self.runs.len().checked_sub(1) else { return };
+        if self.score(row) != Some(score) {
+            self.scores.resize(row, f64::NAN);
+            self.scores.push(score);
+        }
+    }
+
+    /// Puts the task of the run that was pushed last in a cluster.
+    pub fn cluster_last(&mut self, name: &str) {
+        let Some(row) = self.runs.len().checked_sub(1) else { return };
+        self.clusters.resize(row, None);
+        self.clusters.push(Some(self.cluster_names.add(name)));
+    }
+
     /// Adds the runs of another table, without their steps. Tasks are matched by name.
     pub fn append(&mut self, other: &Self) {
         let tasks: Vec<Label> = other.task_names.iter().map(|(_, name)| self.task_names.add(name)).collect();
         for (row, run) in other.runs.iter().enumerate() {
             let task = run.task.map(|task| tasks[task.index()]);
             self.push(Run { task, ..*run }, Spent::from_fn(|measure| other.spent(row, measure)));
+            if let Some(score) = other.score(row) {
+                self.score_last(score);
+            }
+            if let Some(cluster) = other.cluster(row) {
+                self.cluster_last(other.cluster_names.text(cluster));
+            }
         }
     }
 
@@ -99,6 +130,32 @@ impl RunTable {
     /// What the run in this row spent, if it says.
     pub fn spent(&self, row: usize, measure: Measure) -> Option<f64> {
         self.spent[measure].get(row).copied().filter(|amount| !amount.is_nan())
+    }
+
+    /// The score of the run in this row. With only a verdict, a pass is 1 and a failure is 0.
+    pub fn score(&self, row: usize) -> Option<f64> {
+        let graded = self.scores.get(row).copied().filter(|score| !score.is_nan());
+        graded.or(self.runs[row].verdict.map(f64::from))
+    }
+
+    /// Whether some score says more than pass or fail.
+    pub fn is_graded(&self) -> bool {
+        !self.scores.is_empty()
+    }
+
+    fn cluster(&self, row: usize) -> Option<Label> {
+        self.clusters.get(row).copied().flatten()
+    }
+
+    /// The first task whose runs name two clusters, and those two.
+    pub fn task_in_two_clusters(&self) -> Option<(&str, [&str; 2])> {
+        let mut cluster_of_task = vec![None; self.task_names.count()];
+        self.runs.iter().zip(&self.clusters).find_map(|(run, cluster)| {
+            let (task, cluster) = run.task.zip(*cluster)?;
+            let first = *cluster_of_task[task.index()].get_or_insert(cluster);
+            let names = [first, cluster].map(|cluster| self.cluster_names.text(cluster));
+            (first != cluster).then_some((self.task_names.text(task), names))
+        })
     }
 
     /// Each run that says what it spent of a measure, with the amount.
@@ -162,6 +219,8 @@ impl RunTable {
             let task = &mut tasks[task.index()];
             task.count.add(has_passed);
             task.errored += u64::from(run.errored);
+            task.scores.add(self.score(row).unwrap_or_default());
+            task.cluster = task.cluster.or(self.cluster(row));
             for measure in Measure::ALL {
                 if let Some(amount) = self.spent(row, measure) {
                     task.spending[measure].add(amount);
@@ -195,6 +254,21 @@ mod tests {
         let means: Vec<_> =
             all.tasks().iter().map(|task| (task.name, task.spending[Measure::Dollars].mean())).collect();
         assert_eq!(means, [("a", Some(2.0)), ("b", None)]);
+    }
+
+    #[test]
+    fn appended_runs_keep_their_scores_and_clusters() {
+        let mut all = table(&[("a", true, None)]);
+        all.score_last(1.0);
+        all.cluster_last("x");
+        assert!(!all.is_graded());
+        let mut more = table(&[("b", false, None), ("a", false, None)]);
+        more.score_last(0.5);
+        more.cluster_last("y");
+        all.append(&more);
+        let means: Vec<_> = all.tasks().iter().map(|task| task.scores.mean()).collect();
+        assert_eq!(means, [Some(0.75), Some(0.0)]);
+        assert_eq!(all.task_in_two_clusters(), Some(("a", ["x", "y"])));
     }
 
     #[test]
