@@ -8,7 +8,7 @@ pub const COVERAGE: f64 = 0.95;
 pub const Z_OF_COVERAGE: f64 = 1.959_963_984_540_054;
 
 /// The place of a quantile among `count` sorted values, from 0.
-fn rank(share: f64, count: u64) -> Option<u64> {
+pub fn rank(share: f64, count: u64) -> Option<u64> {
     let last = count.checked_sub(1)?;
     // The product may be a rounding error above a whole number.
     let values_needed = (share * count as f64 - 1e-9).ceil() as u64;

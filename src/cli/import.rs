@@ -1,15 +1,14 @@
 use std::path::Path;
 
-use super::common::{Destination, FormatFlag, Status, score, warn, while_reading};
+use super::common::{Destination, FormatFlag, Rereadable, Status, score, warn, while_reading};
 use crate::base::{Error, Result};
 use crate::engine::{CompiledScenario, warnings};
 use crate::measure::import::report::{NextCommand, remarks, report};
-use crate::measure::import::{ImportOptions, JudgedRuns, ResultsFile, Scoring};
+use crate::measure::import::{ImportOptions, JudgedRuns, Scoring};
 use crate::measure::input::condition::RowCondition;
 use crate::measure::input::extension::FileKind;
-use crate::measure::input::open::FileStore;
-use crate::measure::traces::{ScoreRule, TraceOptions, TraceReader};
-use crate::terminal::files::read::{Disk, Piped};
+use crate::measure::recorded::{RunOptions, read_traces};
+use crate::measure::results::ReadingOptions;
 
 /// Find your agent's pipeline, costs and accuracy in its traces
 #[derive(clap::Args)]
@@ -58,46 +57,29 @@ pub struct ImportArgs {
 }
 
 impl ImportArgs {
-    /// Refuses to read standard input twice, and to write over an input, even with `--force`.
+    fn inputs(&self) -> impl Iterator<Item = &String> {
+        self.traces.iter().chain(&self.results)
+    }
+
+    /// Refuses to write over an input, even with `--force`.
     fn check_files(&self) -> Result<()> {
-        let inputs = || self.traces.iter().chain(&self.results);
-        if inputs().filter(|name| *name == "-").count() > 1 {
-            return Err(Error::new("standard input is named twice, and can be read only once").help("name a file"));
-        }
         let out = self.destination.out.as_ref().and_then(|path| path.canonicalize().ok());
-        match inputs().find(|name| out.is_some() && Path::new(name).canonicalize().ok() == out) {
+        match self.inputs().find(|name| out.is_some() && Path::new(name).canonicalize().ok() == out) {
             Some(name) => Err(Error::new("--out would write over this input").help("choose another name").within(name)),
             None => self.destination.check_for(FileKind::Scenario),
         }
     }
 
-    fn scoring<'a>(&'a self, store_of_results: &'a dyn FileStore) -> Scoring<'a> {
-        let (threshold, is_low_good) = (self.threshold, self.low_is_good);
-        match (&self.results, &self.score) {
-            (Some(name), column) => Scoring::Results(ResultsFile {
-                name,
-                store: store_of_results,
-                column: column.as_deref(),
-                threshold,
-                is_low_good,
-                task_attribute: self.task.as_deref(),
-            }),
-            (None, Some(name)) => Scoring::Score(ScoreRule { name: name.clone(), threshold, is_low_good }),
-            (None, None) => Scoring::Nothing,
-        }
-    }
-
     fn read(&self) -> Result<JudgedRuns> {
-        // This comes first, so that a file of results that is missing is told before a long read.
-        let is_on_disk = |path: &&Path| Disk.is_file(path) || Disk.is_folder(path);
-        let piped =
-            self.results.as_deref().map(Path::new).filter(|path| !is_on_disk(path)).map(Piped::read).transpose()?;
-        let score = self.score.clone().filter(|_| self.results.is_none());
-        let options = TraceOptions { task: self.task.clone(), score, conditions: self.conditions.clone() };
-        let mut reader = TraceReader::new(&options, &Disk);
-        self.traces.iter().try_for_each(|name| reader.add(name))?;
-        let store: &dyn FileStore = piped.as_ref().map_or(&Disk, |piped| piped);
-        JudgedRuns::of(&self.traces, reader.finish()?, &self.scoring(store))
+        let reading = ReadingOptions {
+            task: self.task.iter().cloned().collect(),
+            result: self.score.clone(),
+            threshold: self.threshold,
+            conditions: self.conditions.clone(),
+            ..ReadingOptions::default()
+        };
+        let options = RunOptions { reading, results: self.results.clone(), is_low_good: self.low_is_good };
+        read_traces(&self.traces, &options, Scoring::Nothing, &Rereadable::new(self.inputs())?)
     }
 
     fn next_command(&self) -> NextCommand {

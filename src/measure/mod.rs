@@ -8,6 +8,8 @@ pub mod fit;
 pub mod import;
 pub mod input;
 pub mod layers;
+pub mod recorded;
+pub mod replay;
 pub mod results;
 pub mod runs;
 mod step_table;

@@ -8,6 +8,7 @@ mod layers;
 mod output;
 mod progress;
 mod reading;
+mod runs;
 mod status;
 
 pub use destination::{Destination, check_extension, existing};
@@ -17,6 +18,7 @@ pub use layers::{Layers, design, designs, model};
 pub use output::{FormatFlag, print, print_note, print_part, warn};
 pub use progress::{Progress, Threads, while_reading};
 pub use reading::{ReadingFlags, score};
+pub use runs::{Rereadable, ScoreFlags};
 pub use status::Status;
 
 // Earlier names, until their last callers have moved.

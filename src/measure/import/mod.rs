@@ -24,8 +24,8 @@ const LONGEST_TITLE: usize = 60;
 
 /// The runs of one agent, with their verdicts.
 pub struct JudgedRuns {
-    runs: RunTable,
-    reading: Reading,
+    pub runs: RunTable,
+    pub reading: Reading,
 }
 
 /// What the files held, and how their runs were judged.

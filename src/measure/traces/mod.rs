@@ -37,7 +37,7 @@ mod verdicts;
 
 pub use files::{TraceReader, folder_holds_traces};
 pub use findings::TraceFinding;
-pub use recognise::is_traces;
+pub use recognise::{belongs_with_traces, is_traces};
 #[cfg(test)]
 pub use trace::Score;
 pub use trace::{SpanTally, Trace, Traces};

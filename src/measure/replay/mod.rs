@@ -1,0 +1,15 @@
+//! What a turn limit, a deadline or a spending cap would have done to a table of runs.
+//!
+//! A run that is over any limit is cut: it is no success, and it pays only up to the first limit that it meets.
+
+mod curve;
+mod cut;
+mod money;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+pub use curve::{CurvePoint, curve, tightest};
+pub use cut::{LimitKind, Limits};
+pub use money::{MoneyShare, dollars_by_model, dollars_by_step, share_spent_on_failures};
+pub use summary::{Summary, success_bounds, summary};
