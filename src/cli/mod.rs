@@ -23,6 +23,7 @@ mod look;
 mod new;
 mod optimize;
 mod presets;
+mod schema;
 mod shell;
 mod simulate;
 mod solve;
@@ -73,6 +74,7 @@ enum Command {
     New(new::NewArgs),
     Learn(learn::LearnArgs),
     Export(export::ExportArgs),
+    Schema(schema::SchemaArgs),
     Completions(shell::CompletionsArgs),
     Man(shell::ManArgs),
 }
@@ -98,6 +100,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::New(args) => args.run(),
         Command::Learn(args) => args.run(&cli.look, cli.board.present),
         Command::Export(args) => args.run(&cli.look, cli.board.present),
+        Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     }

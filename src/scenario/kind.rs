@@ -54,9 +54,9 @@ pub struct NumberRange {
 }
 
 /// The numbers and the words that `check_every` takes.
-const EVERY: NumberRange =
+pub(super) const EVERY: NumberRange =
     NumberRange { form: NumberForm::Whole, min: 1.0, max: 1e4, excludes_max: false, stride: Stride::Count };
-const EVERY_WORDS: [&str; 2] = ["part", "end"];
+pub(super) const EVERY_WORDS: [&str; 2] = ["part", "end"];
 
 impl NumberRange {
     /// Whether this is an accuracy, whose interesting values crowd towards 1.

@@ -26,6 +26,7 @@ mod plausible;
 pub mod preset;
 mod ranges;
 mod reader;
+pub mod schema;
 mod section;
 mod source;
 pub mod sources_table;

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::{ROOT, run, run_in};
 
-const COMMANDS: [&str; 17] = [
+const COMMANDS: &[&str] = &[
     "eval",
     "explain",
     "simulate",
@@ -24,6 +24,7 @@ const COMMANDS: [&str; 17] = [
     "new",
     "learn",
     "export",
+    "schema",
     "completions",
     "man",
 ];
@@ -194,7 +195,7 @@ fn the_commands_in_the_docs_run_and_print_what_is_shown() {
 #[test]
 fn each_help_has_examples_that_run() {
     let top = run("--help").out;
-    for command in COMMANDS.into_iter().chain([""]) {
+    for command in COMMANDS.iter().copied().chain([""]) {
         let help = run(&format!("{command} --help")).out;
         let examples = help.split("Examples:").nth(1).unwrap().split("\n\n").next().unwrap();
         let folder = example_folder();
