@@ -1,5 +1,6 @@
 use super::common::{FormatFlag, Layers, LimitFlags, PerMonthFlag, Progress, Status, model, print_note};
 use crate::analysis::evaluate::defaults::acting_defaults;
+use crate::analysis::evaluate::observed::{Limit, ObservedVerdict, judge_on_runs};
 use crate::analysis::evaluate::percentiles::{SimulatedPercentile, simulate_percentiles};
 use crate::analysis::evaluate::report::Evaluation;
 use crate::analysis::uncertainty::intervals;
@@ -16,7 +17,8 @@ use crate::terminal::threads::in_long_steps;
   agentboard eval --set task.steps=20 --set task.accuracy=47/50 --format json
   agentboard eval ten-agents four-layers --require 'success>=0.9' --per-month 50000
 
-The exit status is 1 if a requirement is not met.")]
+The exit status is 1 if a requirement is not met. For results, traces or a file that was made from them, requirements
+are judged on the recorded runs, until you change the scenario. One on a figure that was never measured is refused.")]
 pub struct EvalArgs {
     #[command(flatten)]
     pub layers: Layers,
@@ -34,9 +36,16 @@ impl EvalArgs {
     }
 
     pub fn evaluate(&self, recipe: &Recipe) -> Result<Status> {
-        let requirements = self.limits.parse()?;
-        let limits = self.limits.percentiles()?;
+        let all_limits = Limit::all(&self.limits.parse()?, &self.limits.percentiles()?);
         let compiled = model(recipe)?;
+        let (mut observed, mut requirements, mut limits) = (Vec::new(), Vec::new(), Vec::new());
+        for limit in all_limits {
+            match (judge_on_runs(limit, &compiled.scenario)?, limit) {
+                (Some(verdict), _) => observed.push(verdict),
+                (None, Limit::OnMean(limit)) => requirements.push(limit),
+                (None, Limit::OnPercentile(limit)) => limits.push(limit),
+            }
+        }
         let percentiles = match limits.is_empty() {
             true => Some(Vec::new()),
             false => Progress::without_bar().run(async |_| simulate_percentiles(&compiled, &limits).await),
@@ -51,6 +60,7 @@ impl EvalArgs {
             intervals: &finish(intervals(&compiled.scenario, 1, &work)),
             wait: wait.as_ref(),
             defaults: &finish(acting_defaults(&compiled, &figures, &compiled.scenario.stated_fields(), &work)),
+            observed: &observed,
             requirements: &requirements,
             percentiles: &percentiles,
             per_month: self.per_month_flag.per_month,
@@ -60,6 +70,7 @@ impl EvalArgs {
             print_note(complaint);
         }
         let means_are_met = requirements.iter().all(|limit| limit.is_met(&figures));
-        Ok(Status::done_if(means_are_met && percentiles.iter().all(SimulatedPercentile::is_met)))
+        let observed_are_met = observed.iter().all(ObservedVerdict::is_met);
+        Ok(Status::done_if(observed_are_met && means_are_met && percentiles.iter().all(SimulatedPercentile::is_met)))
     }
 }

@@ -3,6 +3,7 @@ use super::common::{
     Destination, FormatFlag, Layers, LimitFlags, PerMonthFlag, RankingFlag, Status, Threads, print_note, warn,
 };
 use crate::analysis::advise;
+use crate::analysis::evaluate::observed::{Limit, check_model_can_judge};
 use crate::analysis::evaluate::percentiles::hold_to_percentiles;
 use crate::analysis::evaluate::percentiles_report;
 use crate::analysis::search;
@@ -65,7 +66,9 @@ impl OptimizeArgs {
             warn(unmeasured::CHOICE_OF_STEPS);
         }
         let tails = self.limits.percentiles()?;
-        let search = Search::new(space, self.limits.parse()?, by);
+        let means = self.limits.parse()?;
+        Limit::all(&means, &tails).into_iter().try_for_each(|limit| check_model_can_judge(limit, &scenario))?;
+        let search = Search::new(space, means, by);
         let search = if tails.is_empty() { search } else { search.keeping_ranks() };
         let findings = self.threads.run("designs", || search.progress(), async |work| search.run(work).await)?;
         let mut findings = findings.unwrap_or_else(|| finish(search.findings()));

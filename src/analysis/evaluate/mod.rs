@@ -2,6 +2,7 @@
 
 pub mod defaults;
 pub mod defaults_report;
+pub mod observed;
 pub mod percentiles;
 pub mod percentiles_report;
 pub mod report;

@@ -8,7 +8,7 @@ use crate::base::document::Printout;
 use crate::base::number::round_significant;
 use crate::base::text::{grouped, plural};
 
-fn requirement(limit: &PercentileLimit) -> String {
+pub fn requirement(limit: &PercentileLimit) -> String {
     format!("{} {} {}", limit.name(), limit.relation.sign(), words::figure(limit.figure, limit.bound))
 }
 

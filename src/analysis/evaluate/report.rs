@@ -3,12 +3,14 @@
 use serde_json::{Value as Json, json};
 
 use super::defaults::ActingDefault;
+use super::observed::{Limit, ObservedVerdict};
 use super::percentiles::SimulatedPercentile;
 use super::requirement::Requirement;
 use super::{defaults_report, percentiles_report};
 use crate::analysis::wording::{figures, wait, words};
 use crate::base::document::{Printout, object};
 use crate::base::number::round_significant;
+use crate::base::text::plural;
 use crate::engine::simulation::SimulatedWait;
 use crate::engine::{Figure, Figures, Precision};
 use crate::scenario::Scenario;
@@ -19,6 +21,8 @@ pub struct Evaluation<'a> {
     pub intervals: &'a [(Figure, [f64; 2])],
     pub wait: Option<&'a SimulatedWait>,
     pub defaults: &'a [ActingDefault],
+    /// The requirements that recorded runs judged. The model judges the others.
+    pub observed: &'a [ObservedVerdict],
     pub requirements: &'a [Requirement],
     pub percentiles: &'a [SimulatedPercentile],
     pub per_month: Option<u64>,
@@ -41,6 +45,7 @@ impl Evaluation<'_> {
             .texts(wait::note(self.figures, self.wait))
             .passages_of(defaults_report::passages(self.defaults, self.figures, self.scenario))
             .texts(figures::monthly_text(self.per_month, |figure| figure.of(self.figures)))
+            .texts(self.observed.iter().filter(|verdict| verdict.is_met()).map(observed_sentence))
             .texts(self.requirements.iter().filter_map(|limit| self.met_text(limit)))
             .texts(self.percentiles.iter().filter(|found| found.is_met()).map(percentiles_report::sentence))
             .marking_placeholders(self.scenario)
@@ -53,7 +58,8 @@ impl Evaluation<'_> {
             parts.push(json!({"intervals": intervals}));
         }
         parts.push(figures::monthly_json(self.per_month, |figure| figure.of(self.figures)));
-        let mut verdicts: Vec<Json> = self.requirements.iter().map(|limit| self.verdict_json(limit)).collect();
+        let mut verdicts: Vec<Json> = self.observed.iter().map(observed_json).collect();
+        verdicts.extend(self.requirements.iter().map(|limit| self.verdict_json(limit)));
         verdicts.extend(self.percentiles.iter().map(percentiles_report::json));
         if !verdicts.is_empty() {
             parts.push(json!({"requirements": verdicts}));
@@ -92,7 +98,8 @@ impl Evaluation<'_> {
     /// A line for each requirement that is not met, and for each that only a bound meets.
     pub fn complaints(&self) -> Vec<String> {
         let of_means = self.requirements.iter().filter_map(|limit| self.complaint(limit));
-        of_means.chain(self.percentiles.iter().filter_map(percentiles_report::complaint)).collect()
+        let of_runs = self.observed.iter().filter(|verdict| !verdict.is_met()).map(observed_complaint);
+        of_runs.chain(of_means).chain(self.percentiles.iter().filter_map(percentiles_report::complaint)).collect()
     }
 
     fn complaint(&self, limit: &Requirement) -> Option<String> {
@@ -110,4 +117,38 @@ impl Evaluation<'_> {
         let simulated = words::figure_of(limit.figure, &wait.figures);
         Some(format!("warning: {requirement} is met only by a bound; the simulated mean is {simulated}"))
     }
+}
+
+fn requirement_text(limit: Limit) -> String {
+    match limit {
+        Limit::OnMean(limit) => figures::requirement(&limit),
+        Limit::OnPercentile(limit) => percentiles_report::requirement(&limit),
+    }
+}
+
+/// "in the 500 recorded runs". Published figures come with no count of runs.
+fn where_observed(verdict: &ObservedVerdict) -> String {
+    match verdict.runs {
+        0 => "in the published figures".into(),
+        runs => format!("in the {}", plural(runs, "recorded run")),
+    }
+}
+
+fn observed_sentence(verdict: &ObservedVerdict) -> String {
+    let value = words::figure(verdict.limit.figure(), verdict.value);
+    format!("Met: {}. It was observed to be {value}, {}.", requirement_text(verdict.limit), where_observed(verdict))
+}
+
+fn observed_complaint(verdict: &ObservedVerdict) -> String {
+    let value = round_significant(verdict.value, 6);
+    format!("not met: {}; it was observed to be {value}, {}", requirement_text(verdict.limit), where_observed(verdict))
+}
+
+fn observed_json(verdict: &ObservedVerdict) -> Json {
+    let ObservedVerdict { limit, value, runs } = *verdict;
+    let mut json = json!({"requirement": requirement_text(limit), "met": verdict.is_met(), "observed": value});
+    if matches!(limit, Limit::OnPercentile(_)) {
+        json["percentile"] = json!({"value": value, "runs": runs, "seed": null});
+    }
+    json
 }
