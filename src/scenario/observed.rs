@@ -78,9 +78,9 @@ impl Observed {
         self.figures.iter().find(|(own, _)| own == name).map(|(_, value)| *value)
     }
 
-    /// The same, as the record of this scenario.
-    pub fn of_scenario(self, scenario: &Scenario) -> Self {
-        Self { checksum: scenario.checksum(), ..self }
+    /// A record of this scenario, with no figure yet.
+    pub fn of_scenario(scenario: &Scenario) -> Self {
+        Self { checksum: scenario.checksum(), ..Self::default() }
     }
 
     pub(super) fn read(text: &SourceText, table: &dyn TableLike) -> Result<Self> {

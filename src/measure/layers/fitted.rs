@@ -5,6 +5,7 @@ use crate::base::number::round_significant;
 use crate::base::text::plural;
 use crate::measure::fit::report::unmeasured_costs;
 use crate::measure::fit::{Fit, Observations, fit, fit_textbook, with_measured_defaults};
+use crate::measure::observe::observed;
 use crate::measure::results::Results;
 use crate::scenario::Tag;
 use crate::scenario::{Field, Key, Layer, Scenario, Section, Steps, Value, fields};
@@ -55,6 +56,7 @@ impl FittedLayer {
         let fitted = fitted_fields(found);
         *scenario = with_measured_defaults(scenario, &[given, &fitted].concat(), false);
         scenario.task.steps = found.scenario.task.steps.clone();
+        scenario.observed.clone_from(&self.alone.scenario.observed);
         for field in fitted {
             scenario.copy_value(field, &found.scenario);
             scenario.state_bounds(field.into(), found.scenario.stated_bounds(field.into()));
@@ -103,7 +105,8 @@ pub(super) fn load(results: Results) -> Loaded {
         (Key::from(&fields::TASK_ACCURACY), Value::Share(task.accuracy)),
     ];
     values.extend(textbook.spread_known.then(|| (Key::from(&fields::TASK_SPREAD), Value::Real(task.spread))));
-    let alone = fit(&one_step(), &[], &measured);
+    let mut alone = fit(&one_step(), &[], &measured);
+    alone.scenario.observed = Some(observed(&results.runs, &alone.scenario));
     Loaded {
         notes: notes(&results, &alone).into_iter().chain(unmeasured_costs(&alone)).collect(),
         fitted: Some(Box::new(FittedLayer { measured, alone, textbook_notes: notes(&results, &textbook) })),
