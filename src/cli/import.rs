@@ -1,7 +1,5 @@
-use std::path::Path;
-
 use super::common::{Destination, FormatFlag, Rereadable, Status, score, warn, while_reading};
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::engine::{CompiledScenario, warnings};
 use crate::measure::import::report::{NextCommand, remarks, report};
 use crate::measure::import::{ImportOptions, JudgedRuns, Scoring};
@@ -61,15 +59,6 @@ impl ImportArgs {
         self.traces.iter().chain(&self.results)
     }
 
-    /// Refuses to write over an input, even with `--force`.
-    fn check_files(&self) -> Result<()> {
-        let out = self.destination.out.as_ref().and_then(|path| path.canonicalize().ok());
-        match self.inputs().find(|name| out.is_some() && Path::new(name).canonicalize().ok() == out) {
-            Some(name) => Err(Error::new("--out would write over this input").help("choose another name").within(name)),
-            None => self.destination.check_for(FileKind::Scenario),
-        }
-    }
-
     fn read(&self) -> Result<JudgedRuns> {
         let reading = ReadingOptions {
             task: self.task.iter().cloned().collect(),
@@ -101,7 +90,8 @@ impl ImportArgs {
     }
 
     pub fn run(self) -> Result<Status> {
-        self.check_files()?;
+        self.destination.check_apart_from(self.inputs())?;
+        self.destination.check_for(FileKind::Scenario)?;
         let mut import = while_reading(|| self.read())?.import(ImportOptions { is_textbook: self.textbook })?;
         import.assign(&self.set)?;
         warnings(&CompiledScenario::new(import.found.scenario.clone())).into_iter().for_each(warn);

@@ -45,6 +45,8 @@ pub struct SimulatedRun {
     /// Why it stopped, if it did.
     pub stop: Option<StopCause>,
     pub usage: Usage,
+    /// The model calls of its steps, in every copy and attempt.
+    pub turns: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

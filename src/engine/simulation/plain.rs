@@ -26,6 +26,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         let draws = &script.draws[stage.draws.clone()];
         let guard = &checkpoint.guard;
         *usage += stage.attempt;
+        self.turns += stage.turns_in_attempt;
         let mut right = false;
         if attempts.blind.first {
             (self.tell)(RunEvent::Repeated);

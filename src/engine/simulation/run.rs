@@ -1,5 +1,6 @@
 //! One run, event by event.
 
+use std::mem::take;
 use std::ops::ControlFlow;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -63,11 +64,13 @@ pub struct Runner<'a, Tell> {
     pub(super) blind_draws: Vec<u64>,
     /// Why the pass in hand stopped, once it has.
     stop: Option<StopCause>,
+    /// Of the run in hand.
+    pub(super) turns: u64,
 }
 
 impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
     pub fn new(script: &'a Script<'a>, tell: Tell) -> Self {
-        Self { script, drawn: 0, tell, coins: script.coins.clone(), blind_draws: Vec::new(), stop: None }
+        Self { script, drawn: 0, tell, coins: script.coins.clone(), blind_draws: Vec::new(), stop: None, turns: 0 }
     }
 
     /// Draws a run in one go. Nearly all of a simulation's time is spent here, and the variables of an `async fn` live
@@ -80,7 +83,7 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
         for pass in 0.. {
             let answer = self.pass_at_once(path, rng, &mut usage);
             if let Some(ending) = self.end_pass(pass, answer, rng, &mut usage) {
-                return SimulatedRun { ending, stop: self.stop.take(), usage };
+                return SimulatedRun { ending, stop: self.stop.take(), usage, turns: take(&mut self.turns) };
             }
         }
         unreachable!("the last pass ends the run")
@@ -94,7 +97,7 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
         for pass in 0.. {
             let answer = self.pass(path, rng, &mut usage).await;
             if let Some(ending) = self.end_pass(pass, answer, rng, &mut usage) {
-                return SimulatedRun { ending, stop: self.stop.take(), usage };
+                return SimulatedRun { ending, stop: self.stop.take(), usage, turns: take(&mut self.turns) };
             }
         }
         unreachable!("the last pass ends the run")

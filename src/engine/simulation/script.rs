@@ -37,6 +37,7 @@ pub struct ShapedDraw<'a> {
     /// Its place among the stage's draws.
     pub place: usize,
     pub coins: ByAttempt<usize>,
+    pub calls_model: bool,
     pub work: LinkWork<'a>,
     pub escalated_work: LinkWork<'a>,
 }
@@ -53,6 +54,7 @@ pub struct ScriptedStage<'a> {
     pub draws: Range<usize>,
     pub can_be_blind: bool,
     pub attempt: Usage,
+    pub turns_in_attempt: u64,
     /// For any other stage.
     pub shaped: Option<Sections<Vec<ShapedDraw<'a>>>>,
 }
@@ -204,6 +206,8 @@ impl<'a> PathWriter<'_, 'a> {
             && !has_feedback;
         let turns = |link| chain.repetition(link).map_or(1, |repetition| 2 * repetition.mean_turns.ceil() as usize);
         let draws_in_copy: usize = node.links().map(|links| links.count as usize * turns(links.link)).sum();
+        let calling = node.links().filter(|links| chain.links[links.link].calls_model);
+        let calls_in_copy: u64 = calling.map(|links| u64::from(links.count)).sum();
 
         for repeat in 0..stage.repeat {
             let first_draw = self.script.draws.len();
@@ -222,6 +226,7 @@ impl<'a> PathWriter<'_, 'a> {
                 draws: first_draw..self.script.draws.len(),
                 can_be_blind: node.links().any(|links| chain.links[links.link].sticky > 0.0),
                 attempt: stage.copy.usage.copies(guard.voters) + self.script.checkpoints[checkpoint].gate_usage,
+                turns_in_attempt: calls_in_copy * u64::from(guard.voters),
                 shaped,
             });
         }
@@ -247,7 +252,8 @@ impl<'a> PathWriter<'_, 'a> {
                 };
                 let work = work_on(chain, link);
                 let escalated_work = work_on(escalated, link);
-                let draw = |(nth, place)| ShapedDraw { link, nth, place, coins, work, escalated_work };
+                let calls_model = chain.links[link].calls_model;
+                let draw = |(nth, place)| ShapedDraw { link, nth, place, coins, calls_model, work, escalated_work };
                 draws.extend(executions(links, repeat).zip(&mut places).map(draw));
             }
             draws

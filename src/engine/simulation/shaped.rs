@@ -226,6 +226,8 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         let work = if kind == AttemptKind::Escalated { draw.escalated_work } else { draw.work };
         if let Some(repetition) = work.repetition {
             let taken = take_turns(repetition, rng, usage);
+            let answered = taken.turns - u32::from(taken.failed == Some(StopCause::Failure));
+            self.turns += u64::from(draw.calls_model) * u64::from(answered);
             if taken.resent > 0 {
                 tell(RunEvent::Resent { link, nth, times: taken.resent });
             }
@@ -238,6 +240,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
             }
         } else {
             *usage += work.usage;
+            self.turns += u64::from(draw.calls_model);
         }
         let coins = self.coins[kind.of(draw.coins)];
         let blind = coins.blind.comes_up(self.blind_draws[draw.place]);

@@ -27,8 +27,16 @@ pub fn check_free(path: &Path, existing: Existing) -> Result<()> {
 }
 
 pub fn write_file(path: &Path, text: &str, existing: Existing) -> Result<()> {
+    fill_file(path, existing, |file| file.write_all(text.as_bytes()))
+}
+
+pub fn fill_file(
+    path: &Path,
+    existing: Existing,
+    fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>,
+) -> Result<()> {
     check_free(path, existing)?;
-    replace(path, existing, |file| file.write_all(text.as_bytes())).map_err(|error| {
+    replace(path, existing, fill).map_err(|error| {
         let help = match error.kind() {
             ErrorKind::NotFound => "create the folder first, or choose another",
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
