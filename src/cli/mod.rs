@@ -23,6 +23,7 @@ mod look;
 mod new;
 mod optimize;
 mod presets;
+mod replay;
 mod schema;
 mod shell;
 mod simulate;
@@ -71,6 +72,7 @@ enum Command {
     Fit(Box<fit::FitArgs>),
     Ab(Box<ab::AbArgs>),
     Import(Box<import::ImportArgs>),
+    Replay(Box<replay::ReplayArgs>),
     New(new::NewArgs),
     Learn(learn::LearnArgs),
     Export(export::ExportArgs),
@@ -97,6 +99,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Fit(args) => args.run(),
         Command::Ab(args) => args.run(&cli.look),
         Command::Import(args) => args.run(),
+        Command::Replay(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Learn(args) => args.run(&cli.look, cli.board.present),
         Command::Export(args) => args.run(&cli.look, cli.board.present),

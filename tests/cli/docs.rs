@@ -21,6 +21,7 @@ const COMMANDS: &[&str] = &[
     "fit",
     "ab",
     "import",
+    "replay",
     "new",
     "learn",
     "export",

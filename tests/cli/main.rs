@@ -28,6 +28,7 @@ mod pictures;
 #[cfg(unix)]
 mod recorded;
 mod released;
+mod replay;
 mod shapes;
 #[cfg(unix)]
 mod terminal;

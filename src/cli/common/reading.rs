@@ -6,7 +6,7 @@ use crate::measure::results::{NoVerdictRule, ReadingOptions};
 
 const READING: &str = "Reading the results";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct ReadingFlags {
     /// The column or field that names the task; repeat it where several do so together
     #[arg(long, value_name = "COLUMN", visible_alias = "task-column", help_heading = READING)]
@@ -23,6 +23,18 @@ pub struct ReadingFlags {
     /// The column with a trial's tokens, input and output together
     #[arg(long, value_name = "COLUMN", visible_alias = "tokens-column", help_heading = READING)]
     tokens: Option<String>,
+    /// The column with its input tokens, cached or not
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    input_tokens: Option<String>,
+    /// The column with its output tokens
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    output_tokens: Option<String>,
+    /// The column with the input tokens that were read from a cache
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    cached_tokens: Option<String>,
+    /// The column with the input tokens that were written to a cache
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    cache_write_tokens: Option<String>,
     /// The column with how long a trial took; a name that ends in ms or min gives the unit
     #[arg(long, value_name = "COLUMN", visible_alias = "seconds-column", help_heading = READING)]
     seconds: Option<String>,
@@ -55,10 +67,10 @@ impl ReadingFlags {
             scorer: self.scorer.clone(),
             dollars: self.dollars.clone(),
             tokens: self.tokens.clone(),
-            input_tokens: None,
-            output_tokens: None,
-            cached_tokens: None,
-            cache_write_tokens: None,
+            input_tokens: self.input_tokens.clone(),
+            output_tokens: self.output_tokens.clone(),
+            cached_tokens: self.cached_tokens.clone(),
+            cache_write_tokens: self.cache_write_tokens.clone(),
             cluster: None,
             seconds: self.seconds.clone(),
             turns: self.turns.clone(),

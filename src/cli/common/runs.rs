@@ -11,7 +11,7 @@ use crate::terminal::files::read::{Disk, Piped};
 const TRACES: &str = "Reading traces";
 
 /// What traces need beside `ReadingFlags`, of which they take `--task`, `--where` and `--threshold`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct ScoreFlags {
     /// The score in the traces that says whether a run was right; with --results, the column that does
     #[arg(long, value_name = "NAME", conflicts_with_all = ["result", "scorer"], help_heading = TRACES)]

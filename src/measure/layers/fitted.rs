@@ -110,6 +110,7 @@ pub(super) fn load(results: Results) -> Loaded {
     Loaded {
         notes: notes(&results, &alone).into_iter().chain(unmeasured_costs(&alone)).collect(),
         fitted: Some(Box::new(FittedLayer { measured, alone, textbook_notes: notes(&results, &textbook) })),
+        runs: Some(results.runs.into()),
         ..Loaded::of_data(Layer::of(&results.name, Steps::Count(1), values))
     }
 }

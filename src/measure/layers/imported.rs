@@ -70,6 +70,7 @@ fn load(name: &str, store: &dyn FileStore, add: impl Fn(&mut TraceReader) -> Res
     Ok(Loaded {
         notes: vec![note(&import)],
         imported: Some(Box::new(ImportedLayer { textbook })),
+        runs: Some(runs.runs.into()),
         ..Loaded::of_data(layer_of(&import)?)
     })
 }

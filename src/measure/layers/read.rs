@@ -1,12 +1,14 @@
 //! A file as a layer: a scenario in TOML, a table of steps, results to fit, or traces to import.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::fitted::{self, FittedLayer};
 use super::imported::{self, ImportedLayer};
 use crate::base::Result;
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, LARGEST_TEXT};
 use crate::measure::results::{self, FileContent, ReadingOptions, ResultsReader, content};
+use crate::measure::runs::RunTable;
 use crate::measure::step_table;
 use crate::measure::traces::{folder_holds_traces, is_traces};
 use crate::scenario::{Layer, Section};
@@ -25,12 +27,14 @@ pub struct Loaded {
     pub fitted: Option<Box<FittedLayer>>,
     /// For traces, what they give beside `layer`.
     pub imported: Option<Box<ImportedLayer>>,
+    /// For results and traces, the runs themselves.
+    pub runs: Option<Arc<RunTable>>,
 }
 
 impl Loaded {
     /// A layer that was made from data, and so cannot be saved into.
     pub fn of_data(layer: Layer) -> Self {
-        Self { layer, editable: false, packed: false, notes: Vec::new(), fitted: None, imported: None }
+        Self { layer, editable: false, packed: false, notes: Vec::new(), fitted: None, imported: None, runs: None }
     }
 
     /// Whether the file held results, which were fitted.

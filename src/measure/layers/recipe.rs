@@ -9,6 +9,7 @@ use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
 use crate::measure::fit::report::UNKNOWN_DESIGN;
+use crate::measure::runs::RunTable;
 use crate::scenario::calibration::CALIBRATED;
 use crate::scenario::{
     BRANCHES, Key, KeyScope, Layer, Name, Preset, PresetKind, Scenario, Section, Value, changes, fields, preset,
@@ -77,6 +78,7 @@ impl NamedLayer {
     /// The same, where results give only their accuracy and spread, and traces bring no calibrated value.
     fn into_textbook(self) -> Self {
         let Self::File { name, loaded } = &self else { return self };
+        let runs = loaded.runs.clone();
         let loaded = match (&loaded.fitted, &loaded.imported) {
             (Some(fitted), _) => {
                 Loaded { notes: fitted.textbook_notes.clone(), ..Loaded::of_data(loaded.layer.clone()) }
@@ -88,7 +90,7 @@ impl NamedLayer {
             },
             (None, None) => return self,
         };
-        Self::File { name: name.clone(), loaded: Arc::new(loaded) }
+        Self::File { name: name.clone(), loaded: Arc::new(Loaded { runs, ..loaded }) }
     }
 
     /// Lays this layer over the scenario.
@@ -147,6 +149,14 @@ impl Recipe {
         let is_in_force =
             move |(place, input): &(usize, &NamedLayer)| !is_measured(input) || Some(*place) == last_measured;
         self.inputs.iter().enumerate().filter(is_in_force).map(|(_, input)| input)
+    }
+
+    /// The name and the runs of the last layer of results or traces.
+    pub fn recorded_runs(&self) -> Option<(&str, &Arc<RunTable>)> {
+        self.inputs.iter().rev().find_map(|input| match input {
+            NamedLayer::File { name, loaded } => Some((name.as_str(), loaded.runs.as_ref()?)),
+            _ => None,
+        })
     }
 
     pub fn build(&self) -> Result<Scenario> {

@@ -70,7 +70,7 @@ pub fn curve(table: &RunTable, kind: LimitKind) -> Vec<CurvePoint> {
     limits.sort_by(f64::total_cmp);
     limits.dedup();
 
-    let loosening: Vec<_> = limits.iter().map(|&limit| Limits::only(kind, limit)).collect();
+    let loosening = limits.iter().map(|&limit| Limits::only(kind, limit));
     let point = |(limit, runs)| CurvePoint { limit, runs, is_tightest: Some(limit) == tightest };
-    limits.into_iter().zip(summaries(table, &loosening)).map(point).collect()
+    limits.iter().copied().zip(summaries(table, loosening)).map(point).collect()
 }

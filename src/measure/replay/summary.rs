@@ -23,7 +23,7 @@ pub struct Summary {
 }
 
 pub fn summary(table: &RunTable, limits: Limits) -> Summary {
-    summaries(table, &[limits])[0]
+    summaries(table, std::iter::once(limits)).next().unwrap_or_default()
 }
 
 /// The interval of the runs' success, in which repeats of a task count for less than new tasks.
@@ -83,15 +83,14 @@ impl Sample {
 ///
 /// A run that is within one is within all that follow, so it is visited no more. No percentile falls either, so amounts
 /// below the last one are only counted.
-pub(super) fn summaries(table: &RunTable, loosening: &[Limits]) -> Vec<Summary> {
+pub(super) fn summaries(table: &RunTable, loosening: impl Iterator<Item = Limits>) -> impl Iterator<Item = Summary> {
     const FOLLOWED: [usize; 2] = [DOLLARS, SECONDS];
     let success = table.success();
     let all_passes = count_passes(table);
     let mut cut_rows: Vec<usize> = (0..table.runs().len()).collect();
     let mut whole = FOLLOWED.map(|_| Sample::default());
     let mut floors = FOLLOWED.map(|_| 0.0);
-    let mut summaries = Vec::new();
-    for &limits in loosening {
+    loosening.map(move |limits| {
         let mut cut = FOLLOWED.map(|_| Sample::default());
         let mut lost_passes = 0;
         cut_rows.retain(|&row| {
@@ -112,7 +111,7 @@ pub(super) fn summaries(table: &RunTable, loosening: &[Limits]) -> Vec<Summary> 
             sample.highest.retain(|amount| *amount >= floor);
         }
         let kept_share = (all_passes - lost_passes) as f64 / all_passes.max(1) as f64;
-        summaries.push(Summary {
+        Summary {
             success: success.map(|success| success * kept_share),
             cut: cut_rows.len() as f64 / table.runs().len().max(1) as f64,
             dollars: dollars.map(|[mean, ..]| mean),
@@ -121,7 +120,6 @@ pub(super) fn summaries(table: &RunTable, loosening: &[Limits]) -> Vec<Summary> 
             p95_seconds: seconds.map(|[_, percentile, _]| percentile),
             worst_dollars: dollars.map(|[.., worst]| worst),
             worst_seconds: seconds.map(|[.., worst]| worst),
-        });
-    }
-    summaries
+        }
+    })
 }
