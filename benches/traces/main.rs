@@ -1,7 +1,8 @@
-//! The time and memory of `agentboard import` on large traces, each as a ratio within this one run.
+//! The time and memory of `agentboard import` on large traces, and the time of `agentboard replay` on many runs, each
+//! as a ratio within this one run.
 //!
-//! `cargo bench --bench traces` runs this alone. `TRACES_MB` sets the size of the larger file, and `TRACES_FOLDER`
-//! names a folder in which to leave both files.
+//! `cargo bench --bench traces -- import` or `-- replay` runs one alone.
+//! For `import`, `TRACES_MB` sets the size of the larger file, and `TRACES_FOLDER` names a folder in which to leave both files.
 
 #![allow(
     clippy::disallowed_macros,
@@ -11,6 +12,7 @@
 )]
 
 mod generate;
+mod replay;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -20,7 +22,7 @@ use std::time::Instant;
 
 use serde::de::IgnoredAny;
 
-const NAME: &str = "import traces";
+const TABLE_HEAD: &str = "\n| work, and its yardstick | measured | ratio | goal |\n|---|---|--:|---|";
 const PROGRAM: &str = env!("CARGO_BIN_EXE_agentboard");
 const REPETITIONS: usize = 3;
 
@@ -110,7 +112,7 @@ fn measure_and_report(folder: &Path, megabytes: usize) {
             large.tokenise_lines()
         }]);
 
-    println!("\n| work, and its yardstick | measured | ratio | goal |\n|---|---|--:|---|");
+    println!("{TABLE_HEAD}");
     let import = format!("`import` of {:.0} MB", large.megabytes);
     row(&format!("{import}, and of {:.0} MB", small.megabytes), Some((import_large, import_small)), "s", "about 10");
     row(&format!("{import}, and tokenising its JSON as a stream"), Some((import_large, stream)), "s", "at most 3");
@@ -123,13 +125,19 @@ fn measure_and_report(folder: &Path, megabytes: usize) {
 
 fn main() {
     let (flags, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
-    let is_chosen = filters.is_empty() || filters.iter().any(|filter| NAME.contains(filter));
+    let is_chosen = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
     // `cargo test --all-targets` runs this too, without `--bench`.
-    if !is_chosen || !flags.iter().any(|flag| flag == "--bench") {
+    if !flags.iter().any(|flag| flag == "--bench") {
         return;
     }
-    let megabytes = std::env::var("TRACES_MB").map_or(1000, |size| size.parse().expect("TRACES_MB is a whole number"));
     let temporary = tempfile::tempdir().unwrap();
-    let folder = std::env::var_os("TRACES_FOLDER").map_or_else(|| temporary.path().into(), PathBuf::from);
-    measure_and_report(&folder, megabytes);
+    if is_chosen("import traces") {
+        let megabytes =
+            std::env::var("TRACES_MB").map_or(1000, |size| size.parse().expect("TRACES_MB is a whole number"));
+        let folder = std::env::var_os("TRACES_FOLDER").map_or_else(|| temporary.path().into(), PathBuf::from);
+        measure_and_report(&folder, megabytes);
+    }
+    if is_chosen("replay runs") {
+        replay::measure_and_report(temporary.path());
+    }
 }
