@@ -150,6 +150,8 @@ pub enum CompareAction {
 #[derive(Clone, Debug)]
 pub enum RunsAction {
     Cursor(Cursor),
+    /// The recorded runs, the simulated ones under a limit, or those one by one.
+    NextMode,
     NextFailure,
     NextSeed,
 }

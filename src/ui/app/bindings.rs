@@ -188,8 +188,13 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Why), HORIZONTAL).help("Pick one of its factors").hint("←→", "factor"),
     bind(In(View::Why), NEXT_BRANCH).help("Show each branch, or all").hint("B", "branch"),
     bind(In(View::Why), ENTER).help("Go to what the factor rests on, in Setup").hint("Enter", "change the assumption"),
-    bind(In(View::Runs), HORIZONTAL).help("Pick a run").hint("←→", "run"),
-    bind(In(View::Runs), VERTICAL).help("Scroll its story").hint("↑↓", "scroll"),
+    bind(In(View::Runs), HORIZONTAL).help("Pick a run, or move the limit").hint("←→", "run"),
+    bind(In(View::Runs), VERTICAL)
+        .help("Scroll the run's story, or limit the cost, the time or the turns")
+        .hint("↑↓", "scroll"),
+    bind(In(View::Runs), &[(Char('m'), Action::Runs(RunsAction::NextMode))])
+        .help("Try a limit on the recorded runs, then on simulated ones, then see those one by one")
+        .hint("m", "try a limit"),
     bind(In(View::Runs), &[(Char('f'), Action::Runs(RunsAction::NextFailure))])
         .help("Go to the next run that failed")
         .hint("f", "next failure"),

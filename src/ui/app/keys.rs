@@ -104,6 +104,9 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
         let (_, action) = binding.keys.last()?;
         let word = match (action, app.lesson_view()) {
             (_, Some(lesson)) => lesson::hint_word(action, usual_word, lesson)?,
+            _ if binding.scope == BindingScope::In(View::Runs) => {
+                app.runs.hint_word(action, usual_word, app.document())?
+            }
             (Action::Explore(action), _) => explore::hint_word(action, usual_word, &app.explore)?,
             (Action::Compare(CompareAction::SwapMode), _) if app.compare.runs_on_show().is_some() => "strategies",
             (Action::Document(DocumentAction::TogglePin), _) if app.document().is_pinned() => "unpin",

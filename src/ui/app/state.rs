@@ -196,11 +196,12 @@ impl App {
         let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
             (Queue::Previews, View::Board) => self.board().previews_job(&self.context())?,
+            (Queue::Simulation, View::Runs) if self.runs.shows_limit(document) => return None,
             (Queue::Simulation, View::Board | View::Runs) => Job::live(document, self.runs.seed),
             (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
             (Queue::Auxiliary, View::Board) if self.lacks_timelines() => self.context().timelines_job(),
             (Queue::Auxiliary, View::Board) if self.lesson.is_none() => Job::best_move(document, self.rank_by),
-            (Queue::Auxiliary, View::Runs) => self.runs.story_job(document),
+            (Queue::Auxiliary, View::Runs) => self.runs.job(document),
             (Queue::Analysis, View::Compare) if self.compare.runs_on_show().is_none() => {
                 CompareView::job(document, self.rank_by)
             }

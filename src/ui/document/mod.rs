@@ -10,6 +10,7 @@ use crate::analysis::explain::outline::LinkId;
 use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::measure::layers::{NamedLayer, Recipe};
+use crate::measure::runs::RunTable;
 use crate::scenario::Source;
 use crate::scenario::{Key, Name, Preset, PresetKind, Scenario, rebase};
 use history::{History, Snapshot};
@@ -69,6 +70,11 @@ impl Document {
 
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    /// The name and the runs of the results or traces that the board stands on, if it does.
+    pub fn recorded_runs(&self) -> Option<(&str, &Arc<RunTable>)> {
+        self.recipe.recorded_runs().filter(|_| self.now.task.is_none())
     }
 
     pub fn history(&self) -> &History {

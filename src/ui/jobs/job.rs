@@ -7,6 +7,8 @@ use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::lever::Lever;
 use crate::analysis::sweep::axis::Axis;
 use crate::engine::Figure;
+use crate::measure::replay::LimitKind;
+use crate::measure::runs::RunTable;
 use crate::scenario::{Key, Preset, Scenario, Value};
 use crate::ui::document::Document;
 
@@ -43,8 +45,27 @@ pub enum Question {
         seed: u64,
         run: u64,
     },
+    /// Runs by what they spent of one kind, under each limit of that kind.
+    Histogram(ReplayedRuns, LimitKind),
     Compare(Figure),
     Exploration(ExploreQuestion),
+}
+
+#[derive(Clone, Debug)]
+pub enum ReplayedRuns {
+    Recorded(Arc<RunTable>),
+    Simulated { seed: u64 },
+}
+
+/// Recorded runs are the same until their file is read again.
+impl PartialEq for ReplayedRuns {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Recorded(own), Self::Recorded(other)) => Arc::ptr_eq(own, other),
+            (Self::Simulated { seed: own }, Self::Simulated { seed: other }) => own == other,
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +141,7 @@ impl Job {
             Question::Previews(_) => Queue::Previews,
             Question::Live { .. } => Queue::Simulation,
             Question::BestMove(_) | Question::Story { .. } | Question::Timelines { .. } => Queue::Auxiliary,
-            Question::Switch(_) => Queue::Auxiliary,
+            Question::Switch(_) | Question::Histogram(..) => Queue::Auxiliary,
             Question::Compare(_) | Question::Exploration(_) => Queue::Analysis,
         }
     }

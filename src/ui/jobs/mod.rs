@@ -7,7 +7,7 @@ mod run;
 mod solved;
 mod timelines;
 
-pub use job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question, Queue};
+pub use job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question, Queue, ReplayedRuns};
 pub use results::{JobResults, Shown};
 pub use run::RunningJob;
 pub use solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};

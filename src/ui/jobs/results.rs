@@ -11,6 +11,7 @@ use crate::analysis::advise::Move;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::simulate::report::Story;
 use crate::engine::RunPath;
+use crate::measure::replay::RunHistogram;
 use crate::ui::document::Document;
 
 #[derive(Debug)]
@@ -65,6 +66,7 @@ pub struct JobResults {
     pub timelines: KeptResult<Vec<Timeline>>,
     pub best_move: KeptResult<Option<Move>>,
     pub story: KeptResult<Story>,
+    pub histogram: KeptResult<Option<RunHistogram>>,
     pub comparison: KeptResult<Comparison>,
     pub exploration: KeptResult<Exploration>,
 }
@@ -81,6 +83,7 @@ impl JobResults {
             timelines: KeptResult::default(),
             best_move: KeptResult::default(),
             story: KeptResult::default(),
+            histogram: KeptResult::default(),
             comparison: KeptResult::default(),
             exploration: KeptResult::default(),
         }
@@ -100,6 +103,7 @@ impl JobResults {
             // It becomes a message, and is asked for afresh at each switch.
             JobResult::Switch(_) => {}
             JobResult::Story(story) => self.story = KeptResult(Some((report, story))),
+            JobResult::Histogram(histogram) => self.histogram = KeptResult(Some((report, histogram))),
             JobResult::Comparison(comparison) => self.comparison = KeptResult(Some((report, comparison))),
             JobResult::Exploration(exploration) => self.exploration = KeptResult(Some((report, exploration))),
         }
@@ -115,6 +119,7 @@ impl JobResults {
             Question::BestMove(_) => self.best_move.has_finished(job),
             Question::Switch(_) => false,
             Question::Story { .. } => self.story.has_finished(job),
+            Question::Histogram(..) => self.histogram.has_finished(job),
             Question::Compare(_) => self.comparison.has_finished(job),
             Question::Exploration(_) => self.exploration.has_finished(job),
         }

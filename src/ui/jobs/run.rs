@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question};
+use super::job::{AxisSpec, ExploreQuestion, GoalSpec, Job, JobOrder, JobReport, Question, ReplayedRuns};
 use super::solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};
 use super::timelines::timelines;
 use crate::analysis::advise::{Move, advise, moves};
@@ -23,6 +23,7 @@ use crate::base::Result;
 use crate::base::work::{Meter, Stepper, Work, pause};
 use crate::engine::simulation::{SimulatedRun, SimulatedWait, Simulator};
 use crate::engine::{CompiledScenario, Figure, curve, effort, evaluate_in_steps};
+use crate::measure::replay::{RunHistogram, simulated_runs};
 use crate::scenario::Scenario;
 
 /// The live simulation ends after this many runs, or this many steps, so that an idle board uses no CPU.
@@ -97,6 +98,13 @@ impl JobOrder {
             Question::Story { seed, run } => {
                 let compiled = CompiledScenario::new(scenario.clone());
                 JobResult::Story(Arc::new(story(&compiled, &Simulator::new(&compiled, *seed), *run).await))
+            }
+            Question::Histogram(ReplayedRuns::Recorded(runs), kind) => {
+                JobResult::Histogram(Arc::new(RunHistogram::of(runs, *kind).await))
+            }
+            Question::Histogram(ReplayedRuns::Simulated { seed }, kind) => {
+                let runs = simulated_runs(&CompiledScenario::new(scenario.clone()), *seed).await;
+                JobResult::Histogram(Arc::new(RunHistogram::of(&runs, *kind).await))
             }
             Question::Compare(by) => JobResult::Comparison(Arc::new(compare(scenario, *by, work, publish).await)),
             Question::Exploration(question) => {

@@ -17,6 +17,7 @@ use crate::base::Error;
 use crate::base::work::pause;
 use crate::engine::simulation::{Ending, Estimate, RunTotals, SimulatedWait};
 use crate::engine::{CompiledScenario, Figures, Point, RunPath, curve, warnings};
+use crate::measure::replay::RunHistogram;
 use crate::scenario::{Scenario, Value};
 
 #[derive(Clone, Debug)]
@@ -28,6 +29,7 @@ pub enum JobResult {
     BestMove(Arc<Option<Move>>),
     Switch(Arc<Switch>),
     Story(Arc<Story>),
+    Histogram(Arc<Option<RunHistogram>>),
     Comparison(Arc<Comparison>),
     Exploration(Arc<Exploration>),
 }

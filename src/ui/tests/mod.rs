@@ -6,6 +6,7 @@ mod evidence;
 mod faults;
 mod files;
 mod lessons;
+mod limits;
 mod monkey;
 mod motion;
 mod room;

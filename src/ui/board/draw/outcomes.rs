@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::placeholders;
 use crate::analysis::wording::{unmeasured, words};
-use crate::base::text::grouped;
+use crate::base::text::{grouped, plural};
 use crate::engine::simulation::Ending;
 use crate::engine::{Figure, Figures};
 use crate::lesson::LessonPane;
@@ -27,6 +27,8 @@ const LEAST_LINE_FOR_CHANGE: u16 = 22;
 enum OutcomeLine {
     Bar,
     Figure(Figure),
+    /// The same figure in the recorded runs, and its value.
+    Observed(Figure, f64),
     Blank,
     Runs,
     Estimate,
@@ -38,6 +40,7 @@ enum LineNeed {
     Headline,
     Failures,
     CostAndScore,
+    Observed,
     Time,
     Cause,
     Bar,
@@ -69,6 +72,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context) {
             }
             OutcomeLine::Bar => outcome_bar::draw(writer, &context.solved().figures, body.width, true),
             OutcomeLine::Figure(figure) => figure_line(writer, context, figure, reference),
+            OutcomeLine::Observed(figure, value) => observed_line(writer, context, figure, value),
             OutcomeLine::Runs if !context.is_masked => runs(writer, context),
             OutcomeLine::Estimate if !context.is_masked => estimate(writer, context),
             _ => {}
@@ -161,6 +165,14 @@ fn lines(context: &Context, headline: Figure, is_presenting: bool) -> Vec<(Outco
     if !lines.iter().any(|(line, _)| matches!(line, OutcomeLine::Figure(figure) if *figure == headline)) {
         lines.extend([spacing, (OutcomeLine::Figure(headline), LineNeed::Headline)]);
     }
+    for figure in [Figure::Success, Figure::Dollars, Figure::Seconds] {
+        let modelled = lines.iter().position(|(line, _)| matches!(line, OutcomeLine::Figure(own) if *own == figure));
+        let observed = context.solved().compiled.scenario.observed_as_is().filter(|_| !context.is_masked);
+        if let Some((place, value)) = modelled.zip(observed.and_then(|observed| observed.figure(&figure.name()))) {
+            let need = if figure == Figure::Seconds { LineNeed::TotalCost } else { LineNeed::Observed };
+            lines.insert(place + 1, (OutcomeLine::Observed(figure, value), need));
+        }
+    }
     if !is_presenting {
         lines.extend([
             spacing,
@@ -189,6 +201,16 @@ fn figure_line(writer: &mut LineWriter, context: &Context, figure: Figure, refer
     }
     let label_style = if figure == context.figure() { theme.strong() } else { theme.plain() };
     writer.put_best(&figure_labels(context, figure), label_style);
+}
+
+/// Stands under the modelled figure, with its value in the same column.
+fn observed_line(writer: &mut LineWriter, context: &Context, figure: Figure, value: f64) {
+    let style = writer.theme().accent();
+    let runs = context.solved().compiled.scenario.observed.as_ref().map_or(0, |observed| observed.runs);
+    change_column(writer, figure, None);
+    writer.right(&format!(" {}", words::figure(figure, value)), style);
+    writer
+        .put_best(&[format!("  observed in {}", plural(runs, "run")), "  observed".into(), " observed".into()], style);
 }
 
 /// Writes a figure's change at the right end of its line.

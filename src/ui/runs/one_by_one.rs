@@ -117,7 +117,7 @@ fn distribution(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &His
 
 fn story(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
     let theme = canvas.theme;
-    let story = runs.story(context);
+    let story = context.results.story.of(&runs.job(context.document));
     let title = format!(
         "Run {}{}",
         grouped(runs.run as u64 + 1),
