@@ -32,6 +32,7 @@ mod replay;
 mod shapes;
 #[cfg(unix)]
 mod terminal;
+mod trace_faults;
 mod traces;
 mod unmeasured;
 

@@ -8,7 +8,7 @@ use crate::base::{Error, Result};
 use crate::measure::input::open::FileStore;
 use crate::measure::results::{ReadingOptions, Results, TOLERANCE, folded};
 use crate::measure::runs::TaskSummary;
-use crate::measure::traces::{ScoreRule, Trace, Traces};
+use crate::measure::traces::{ScoreRule, Trace, Traces, plain_id};
 
 /// The column of trace ids, in any case and with any punctuation.
 pub const TRACE_COLUMN: &str = "trace_id";
@@ -70,9 +70,9 @@ fn bare(id: &str) -> &str {
     id.rsplit('\u{1f}').next().unwrap_or(id)
 }
 
-/// A trace id without what tools vary: a UUID's hyphens, and the `0x` before hexadecimal digits.
+/// A trace id without what tools vary: its encoding, its prefix, and a UUID's hyphens.
 fn plain_trace_id(id: &str) -> String {
-    folded(id).trim_start_matches("0x").replace('-', "")
+    folded(&plain_id(id.trim())).trim_start_matches("0x").replace('-', "")
 }
 
 fn matches<'a>(by_id: &ResultsById<'a>, traces: &Traces, by: JoinedBy) -> Matches<'a> {

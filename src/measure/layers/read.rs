@@ -10,7 +10,7 @@ use crate::measure::input::open::{FileStore, LARGEST_RESULTS, LARGEST_TEXT};
 use crate::measure::results::{self, FileContent, ReadingOptions, ResultsReader, content};
 use crate::measure::runs::RunTable;
 use crate::measure::step_table;
-use crate::measure::traces::{folder_holds_traces, is_traces};
+use crate::measure::traces::{folder_holds_traces, is_traces, refusal_of_format};
 use crate::scenario::{Layer, Section};
 
 /// What a file turned out to hold.
@@ -63,6 +63,9 @@ pub fn add_or_load(name: &str, reader: &mut ResultsReader) -> Result<Option<Load
         return reader.add(name).map(|()| None);
     }
     let file = reader.store.open(path, LARGEST_RESULTS)?;
+    if is_traces(&file.head) && !file.has_extension(&["toml"]) {
+        return imported::load_file(&file, reader.store).map(Some).map_err(|error| error.within(&file.name));
+    }
     let mut read = || match content(&file, reader.options)? {
         FileContent::Toml => {
             let layer = Layer::parse(file.source()?)?;
@@ -73,8 +76,9 @@ pub fn add_or_load(name: &str, reader: &mut ResultsReader) -> Result<Option<Load
             let (steps, notes) = step_table::read(*table)?;
             Ok(Some(Loaded { notes, ..Loaded::of_data(Layer::of(&file.name, steps, Vec::new())) }))
         }
-        FileContent::Json if is_traces(&file.head) => imported::load_file(&file, reader.store).map(Some),
-        other => reader.add_file(&file, other).map(|()| None),
+        other => {
+            reader.add_file(&file, other).map(|()| None).map_err(|error| refusal_of_format(&file.head).unwrap_or(error))
+        }
     };
     read().map_err(|error| error.within(&file.name))
 }

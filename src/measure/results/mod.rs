@@ -30,7 +30,7 @@ use super::input::open::{FileStore, Opened};
 use super::input::table::ColumnName;
 use super::runs::{RunTable, Trials};
 use super::step_table;
-use super::traces::is_traces;
+use super::traces::is_only_traces;
 use crate::base::{Error, Result};
 pub(super) use content::{FileContent, content};
 use counter::TrialCounter;
@@ -125,7 +125,7 @@ fn read_file<'a>(
     store: &dyn FileStore,
 ) -> Result<FileTrials<'a>> {
     let table = match content {
-        FileContent::Json if is_traces(&file.head) => {
+        _ if is_only_traces(&file.head, options.result.as_deref()) => {
             let error = Error::new("these are an agent's traces, not the results of an evaluation");
             return Ok(FileTrials::NoTrials(error.help("`agentboard import` finds the pipeline in them, and fits it")));
         }

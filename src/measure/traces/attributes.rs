@@ -1,9 +1,10 @@
-//! What attributes and metadata mean: the `gen_ai.*` conventions, OpenInference, and their neighbours.
+//! Takes a span's attributes and metadata into its row.
 
 use super::row::{Row, set};
 use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
+use super::vocabulary::{JsonMeaning, Meaning, is_unneeded_amount, meaning, names_amount};
 use super::{langfuse, usage};
 use crate::base::Result;
 use crate::measure::input::bounded::BoundedText;
@@ -12,169 +13,74 @@ use crate::measure::input::json::JsonReader;
 /// So much of a string is looked at, if it may hold JSON.
 pub const LONGEST_EMBEDDED: usize = 64 << 10;
 /// Keys are joined with dots up to this length. What lies deeper is skipped.
-const LONGEST_PATH: usize = 200;
+pub const LONGEST_PATH: usize = 200;
 const MOST_SCORES_ON_SPAN: usize = 100;
+/// So many keys of amounts that no table knows are kept.
+pub const MOST_UNKNOWN_AMOUNTS: usize = 20;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Operation,
-    OpenInferenceKind,
-    HintedKind,
-    Tool,
-    Node,
-    NodeId,
-    Agent,
-    Workflow,
-    Service,
-    Model,
-    RequestedModel,
-    Response,
-    Input,
-    Output,
-    CacheRead,
-    CacheWrite,
-    Dollars,
-    InputDollars,
-    OutputDollars,
-    LangfuseUsage,
-    LangfuseDollars,
-    ErrorType,
-    Metadata,
-    ScoreName,
-    ScoreNumber,
-    ScoreLabel,
-}
-
-impl Meaning {
-    fn holds_json(self) -> bool {
-        matches!(self, Self::Metadata | Self::LangfuseUsage | Self::LangfuseDollars)
-    }
-}
-
-fn meaning(key: &str) -> Option<Meaning> {
-    if let Some(key) = key.strip_prefix("gen_ai.") {
-        return gen_ai_meaning(key);
-    }
-    Some(match key {
-        "openinference.span.kind" => Meaning::OpenInferenceKind,
-        "traceloop.span.kind" | "llm.request.type" | "langfuse.observation.type" | "langsmith.span.kind" => {
-            Meaning::HintedKind
-        }
-        "tool.name" | "ai.toolCall.name" => Meaning::Tool,
-        "graph.node.name"
-        | "metadata.langgraph_node"
-        | "langsmith.metadata.langgraph_node"
-        | "langfuse.observation.metadata.langgraph_node"
-        | "traceloop.association.properties.langgraph_node" => Meaning::Node,
-        "graph.node.id" => Meaning::NodeId,
-        "agent.name" | "metadata.lc_agent_name" => Meaning::Agent,
-        "traceloop.workflow.name" | "langfuse.trace.name" => Meaning::Workflow,
-        "service.name" | "metadata.resourceAttributes.service.name" => Meaning::Service,
-        "llm.model_name" | "embedding.model_name" | "reranker.model_name" | "langfuse.observation.model.name" => {
-            Meaning::Model
-        }
-        "metadata.ls_model_name" => Meaning::RequestedModel,
-        "llm.token_count.prompt" => Meaning::Input,
-        "llm.token_count.completion" => Meaning::Output,
-        "llm.token_count.prompt_details.cache_read" => Meaning::CacheRead,
-        "llm.token_count.prompt_details.cache_write" => Meaning::CacheWrite,
-        "llm.cost.total" | "operation.cost" => Meaning::Dollars,
-        "llm.cost.prompt" => Meaning::InputDollars,
-        "llm.cost.completion" => Meaning::OutputDollars,
-        "langfuse.observation.usage_details" => Meaning::LangfuseUsage,
-        "langfuse.observation.cost_details" => Meaning::LangfuseDollars,
-        "error.type" => Meaning::ErrorType,
-        "metadata" => Meaning::Metadata,
-        _ => return score_meaning(key),
-    })
-}
-
-fn gen_ai_meaning(key: &str) -> Option<Meaning> {
-    Some(match key {
-        "operation.name" => Meaning::Operation,
-        "tool.name" => Meaning::Tool,
-        "agent.name" => Meaning::Agent,
-        "workflow.name" => Meaning::Workflow,
-        "response.model" => Meaning::Model,
-        "request.model" => Meaning::RequestedModel,
-        "response.id" => Meaning::Response,
-        "usage.input_tokens" | "usage.prompt_tokens" => Meaning::Input,
-        "usage.output_tokens" | "usage.completion_tokens" => Meaning::Output,
-        "usage.cache_read.input_tokens"
-        | "usage.cache_read_input_tokens"
-        | "usage.input_tokens.cached"
-        | "usage.details.cache_read_tokens" => Meaning::CacheRead,
-        "usage.cache_creation.input_tokens"
-        | "usage.cache_write.input_tokens"
-        | "usage.cache_creation_input_tokens"
-        | "usage.cache_write_input_tokens"
-        | "usage.details.cache_write_tokens" => Meaning::CacheWrite,
-        "usage.cost" | "usage.total_cost" | "cost.total_cost" => Meaning::Dollars,
-        "usage.input_cost" => Meaning::InputDollars,
-        "usage.output_cost" => Meaning::OutputDollars,
-        "evaluation.name" => Meaning::ScoreName,
-        "evaluation.score.value" => Meaning::ScoreNumber,
-        "evaluation.score.label" => Meaning::ScoreLabel,
-        _ => return None,
-    })
-}
-
-/// OpenInference's `[trace.]evaluations.N.evaluation.*` and `[trace.]annotations.N.annotation.*`.
-fn score_meaning(key: &str) -> Option<Meaning> {
-    let key = key.strip_prefix("trace.").unwrap_or(key);
-    let rest = key.strip_prefix("evaluations.").or_else(|| key.strip_prefix("annotations."))?;
-    match rest.split_once('.')?.1.split_once('.')? {
-        ("evaluation" | "annotation", "name") => Some(Meaning::ScoreName),
-        ("evaluation" | "annotation", "score") => Some(Meaning::ScoreNumber),
-        ("evaluation" | "annotation", "label") => Some(Meaning::ScoreLabel),
-        _ => None,
-    }
-}
-
-/// Whether the value of a key is worth reading.
-pub fn is_wanted(key: &str, selection: &Selection) -> bool {
-    meaning(key).is_some() || selection.wants(key) || selection.score_name(key).is_some()
+/// Whether the value of a key is worth reading. `may_be_number` is false if it is known to be text.
+pub fn is_wanted(key: &str, may_be_number: bool, selection: &Selection) -> bool {
+    meaning(key).is_some()
+        || selection.wants(key)
+        || selection.score_name(key).is_some()
+        || (may_be_number && names_amount(key))
 }
 
 /// Takes one attribute. `value` is the start of a string, or a number or a boolean as text.
-pub fn take(key: &str, value: Vec<u8>, row: &mut Row, selection: &Selection) {
-    let meaning = meaning(key);
-    if meaning.is_some_and(Meaning::holds_json) {
-        let mut json = JsonReader::of_bytes(value);
-        // It may be cut short, or be no JSON at all. What came before the fault still counts.
-        let _ = json.peek().and_then(|first| match meaning {
-            _ if first != Some(b'{') => Ok(()),
-            Some(Meaning::LangfuseUsage) => langfuse::read_usage_details(&mut json, row),
-            Some(Meaning::LangfuseDollars) => langfuse::read_cost_details(&mut json, row),
-            _ => read_tree(&mut json, &mut String::from(key), row, selection),
-        });
-        return;
-    }
-    take_plain(key, meaning, &BoundedText::text_of(value), row, selection);
-}
-
-/// As `take`, for a value that need not be copied.
-pub fn take_in_place(key: &str, value: &[u8], row: &mut Row, selection: &Selection) {
+pub fn take(key: &str, value: &[u8], row: &mut Row, selection: &Selection) {
+    // MLflow writes every value as JSON, and so does Langfuse in metadata.
+    let is_quoted = value.starts_with(b"\"") && value.ends_with(b"\"");
+    let unquoted = is_quoted.then(|| JsonReader::of_bytes(value.into()).string_start(LONGEST_EMBEDDED).ok()).flatten();
+    let value = unquoted.as_deref().unwrap_or(value);
     match (meaning(key), BoundedText::unchanged(value)) {
-        (meaning, Some(text)) if !meaning.is_some_and(Meaning::holds_json) => {
-            take_plain(key, meaning, text, row, selection)
-        }
-        _ => take(key, value.into(), row, selection),
+        (_, Some("" | "null")) => {}
+        // It may be cut short, or be no JSON at all. What came before the fault still counts.
+        (Some(Meaning::Json(meaning)), _) => drop(take_json(key, meaning, value, row, selection)),
+        (meaning, Some(text)) => take_scalar(key, meaning, text, row, selection),
+        (meaning, None) => take_scalar(key, meaning, &BoundedText::text_of(value.into()), row, selection),
     }
 }
 
-fn take_plain(key: &str, meaning: Option<Meaning>, text: &str, row: &mut Row, selection: &Selection) {
+fn take_json(key: &str, meaning: JsonMeaning, value: &[u8], row: &mut Row, selection: &Selection) -> Result<()> {
+    let mut json = JsonReader::of_bytes(value.into());
+    match meaning {
+        _ if json.peek()? != Some(b'{') => Ok(()),
+        JsonMeaning::Attributes => read_tree(&mut json, &mut String::from(key), row, selection),
+        JsonMeaning::LangfuseUsage => langfuse::read_usage_details(&mut json, row),
+        JsonMeaning::LangfuseDollars => langfuse::read_cost_details(&mut json, row),
+        JsonMeaning::Usage => {
+            // LiteLLM writes it as Python prints it.
+            let text = String::from_utf8_lossy(value).replace('\'', "\"").replace("None", "null");
+            usage::read(&mut JsonReader::of_bytes(text.into())).map(|usage| row.add_rough_usage(usage))
+        }
+    }
+}
+
+fn take_scalar(key: &str, meaning: Option<Meaning>, text: &str, row: &mut Row, selection: &Selection) {
     selection.offer(key, text, &mut row.answers);
-    if let Some(meaning) = meaning.filter(|_| !text.is_empty()) {
-        take_text(key, meaning, text, row);
-    } else if let Some(name) = selection.score_name(key).filter(|_| !text.is_empty()) {
+    let score = selection.score_name(key);
+    if let Some(name) = score {
         row.scores.push(PartialScore { name: name.into(), number: value_of(text), ..PartialScore::default() });
+    }
+    match meaning {
+        Some(meaning) => take_text(key, meaning, text, row),
+        None if score.is_none() => note_unknown_amount(key, text, row),
+        None => {}
+    }
+}
+
+/// Keeps the key of a number that may be tokens or dollars, so that the user can be told that it was not read.
+pub fn note_unknown_amount(key: &str, text: &str, row: &mut Row) {
+    let is_amount = names_amount(key) && text.parse::<f64>().is_ok_and(|number| number > 0.0);
+    if is_amount && !is_unneeded_amount(key) && row.unknown_amounts.len() < MOST_UNKNOWN_AMOUNTS {
+        row.unknown_amounts.push(key.into());
     }
 }
 
 fn take_text(key: &str, meaning: Meaning, text: &str, row: &mut Row) {
     row.vocabularies.gen_ai |= key.starts_with("gen_ai.");
     row.vocabularies.open_inference |= meaning == Meaning::OpenInferenceKind;
+    row.vocabularies.mlflow |= key.starts_with("mlflow.");
     match meaning {
         Meaning::Operation => row.kind = row.kind.or(SpanKind::named(text)),
         Meaning::OpenInferenceKind => row.kind = SpanKind::named(text).or(row.kind),
@@ -183,21 +89,18 @@ fn take_text(key: &str, meaning: Meaning, text: &str, row: &mut Row) {
         Meaning::Node => row.node = text.into(),
         Meaning::NodeId if row.node.is_empty() => row.node = text.into(),
         Meaning::Agent => row.agent = text.into(),
+        Meaning::HintedAgent if row.agent.is_empty() => row.agent = text.into(),
         Meaning::Workflow => row.workflow = text.into(),
         Meaning::Service => set(&mut row.service, text),
         Meaning::Model => row.model = text.into(),
         Meaning::RequestedModel => row.requested_model = text.into(),
         Meaning::Response => row.response = Id::of(text),
-        Meaning::Input => row.usage.input_tokens = usage::tokens(text),
-        Meaning::Output => row.usage.output_tokens = usage::tokens(text),
-        Meaning::CacheRead => row.usage.cache_read_tokens = usage::tokens(text),
-        Meaning::CacheWrite => row.usage.cache_write_tokens = usage::tokens(text),
-        Meaning::Dollars => row.usage.dollars = usage::dollars(text),
-        Meaning::InputDollars => row.part_dollars[0] = usage::dollars(text),
-        Meaning::OutputDollars => row.part_dollars[1] = usage::dollars(text),
+        Meaning::Usage(amount) => row.stated.take(amount, text),
         Meaning::ErrorType => row.has_failed = true,
+        Meaning::ErrorFlag => row.has_failed |= matches!(text, "true" | "ERROR"),
         Meaning::ScoreName | Meaning::ScoreNumber | Meaning::ScoreLabel => take_score_part(key, meaning, text, row),
-        Meaning::NodeId | Meaning::Metadata | Meaning::LangfuseUsage | Meaning::LangfuseDollars => {}
+        Meaning::Plain(meaning) => row.plain.take(meaning, text),
+        Meaning::NodeId | Meaning::HintedAgent | Meaning::Json(_) => {}
     }
 }
 
@@ -228,6 +131,15 @@ pub fn read_scalar(json: &mut JsonReader) -> Result<Vec<u8>> {
     }
 }
 
+/// Reads a list or an object, which a database's export may hold as text. What comes before a fault in that counts.
+pub fn read_embedded(json: &mut JsonReader, read: impl FnOnce(&mut JsonReader) -> Result<()>) -> Result<()> {
+    if json.peek()? != Some(b'"') {
+        return read(json);
+    }
+    let _ = read(&mut JsonReader::of_bytes(json.string_start(16 * LONGEST_EMBEDDED)?));
+    Ok(())
+}
+
 /// Reads a value of plain JSON, whose key is `path`. The keys of objects inside it are joined on with dots.
 pub fn read_tree(json: &mut JsonReader, path: &mut String, row: &mut Row, selection: &Selection) -> Result<()> {
     let length = path.len();
@@ -247,7 +159,7 @@ pub fn read_tree(json: &mut JsonReader, path: &mut String, row: &mut Row, select
         }
         Some(b'[') if selection.wants(path) => json.items(|json| read_tree(json, path, row, selection)),
         Some(b'{' | b'[') => json.skip(),
-        _ if is_wanted(path, selection) => read_scalar(json).map(|value| take(path, value, row, selection)),
+        _ if is_wanted(path, true, selection) => read_scalar(json).map(|value| take(path, &value, row, selection)),
         _ => json.skip(),
     }
 }

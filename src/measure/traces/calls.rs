@@ -1,5 +1,6 @@
 //! Finds the calls among a trace's spans. Each counts once, however many spans report it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::scopes::Scope;
@@ -9,11 +10,11 @@ use super::usage::{filled, has_tokens};
 use crate::measure::runs::{CallKind, CallUsage, Labels};
 
 /// Two instrumentations that record one call agree on its times within this many nanoseconds.
-const SAME_CALL: i64 = 5_000_000;
+pub const SAME_CALL: i64 = 5_000_000;
 /// A tool that wraps an agent outlasts it, at each end, by at most a twentieth of its time and this much.
 const WRAPPING: i64 = 50_000_000;
 /// So many of the spans that start next are compared with each, which keeps the time in proportion.
-const NEIGHBOURS: usize = 32;
+pub const NEIGHBOURS: usize = 32;
 
 #[derive(Default)]
 pub struct FoundCalls {
@@ -59,6 +60,10 @@ pub fn find(tree: &mut Tree, scopes: &[Scope], labels: &Labels) -> FoundCalls {
         inside.has_tokens |= has_tokens(&span.usage) && (inside.models > 0 || found.kinds[place].is_some());
         beneath[place] = inside;
         if let Some(parent) = span.parent {
+            // Claude Code marks the failure of a tool on the span of the phase that failed.
+            let around = &mut tree.spans[parent].about;
+            around.has_failed |=
+                span.about.has_failed && (span.about.kind, around.kind) == (SpanKind::NoCall, SpanKind::Tool);
             let outer = &mut beneath[parent];
             outer.models += inside.models;
             outer.tools += inside.tools;
@@ -67,6 +72,7 @@ pub fn find(tree: &mut Tree, scopes: &[Scope], labels: &Labels) -> FoundCalls {
         }
     }
     found.merge_inner_tools(tree);
+    found.merge_equal_responses(tree, scopes);
     found.merge_twins(tree, scopes, labels);
     found.drop_tools_that_wrap_agents(tree, &beneath);
     found
@@ -83,6 +89,7 @@ fn is_model_call(span: &TreeSpan, inside: Beneath) -> bool {
         SpanKind::Unknown => {
             has_own_tokens || (has_model && inside.tools == 0 && !span.about.is_own_name && !span.is_root())
         }
+        SpanKind::NoCall => false,
         _ => has_own_tokens,
     }
 }
@@ -99,7 +106,7 @@ fn share(usage: CallUsage, place: usize, count: usize) -> CallUsage {
     }
 }
 
-fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+pub fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.is_none() || other.is_none() || one == other
 }
 
@@ -107,6 +114,9 @@ fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
 fn absorb(call: &mut TreeSpan, other: &TreeSpan) {
     if agree(call.usage.input_tokens, other.usage.input_tokens) {
         call.usage = filled(call.usage, other.usage);
+    }
+    if other.about.kind == SpanKind::Model {
+        call.usage.dollars = call.usage.dollars.or(other.usage.dollars);
     }
     call.about.model = call.about.model.or(other.about.model);
     call.response = call.response.or(other.response);
@@ -137,6 +147,11 @@ impl FoundCalls {
                 tree.spans[call].usage = filled(tree.spans[call].usage, share(span.usage, nth, calls.len()));
             }
             self.shared += calls.len() as u64;
+        } else if is_model && let Some(&last) = self.places(CallKind::Model, tree.family(place)).last() {
+            // LiteLLM writes each call's attributes on the span around it, where those of the last remain.
+            if tree.spans[last].usage.input_tokens == span.usage.input_tokens {
+                absorb(&mut tree.spans[last], &span);
+            }
         }
     }
 
@@ -160,6 +175,36 @@ impl FoundCalls {
         self.merged += 1;
     }
 
+    /// Keeps one of two reports of a call, and returns its place.
+    fn merge_reports(&mut self, tree: &mut Tree, scopes: &[Scope], [one, other]: [usize; 2]) -> usize {
+        // The framework's span knows where in the agent it is.
+        let is_other_placed = scopes[other].node.is_some() && scopes[one].node.is_none();
+        let (kept, twin) = if is_other_placed { (other, one) } else { (one, other) };
+        let report = tree.spans[twin];
+        absorb(&mut tree.spans[kept], &report);
+        self.merge(twin, kept);
+        kept
+    }
+
+    /// Spans with one response id report one call, whatever their times.
+    fn merge_equal_responses(&mut self, tree: &mut Tree, scopes: &[Scope]) {
+        let mut kept = HashMap::new();
+        for place in 0..tree.spans.len() {
+            let span = tree.spans[place];
+            let Some((response, kind)) = span.response.zip(self.kinds[place]) else { continue };
+            let tool = span.about.name.filter(|_| kind == CallKind::Tool);
+            let earlier = kept.entry((response, tool)).or_insert(place);
+            // A stand-in for a model may give all its responses one id.
+            let first = tree.spans[*earlier];
+            let is_later_call = first.about.name == span.about.name
+                && first.end <= span.start
+                && !agree(first.usage.input_tokens, span.usage.input_tokens);
+            if *earlier != place && !is_later_call {
+                *earlier = self.merge_reports(tree, scopes, [*earlier, place]);
+            }
+        }
+    }
+
     /// Two instrumentations may each record a call, under different parents.
     fn merge_twins(&mut self, tree: &mut Tree, scopes: &[Scope], labels: &Labels) {
         let models = self.places(CallKind::Model, 0..tree.spans.len());
@@ -179,13 +224,8 @@ impl FoundCalls {
                 })
                 .min_by_key(|((_, next_end), _)| (next_end - end).abs());
             let Some(&(_, other)) = twin else { continue };
-            // The framework's span knows where in the agent it is.
-            let is_other_placed = scopes[other].node.is_some() && scopes[place].node.is_none();
-            let (kept, twin) = if is_other_placed { (other, place) } else { (place, other) };
-            let report = tree.spans[twin];
-            absorb(&mut tree.spans[kept], &report);
-            (is_paired[kept], is_paired[twin]) = (true, true);
-            self.merge(twin, kept);
+            (is_paired[place], is_paired[other]) = (true, true);
+            self.merge_reports(tree, scopes, [place, other]);
         }
     }
 

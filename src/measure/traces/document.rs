@@ -9,7 +9,7 @@ use super::row::{Row, TraceFormat, set};
 use super::selection::Selection;
 use super::span::Id;
 use super::store::SpanStore;
-use super::{langfuse, langsmith, openai, otlp};
+use super::{jaeger, langfuse, langsmith, mlflow, openai, otlp, plain};
 use crate::base::Result;
 use crate::measure::input::bounded::ShortName;
 use crate::measure::input::json::JsonReader;
@@ -39,29 +39,41 @@ pub fn holds_rows(name: &[u8]) -> bool {
             | b"data"
             | b"items"
             | b"result"
+            | b"info"
+            | b"traceinfo"
+            | b"assessments"
     )
 }
 
-/// Reads a whole file. Returns the number of its last line, if that was cut off and so left out.
-pub fn read(input: impl Read, store: &mut SpanStore, selection: &Selection) -> Result<Option<usize>> {
+/// Reads each line or document of a file. Returns the number of its last line, if that was cut off and so left out.
+pub fn read_each(
+    input: impl Read,
+    store: &mut SpanStore,
+    mut read: impl FnMut(&mut JsonReader, &mut SpanStore) -> Result<()>,
+) -> Result<Option<usize>> {
     let mut json = JsonReader::new(input).hiding_text();
-    let mut walker = Walker { store, selection, waiting: Vec::new() };
     let mut is_first = true;
     while json.peek()?.is_some() {
         let line = json.line;
-        walker.store.begin_document();
-        if let Err(error) = walker.read_rows(&mut json) {
+        store.begin_document();
+        if let Err(error) = read(&mut json, store) {
             let is_cut_line = !is_first && json.is_cut_off_on(line);
             if !is_cut_line {
                 return Err(error.on_line(json.line));
             }
-            walker.store.forget_document();
+            store.forget_document();
             return Ok(Some(line));
         }
-        walker.end_document().map_err(|error| error.on_line(line))?;
         is_first = false;
     }
     Ok(None)
+}
+
+/// Reads one line or document of spans.
+pub fn read_spans(json: &mut JsonReader, store: &mut SpanStore, selection: &Selection) -> Result<()> {
+    let mut walker = Walker { store, selection, waiting: Vec::new(), root_process: String::new() };
+    walker.read_rows(json)?;
+    walker.end_document()
 }
 
 struct Walker<'a> {
@@ -69,6 +81,8 @@ struct Walker<'a> {
     selection: &'a Selection<'a>,
     /// Rows that do not name their trace, until a row around them does.
     waiting: Vec<Row>,
+    /// Jaeger's id of the service of the last root span.
+    root_process: String,
 }
 
 impl Walker<'_> {
@@ -91,6 +105,10 @@ impl Walker<'_> {
                 b"resource" | b"resourceattributes" => {
                     otlp::read_resource(json, resource.get_or_insert_default(), self.selection)
                 }
+                b"process" => jaeger::read_process(json, resource.get_or_insert_default(), self.selection),
+                b"processes" => {
+                    jaeger::read_processes(json, &self.root_process, self.selection).map(|of_root| resource = of_root)
+                }
                 inner if holds_rows(inner) => {
                     row.is_trace |= inner == b"observations";
                     self.read_rows(json)
@@ -100,7 +118,7 @@ impl Walker<'_> {
         })?;
         self.end_row(&mut row, first_waiting)?;
         if let Some(mut resource) = resource {
-            self.offer_service(&mut resource);
+            self.selection.offer("service", &resource.service, &mut resource.answers);
             self.store.add_resource(&resource, first_span)?;
         }
         Ok(())
@@ -120,28 +138,6 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn offer_service(&self, row: &mut Row) {
-        self.selection.offer("service", &row.service, &mut row.answers);
-    }
-
-    /// Offers the keys that mean the same in every format.
-    fn offer_common_keys(&self, row: &mut Row) {
-        self.offer_service(row);
-        let Row { name, workflow, tool, model, requested_model, agent, example, answers, .. } = row;
-        let keys = [
-            ("name", name),
-            ("name", workflow),
-            ("name", tool),
-            ("model", model),
-            ("model", requested_model),
-            ("agent", agent),
-            ("reference_example_id", example),
-        ];
-        for (key, value) in keys {
-            self.selection.offer(key, value, answers);
-        }
-    }
-
     #[inline(never)]
     fn end_row(&mut self, row: &mut Row, first_waiting: usize) -> Result<()> {
         // Phoenix has the value of an annotation in a member `result`.
@@ -153,6 +149,13 @@ impl Walker<'_> {
             row.own_score = result.own_score.clone();
             self.waiting.pop();
         }
+        if row.format == Some(TraceFormat::Jaeger) {
+            jaeger::finish(row);
+            if row.parent.is_none() {
+                self.root_process.clone_from(&row.process);
+            }
+        }
+        plain::apply(row);
         let (is_span, is_score) = (row.is_span(), row.is_score());
         // Only Langfuse's traces are named by an id of their own, with no mark of what they are.
         row.is_trace |= !is_span && !is_score && !row.is_log && !row.id.is_empty() && row.trace.is_empty();
@@ -163,7 +166,7 @@ impl Walker<'_> {
             row.trace.clone_from(&row.id);
         }
         if !is_score && !self.selection.is_empty() {
-            self.offer_common_keys(row);
+            row.offer_common_keys(self.selection);
         }
         if !self.selection.has_task() && !row.example.is_empty() {
             row.answers.task = Some(row.example.clone());
@@ -216,7 +219,9 @@ fn read_member(
             let is_known = otlp::read_member(json, folded, row, selection)?
                 || langfuse::read_member(json, folded, row)?
                 || langsmith::read_member(json, folded, row, selection)?
-                || openai::read_member(json, folded, row)?;
+                || openai::read_member(json, folded, row)?
+                || mlflow::read_member(json, folded, row)?
+                || jaeger::read_member(json, folded, row, selection)?;
             if !is_known {
                 read_other_member(json, name, row, selection)?;
             }
@@ -229,7 +234,7 @@ fn read_member(
 fn read_other_member(json: &mut JsonReader, name: &ShortName, row: &mut Row, selection: &Selection) -> Result<()> {
     if name.bytes().starts_with(b"attributes.") {
         read_tree(json, &mut name.text().replacen("attributes.", "", 1), row, selection)
-    } else if !selection.is_empty() && selection.wants(name.text()) {
+    } else if selection.wants(name.text()) || selection.score_name(name.text()).is_some() {
         read_tree(json, &mut name.text().into(), row, selection)
     } else {
         json.skip()

@@ -4,30 +4,35 @@ use std::path::Path;
 
 use super::findings::TraceFinding;
 use super::limits::MOST_CONDITIONS;
-use super::recognise::{belongs_with_traces, is_traces};
+use super::recognise::{Layout, WHAT_IS_READ, is_traces, layout, refusal_of_format};
 use super::selection::Selection;
 use super::store::SpanStore;
 use super::trace::Traces;
-use super::{TraceOptions, document, finish};
+use super::transcript::Transcripts;
+use super::{TraceOptions, document, finish, gateway};
 use crate::base::text::clean;
 use crate::base::{Error, Result};
 use crate::measure::input::folder::{FolderReader, Listing, walk};
 use crate::measure::input::json;
-use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened};
+use crate::measure::input::open::{FileStore, LARGEST_RESULTS, Opened, has_extension};
 
-const WHAT_IS_READ: &str = "give OTLP/JSON, or JSON from Phoenix, Langfuse, LangSmith or the OpenAI Agents SDK";
+const TABLES: [&str; 2] = ["csv", "tsv"];
 
 pub struct TraceReader<'a> {
     options: &'a TraceOptions,
     selection: Selection<'a>,
     files: &'a dyn FileStore,
     spans: SpanStore,
+    transcripts: Transcripts,
     /// The files and folders that the user named.
     names: Vec<String>,
     /// Files in a folder that hold no traces.
     left_out: Vec<String>,
     /// Where a last line was cut off.
     cut_lines: Vec<String>,
+    findings: Vec<TraceFinding>,
+    /// Why the first file in a folder was left out whose format is known, and not read.
+    first_refusal: Option<Error>,
 }
 
 impl<'a> TraceReader<'a> {
@@ -37,9 +42,12 @@ impl<'a> TraceReader<'a> {
             selection: Selection::new(options),
             files,
             spans: SpanStore::default(),
+            transcripts: Transcripts::default(),
             names: Vec::new(),
             left_out: Vec::new(),
             cut_lines: Vec::new(),
+            findings: Vec::new(),
+            first_refusal: None,
         }
     }
 
@@ -53,8 +61,11 @@ impl<'a> TraceReader<'a> {
         if walk(path, self.files, self)? {
             return Ok(());
         }
+        if let Some(refusal) = self.first_refusal.take() {
+            return Err(refusal);
+        }
         Err(Error::new("this is a directory with no traces in it")
-            .help("name a file inside it; traces are read from .json, .jsonl and .ndjson files, and their .gz")
+            .help("name a file inside it; traces are read from .json, .jsonl, .ndjson and .csv files, and their .gz")
             .within(name))
     }
 
@@ -63,20 +74,38 @@ impl<'a> TraceReader<'a> {
         self.names.push(file.name.clone());
         let rows = |store: &SpanStore| store.tally.read + store.scores_read as u64;
         let before = rows(&self.spans);
-        if json::starts(&file.head) {
-            self.read(file)?;
+        let layout = layout(&file.head);
+        if let Some(refusal) = refusal_of_format(&file.head).filter(|_| layout.is_none()) {
+            return Err(refusal.within(&file.name));
         }
-        if rows(&self.spans) == before && !belongs_with_traces(&file.head) {
+        if layout.is_some() || json::starts(&file.head) {
+            self.read(file, layout.unwrap_or(Layout::Spans))?;
+        }
+        if rows(&self.spans) == before && layout.is_none() {
             return Err(Error::new("this is not a file of traces").help(WHAT_IS_READ).within(&file.name));
         }
         Ok(())
     }
 
-    fn read(&mut self, file: &Opened) -> Result<()> {
+    fn read(&mut self, file: &Opened, layout: Layout) -> Result<()> {
         if self.options.conditions.len() > MOST_CONDITIONS {
             return Err(Error::new(format!("--where is given more than {MOST_CONDITIONS} times")).help("give fewer"));
         }
-        let read = file.bytes().and_then(|bytes| document::read(bytes, &mut self.spans, &self.selection));
+        let Self { spans, selection, transcripts, findings, .. } = self;
+        let read = if layout == Layout::CallTable {
+            gateway::read_table(file, spans, selection).map(|of_table| {
+                findings.extend(of_table.into_iter().map(TraceFinding::Table));
+                None
+            })
+        } else {
+            file.bytes().and_then(|bytes| {
+                document::read_each(bytes, spans, |json, store| match layout {
+                    Layout::Transcript => transcripts.read(json, store, selection),
+                    Layout::CallRecords => gateway::read_json(json, store, selection),
+                    _ => document::read_spans(json, store, selection),
+                })
+            })
+        };
         if let Some(line) = read.map_err(|error| file.damage_or(error).within(&file.name))? {
             self.cut_lines.push(format!("line {line} of {}", clean(&file.name)));
         }
@@ -84,7 +113,7 @@ impl<'a> TraceReader<'a> {
     }
 
     pub fn finish(self) -> Result<Traces> {
-        let mut findings = Vec::new();
+        let mut findings = self.findings;
         if let Some(first) = self.cut_lines.first() {
             findings.push(TraceFinding::CutLines { first: first.clone(), count: self.cut_lines.len() });
         }
@@ -99,7 +128,7 @@ impl<'a> TraceReader<'a> {
 }
 
 impl FolderReader for TraceReader<'_> {
-    const EXTENSIONS: &'static [&'static str] = &["json", "jsonl", "ndjson", "gz", "zst"];
+    const EXTENSIONS: &'static [&'static str] = &["json", "jsonl", "ndjson", "gz", "zst", "csv", "tsv", "traj"];
     /// Exports are filed by day and hour.
     const DEEPEST: usize = 6;
 
@@ -107,12 +136,18 @@ impl FolderReader for TraceReader<'_> {
         let mut has_traces = false;
         for path in &listing.files {
             // A collector leaves an empty file when it has just begun a new one.
-            match self.files.open(path, LARGEST_RESULTS) {
-                Ok(file) if belongs_with_traces(&file.head) => {
-                    self.read(&file)?;
+            match self.files.open(path, LARGEST_RESULTS).map(|file| (layout(&file.head), file)) {
+                Ok((Some(layout), file)) => {
+                    self.read(&file, layout)?;
                     has_traces = true;
                 }
-                Ok(_) => self.left_out.push(clean(&path.to_string_lossy())),
+                // A table beside traces is their results as a rule.
+                _ if has_extension(path, &TABLES) => {}
+                Ok((None, file)) => {
+                    let refusal = || Some(refusal_of_format(&file.head)?.within(&file.name));
+                    self.first_refusal = self.first_refusal.take().or_else(refusal);
+                    self.left_out.push(clean(&path.to_string_lossy()));
+                }
                 Err(error) => self.left_out.push(error.summary()),
             }
         }

@@ -2,16 +2,27 @@
 
 use std::fmt;
 
-use crate::base::text::plural;
+use crate::base::text::{plural, shorten};
+use crate::measure::input::table::TableFinding;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TraceFinding {
-    CutLines { first: String, count: usize },
-    FilesLeftOut { first: String, count: usize },
+    CutLines {
+        first: String,
+        count: usize,
+    },
+    FilesLeftOut {
+        first: String,
+        count: usize,
+    },
     StrayScores(u64),
     EarlyFailures(u64),
     UnreadableScores(u64),
     SharedTokens(u64),
+    /// The keys of numbers on calls that may be tokens or dollars.
+    UnknownAmounts(Vec<String>),
+    CallsWithoutRun(u64),
+    Table(TableFinding),
 }
 
 /// What follows the first of so many.
@@ -42,6 +53,16 @@ impl fmt::Display for TraceFinding {
                 "{} given an even share of the tokens of the span around, for lack of their own",
                 plural(*count, "model call")
             ),
+            Self::UnknownAmounts(keys) => {
+                const MOST_NAMED: usize = 3;
+                let named: Vec<_> = keys.iter().take(MOST_NAMED).map(|key| format!("`{}`", shorten(key, 60))).collect();
+                let others = others(keys.len() - named.len() + 1);
+                format!("tokens or dollars may be missed, since these are not known: {}{others}", named.join(", "))
+            }
+            Self::CallsWithoutRun(count) => {
+                format!("{} taken for a run each, for lack of a trace_id or a session_id", plural(*count, "call"))
+            }
+            Self::Table(finding) => finding.to_string(),
         };
         f.write_str(&text)
     }

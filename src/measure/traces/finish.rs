@@ -6,10 +6,11 @@ use super::TraceOptions;
 use super::agents::name_agents;
 use super::builder::RunBuilder;
 use super::findings::TraceFinding;
-use super::row::TraceFormat;
+use super::row::{TraceFormat, Vocabularies};
 use super::selection::{ConditionMatches, is_negative};
 use super::span::Id;
 use super::store::{ScoreRecord, SpanStore};
+use super::strays;
 use super::trace::{Trace, Traces};
 use super::tree::Tree;
 use crate::base::text::{plural, shorten};
@@ -23,6 +24,11 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
     store.end_reading();
     let formats = store.formats.iter().map(|&format| format_name(format, &store)).collect();
     let scorers = move_linked_scores(&mut store);
+    strays::adopt(&mut store.traces, &store.descriptions);
+    if !store.unknown_amounts.is_empty() {
+        findings.push(TraceFinding::UnknownAmounts(store.unknown_amounts.iter().cloned().collect()));
+    }
+    findings.extend((store.calls_without_run > 0).then_some(TraceFinding::CallsWithoutRun(store.calls_without_run)));
     let SpanStore { mut labels, descriptions, mut traces, mut tally, loose_scores, unreadable_scores, .. } = store;
     drop(store.trace_places);
     let mut loose: HashMap<Option<Id>, Vec<ScoreRecord>> = HashMap::new();
@@ -82,18 +88,21 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
 }
 
 fn format_name(format: TraceFormat, store: &SpanStore) -> String {
-    let attributes = match (store.vocabularies.gen_ai, store.vocabularies.open_inference) {
-        (true, true) => " with gen_ai and OpenInference attributes",
-        (true, false) => " with gen_ai attributes",
-        (false, true) => " with OpenInference attributes",
-        (false, false) => "",
-    };
+    let Vocabularies { gen_ai, open_inference, mlflow } = store.vocabularies;
+    let all = [(gen_ai, "gen_ai"), (open_inference, "OpenInference"), (mlflow, "MLflow")];
+    let met: Vec<&str> = all.into_iter().filter_map(|(is_met, name)| is_met.then_some(name)).collect();
+    let attributes = if met.is_empty() { String::new() } else { format!(" with {} attributes", met.join(" and ")) };
     match format {
         TraceFormat::Otlp => format!("OTLP/JSON{attributes}"),
         TraceFormat::FlatSpans => format!("flat spans{attributes}"),
         TraceFormat::Langfuse => "Langfuse observations".into(),
         TraceFormat::LangSmith => "LangSmith runs".into(),
         TraceFormat::OpenAiAgents => "OpenAI Agents spans".into(),
+        TraceFormat::Jaeger => format!("Jaeger's JSON{attributes}"),
+        TraceFormat::CallLog => "a gateway's log of calls".into(),
+        TraceFormat::PortkeyLog => "Portkey's log of calls, whose costs are taken as cents".into(),
+        TraceFormat::ClaudeCodeEvents => "Claude Code's events".into(),
+        TraceFormat::Transcript => "Claude Code's transcripts".into(),
     }
 }
 

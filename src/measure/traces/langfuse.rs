@@ -1,9 +1,11 @@
 //! The members of Langfuse's traces, observations and scores.
 
+use super::attributes::read_embedded;
 use super::row::{Row, TraceFormat, set};
 use super::scores::value_of;
 use super::span::{Id, SpanKind};
 use super::usage;
+use super::vocabulary::{Amount, usage_member};
 use crate::base::Result;
 use crate::measure::input::json::JsonReader;
 use crate::measure::runs::CallUsage;
@@ -25,9 +27,9 @@ pub fn read_member(json: &mut JsonReader, name: &[u8], row: &mut Row) -> Result<
         b"tracename" => set(&mut row.workflow, json.scalar_or_empty()?),
         b"level" => row.has_failed |= json.scalar_or_empty()?.eq_ignore_ascii_case("error"),
         b"model" | b"providedmodelname" => set(&mut row.model, json.scalar_or_empty()?),
-        b"usagedetails" => read_object_or_its_text(json, row, read_usage_details)?,
-        b"costdetails" => read_object_or_its_text(json, row, read_cost_details)?,
-        b"usage" => row.add_rough_usage(usage::read(json)?),
+        b"usagedetails" => read_embedded(json, |json| read_usage_details(json, row))?,
+        b"costdetails" => read_embedded(json, |json| read_cost_details(json, row))?,
+        b"usage" => read_embedded(json, |json| usage::read(json).map(|usage| row.add_rough_usage(usage)))?,
         b"inputusage" => row.rough_usage.input_tokens = usage::tokens(&json.scalar_or_empty()?),
         b"outputusage" => row.rough_usage.output_tokens = usage::tokens(&json.scalar_or_empty()?),
         b"calculatedtotalcost" => {
@@ -63,52 +65,46 @@ fn read_subject(json: &mut JsonReader, row: &mut Row) -> Result<()> {
     Ok(())
 }
 
-/// Bulk exports may hold an object as text.
-fn read_object_or_its_text(
-    json: &mut JsonReader,
-    row: &mut Row,
-    read: fn(&mut JsonReader, &mut Row) -> Result<()>,
-) -> Result<()> {
-    if json.peek()? != Some(b'"') {
-        return read(json, row);
-    }
-    // A text that is no JSON leaves the usage unknown.
-    let _ = read(&mut JsonReader::of_bytes(json.string_start(4096)?), row);
-    Ok(())
-}
-
 /// Each token is under one key only, so cached tokens are outside `input` and reasoning is outside `output`.
 pub fn read_usage_details(json: &mut JsonReader, row: &mut Row) -> Result<()> {
     let add = |sum: &mut Option<u32>, count: u32| *sum = Some(sum.unwrap_or(0).saturating_add(count));
     let mut plain = CallUsage::default();
     let mut all = CallUsage::default();
+    // OpenAI's own object of details, whose counts are inside the input.
+    let mut nested = CallUsage::default();
+    // Writes to the cache may be given again by how long they last.
+    let mut writes_by_lifetime = None;
     let mut total = None;
     json.fields(|json, name| {
-        let Some(count) = usage::tokens(&json.scalar_or_empty()?) else { return Ok(()) };
         let name = name.folded();
-        let name = name.text();
-        match name {
-            "total" | "totaltokens" => total = Some(count),
-            "input" | "inputtokens" | "prompttokens" => plain.input_tokens = Some(count),
-            "output" | "outputtokens" | "completiontokens" => plain.output_tokens = Some(count),
-            _ if name.contains("cachecreation") || name.contains("cachewrite") => {
-                add(&mut all.cache_write_tokens, count)
-            }
-            _ if name.contains("cache") => add(&mut all.cache_read_tokens, count),
-            _ => {}
+        if usage::holds_cache_details(name.bytes()) {
+            return usage::read_cache_details(json, &mut nested);
         }
-        if ["input", "prompt", "cache"].iter().any(|word| name.contains(word)) {
-            add(&mut all.input_tokens, count);
-        } else if ["output", "completion", "reasoning"].iter().any(|word| name.contains(word)) {
-            add(&mut all.output_tokens, count);
+        let Some(count) = usage::tokens(&json.scalar_or_empty()?) else { return Ok(()) };
+        let has = |words: &[&str]| words.iter().any(|word| name.text().contains(word));
+        match usage_member(name.text()) {
+            Some(Amount::TotalTokens) => total = Some(count),
+            Some(Amount::Input) => plain.input_tokens = Some(count),
+            Some(Amount::Output) => plain.output_tokens = Some(count),
+            _ if has(&["ephemeral", "5m", "1h"]) => add(&mut writes_by_lifetime, count),
+            _ if has(&["cachecreation", "cachewrite"]) => add(&mut all.cache_write_tokens, count),
+            _ if has(&["cache"]) => add(&mut all.cache_read_tokens, count),
+            _ if has(&["input", "prompt"]) => add(&mut all.input_tokens, count),
+            _ if has(&["output", "completion", "reasoning"]) => add(&mut all.output_tokens, count),
+            _ => {}
         }
         Ok(())
     })?;
+    all.cache_write_tokens = all.cache_write_tokens.max(writes_by_lifetime);
+    for count in [plain.input_tokens, all.cache_read_tokens, all.cache_write_tokens].into_iter().flatten() {
+        add(&mut all.input_tokens, count);
+    }
+    plain.output_tokens.into_iter().for_each(|count| add(&mut all.output_tokens, count));
     // Older SDKs left the details inside, which shows in the total.
     if total == Some(plain.input_tokens.unwrap_or(0).saturating_add(plain.output_tokens.unwrap_or(0))) {
         (all.input_tokens, all.output_tokens) = (plain.input_tokens, plain.output_tokens);
     }
-    row.usage = usage::filled(all, row.usage);
+    row.stated.usage = usage::filled(usage::filled(all, nested), row.stated.usage);
     Ok(())
 }
 
@@ -122,6 +118,6 @@ pub fn read_cost_details(json: &mut JsonReader, row: &mut Row) -> Result<()> {
         }
         Ok(())
     })?;
-    row.usage.dollars = total.or(parts).or(row.usage.dollars);
+    row.stated.usage.dollars = total.or(parts).or(row.stated.usage.dollars);
     Ok(())
 }

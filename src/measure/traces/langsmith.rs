@@ -1,6 +1,6 @@
 //! The members of LangSmith's runs and feedback.
 
-use super::attributes::read_tree;
+use super::attributes::{read_embedded, read_tree};
 use super::row::{Row, TraceFormat, set};
 use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
@@ -18,23 +18,25 @@ pub fn read_member(json: &mut JsonReader, name: &[u8], row: &mut Row, selection:
             row.format = Some(TraceFormat::LangSmith);
         }
         b"parentrunid" => row.parent = Id::of(&json.scalar_or_empty()?).or(row.parent),
-        b"parentrunids" => row.parent = row.parent.or(read_last_id(json)?),
+        b"parentrunids" => read_embedded(json, |json| read_last_id(json).map(|id| row.parent = row.parent.or(id)))?,
         b"dottedorder" => read_dotted_order(json, row)?,
         b"referenceexampleid" => row.example = json.scalar_or_empty()?,
-        b"extra" => json.fields(|json, name| match name.bytes() {
-            b"metadata" => read_metadata(json, row, selection),
-            _ => json.skip(),
+        b"extra" => read_embedded(json, |json| {
+            json.fields(|json, name| match name.bytes() {
+                b"metadata" => read_embedded(json, |json| read_metadata(json, row, selection)),
+                _ => json.skip(),
+            })
         })?,
-        b"outputs" => read_outputs(json, row)?,
-        b"prompttokens" => row.usage.input_tokens = row.usage.input_tokens.or(read_count(json)?),
-        b"completiontokens" => row.usage.output_tokens = row.usage.output_tokens.or(read_count(json)?),
-        b"prompttokendetails" => usage::read_cache_details(json, &mut row.usage)?,
+        b"outputs" => read_embedded(json, |json| read_outputs(json, row))?,
+        b"prompttokens" => row.stated.usage.input_tokens = row.stated.usage.input_tokens.or(read_count(json)?),
+        b"completiontokens" => row.stated.usage.output_tokens = row.stated.usage.output_tokens.or(read_count(json)?),
+        b"prompttokendetails" => read_embedded(json, |json| usage::read_cache_details(json, &mut row.stated.usage))?,
         b"totalcost" => {
             let dollars = usage::dollars_if_priced(&json.scalar_or_empty()?);
             row.add_rough_usage(CallUsage { dollars, ..CallUsage::default() });
         }
         b"error" => row.has_failed |= read_error(json)?,
-        b"feedbackstats" => read_feedback_stats(json, row)?,
+        b"feedbackstats" => read_embedded(json, |json| read_feedback_stats(json, row))?,
         // A row of feedback.
         b"runid" => row.span = row.span.or(Id::of(&json.scalar_or_empty()?)),
         b"key" => row.own_score.name = json.scalar_or_empty()?,
@@ -61,7 +63,9 @@ fn read_error(json: &mut JsonReader) -> Result<bool> {
     match json.peek()? {
         // LangGraph hands over to another agent, or waits for a person, by raising these.
         Some(b'"') => json.string_start(20).map(|start| {
-            !start.is_empty() && !start.starts_with(b"ParentCommand") && !start.starts_with(b"GraphInterrupt")
+            !matches!(&start[..], b"" | b"null")
+                && !start.starts_with(b"ParentCommand")
+                && !start.starts_with(b"GraphInterrupt")
         }),
         first => json.skip().map(|()| matches!(first, Some(b'{' | b't'))),
     }

@@ -19,8 +19,9 @@ const LIBRARY_WORDS: &str = "a2a acall achat agent ai ainvoke anthropic api asyn
     client completion completions content converse create cycle default do event execute fake gemini generate \
     generation google gpt graph groq handle handler http invocation invoke iteration lang langchain langgraph lite \
     litellm llm loop main message messages mistral model ollama open openai predict process request response responses \
-    root run running sequence span start step stream task text tool tools trace turn unknown unnamed vertex workflow";
-const LIBRARY_STARTS: [&str; 6] = ["Runnable", "Chat", "AzureChat", "Channel", "Branch<", "Fake"];
+    root run running sequence span start step stream task text tool tools trace turn unknown unnamed vertex with \
+    workflow";
+const LIBRARY_STARTS: [&str; 7] = ["raw_gen_ai", "Runnable", "Chat", "AzureChat", "Channel", "Branch<", "Fake"];
 const LIBRARY_ENDS: [&str; 4] = ["Parser", "PromptTemplate", "ChatModel", "LLM"];
 const HTTP_WORDS: [&str; 8] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "HTTP"];
 
@@ -30,6 +31,12 @@ pub fn tidy(name: &str) -> Option<Cow<'_, str>> {
     let name = PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
     let name = SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     let name = name.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(name);
+    // Logfire names a span by the template of its message.
+    let is_placeholder = |word: &str| word.starts_with('{') && word.ends_with('}');
+    if name.split(' ').any(is_placeholder) {
+        let words: Vec<&str> = name.split(' ').filter(|word| !is_placeholder(word)).collect();
+        return tidy(words.join(" ").trim_end_matches(':')).map(|name| name.into_owned().into());
+    }
     let has_digits = name.bytes().any(|byte| byte.is_ascii_digit());
     let name = if has_digits { Cow::Owned(without(&without_uuids(name), is_id)) } else { Cow::Borrowed(name) };
     let is_message = name.chars().count() > LONGEST || name.split(' ').count() > MOST_WORDS;
@@ -131,6 +138,7 @@ mod tests {
             ("research-agent-q004", Some("research-agent")),
             ("Crew_0b5e0c1a-aaaa-4bbb-8ccc-0123456789ab.kickoff", Some("Crew")),
             ("GET /users/12345/chat", Some("GET /users/chat")),
+            ("classify {ticket!r}", Some("classify")),
             ("worker_2", Some("worker_2")),
             ("sha256", Some("sha256")),
             ("3ee1dd4f", None),

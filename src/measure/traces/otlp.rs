@@ -1,6 +1,6 @@
 //! The members of a span in OTLP/JSON, and in the flat spans that OpenTelemetry's SDKs and Phoenix write.
 
-use super::attributes::{self, read_scalar, read_tree};
+use super::attributes::{self, read_embedded, read_scalar, read_tree};
 use super::row::{Row, TraceFormat, set};
 use super::scores::value_of;
 use super::selection::Selection;
@@ -30,7 +30,12 @@ pub fn read_member(json: &mut JsonReader, name: &[u8], row: &mut Row, selection:
             row.format = Some(TraceFormat::Otlp);
         }
         b"endtimeunixnano" => row.end = time::nanoseconds(&json.scalar_in_place()?),
-        b"timeunixnano" | b"observedtimeunixnano" | b"eventname" | b"severitynumber" => {
+        b"timeunixnano" => {
+            row.is_log = true;
+            row.plain.event_time =
+                time::nanoseconds(&json.scalar_in_place()?).filter(|&time| time > 0).or(row.plain.event_time);
+        }
+        b"observedtimeunixnano" | b"eventname" | b"severitynumber" => {
             row.is_log = true;
             json.skip()?;
         }
@@ -40,7 +45,9 @@ pub fn read_member(json: &mut JsonReader, name: &[u8], row: &mut Row, selection:
         b"annotationname" => row.own_score.name = json.scalar_or_empty()?,
         b"result.score" => row.own_score.number = value_of(&json.scalar_or_empty()?),
         b"label" | b"result.label" => row.own_score.verdict = value_of(&json.scalar_or_empty()?),
-        b"events" | b"spanevents" => json.one_or_many(|json| read_event(json, row, selection))?,
+        b"events" | b"spanevents" => {
+            read_embedded(json, |json| json.one_or_many(|json| read_event(json, row, selection)))?
+        }
         b"links" => json.one_or_many(|json| {
             let (trace, span) = read_context(json)?;
             row.link = row.link.or(Id::of(&trace).map(|trace| (trace, span)));
@@ -81,9 +88,9 @@ fn read_status(json: &mut JsonReader) -> Result<bool> {
 }
 
 /// Of an event, only a score counts.
-fn read_event(json: &mut JsonReader, row: &mut Row, selection: &Selection) -> Result<()> {
+pub fn read_event(json: &mut JsonReader, row: &mut Row, selection: &Selection) -> Result<()> {
     json.fields(|json, name| {
-        if name.bytes() != b"attributes" {
+        if !matches!(name.bytes(), b"attributes" | b"fields") {
             return json.skip();
         }
         let mut event = Row::default();
@@ -106,24 +113,22 @@ pub fn read_resource(json: &mut JsonReader, resource: &mut Row, selection: &Sele
 
 /// Reads a list of keys and values, or a map.
 fn read_attributes(json: &mut JsonReader, row: &mut Row, selection: &Selection) -> Result<()> {
-    match json.peek()? {
-        Some(b'[') => json.items(|json| {
-            json.peek()?;
-            if json.read_buffered(|bytes| read_usual_pair(bytes, row, selection)) {
-                return Ok(());
-            }
-            read_pair(json, |key| attributes::is_wanted(key, selection), &mut |key, value| {
-                attributes::take(key, value, row, selection);
-            })
-        }),
-        Some(b'"') => {
-            // A database's export has the map as text. What comes before a fault in it still counts.
-            let mut inner = JsonReader::of_bytes(json.string_start(16 * attributes::LONGEST_EMBEDDED)?);
-            let _ = read_tree(&mut inner, &mut String::new(), row, selection);
-            Ok(())
-        }
+    read_embedded(json, |json| match json.peek()? {
+        Some(b'[') => json.items(|json| read_attribute(json, row, selection)),
         _ => read_tree(json, &mut String::new(), row, selection),
+    })
+}
+
+/// Reads `{key, value}`.
+#[inline]
+pub fn read_attribute(json: &mut JsonReader, row: &mut Row, selection: &Selection) -> Result<()> {
+    json.peek()?;
+    if json.read_buffered(|bytes| read_usual_pair(bytes, row, selection)) {
+        return Ok(());
     }
+    read_pair(json, |key| attributes::is_wanted(key, true, selection), &mut |key, value| {
+        attributes::take(key, &value, row, selection);
+    })
 }
 
 /// Most of a file is attributes in one spelling, which this reads at once. Returns the bytes after the attribute.
@@ -131,12 +136,13 @@ fn read_usual_pair<'a>(bytes: &'a [u8], row: &mut Row, selection: &Selection) ->
     let (key, rest) = split_plain_string(after(bytes, br#"{"key":"#)?)?;
     let key = str::from_utf8(key).ok()?;
     let rest = after(after(rest, b",")?, br#""value":"#)?;
-    let value = after(rest, br#"{"stringValue":"#).or_else(|| after(rest, br#"{"intValue":"#))?;
-    if !attributes::is_wanted(key, selection) {
+    let string = after(rest, br#"{"stringValue":"#);
+    let value = string.or_else(|| after(rest, br#"{"intValue":"#))?;
+    if !attributes::is_wanted(key, string.is_none(), selection) {
         return after_string(value)?.strip_prefix(b"}}");
     }
     let (text, rest) = split_plain_string(value)?;
-    rest.strip_prefix(b"}}").inspect(|_| attributes::take_in_place(key, text, row, selection))
+    rest.strip_prefix(b"}}").inspect(|_| attributes::take(key, text, row, selection))
 }
 
 /// The bytes after `start`, and after the space that Python puts there.

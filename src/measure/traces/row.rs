@@ -1,9 +1,10 @@
 //! One JSON object while it is read. Its members come in any order, so what it is shows only at its end.
 
+use super::plain::PlainAttributes;
 use super::scores::PartialScore;
-use super::selection::Answers;
+use super::selection::{Answers, Selection};
 use super::span::{Id, SpanKind};
-use super::usage;
+use super::usage::{self, StatedUsage};
 use crate::measure::runs::CallUsage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +14,11 @@ pub enum TraceFormat {
     Langfuse,
     LangSmith,
     OpenAiAgents,
+    Jaeger,
+    CallLog,
+    PortkeyLog,
+    ClaudeCodeEvents,
+    Transcript,
 }
 
 /// Whose attributes a span has.
@@ -20,6 +26,7 @@ pub enum TraceFormat {
 pub struct Vocabularies {
     pub gen_ai: bool,
     pub open_inference: bool,
+    pub mlflow: bool,
 }
 
 /// Texts are empty where the row does not have them.
@@ -37,6 +44,8 @@ pub struct Row {
     pub link: Option<(Id, Option<Id>)>,
     pub start: Option<i64>,
     pub end: Option<i64>,
+    /// Jaeger's duration.
+    pub microseconds: Option<i64>,
     pub kind: SpanKind,
     /// A kind from a less reliable member.
     pub hinted_kind: SpanKind,
@@ -48,26 +57,31 @@ pub struct Row {
     pub agent: String,
     pub workflow: String,
     pub service: String,
+    /// Jaeger's id of the service.
+    pub process: String,
     pub model: String,
     pub requested_model: String,
     pub response: Option<Id>,
     /// LangSmith's example.
     pub example: String,
 
-    pub usage: CallUsage,
+    pub stated: StatedUsage,
     /// Usage from a less exact member.
     pub rough_usage: CallUsage,
-    /// The dollars of the input and the output, for a span that has no total.
-    pub part_dollars: [Option<f32>; 2],
+    /// The keys of numbers that may be tokens or dollars, and that no table knows.
+    pub unknown_amounts: Vec<String>,
+    pub plain: PlainAttributes,
 
     /// The scores that it carries.
     pub scores: Vec<PartialScore>,
     /// The score that it is, if it has a value.
     pub own_score: PartialScore,
+    /// Whether it is a score that a later one replaced.
+    pub is_overridden: bool,
     pub answers: Answers,
     /// Whether it describes a whole trace.
     pub is_trace: bool,
-    /// Whether it is a log record.
+    /// Whether it is a log record or an assessment, which may name a span but is none.
     pub is_log: bool,
 }
 
@@ -106,10 +120,26 @@ impl Row {
     }
 
     pub fn total_usage(&self) -> CallUsage {
-        let mut usage = usage::filled(usage::settled(self.usage), self.rough_usage);
-        usage.dollars =
-            usage.dollars.or_else(|| self.part_dollars.into_iter().flatten().reduce(|sum, part| sum + part));
+        let mut usage = usage::filled(self.stated.settled(), self.rough_usage);
+        usage.dollars = usage.dollars.or_else(|| self.stated.dollars_of_parts());
         usage::settled(usage)
+    }
+
+    /// Offers the keys that mean the same in every format.
+    pub fn offer_common_keys(&mut self, selection: &Selection) {
+        let keys = [
+            ("service", &self.service),
+            ("name", &self.name),
+            ("name", &self.workflow),
+            ("name", &self.tool),
+            ("model", &self.model),
+            ("model", &self.requested_model),
+            ("agent", &self.agent),
+            ("reference_example_id", &self.example),
+        ];
+        for (key, value) in keys {
+            selection.offer(key, value, &mut self.answers);
+        }
     }
 
     /// OTLP writes 0 for a time that is not set.

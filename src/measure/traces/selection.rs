@@ -57,7 +57,7 @@ pub fn is_negative(condition: &RowCondition) -> bool {
 }
 
 /// What one row had to say to the options.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Answers {
     pub verdicts: ConditionMatches,
     pub task: Option<String>,

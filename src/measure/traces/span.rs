@@ -1,7 +1,10 @@
 //! The small record that is kept of each span.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::num::NonZeroU64;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::measure::runs::{CallUsage, Label};
 
@@ -9,12 +12,27 @@ use crate::measure::runs::{CallUsage, Label};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(NonZeroU64);
 
+/// An id as OpenTelemetry writes it: in hex for one in base64, and without `0x` or MLflow's prefixes.
+pub fn plain_id(text: &str) -> Cow<'_, str> {
+    let is_base64 = matches!(text.len(), 12 | 24) && text.ends_with('=');
+    if let Some(bytes) = is_base64.then(|| BASE64_STANDARD.decode(text).ok()).flatten() {
+        return bytes
+            .iter()
+            .flat_map(|byte| [byte >> 4, byte & 15])
+            .filter_map(|digit| char::from_digit(digit.into(), 16))
+            .collect();
+    }
+    let text = text.strip_prefix("trace:/").and_then(|path| path.rsplit('/').next()).unwrap_or(text);
+    let of_mlflow = || text.strip_prefix("tr-").filter(|rest| rest.len() == 32);
+    text.strip_prefix("0x").or_else(of_mlflow).unwrap_or(text).into()
+}
+
 impl Id {
     /// Nothing for an id that is empty or all zeros, which is how some exporters say that there is none.
     pub fn of(text: &str) -> Option<Self> {
-        let text = text.strip_prefix("0x").unwrap_or(text);
+        let text = plain_id(text);
         let is_zero = text.len() >= 16 && text.bytes().all(|byte| byte == b'0');
-        if text.is_empty() || is_zero || text == "AAAAAAAAAAA=" {
+        if text.is_empty() || is_zero {
             return None;
         }
         let is_hex = || text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
@@ -39,6 +57,8 @@ pub enum SpanKind {
     /// A chain, a workflow, a prompt, a parser or a guardrail.
     Chain,
     Evaluator,
+    /// What looks like a call and is none, such as a count of tokens or one phase of a tool call.
+    NoCall,
 }
 
 impl SpanKind {
@@ -46,13 +66,14 @@ impl SpanKind {
     pub fn named(word: &str) -> Self {
         match word.to_ascii_lowercase().as_str() {
             "llm" | "generation" | "chat" | "generate_content" | "text_completion" | "completion" | "call_llm"
-            | "response" => Self::Model,
+            | "response" | "chat_model" => Self::Model,
             "tool" | "execute_tool" | "function" | "retriever" | "retrieval" | "reranker" | "rerank" | "embedding"
-            | "embeddings" => Self::Tool,
+            | "embeddings" | "aembedding" | "arerank" | "call_mcp_tool" => Self::Tool,
             "agent" | "invoke_agent" => Self::Agent,
             "chain" | "workflow" | "invoke_workflow" | "create_agent" | "prompt" | "parser" | "guardrail" | "task"
             | "turn" | "handoff" => Self::Chain,
             "evaluator" => Self::Evaluator,
+            "count_tokens" => Self::NoCall,
             _ => Self::Unknown,
         }
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use foldhash::fast::RandomState;
 
+use super::attributes::MOST_UNKNOWN_AMOUNTS;
 use super::limits::{
     MOST_NAMES, MOST_SPANS, MOST_SPANS_IN_TRACE, MOST_TRACES, too_large_trace, too_many, too_many_names,
 };
@@ -90,6 +91,10 @@ pub struct SpanStore {
     pub scores_read: usize,
     /// Scores whose value is neither a number nor a verdict.
     pub unreadable_scores: u64,
+    /// Calls in a gateway's log that name no run.
+    pub calls_without_run: u64,
+    /// The keys of numbers on calls that may be tokens or dollars, and that no table knows.
+    pub unknown_amounts: BTreeSet<String>,
     pub tally: SpanTally,
     pub formats: BTreeSet<TraceFormat>,
     pub vocabularies: Vocabularies,
@@ -206,7 +211,7 @@ impl SpanStore {
         for score in &row.scores {
             self.add_score(place, row, is_span, score)?;
         }
-        if row.is_score() {
+        if row.is_score() && !row.is_overridden {
             let mut score = row.own_score.clone();
             set(&mut score.name, &row.name);
             self.add_score(place, row, false, &score)?;
@@ -218,12 +223,22 @@ impl SpanStore {
         self.formats.insert(row.format.unwrap_or(TraceFormat::FlatSpans));
         self.vocabularies.gen_ai |= row.vocabularies.gen_ai;
         self.vocabularies.open_inference |= row.vocabularies.open_inference;
+        self.vocabularies.mlflow |= row.vocabularies.mlflow;
         let description = self.describe(row)?;
         let trace = &mut self.traces[place];
         if trace.spans.len() == MOST_SPANS_IN_TRACE {
             return Err(too_large_trace());
         }
         let usage = row.total_usage();
+        let kind = self.descriptions[description as usize].kind;
+        let may_be_call = match kind {
+            SpanKind::Model | SpanKind::Tool => true,
+            SpanKind::Unknown => !row.model().is_empty() || usage != CallUsage::default(),
+            _ => false,
+        };
+        if may_be_call && self.unknown_amounts.len() < MOST_UNKNOWN_AMOUNTS {
+            self.unknown_amounts.extend(row.unknown_amounts.iter().map(|key| names::printable(key.into()).into()));
+        }
         let call = (usage != CallUsage::default() || row.response.is_some()).then(|| {
             push_sparingly(&mut trace.calls, CallRecord::new(usage, row.response));
             trace.calls.len() - 1

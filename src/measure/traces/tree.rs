@@ -30,7 +30,7 @@ pub struct TreeSpan {
 }
 
 impl TreeSpan {
-    fn new(record: &SpanRecord, trace: &TraceRecord, descriptions: &[Description]) -> Self {
+    pub fn new(record: &SpanRecord, trace: &TraceRecord, descriptions: &[Description]) -> Self {
         let [start, end] = record.times();
         let call = record.call().map(|place| trace.calls[place]);
         Self {

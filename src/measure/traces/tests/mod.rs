@@ -5,6 +5,7 @@ mod formats;
 mod refusals;
 mod samples;
 mod selecting;
+mod tools;
 
 use std::io::Cursor;
 
