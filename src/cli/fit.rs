@@ -29,7 +29,7 @@ More files or folders of results may follow RESULTS. Their trials are pooled, by
 Other layers after RESULTS describe the rest of the task. Steps that they list keep their proportions.
 The exit status is 1 if no accuracy gives the observed pass^1 under that design.")]
 pub struct FitArgs {
-    /// A file or folder of trials: CSV, TSV, JSON or JSON Lines, or the output of τ-bench, τ²-bench, Inspect,
+    /// A file or folder of trials: CSV, TSV, a workbook, JSON or JSON Lines, or the output of τ-bench, τ²-bench, Inspect,
     /// promptfoo, Harbor or SWE-bench; - is standard input
     #[arg(value_name = "RESULTS", required_unless_present = "pass_k", value_hint = clap::ValueHint::AnyPath)]
     results: Option<String>,

@@ -13,3 +13,4 @@ pub mod percent;
 pub mod rows;
 pub mod table;
 pub mod time;
+mod workbook;

@@ -22,7 +22,6 @@ pub const HEAD: u64 = 256 << 10;
 /// After a fault in what a compressed file holds, this much of it is searched for damage.
 const SEARCHED_FOR_DAMAGE: u64 = 1 << 30;
 
-const SAVE_AS_CSV: &str = "save the sheet as CSV, and open that";
 const PARQUET_TO_JSON: &str = "convert it to JSON Lines: duckdb -c \"COPY (FROM 'FILE.parquet') TO 'FILE.jsonl'\"";
 const PROTOBUF_TO_JSON: &str = "export the traces as JSON: give the collector's file exporter `format: json`";
 
@@ -91,13 +90,14 @@ pub struct Opened {
     /// The most that it may unpack to.
     limit: Cell<u64>,
     encoding: FileEncoding,
-    /// How its text starts; empty for a zip.
+    /// How its text starts; empty for a zip or a workbook.
     pub head: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum FileEncoding {
     Zip,
+    Workbook,
     /// UTF-8, or Windows-1252 wherever it is not.
     Bytes,
     Wide(&'static Encoding),
@@ -145,7 +145,7 @@ fn encoding_of(head: &[u8]) -> Result<FileEncoding> {
     let refuse = |what: &str, help: &str| Err(Error::new(format!("this is {what}")).help(help));
     match head {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(FileEncoding::Zip),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse("an Office file, such as an .xls workbook", SAVE_AS_CSV),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Ok(FileEncoding::Workbook),
         _ if Compression::of(head).is_some() => refuse("a file that was compressed twice", "unpack it once"),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => refuse("compressed with xz", "unpack it first, with xz -d"),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
@@ -195,7 +195,8 @@ pub fn may_be_results(head: &[u8]) -> Result<bool> {
     if Compression::of(head).is_some() {
         return Ok(true);
     }
-    Ok(encoding_of(head)? == FileEncoding::Zip || head.iter().any(|byte| b",;\t|".contains(byte)))
+    Ok(matches!(encoding_of(head)?, FileEncoding::Zip | FileEncoding::Workbook)
+        || head.iter().any(|byte| b",;\t|".contains(byte)))
 }
 
 impl Opened {
@@ -216,11 +217,15 @@ impl Opened {
         let encoding = encoding_of(&head_of(opened.unpacked()?)?);
         opened.encoding = encoding.map_err(|error| opened.damage_or(error))?;
         opened.check_size(limit)?;
-        if opened.is_zip() && opened.is_compressed() {
-            return Err(Error::new("this is a zip archive that was compressed again").help("unpack it once"));
+        if opened.is_zip() && opened.is_laid_out_as_workbook()? {
+            opened.encoding = FileEncoding::Workbook;
         }
-        if opened.is_zip() {
-            return opened.refuse_workbook().map(|()| opened);
+        if opened.is_zip() || opened.is_workbook() {
+            if opened.is_compressed() {
+                let what = if opened.is_zip() { "a zip archive" } else { "a workbook" };
+                return Err(Error::new(format!("this is {what} that was compressed again")).help("unpack it once"));
+            }
+            return Ok(opened);
         }
         let head = head_of(opened.bytes()?)?;
         refuse_binary(&head)?;
@@ -240,16 +245,15 @@ impl Opened {
         if self.size > limit { Err(too_large(limit)) } else { Ok(()) }
     }
 
-    fn refuse_workbook(&self) -> Result<()> {
+    fn is_laid_out_as_workbook(&self) -> Result<bool> {
         let head = head_of(self.raw()?)?;
         let starts_with = |entry: &str| head.get(30..).is_some_and(|rest| rest.starts_with(entry.as_bytes()));
         let entries = ["[Content_Types].xml", "_rels/", "docProps/", "xl/", "mimetype"];
-        if self.has_extension(&["xlsx", "xlsm", "ods", "numbers"]) || entries.into_iter().any(starts_with) {
-            return Err(
-                Error::new("this is a workbook, such as .xlsx, which agentboard does not read").help(SAVE_AS_CSV)
-            );
-        }
-        Ok(())
+        Ok(self.has_extension(&["xlsx", "xlsm", "xlsb", "ods", "numbers"]) || entries.into_iter().any(starts_with))
+    }
+
+    pub fn is_workbook(&self) -> bool {
+        self.encoding == FileEncoding::Workbook
     }
 
     pub fn is_zip(&self) -> bool {
@@ -301,6 +305,9 @@ impl Opened {
         let read = || {
             if self.is_zip() {
                 return Err(Error::new("this is a zip archive, not text").help("unpack it, and name a file from it"));
+            }
+            if self.is_workbook() {
+                return Err(Error::new("this is a workbook, not text").help("only results and steps are read from one"));
             }
             self.check_size(LARGEST_TEXT)?;
             let mut bytes = Vec::new();

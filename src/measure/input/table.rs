@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fmt;
+use std::io::{Cursor, Read};
 
-use super::open::Opened;
+use super::open::{HEAD, Opened};
 use super::rows::{RowReader, TableRow};
-use crate::base::text::{clean, plural, shorten};
+use super::workbook;
+use crate::base::text::{clean, listed, plural, shorten};
 use crate::base::{Error, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -50,6 +52,8 @@ pub struct DelimitedTable<'a> {
     pub recognised: bool,
     pub delimiter: u8,
     rows: RowReader<'a>,
+    /// Which sheet this is, where a workbook has several.
+    sheet: Option<TableFinding>,
 }
 
 fn names_in(header: &TableRow) -> Vec<ColumnName> {
@@ -97,7 +101,32 @@ pub enum HashRow {
 impl<'a> DelimitedTable<'a> {
     /// The header is the first row that `is_header` knows, under any delimiter. What is above it is a title.
     pub fn open(file: &'a Opened, is_header: impl Fn(&[ColumnName]) -> bool) -> Result<Self> {
-        let tops = DELIMITERS.map(|delimiter| (delimiter, top_rows(&file.head, delimiter)));
+        if file.is_workbook() {
+            return Self::of_workbook(file, &is_header);
+        }
+        Self::of_text(&file.head, file.bytes()?, &DELIMITERS, &is_header)
+    }
+
+    /// Reads the longest sheet that has a known header, or else the longest of all.
+    fn of_workbook(file: &Opened, is_header: &impl Fn(&[ColumnName]) -> bool) -> Result<Self> {
+        let head = |csv: &str| csv[..csv.floor_char_boundary(HEAD as usize)].to_owned();
+        let has_header = |csv: &str| top_rows(&head(csv), b',').iter().any(|row| is_header(&names_in(row)));
+        let mut sheets = workbook::sheets(file)?;
+        sheets.sort_by_cached_key(|sheet| Reverse((has_header(&sheet.csv), sheet.filled_rows)));
+        let read = sheets.remove(0);
+        let others: Vec<String> = sheets.into_iter().map(|sheet| sheet.name).collect();
+        let sheet = (!others.is_empty()).then_some(TableFinding::SeveralSheets { read: read.name, others });
+        Ok(Self { sheet, ..Self::of_text(&head(&read.csv), Cursor::new(read.csv), b",", is_header)? })
+    }
+
+    /// `head` is the start of `text`.
+    fn of_text(
+        head: &str,
+        text: impl Read + 'a,
+        delimiters: &[u8],
+        is_header: &impl Fn(&[ColumnName]) -> bool,
+    ) -> Result<Self> {
+        let tops: Vec<_> = delimiters.iter().map(|&delimiter| (delimiter, top_rows(head, delimiter))).collect();
         let known = tops.iter().filter_map(|(delimiter, rows)| {
             rows.iter().find(|row| is_header(&names_in(row))).map(|header| (*delimiter, header))
         });
@@ -108,10 +137,10 @@ impl<'a> DelimitedTable<'a> {
         };
         let (delimiter, header_line) =
             known.or_else(guessed).map_or((b',', 1), |(delimiter, header)| (delimiter, header.line));
-        let mut rows = RowReader::new(file.bytes()?, delimiter);
+        let mut rows = RowReader::new(text, delimiter);
         let mut header = TableRow::default();
         while rows.next(&mut header)? && header.line < header_line {}
-        Ok(Self { columns: names_in(&header), header_line, recognised: known.is_some(), delimiter, rows })
+        Ok(Self { columns: names_in(&header), header_line, recognised: known.is_some(), delimiter, rows, sheet: None })
     }
 
     /// The column with this key. Two of them are an error.
@@ -178,6 +207,7 @@ impl<'a> DelimitedTable<'a> {
             }
         }
         let findings = [
+            self.sheet.take(),
             (doubtful_comments.count > 0).then_some(TableFinding::DoubtfulComments(doubtful_comments)),
             (swallowing_rows.count > 0).then_some(TableFinding::QuotedRows(swallowing_rows)),
             totals.map(|row| TableFinding::Totals { line: row.line }),
@@ -186,9 +216,13 @@ impl<'a> DelimitedTable<'a> {
     }
 }
 
-/// Lines that may have been meant as data, but were not read as rows.
+/// What may have been meant as data, but was not read as rows.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TableFinding {
+    SeveralSheets {
+        read: String,
+        others: Vec<String>,
+    },
     DoubtfulComments(Lines),
     /// A cell in quotes runs over lines that look like rows.
     QuotedRows(Lines),
@@ -222,6 +256,10 @@ impl Lines {
 impl fmt::Display for TableFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
+            Self::SeveralSheets { read, others } => clean(&format!(
+                "The sheet `{read}` is read, and not {}. To read another, save it as a file of its own.",
+                listed(others.iter().map(String::as_str))
+            )),
             Self::DoubtfulComments(lines) => lines.sentence(
                 "starts with `# `, so it is taken for a comment and left out. If it is data, put its first cell in quotes.",
             ),

@@ -34,7 +34,7 @@ pub fn content<'a>(file: &'a Opened, options: &ReadingOptions) -> Result<FileCon
     if json::starts(&file.head) {
         return Ok(FileContent::Json);
     }
-    let named_as_table = file.has_extension(&["csv", "tsv", "tab"]);
+    let named_as_table = file.is_workbook() || file.has_extension(&["csv", "tsv", "tab"]);
     if !named_as_table && starts_as_toml(&file.head) {
         return Ok(FileContent::Toml);
     }
