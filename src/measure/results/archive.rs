@@ -7,7 +7,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::collector::RecordCollector;
 use super::findings::ResultsFinding;
-use super::record::Record;
+use super::record::{Enclosing, Record};
 use super::{FileTrials, ReadingOptions, inspect};
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
@@ -16,6 +16,14 @@ use crate::measure::input::packed::ZstdFrames;
 
 /// The most that one file in the log may unpack to.
 const LARGEST_ENTRY: u64 = 1 << 30;
+
+/// A large sample is a folder, `samples/ID_epoch_N/`. This file in it is the sample, without its metadata and transcript.
+const CHUNKED_SAMPLE: &str = "/sample.json";
+
+fn is_sample(entry: &str) -> bool {
+    let after_epoch = entry.rsplit_once("_epoch_").map_or("", |(_, rest)| rest);
+    after_epoch.find('/').is_none_or(|slash| &after_epoch[slash..] == CHUNKED_SAMPLE)
+}
 
 /// Holds an entry to the size and the checksum that the archive states for it.
 struct Checked<R> {
@@ -131,7 +139,9 @@ pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<FileTrials
     let header = entry("header.json").or_else(|| entry("_journal/start.json"));
     // Each of the three lists every sample. Summaries are the quickest to read, but have only the usual fields.
     let summaries = entry("summaries.json");
-    let samples = under("samples/");
+    let mut samples = under("samples/");
+    samples.retain(|(name, _)| is_sample(name));
+    let metadata_of = |sample: &str| entry(&format!("{}/metadata.json", sample.strip_suffix(CHUNKED_SAMPLE)?));
     let own_fields = options.result.is_some()
         || !options.task.is_empty()
         || options.trial.is_some()
@@ -146,16 +156,23 @@ pub fn read<'a>(file: &Opened, options: &'a ReadingOptions) -> Result<FileTrials
     if parts.is_empty() && header.is_none() {
         return Err(Error::new("this zip archive is not an Inspect log").help("unpack it, and name a file from it"));
     }
-    log.check_sizes(&[&parts[..], header.as_slice()].concat())?;
+    let metadata: Vec<_> = parts.iter().filter_map(|(name, _)| metadata_of(name)).collect();
+    log.check_sizes(&[&parts[..], &metadata, header.as_slice()].concat())?;
 
     let around =
         header.map(|header| log.read(header, |reader| Record::read(reader, options))).transpose()?.unwrap_or_default();
     let mut trials = RecordCollector::new(options);
-    trials.first_scorer = inspect::first_scorer(&around);
+    trials.heading = inspect::Heading::of(&around);
     if are_lists {
         log.add_summaries(&parts, &mut trials)?;
     } else {
-        parts.iter().try_for_each(|&part| log.read(part, |reader| trials.add(Record::read(reader, options)?)))?;
+        for part in parts {
+            let mut record = log.read(part, |reader| Record::read(reader, options))?;
+            if let Some(metadata) = metadata_of(part.0) {
+                log.read(metadata, |reader| record.member(reader, Enclosing::default(), "metadata".into(), options))?;
+            }
+            trials.add(record).map_err(|error| error.within(&format!("{} ({})", file.name, part.0)))?;
+        }
     }
     if trials.is_empty() {
         return Err(inspect::no_samples());

@@ -3,14 +3,19 @@
 use std::borrow::Cow;
 
 use super::columns::{self, joined};
-use super::counter::{Convention, Trial, TrialCounter};
+use super::copies::Fingerprint;
+use super::counter::{Convention, Trial, TrialCounter, abridged};
+use super::findings::ResultsFinding;
 use super::generic::{self, RecordColumns};
+use super::lists::{self, RecordList};
 use super::record::{LIST, OBJECT, Record};
 use super::{FileTrials, ReadingOptions, harbor, inspect, promptfoo, spent, swebench, tau, tau2};
 use crate::base::text::listed;
 use crate::base::{Error, Result};
 use crate::measure::input::json::JsonReader;
+use crate::measure::input::open::Opened;
 use crate::measure::input::outcome::TrialOutcome;
+use crate::measure::input::table::ColumnName;
 use crate::measure::runs::Spent;
 
 /// This many records may come before the first that shows the format.
@@ -78,6 +83,20 @@ impl EvalTool {
         }
     }
 
+    /// What a trial keeps when it is copied to another log, or replayed.
+    fn fingerprints(&self, record: &Record) -> Vec<Fingerprint> {
+        const SHORTEST_UUID: usize = 32;
+        let id_key = match self {
+            Self::Inspect(_) => Some("uuid").filter(|key| !record.text(key).is_empty()),
+            // A shorter id may only number the trials of one file.
+            _ => Some("id").filter(|key| record.text(key).len() >= SHORTEST_UUID),
+        };
+        let of_id =
+            |key| Fingerprint { digest: record.digest(&[key, self.trial_key().unwrap_or(key)]), is_original: false };
+        let answer = matches!(self, Self::Promptfoo(_)).then(|| promptfoo::answer(record));
+        id_key.map(of_id).into_iter().chain(answer).collect()
+    }
+
     /// The objects in which the author of the tasks describes them.
     fn task_metadata(&self) -> &'static [&'static str] {
         match self {
@@ -117,7 +136,7 @@ impl EvalTool {
             Self::Tau2 => tau2::spent(record),
             Self::Harbor | Self::TerminalBench => harbor::spent(record),
             Self::SweBench => swebench::spent(record),
-            Self::Inspect(_) => inspect::spent(record),
+            Self::Inspect(scorers) => inspect::spent(record, &scorers.heading),
             Self::Promptfoo(_) => promptfoo::spent(record),
         }
     }
@@ -159,10 +178,19 @@ impl EvalTool {
             }
             None => self.outcome(record, counter)?,
         };
-        let errored = self.errored(record, outcome, counter);
+        let is_void = matches!(self, Self::Harbor) && harbor::is_void(record);
+        let errored = is_void || self.errored(record, outcome, counter);
         let spent = spent::with_named_fields(&self.spent(record), record, counter)?;
         let outcome = if errored { TrialOutcome::Errored } else { outcome };
-        counter.add(Trial { task: &task, label: &trial, cluster: &record.cluster(options), outcome, spent })
+        counter.add(Trial {
+            task: &task,
+            label: &trial,
+            cluster: &record.cluster(options),
+            outcome,
+            spent,
+            is_void,
+            fingerprints: &self.fingerprints(record),
+        })
     }
 }
 
@@ -194,14 +222,22 @@ pub struct RecordCollector<'a> {
     /// The records that came before the format was known, such as a log's heading or trials that errored.
     held: Vec<Record>,
     is_empty: bool,
-    /// The scorer that the heading of an Inspect log names first.
-    pub first_scorer: Option<String>,
+    /// Whether a known tool wrote the trials, even if the user has described them in full.
+    is_of_a_tool: bool,
+    pub heading: inspect::Heading,
 }
 
 impl<'a> RecordCollector<'a> {
     pub fn new(options: &'a ReadingOptions) -> Self {
         let counter = TrialCounter::new(generic::RECORDS, options);
-        Self { counter, format: None, held: Vec::new(), is_empty: true, first_scorer: None }
+        Self {
+            counter,
+            format: None,
+            held: Vec::new(),
+            is_empty: true,
+            is_of_a_tool: false,
+            heading: inspect::Heading::default(),
+        }
     }
 
     /// For the records that `swebench::IdLists` makes.
@@ -230,6 +266,41 @@ impl<'a> RecordCollector<'a> {
         reader.items(|reader| self.add(Record::read(reader, self.counter.options)?))
     }
 
+    /// After the list at `read`: takes the trials that crashed from the file's other lists, and names those that it
+    /// leaves out. A known tool's other lists hold no trials.
+    pub fn add_other_lists(&mut self, file: &Opened, read: &str) -> Result<()> {
+        if self.is_of_a_tool || self.format.is_none() {
+            return Ok(());
+        }
+        let mut left_out = Vec::new();
+        for list in lists::of_records(file, self.counter.options)?.into_iter().filter(|list| list.path != read) {
+            if !list.holds_failures || !self.add_failures(file, &list)? {
+                left_out.push(list.path);
+            }
+        }
+        self.counter.findings.extend((!left_out.is_empty()).then_some(ResultsFinding::ListsLeftOut(left_out)));
+        Ok(())
+    }
+
+    /// Returns whether all were taken. One whose task lacks no trial only says more of a trial that was counted.
+    fn add_failures(&mut self, file: &Opened, list: &RecordList) -> Result<bool> {
+        let full_tasks = self.counter.full_tasks();
+        let mut are_all_taken = true;
+        lists::each_record(file, &list.path, self.counter.options, |mut record| {
+            let Some(RecordFormat::Generic(columns)) = &self.format else { return Ok(()) };
+            let task = columns.task(&record);
+            if task.is_empty() || full_tasks.contains(&*abridged(&task)) {
+                are_all_taken = false;
+                return Ok(());
+            }
+            if !list.holds_trials {
+                record.fields.push((ColumnName::new("error"), "true".into()));
+            }
+            self.add(record)
+        })?;
+        Ok(are_all_taken)
+    }
+
     fn add_if_selected(&mut self, record: Record) -> Result<()> {
         let options = self.counter.options;
         self.counter.named_fields.see(&record);
@@ -253,11 +324,12 @@ impl<'a> RecordCollector<'a> {
 
     fn format_of(&mut self, record: &Record) -> Result<RecordFormat> {
         let options = self.counter.options;
+        self.is_of_a_tool = is_trial_of_a_tool(record);
         let Some(mut tool) = tool_of(record, options) else {
             return RecordColumns::of(record, options).map(|columns| RecordFormat::Generic(Box::new(columns)));
         };
         if let EvalTool::Inspect(scorers) = &mut tool {
-            scorers.wanted = options.scorer.clone().or_else(|| self.first_scorer.clone());
+            *scorers = inspect::Scorers::new(self.heading.clone(), options.scorer.clone());
         }
         self.counter.convention = tool.convention();
         if !options.task.is_empty() {

@@ -87,6 +87,25 @@ const VAGUE_TASKS: &[&str] = &["id", "name"];
 const SIGNS_OF_REPEATS: &[&str] =
     &["trial", "epoch", "attempt", "repeat", "repetition", "seed", "rollout", "timestamp"];
 
+pub const STATUS: &str = "status";
+/// Columns that only a log of calls to a model has.
+const OF_CALLS: &[&str] = &["calltype", "responsecost", "apibase", "litellmcallid", "customllmprovider"];
+/// A log of calls has a column of each of these kinds, and no column of tasks.
+const USUAL_IN_CALLS: [&[&str]; 2] = [
+    &["model", "modelname", "modelid", "requestmodel", "responsemodel"],
+    &[
+        "requestid",
+        "responseid",
+        "callid",
+        "generationid",
+        "spanid",
+        "traceid",
+        "sessionid",
+        "endpoint",
+        "finishreason",
+    ],
+];
+
 /// The columns that have one of these names, in the order of the names.
 pub fn usual<'a>(columns: &'a [ColumnName], lists: &[&[&str]]) -> Vec<&'a ColumnName> {
     let keys = lists.iter().copied().flatten();
@@ -130,6 +149,24 @@ pub fn agent_column<'a>(columns: &'a [ColumnName], task: &[ColumnName]) -> Optio
     usual(columns, &[AGENTS]).into_iter().find(|name| !task.contains(name))
 }
 
+/// Whether these are the columns of a gateway's log, where `status` says only that a call was answered.
+fn is_call_log(columns: &[ColumnName], options: &ReadingOptions) -> bool {
+    let has = |keys: &[&str]| !usual(columns, &[keys]).is_empty();
+    let is_plain_task = |name: &&ColumnName| {
+        !VAGUE_TASKS.contains(&name.key.as_str()) && !["prompt", "input"].contains(&name.key.as_str())
+    };
+    let has_task = !options.task.is_empty() || usual(columns, &[TASKS]).iter().any(is_plain_task);
+    let has_verdict =
+        options.result.is_some() || result_columns(columns, options).iter().any(|name| name.key != STATUS);
+    let shows_calls = has(OF_CALLS) || (!has_task && USUAL_IN_CALLS.into_iter().all(has));
+    shows_calls && !has_verdict && (has(&[STATUS]) || !has_task)
+}
+
+pub fn call_log() -> Error {
+    Error::new("this is a log of calls to a model, and a call's status does not say whether its answer was right")
+        .help("`agentboard import` reads such a log; if a column does hold verdicts, name it with `agentboard fit --result COLUMN`")
+}
+
 /// Whether these names hold a task and a result.
 pub fn is_header(columns: &[ColumnName], options: &ReadingOptions) -> bool {
     let has_task = match options.task.first() {
@@ -140,7 +177,7 @@ pub fn is_header(columns: &[ColumnName], options: &ReadingOptions) -> bool {
         Some(typed) => find(columns, typed).is_some(),
         None => !result_columns(columns, options).is_empty(),
     };
-    has_task && has_result
+    has_task && has_result && !is_call_log(columns, options)
 }
 
 /// The same, by names that the summary of a whole run would not have, as it would `name` and `status`.
@@ -165,6 +202,9 @@ pub fn named<'a>(columns: &'a [ColumnName], typed: &str, flag: &str) -> Result<&
 }
 
 pub fn task_columns(columns: &[ColumnName], options: &ReadingOptions) -> Result<Vec<ColumnName>> {
+    if is_call_log(columns, options) {
+        return Err(call_log());
+    }
     if !options.task.is_empty() {
         return options.task.iter().map(|typed| named(columns, typed, "--task").cloned()).collect();
     }

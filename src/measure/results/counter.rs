@@ -1,12 +1,13 @@
 //! Adds trials to the table of runs as they stream past, and counts each one that is not a plain pass or failure.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::agents::AgentColumns;
+use super::copies::{Fingerprint, Fingerprints};
 use super::findings::{ResultsFinding, TrialOddity};
 use super::named::NamedFields;
 use super::sample::ColumnSample;
@@ -47,6 +48,9 @@ pub struct Trial<'t> {
     pub cluster: &'t str,
     pub outcome: TrialOutcome,
     pub spent: Spent,
+    /// Whether its tool says that it errored through no fault of the agent. By default it is then left out.
+    pub is_void: bool,
+    pub fingerprints: &'t [Fingerprint],
 }
 
 /// What was done with the trials that errored, or with those that have no score.
@@ -100,6 +104,7 @@ pub struct TrialCounter<'a> {
     pub no_result: Option<Error>,
     /// The trials that count. A task whose trials were all left out has only its name there.
     runs: RunTable,
+    fingerprints: Fingerprints,
     /// For each task of this file, the `label_bits` that its trials have had.
     labels_seen: Vec<u64>,
     /// The first column that each measure was read from.
@@ -151,6 +156,7 @@ impl<'a> TrialCounter<'a> {
             named_fields: NamedFields::new(options),
             no_result: None,
             runs: RunTable::default(),
+            fingerprints: Fingerprints::default(),
             labels_seen: Vec::new(),
             sources: ByMeasure::default(),
             label_bits: HashMap::new(),
@@ -193,13 +199,15 @@ impl<'a> TrialCounter<'a> {
         }
     }
 
-    pub fn add(&mut self, Trial { task, label, cluster, outcome, spent }: Trial) -> Result<()> {
+    pub fn add(&mut self, trial: Trial) -> Result<()> {
+        let Trial { task, label, cluster, outcome, spent, is_void, fingerprints } = trial;
         if task.is_empty() {
             return Err(Error::new("this trial has no task")
                 .help("name the task of every trial; if it is not a trial, leave it out with --where"));
         }
+        let if_errored = if is_void { NoVerdictRule::Skip } else { self.convention.errored };
         let counts = match outcome {
-            TrialOutcome::Errored => self.errored.add(self.options.errored.unwrap_or(self.convention.errored)),
+            TrialOutcome::Errored => self.errored.add(self.options.errored.unwrap_or(if_errored)),
             TrialOutcome::Unscored => self.unscored.add(self.options.unscored.unwrap_or(self.convention.unscored)),
             TrialOutcome::Verdict(_) | TrialOutcome::Score(_) => true,
         };
@@ -213,6 +221,7 @@ impl<'a> TrialCounter<'a> {
         }
         if counts {
             let errored = outcome == TrialOutcome::Errored;
+            self.fingerprints.add(self.runs.runs().len(), fingerprints);
             self.runs.push(Run { task: Some(task), verdict: Some(self.passes(outcome)), errored }, spent);
             if let TrialOutcome::Score(score) = outcome {
                 self.runs.score_last(score);
@@ -250,6 +259,12 @@ impl<'a> TrialCounter<'a> {
                 bit
             }
         }
+    }
+
+    /// The tasks that have as many trials as any.
+    pub fn full_tasks(&self) -> HashSet<String> {
+        let most = self.runs.trials().most();
+        self.runs.tasks().iter().filter(|task| task.count.trials == most).map(|task| task.name.into()).collect()
     }
 
     pub fn has_errored(&self) -> bool {
@@ -313,6 +328,7 @@ impl<'a> TrialCounter<'a> {
 
     /// Takes in the trials of another file, as further trials of the tasks with the same names.
     pub fn absorb(&mut self, other: Self) {
+        self.fingerprints.absorb(other.fingerprints, self.runs.runs().len());
         self.runs.append(&other.runs);
         self.sources = ByMeasure::from_fn(|measure| self.sources[measure].take().or(other.sources[measure].clone()));
         self.errored.absorb(&other.errored);
@@ -342,6 +358,16 @@ impl<'a> TrialCounter<'a> {
                     .help("score the run first, or name the result with --result or --scorer")
             }
         }
+    }
+
+    fn leave_out_copies(&mut self) -> Option<ResultsFinding> {
+        let copies = self.fingerprints.copies(self.runs.runs());
+        if copies.is_empty() {
+            return None;
+        }
+        self.errored.failed -= copies.iter().filter(|row| self.runs.runs()[**row].errored).count() as u64;
+        self.runs.retain(|row| !copies.contains(&row));
+        Some(ResultsFinding::Copies(copies.len() as u64))
     }
 
     fn check_clusters(&self) -> Result<()> {
@@ -384,7 +410,7 @@ impl<'a> TrialCounter<'a> {
 
     /// `findings` are those of the files, and come first.
     pub fn finish(
-        self,
+        mut self,
         name: String,
         title: String,
         format: String,
@@ -395,6 +421,7 @@ impl<'a> TrialCounter<'a> {
             return Err(error);
         }
         self.check_clusters()?;
+        findings.extend(self.leave_out_copies());
         let trials = self.runs.trials();
         if trials.tasks() == 0 {
             return Err(self.nothing_counts());

@@ -1,7 +1,7 @@
 //! JSON and JSON Lines: finds where the trials are, and hands each record to a collector.
 
 use super::collector::{RecordCollector, is_trial_of_a_tool};
-use super::record::{Enclosing, Record};
+use super::record::{Enclosing, LIST, Record};
 use super::swebench::{self, IdLists, InstanceState};
 use super::{FileTrials, ReadingOptions, columns, harbor, inspect, lists, tau2};
 use crate::base::text::listed;
@@ -26,13 +26,16 @@ struct JsonDocument<'a> {
     id_lists: IdLists,
     /// What was wrong with the trials, which matters only if they are trials.
     fault: Option<Error>,
-    has_list: bool,
-    /// Inspect's first scorer, where an earlier pass found it named only after the samples.
-    first_scorer: Option<String>,
+    /// The path of the list that `trials` are from.
+    list: Option<String>,
+    /// How many lists were met that `around` does not show.
+    lists_met: usize,
+    /// Inspect's heading, where an earlier pass found a part of it only after the samples.
+    heading: Option<inspect::Heading>,
 }
 
 impl<'a> JsonDocument<'a> {
-    fn read(reader: &mut JsonReader, options: &'a ReadingOptions, first_scorer: Option<String>) -> Result<Self> {
+    fn read(reader: &mut JsonReader, options: &'a ReadingOptions, heading: Option<inspect::Heading>) -> Result<Self> {
         let mut document = Self {
             options,
             around: Record::default(),
@@ -40,8 +43,9 @@ impl<'a> JsonDocument<'a> {
             index: RecordCollector::new(options),
             id_lists: IdLists::default(),
             fault: None,
-            has_list: false,
-            first_scorer,
+            list: None,
+            lists_met: 0,
+            heading,
         };
         reader.members(|reader, name| document.member(reader, Enclosing::default(), name))?;
         Ok(document)
@@ -55,18 +59,24 @@ impl<'a> JsonDocument<'a> {
                 let inside = Enclosing { name: Some(&name), names_task: false };
                 reader.members(|reader, inner| self.member(reader, inside, inner))
             }
-            (Some(b'['), Some(state)) => self.id_lists.read_list(reader, &key, state),
+            (Some(b'['), Some(state)) => {
+                self.lists_met += 1;
+                self.id_lists.read_list(reader, &key, state)
+            }
             (Some(b'['), _) if key == tau2::INDEX => self.index.add_list(reader),
-            (Some(b'['), _) if LISTS.contains(&key.as_str()) && !self.trials.has_trials() => self.read_trials(reader),
+            (Some(b'['), _) if LISTS.contains(&key.as_str()) && !self.trials.has_trials() => {
+                self.list = Some(within.name_of(written).written);
+                self.read_trials(reader)
+            }
             _ => self.around.member(reader, within, written, self.options),
         }
     }
 
     fn read_trials(&mut self, reader: &mut JsonReader) -> Result<()> {
-        self.has_list = true;
+        self.lists_met += 1;
         self.fault = None;
         self.trials = RecordCollector::new(self.options);
-        self.trials.first_scorer = self.first_scorer.clone().or_else(|| inspect::first_scorer(&self.around));
+        self.trials.heading = self.heading.clone().unwrap_or_else(|| inspect::Heading::of(&self.around));
         reader.items(|reader| {
             if self.fault.is_some() {
                 reader.skip()
@@ -100,11 +110,18 @@ impl<'a> JsonDocument<'a> {
         holds_trials && !columns::is_header(&self.around.names(), self.options)
     }
 
-    fn finish_list(self) -> Result<FileTrials<'a>> {
+    fn finish_list(mut self, file: &Opened) -> Result<FileTrials<'a>> {
         match self.fault {
             Some(fault) if self.trials.has_trials() => Err(fault),
             Some(fault) => Ok(FileTrials::NoTrials(fault)),
-            None => self.trials.finish(&self.around),
+            None => {
+                let has_other_lists =
+                    self.lists_met > 1 || self.around.fields.iter().any(|(_, value)| value.starts_with(LIST));
+                if let Some(read) = self.list.filter(|_| has_other_lists) {
+                    self.trials.add_other_lists(file, &read)?;
+                }
+                self.trials.finish(&self.around)
+            }
         }
     }
 
@@ -114,11 +131,11 @@ impl<'a> JsonDocument<'a> {
             return read_lines(file, options);
         }
         if self.trials.has_trials() || inspect::is_log(&self.around) {
-            let first_scorer = inspect::first_scorer(&self.around);
-            if first_scorer == self.trials.first_scorer {
-                return self.finish_list();
+            let heading = inspect::Heading::of(&self.around);
+            if heading == self.trials.heading {
+                return self.finish_list(file);
             }
-            return Self::read(&mut JsonReader::new(file.bytes()?), options, first_scorer)?.finish_list();
+            return Self::read(&mut JsonReader::new(file.bytes()?), options, Some(heading))?.finish_list(file);
         }
         if tau2::is_run(&self.around) || !self.index.is_empty() {
             return tau2::read_folder(file, &self.around, self.index, options, store);
@@ -147,7 +164,7 @@ impl<'a> JsonDocument<'a> {
                 return Err(Error::new(format!("this JSON has several lists of trials: {paths}"))
                     .help("call the one to read `results`, or put each in a file of its own"));
             }
-            _ if self.has_list => return self.finish_list(),
+            _ if self.list.is_some() => return self.finish_list(file),
             _ if columns::is_header(&names, options) => return read_lines(file, options),
             _ if harbor::is_job(&self.around) => harbor::job_without_trials(),
             [only] => return read_list_at(file, &only.path, &self.around, options),
@@ -168,6 +185,7 @@ impl<'a> JsonDocument<'a> {
 fn read_list_at<'a>(file: &Opened, path: &str, around: &Record, options: &'a ReadingOptions) -> Result<FileTrials<'a>> {
     let mut trials = RecordCollector::new(options);
     lists::each_list(file, |reader, own| if own == path { trials.add_list(reader) } else { reader.skip() })?;
+    trials.add_other_lists(file, path)?;
     let mut found = trials.finish(around)?;
     if let FileTrials::Trials(counter) = &mut found {
         counter.details.insert(0, format!("list `{path}`"));

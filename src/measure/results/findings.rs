@@ -22,6 +22,8 @@ pub enum ResultsFinding {
         others: Vec<String>,
     },
     OtherRecords(u64),
+    ListsLeftOut(Vec<String>),
+    Copies(u64),
     SeveralScorers {
         read: String,
         all: Vec<String>,
@@ -138,6 +140,14 @@ impl fmt::Display for ResultsFinding {
             Self::OtherRecords(records) => {
                 format!("{} left out, with no task and no result.", plural(*records, "record"))
             }
+            Self::ListsLeftOut(paths) => format!(
+                "Records in {} are left out. If they are further trials, move them to the list that is read.",
+                list(paths)
+            ),
+            Self::Copies(trials) => format!(
+                "{} left out: a copy of another, or an answer replayed from a cache, is no repeat.",
+                plural(*trials, "trial")
+            ),
             Self::SeveralScorers { read, all } => {
                 format!("Of the scorers {}, `{read}` is read; --scorer names another.", list(all))
             }

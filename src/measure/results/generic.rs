@@ -31,8 +31,12 @@ fn describe(counter: &mut TrialCounter, task: &[ColumnName], trial: Option<&Colu
 }
 
 /// A trial errored if it says so, or if it did not pass and something stands in its column of errors.
-fn outcome(counter: &TrialCounter, result: &str, error: &str) -> Result<TrialOutcome> {
+fn outcome(counter: &TrialCounter, column: &str, result: &str, error: &str) -> Result<TrialOutcome> {
     let outcome = TrialOutcome::parse(result)?;
+    let is_http_code = matches!(outcome, TrialOutcome::Score(200.0..600.0));
+    if is_http_code && column == columns::STATUS && counter.options.result.is_none() {
+        return Err(columns::call_log());
+    }
     let errored = !is_missing(error) && parse_flag(error) != Some(false) && !counter.passes(outcome);
     Ok(if errored { TrialOutcome::Errored } else { outcome })
 }
@@ -131,7 +135,7 @@ impl TrialColumns {
             Some(percent) => percent.read(row.cell(self.result), row.line),
             None => row.cell(self.result),
         };
-        let outcome = outcome(counter, &result, &optional(self.error))
+        let outcome = outcome(counter, &self.names[self.result].key, &result, &optional(self.error))
             .map_err(|error| error.about(&self.names[self.result].written))?;
         let task = self.task(row);
         counter.sample.see(&task, self.others.iter().map(|&place| (&self.names[place], row.cell(place))));
@@ -142,6 +146,8 @@ impl TrialColumns {
             cluster: &optional(self.cluster),
             outcome,
             spent,
+            is_void: false,
+            fingerprints: &[],
         })
     }
 }
@@ -160,7 +166,7 @@ pub fn read_table<'a>(mut table: DelimitedTable, options: &'a ReadingOptions) ->
 }
 
 /// What a record says went wrong, in any field but its result.
-fn error_in<'r>(record: &'r Record, result: Option<&ColumnName>) -> &'r str {
+pub fn error_in<'r>(record: &'r Record, result: Option<&ColumnName>) -> &'r str {
     let keys = ERRORS.iter().filter(|key| result.is_none_or(|name| name.key != **key));
     keys.map(|key| record.text(key)).find(|text| !text.is_empty()).unwrap_or("")
 }
@@ -204,13 +210,18 @@ impl RecordColumns {
         }
     }
 
+    /// Empty where the record names none.
+    pub fn task<'r>(&self, record: &'r Record) -> Cow<'r, str> {
+        joined(self.task.iter().map(|name| record.identity(&name.key)))
+    }
+
     pub fn add(&mut self, record: &Record, counter: &mut TrialCounter) -> Result<()> {
         if !self.is_described {
             self.look_for_result(record, counter);
         }
         let result = self.result.as_ref().ok();
         let error = error_in(record, result);
-        let task = joined(self.task.iter().map(|name| record.identity(&name.key)));
+        let task = self.task(record);
         if task.is_empty() && error.is_empty() && !result.is_some_and(|name| record.has(&name.key)) {
             self.other_records += 1;
             return Ok(());
@@ -219,8 +230,8 @@ impl RecordColumns {
             counter.agents.see(&agent.written, &record.identity(&agent.key));
         }
         let about_result = |error: Error| error.about(result.map_or("", |name| &name.written));
-        let outcome =
-            outcome(counter, result.map_or("", |name| record.text(&name.key)), error).map_err(about_result)?;
+        let (key, text) = result.map_or(("", ""), |name| (&name.key, record.text(&name.key)));
+        let outcome = outcome(counter, key, text, error).map_err(about_result)?;
         let is_read = |name: &ColumnName| {
             self.task.contains(name) || [self.trial.as_ref(), self.agent.as_ref(), result].contains(&Some(name))
         };
@@ -229,7 +240,15 @@ impl RecordColumns {
         let trial = self.trial.as_ref().map(|name| record.identity(&name.key)).unwrap_or_default();
         let spent = self.spent.read(record, is_read, counter)?;
         let cluster = record.cluster(counter.options);
-        counter.add(Trial { task: &task, label: &trial, cluster: &cluster, outcome, spent })
+        counter.add(Trial {
+            task: &task,
+            label: &trial,
+            cluster: &cluster,
+            outcome,
+            spent,
+            is_void: false,
+            fingerprints: &[],
+        })
     }
 
     /// Fails if no record had a result.

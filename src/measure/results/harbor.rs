@@ -18,6 +18,8 @@ pub const EARLIER_CONVENTION: Convention = Convention { format: "Terminal-Bench 
 /// Both a trial's folder and a job's folder hold a file of this name.
 pub const RESULT_FILE: &str = "result.json";
 pub const CONFIG_FILE: &str = "config.json";
+/// The list in which a task of several steps keeps the result of each.
+pub const STEPS: &str = "stepresults";
 const REWARDS: &str = "verifierresult.rewards";
 const AGENT_FIELDS: [&str; 2] = ["agent_info.name", "agent_info.model_info.name"];
 
@@ -47,7 +49,12 @@ pub fn task(record: &Record) -> String {
 }
 
 pub fn errored(record: &Record) -> bool {
-    !record.text("exceptioninfo").is_empty()
+    !record.text("exceptioninfo").is_empty() || record.steps.iter().any(errored)
+}
+
+/// Whether the reward says nothing of the agent, as after a rate limit or a sandbox that did not start.
+pub fn is_void(record: &Record) -> bool {
+    record.text("rewardvalid") == "false"
 }
 
 pub fn record_agent(record: &Record, counter: &mut TrialCounter) {
@@ -72,8 +79,17 @@ pub fn outcome(record: &Record) -> Result<TrialOutcome> {
     }
 }
 
-/// What the agent spent, without setting up and verifying. The second name of each is Terminal-Bench's.
+/// What the agent spent, without setting up and verifying. Where the trial does not say, its steps are added up.
 pub fn spent(record: &Record) -> Spent {
+    let own = stated(record);
+    let steps: Vec<Spent> = record.steps.iter().map(stated).collect();
+    Spent::from_fn(|measure| {
+        own[measure].or(steps.iter().filter_map(|step| step[measure]).reduce(|sum, own| sum + own))
+    })
+}
+
+/// What a trial or a step states. The second name of each is Terminal-Bench's.
+fn stated(record: &Record) -> Spent {
     let between = |start, end| seconds_between(record.text(start), record.text(end));
     // An agent that reports no tokens gets a 0 from Terminal-Bench.
     let input = record.amount(&["agentresult.ninputtokens", "totalinputtokens"]).filter(|tokens| *tokens > 0.0);

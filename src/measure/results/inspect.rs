@@ -4,6 +4,8 @@ use super::NoVerdictRule;
 use super::counter::{Convention, TrialCounter};
 use super::findings::{ResultsFinding, TrialOddity};
 use super::record::{LIST, OBJECT, Record};
+use super::spent::count_cache_as_input;
+use crate::base::number::round_significant;
 use crate::base::text::{did_you_mean, listed};
 use crate::base::{Error, Result};
 use crate::measure::input::outcome::TrialOutcome;
@@ -16,6 +18,9 @@ pub const CONVENTION: Convention =
 
 /// Lists in a log's heading, of which the first item gives the figure that Inspect shows first.
 pub const LISTS_LED_BY_FIRST: [&str; 3] = ["eval.scorers", "results.scores", "eval.config.epochsreducer"];
+
+/// A model whose role has one of these in its name is no part of the agent.
+const GRADING_ROLES: [&str; 4] = ["grade", "judge", "score", "evaluator"];
 
 const MOST_SCORERS: usize = 200;
 
@@ -39,11 +44,48 @@ pub fn errored(record: &Record) -> bool {
     !record.text("error").is_empty()
 }
 
-/// The scorer that the log's heading names first, without the package that it comes from.
-pub fn first_scorer(around: &Record) -> Option<String> {
-    let keys = ["eval.scorers.name", "results.scores.scorer", "results.scores.name"];
-    let name = keys.into_iter().map(|key| around.text(key)).find(|name| !name.is_empty() && is_log(around))?;
-    name.rsplit('/').next().map(Into::into)
+/// Whether a key such as `roleusage.grader.totalcost` is that of a grader. `object` is the part before the role.
+fn is_of_grader(key: &str, object: &str) -> bool {
+    let role = key[object.len()..].split('.').nth(1).unwrap_or("");
+    GRADING_ROLES.iter().any(|word| role.contains(word))
+}
+
+/// What a log's heading says of how to read its samples.
+#[derive(Clone, Default, PartialEq)]
+pub struct Heading {
+    /// Without the package that it comes from.
+    first_scorer: Option<String>,
+    /// The scorer and the score of the figure that Inspect shows, as `name_key` gives them. Either may be empty.
+    headline: Option<[String; 2]>,
+    /// The models that only grade, likewise.
+    graders: Vec<String>,
+}
+
+impl Heading {
+    pub fn of(around: &Record) -> Self {
+        if !is_log(around) {
+            return Self::default();
+        }
+        let without_package = |key: &str| around.text(key).rsplit('/').next().unwrap_or_default();
+        let scorers = ["eval.scorers.name", "results.scores.scorer", "results.scores.name"].map(without_package);
+        let headlines = ["results.headline", "eval.headlinemetric"]
+            .map(|object| ["scorer", "score"].map(|part| name_key(without_package(&format!("{object}.{part}")))));
+        let roles = around.inside("eval.modelroles").map(|(name, _)| name.key.as_str());
+        let of_roles = roles.filter(|key| key.ends_with(".model") && is_of_grader(key, "eval.modelroles"));
+        let graders = of_roles.chain(["eval.scorers.options.model"]).map(|key| around.text(key));
+        Self {
+            first_scorer: scorers.into_iter().find(|name| !name.is_empty()).map(Into::into),
+            headline: headlines.into_iter().find(|parts| parts.iter().any(|part| !part.is_empty())),
+            graders: graders.filter(|model| !["", around.text("eval.model")].contains(model)).map(name_key).collect(),
+        }
+    }
+
+    fn is_headline(&self, score: &SampleScore) -> bool {
+        let Some([scorer, name]) = &self.headline else { return false };
+        let own_scorer = name_key(score.scorer.rsplit('/').next().unwrap_or_default());
+        let part = name_key(score.name.strip_prefix(score.scorer).unwrap_or_default());
+        (scorer.is_empty() || *scorer == own_scorer) && (name.is_empty() || [&own_scorer, &part].contains(&name))
+    }
 }
 
 /// Reads a score as Inspect's `value_to_float` does. `name` is for the error.
@@ -106,14 +148,19 @@ fn scores(record: &Record) -> Vec<SampleScore<'_>> {
 /// The scorers met so far, and the one that is read.
 #[derive(Default)]
 pub struct Scorers {
+    pub heading: Heading,
     /// The scorer that `--scorer` or the log's heading names. Without either, it is the first that a sample has.
-    pub wanted: Option<String>,
+    wanted: Option<String>,
     /// The name of the score that is read, once the wanted scorer has given a value.
     chosen: Option<String>,
     names: Vec<String>,
 }
 
 impl Scorers {
+    pub fn new(heading: Heading, typed: Option<String>) -> Self {
+        Self { wanted: typed.or(heading.first_scorer.clone()), heading, ..Self::default() }
+    }
+
     fn is_wanted(&mut self, score: &SampleScore, is_only_score: bool) -> bool {
         let wanted = name_key(self.wanted.get_or_insert_with(|| score.scorer.into()));
         let without_package = score.scorer.rsplit('/').next().unwrap_or_default();
@@ -123,7 +170,15 @@ impl Scorers {
     pub fn outcome(&mut self, record: &Record, counter: &mut TrialCounter) -> Result<TrialOutcome> {
         let is_only_score = record.has("score.value") && !record.has("scores") && counter.options.scorer.is_none();
         let mut value = "";
-        for score in scores(record) {
+        let scores = scores(record);
+        // As in Inspect, a headline that names no score of the samples is passed over.
+        if self.chosen.is_none()
+            && counter.options.scorer.is_none()
+            && let Some(headline) = scores.iter().find(|score| self.heading.is_headline(score))
+        {
+            self.wanted = Some(headline.name.clone());
+        }
+        for score in scores {
             // An unscored sample has a lone NaN even where the others have parts, so it cannot settle the name.
             let settles = !score.value.is_empty() || score.name != score.scorer;
             if self.chosen.is_none() && self.is_wanted(&score, is_only_score) && settles {
@@ -173,7 +228,8 @@ impl Scorers {
         counter.benchmark = around.text("eval.task").into();
         counter.agents.see("model", around.text("eval.model"));
         self.report_choice(counter)?;
-        let reducers = ["eval.config.epochsreducer", "results.scores.reducer"].map(|key| around.text(key));
+        let reducers = ["results.headline.reducer", "eval.config.epochsreducer", "results.scores.reducer"]
+            .map(|key| around.text(key));
         if let Some(reducer) = reducers.into_iter().find(|reducer| !["", "mean"].contains(reducer)) {
             counter.findings.push(ResultsFinding::EpochReducer(reducer.into()));
         }
@@ -190,23 +246,35 @@ impl Scorers {
     }
 }
 
-/// Summed over the models that the sample used. Its `input_tokens` leave out cached ones, which the total has.
-pub fn spent(record: &Record) -> Spent {
-    let summed = |leaf: &str| {
-        let of_models = record.inside("modelusage").filter(|(name, _)| name.key.ends_with(leaf));
-        of_models.filter_map(|(name, _)| record.amount(&[&name.key])).reduce(|sum, amount| sum + amount)
+/// The sum of one field over the models that a sample used, less what its graders used.
+fn used_by_agent(record: &Record, heading: &Heading, leaf: &str) -> Option<f64> {
+    let sum = |object: &str, is_counted: &dyn Fn(&str) -> bool| {
+        let keys = record.inside(object).map(|(name, _)| name.key.as_str());
+        let counted = keys.filter(|key| key.ends_with(leaf) && is_counted(key));
+        counted.filter_map(|key| record.amount(&[key])).reduce(|sum, amount| sum + amount)
     };
-    let [reads, writes] = [".inputtokenscacheread", ".inputtokenscachewrite"].map(summed);
-    Spent::from_fn(|measure| match measure {
-        Measure::Dollars => summed(".totalcost"),
-        Measure::Tokens => summed(".totaltokens"),
-        Measure::InputTokens => {
-            summed(".inputtokens").map(|plain| plain + reads.unwrap_or(0.0) + writes.unwrap_or(0.0))
-        }
-        Measure::CachedTokens => reads,
-        Measure::CacheWriteTokens => writes,
-        Measure::OutputTokens => summed(".outputtokens"),
+    let is_grading_model = |key: &str| heading.graders.iter().any(|model| key.split('.').nth(1) == Some(model));
+    let all = sum("modelusage", &|_| true)?;
+    // A role also tells apart a grader that runs on the agent's own model.
+    let by_role = sum("roleusage", &|key| is_of_grader(key, "roleusage"));
+    match by_role.or(sum("modelusage", &is_grading_model)) {
+        Some(graders) => Some(round_significant(all - graders, 12)).filter(|rest| *rest > 1e-12),
+        None => Some(all),
+    }
+}
+
+pub fn spent(record: &Record, heading: &Heading) -> Spent {
+    let used = |leaf| used_by_agent(record, heading, leaf);
+    let mut spent = Spent::from_fn(|measure| match measure {
+        Measure::Dollars => used(".totalcost"),
+        Measure::Tokens => used(".totaltokens"),
+        Measure::InputTokens => used(".inputtokens"),
+        Measure::CachedTokens => used(".inputtokenscacheread"),
+        Measure::CacheWriteTokens => used(".inputtokenscachewrite"),
+        Measure::OutputTokens => used(".outputtokens"),
         Measure::Seconds => record.amount(&["totaltime", "workingtime"]),
-        Measure::Turns => record.transcript.turns(),
-    })
+        Measure::Turns => record.amount(&["turncount"]).filter(|turns| *turns > 0.0).or(record.transcript.turns()),
+    });
+    count_cache_as_input(&mut spent, true);
+    spent
 }

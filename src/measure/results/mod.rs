@@ -5,6 +5,7 @@ mod archive;
 mod collector;
 mod columns;
 mod content;
+mod copies;
 mod counter;
 mod document;
 mod files;

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::NoVerdictRule;
+use super::copies::Fingerprint;
 use super::counter::{Convention, TrialCounter, abridged};
 use super::findings::ResultsFinding;
 use super::record::Record;
@@ -106,11 +107,21 @@ impl Prompts {
     }
 }
 
+fn is_from_cache(record: &Record) -> bool {
+    let [cached, total] = ["response.tokenusage.cached", "response.tokenusage.total"].map(|key| record.amount(&[key]));
+    record.text("response.cached") == "true" || (cached > Some(0.0) && cached == total)
+}
+
+/// An answer from the cache copies any equal answer to its test.
+pub fn answer(record: &Record) -> Fingerprint {
+    let digest = record.digest(&["response.output"]) ^ record.digest_inside("response.output", |_| false);
+    Fingerprint { digest, is_original: !is_from_cache(record) }
+}
+
 /// What the provider used, without the graders. An answer from promptfoo's cache took no time that says anything.
 pub fn spent(record: &Record) -> Spent {
     let tokens = |part: &str| record.amount(&[&format!("response.tokenusage.{part}")]);
-    let is_cached = record.text("response.cached") == "true"
-        || tokens("cached").is_some_and(|cached| cached > 0.0 && tokens("total") == Some(cached));
+    let is_cached = is_from_cache(record);
     Spent::from_fn(|measure| match measure {
         // The cost is 0 where the provider has no known price.
         Measure::Dollars => record.amount(&["cost", "response.cost"]).filter(|dollars| *dollars > 0.0),
@@ -118,7 +129,9 @@ pub fn spent(record: &Record) -> Spent {
         Measure::InputTokens => tokens("prompt").filter(|_| !is_cached),
         Measure::OutputTokens => tokens("completion").filter(|_| !is_cached),
         Measure::Seconds => record.amount(&["latencyms"]).filter(|ms| !is_cached && *ms > 0.0).map(|ms| ms / 1000.0),
-        Measure::CachedTokens => tokens("completiondetails.cachereadinputtokens").filter(|_| !is_cached),
+        Measure::CachedTokens => {
+            tokens("completiondetails.cachereadinputtokens").or(tokens("cached")).filter(|_| !is_cached)
+        }
         Measure::CacheWriteTokens => tokens("completiondetails.cachecreationinputtokens").filter(|_| !is_cached),
         Measure::Turns => None,
     })

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::transcript::{self, Transcript};
-use super::{ReadingOptions, columns, inspect, promptfoo};
+use super::{ReadingOptions, columns, harbor, inspect, promptfoo};
 use crate::base::Result;
 use crate::measure::input::json::JsonReader;
 use crate::measure::input::table::{ColumnName, name_key};
@@ -18,12 +18,18 @@ pub const OBJECT: &str = "{…}";
 const MOST_MEMBERS: usize = 200;
 const MOST_FIELDS: usize = 20_000;
 
+/// Objects are opened two levels deep. At the third, only those whose key starts and ends like one of these are.
+const DEEP_OBJECTS: [(&str, &str); 4] =
+    [("", ".value"), ("", "details"), ("eval.modelroles.", ""), ("eval.scorers.", "options")];
+
 #[derive(Debug, Default)]
 pub struct Record {
     /// A nested field's key is its path, with each part as `name_key` gives it: `rewardinfo.reward`.
     pub fields: Vec<(ColumnName, String)>,
     pub line: usize,
     pub transcript: Transcript,
+    /// The records of its steps, where Harbor lists them.
+    pub steps: Vec<Self>,
 }
 
 /// The object that a member is in.
@@ -81,10 +87,9 @@ impl Record {
         };
         let names_task =
             within.names_task || name.key == promptfoo::VARIABLES || columns::may_name_task(&name, options);
-        // The deepest field of any format is Inspect's `scores.SCORER.value.PART`, or one such as
-        // `response.usage.prompt_tokens_details.cached_tokens`.
         let depth = name.key.matches('.').count();
-        let is_shallow = depth < 2 || (depth == 2 && [".value", "details"].iter().any(|end| name.key.ends_with(end)));
+        let is_wanted = |(start, end): &(&str, &str)| name.key.starts_with(start) && name.key.ends_with(end);
+        let is_shallow = depth < 2 || (depth == 2 && DEEP_OBJECTS.iter().any(is_wanted));
         if bracket == b'{' && is_shallow {
             return self.open_object(reader, &name, names_task, options);
         }
@@ -96,6 +101,14 @@ impl Record {
             format!("{mark}{:x}", reader.digest()?)
         } else if bracket == b'[' && transcript::LISTS.contains(&name.key.as_str()) {
             self.transcript = Transcript::read(reader)?;
+            mark.into()
+        } else if bracket == b'[' && name.key == harbor::STEPS {
+            reader.items(|reader| match reader.peek()? {
+                Some(b'{') if self.steps.len() < MOST_FIELDS => {
+                    Self::read(reader, options).map(|step| self.steps.push(step))
+                }
+                _ => reader.skip(),
+            })?;
             mark.into()
         } else {
             reader.skip()?;

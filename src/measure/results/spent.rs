@@ -64,7 +64,7 @@ fn usual_names(measure: Measure) -> impl Iterator<Item = &'static str> {
             "seconds secs durationseconds durations durationsec durationsecs durationms duration latencyseconds \
              latencys latencysec latencyms latency elapsedseconds elapseds elapsedsec elapsedms elapsed elapsedtime \
              totaltime walltime walltimes wallseconds runtime runtimes runtimeseconds runtimems timeseconds times \
-             timesec timems time milliseconds ms durationminutes durationmin minutes"
+             timesec timems time milliseconds ms durationminutes durationmin minutes taskduration"
         }
         Measure::Turns => {
             "turns numturns nturns turncount totalturns calls apicalls llmcalls modelcalls numcalls ncalls steps \
@@ -188,12 +188,12 @@ impl SpentColumn {
 
 /// Makes cached tokens a part of the input, where they were counted beside it. The amounts tell which it is if they
 /// can, and else `is_beside_by_name` does.
-fn count_cache_as_input(spent: &mut Spent, is_beside_by_name: bool) {
+pub fn count_cache_as_input(spent: &mut Spent, is_beside_by_name: bool) {
     let cache = spent[Measure::CachedTokens].unwrap_or(0.0) + spent[Measure::CacheWriteTokens].unwrap_or(0.0);
     let Some(input) = spent[Measure::InputTokens].filter(|_| cache > 0.0) else { return };
     let parts = spent[Measure::OutputTokens].map(|output| input + output);
     let beyond_parts = spent[Measure::Tokens].zip(parts).map(|(total, parts)| total - parts);
-    if cache > input || beyond_parts.map_or(is_beside_by_name, |beyond| beyond == cache) {
+    if cache > input || beyond_parts == Some(cache) || (is_beside_by_name && beyond_parts != Some(0.0)) {
         spent[Measure::InputTokens] = Some(input + cache);
         spent[Measure::Tokens] = spent[Measure::Tokens].map(|total| total.max(parts.unwrap_or(input) + cache));
     }

@@ -95,8 +95,18 @@ impl RunTable {
 
     /// Adds the runs of another table, without their steps. Tasks are matched by name.
     pub fn append(&mut self, other: &Self) {
+        self.append_rows(other, |_| true);
+    }
+
+    /// Keeps only some rows, without their steps.
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let all = std::mem::take(self);
+        self.append_rows(&all, is_kept);
+    }
+
+    fn append_rows(&mut self, other: &Self, is_kept: impl Fn(usize) -> bool) {
         let tasks: Vec<Label> = other.task_names.iter().map(|(_, name)| self.task_names.add(name)).collect();
-        for (row, run) in other.runs.iter().enumerate() {
+        for (row, run) in other.runs.iter().enumerate().filter(|(row, _)| is_kept(*row)) {
             let task = run.task.map(|task| tasks[task.index()]);
             self.push(Run { task, ..*run }, Spent::from_fn(|measure| other.spent(row, measure)));
             if let Some(score) = other.score(row) {
