@@ -28,7 +28,7 @@ fn assert_within_1_percent(got: &Json, wanted: f64, case: &str) {
 
 /// The scenario that `fit --out` writes.
 #[track_caller]
-fn written(args: &[&str], input: &str) -> String {
+pub fn written(args: &[&str], input: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fitted.toml");
     json(&[&["fit"], args, &["--out", path.to_str().unwrap()]].concat(), input);
@@ -36,7 +36,7 @@ fn written(args: &[&str], input: &str) -> String {
 }
 
 #[track_caller]
-fn figures(input: &str, more: &[&str]) -> Json {
+pub fn figures(input: &str, more: &[&str]) -> Json {
     let mut figures = json(&[&["eval", "-"], more].concat(), input);
     figures["leans_on"].take();
     figures

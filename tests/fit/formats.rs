@@ -14,7 +14,7 @@ fn lines(records: &Json) -> String {
 }
 
 /// A zip whose entries are packed with Zstandard, in two frames each. It states each size times `stretch`.
-fn zstd_zip(entries: &[(String, String)], stretch: f64) -> Vec<u8> {
+pub fn zstd_zip(entries: &[(String, String)], stretch: f64) -> Vec<u8> {
     let (mut body, mut directory) = (Vec::new(), Vec::new());
     for (name, text) in entries {
         let halves = <[&[u8]; 2]>::from(text.as_bytes().split_at(text.len() / 2));

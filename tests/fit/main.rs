@@ -11,12 +11,14 @@
 
 mod command;
 mod costs;
+mod faults;
 mod formats;
 mod misreads;
 mod packed;
 mod saved;
 mod several;
 mod validation;
+mod workbooks;
 
 use std::path::{Path, PathBuf};
 

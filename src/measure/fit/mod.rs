@@ -16,7 +16,7 @@ mod tests;
 
 use crate::base::Result;
 use crate::engine::{Figures, evaluate};
-use crate::scenario::{Field, Key, Name, Scenario, Section, Source, StandIn, Turns, Value, fields};
+use crate::scenario::{Field, Key, Name, Probability, Scenario, Section, Source, StandIn, Turns, Value, fields};
 pub(super) use accuracy::fit_spread;
 use accuracy::{finding_on_pass_rates, fit_accuracy_and_spread, is_met, nearest, record_accuracy_sources};
 pub(super) use closed_form::max_spread;
@@ -81,6 +81,14 @@ pub(super) fn declare_measured_model(scenario: &mut Scenario, name: Name) -> Res
     Ok(name)
 }
 
+/// A spread that is fitted to repeated trials holds the errors that repeat. Sticky errors would count them twice.
+pub(super) fn leave_repeats_to_spread(scenario: &mut Scenario) {
+    if scenario.source(&fields::TASK_STICKY).is_teaching() {
+        scenario.task.sticky = Probability::clamped(0.0);
+        scenario.record_source(&fields::TASK_STICKY, INFERRED);
+    }
+}
+
 /// The scenario that gives back what was measured, with the range of each key that was fitted.
 ///
 /// `base` is the rest of the task, under the design that the runs had. If it is one plain step, turns make it a loop.
@@ -101,7 +109,11 @@ pub(super) fn fit_with_ranges(
     measured: &Observations,
     has_typical_spread: bool,
 ) -> Fit {
-    let mut fit = fit_without_ranges(start, given, measured, has_typical_spread);
+    let mut start = start.clone();
+    if measured.target.informative_second().is_some() && !given.contains(&&fields::TASK_STICKY) {
+        leave_repeats_to_spread(&mut start);
+    }
+    let mut fit = fit_without_ranges(&start, given, measured, has_typical_spread);
     if fit.reached {
         ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
         fit.findings.extend(state_spread_range(&mut fit.scenario, measured));

@@ -1,5 +1,7 @@
 //! The runs that end with no answer: a loop that runs out of turns, and errors.
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 use super::Observations;
 use super::accuracy::with_accuracy;
 use super::findings::FitFinding;
@@ -9,6 +11,9 @@ use crate::base::roots::find_root;
 use crate::engine::evaluate;
 use crate::measure::runs::TurnsTaken;
 use crate::scenario::{MAX_STEPS, Probability, Scenario, Source, Step, Steps, Turns, fields};
+
+/// The most rounds of fitting a loop's limit and its errors to each other.
+const MOST_ROUNDS: usize = 12;
 
 /// The ways to stop that a fit gives a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +30,27 @@ fn are_mostly_known(measured: &Observations) -> bool {
     2 * measured.turns.trials() >= measured.trials
 }
 
+/// The same loop, with the 95th percentile at which this share of runs need more turns than its limit.
+fn with_share_beyond_limit(turns: Turns, share: f64) -> Turns {
+    let z = |share: f64| Normal::standard().inverse_cdf(share.clamp(0.0, 1.0));
+    let sigma = ((f64::from(turns.most) + 0.5) / turns.median).ln() / z(1.0 - share);
+    let p95 = round_significant(turns.median * (sigma * z(0.95)).exp(), 9);
+    if p95 > turns.median && p95 <= 1e6 { Turns { p95, ..turns } } else { turns }
+}
+
 impl Stops {
+    /// Makes the loop reach its limit as often as the trials did. An error stops some runs before they get there.
+    fn meeting_the_limit(mut self, base: &Scenario, measured: &Observations) -> Self {
+        let Some(turns) = self.turns.filter(|_| self.at_limit > 0) else { return self };
+        let failed_otherwise = 1.0 - measured.target.first.share - self.errored;
+        let share = (self.at_limit as f64 / measured.turns.trials() as f64).min(failed_otherwise);
+        for _ in 0..if self.errored > 0.0 { MOST_ROUNDS } else { 1 } {
+            let fails = if self.errored > 0.0 { self.applied_to(base).task.fails.get() } else { 0.0 };
+            self.turns = Some(with_share_beyond_limit(turns, share / (1.0 - fails).powf(turns.most.into())));
+        }
+        self
+    }
+
     /// What the results show, and then ever less of it, for where that would leave too few runs to succeed.
     pub fn candidates(base: &Scenario, measured: &Observations, sets_fails: bool) -> Vec<Self> {
         let taken = &measured.turns;
@@ -40,10 +65,11 @@ impl Stops {
         let errored_at_limit = taken.longest().filter(|_| at_limit > 0).map_or(0, |(_, last)| last.errored);
         let unlimited = turns.map(|turns| Turns { most: MAX_STEPS, ..turns });
         let mut candidates = vec![
-            Self { turns, at_limit, errored: share(measured.errored - errored_at_limit) },
+            Self { turns, at_limit, errored: share(measured.errored - errored_at_limit) }
+                .meeting_the_limit(base, measured),
             Self { turns: unlimited, at_limit: 0, errored: share(measured.errored) },
             Self { turns: None, at_limit: 0, errored: share(measured.errored) },
-            Self { turns, at_limit, errored: 0.0 },
+            Self { turns, at_limit, errored: 0.0 }.meeting_the_limit(base, measured),
             Self::default(),
         ];
         candidates.dedup();

@@ -4,7 +4,7 @@ use super::read::Loaded;
 use crate::base::number::round_significant;
 use crate::base::text::plural;
 use crate::measure::fit::report::unmeasured_costs;
-use crate::measure::fit::{Fit, Observations, fit, fit_textbook, with_measured_defaults};
+use crate::measure::fit::{Fit, Observations, fit, fit_textbook, leave_repeats_to_spread, with_measured_defaults};
 use crate::measure::observe::observed;
 use crate::measure::results::Results;
 use crate::scenario::Tag;
@@ -56,6 +56,9 @@ impl FittedLayer {
         let fitted = fitted_fields(found);
         *scenario = with_measured_defaults(scenario, &[given, &fitted].concat(), false);
         scenario.task.steps = found.scenario.task.steps.clone();
+        if found.spread_known {
+            leave_repeats_to_spread(scenario);
+        }
         scenario.observed.clone_from(&self.alone.scenario.observed);
         for field in fitted {
             scenario.copy_value(field, &found.scenario);

@@ -13,6 +13,8 @@ use crate::base::stats::{COVERAGE, central_interval, wilson};
 pub const LARGEST_K: usize = 1000;
 const LARGEST_K_WITH_INTERVAL: usize = 100;
 const DRAWS: usize = 2000;
+/// Drawing the tasks again gives too narrow an interval unless this many tasks' worth pass, and as many fail.
+const FEWEST_TO_DRAW: f64 = 10.0;
 
 /// How many trials one task had, and how many passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,7 +142,7 @@ impl Trials {
         mean(&self.estimates(TaskCount::pass_any, LARGEST_K), &self.sizes())
     }
 
-    /// Percentile intervals from drawing the tasks again, with replacement. One task gives none.
+    /// Percentile intervals from drawing the tasks again, or Wilson's where few pass or few fail. One task gives none.
     pub fn intervals(&self, seed: u64) -> Intervals {
         if self.tasks() < 2 {
             return Intervals::default();
@@ -149,9 +151,13 @@ impl Trials {
         let ends = |estimate| {
             let lists = self.estimates(estimate, LARGEST_K_WITH_INTERVAL);
             let means: Vec<_> = draws.iter().map(|times| mean(&lists, times)).collect();
-            (0..means[0].len())
-                .filter_map(|k| central_interval(&mut Vec::from_iter(means.iter().map(|mean| mean[k])), COVERAGE))
-                .collect()
+            let of_k = |(at, share): (usize, f64)| {
+                if share.min(1.0 - share) * (self.tasks() as f64) < FEWEST_TO_DRAW {
+                    return Some(self.wilson_bounds(&lists, at + 1, share));
+                }
+                central_interval(&mut Vec::from_iter(means.iter().map(|mean| mean[at])), COVERAGE)
+            };
+            mean(&lists, &self.sizes()).into_iter().enumerate().filter_map(of_k).collect()
         };
         Intervals { pass_all: ends(TaskCount::pass_all), pass_any: ends(TaskCount::pass_any) }
     }
@@ -170,16 +176,19 @@ impl Trials {
         draws.iter().filter_map(|times| mean(&lists, times).try_into().ok()).collect()
     }
 
-    /// Wilson's interval of pass^1. Repeats of a task count for less than new tasks, the more they agree.
+    /// Wilson's interval of pass^1.
     pub fn success_bounds(&self) -> [f64; 2] {
         let success = self.pass_all().first().copied().unwrap_or(0.0);
-        let (tasks, trials) = (self.tasks() as f64, self.trials() as f64);
-        let square = |(count, tasks): (&TaskCount, &u64)| {
-            (count.passed as f64 / count.trials as f64 - success).powi(2) * *tasks as f64
-        };
-        let variance = self.0.iter().map(square).sum::<f64>() / (tasks * (tasks - 1.0));
-        let worth = success * (1.0 - success) / variance;
-        wilson(success, if worth.is_nan() { tasks } else { worth.clamp(tasks, trials) })
+        self.wilson_bounds(&self.estimates(TaskCount::pass_all, 1), 1, success)
+    }
+
+    /// `share` is the mean of the `estimates` for k. Repeats of a task count for less than new tasks, the more they agree.
+    fn wilson_bounds(&self, estimates: &[Vec<f64>], k: usize, share: f64) -> [f64; 2] {
+        let tasks = self.tasks() as f64;
+        let square = |(own, tasks): (&Vec<f64>, &u64)| (own[k - 1] - share).powi(2) * *tasks as f64;
+        let variance = estimates.iter().zip(self.0.values()).map(square).sum::<f64>() / (tasks * (tasks - 1.0));
+        let worth = share * (1.0 - share) / variance;
+        wilson(share, if worth.is_nan() { tasks } else { worth.clamp(tasks, self.trials() as f64 / k as f64) })
     }
 }
 

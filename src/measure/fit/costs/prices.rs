@@ -23,6 +23,9 @@ fn regressions_by_model(runs: &[RunSteps]) -> BTreeMap<Option<Label>, PriceRegre
     regressions
 }
 
+/// What writing a token to the cache is taken to add to the input price.
+const USUAL_CACHE_PREMIUM: f64 = 0.25;
+
 /// How many tokens a run reads from the cache, with this kind of cache. No model has prices of its own yet.
 fn cached_under(scenario: &Scenario, (cache, cache_warm): (Cache, bool)) -> f64 {
     let billed = |discount: f64| {
@@ -33,9 +36,8 @@ fn cached_under(scenario: &Scenario, (cache, cache_warm): (Cache, bool)) -> f64 
     billed(0.0) - billed(1.0)
 }
 
-/// The engine's cache never misses. So this takes the smallest kind that holds what a run read from the real one, and
-/// lowers the discount by the share that it holds too much.
-fn fit_cache(scenario: &mut Scenario, cached: f64, discount: f64) {
+/// Takes the smallest kind of cache that holds what a run read from the real one, and returns what it holds.
+fn choose_cache(scenario: &mut Scenario, cached: f64) -> f64 {
     const NEARLY_ALL: f64 = 0.98;
     let kinds = [(Cache::History, false), (Cache::Prompt, false), (Cache::History, true), (Cache::Prompt, true)];
     let mut holding = kinds.map(|kind| (kind, cached_under(scenario, kind).round()));
@@ -43,7 +45,32 @@ fn fit_cache(scenario: &mut Scenario, cached: f64, discount: f64) {
     let large_enough = holding.iter().find(|(_, held)| *held >= NEARLY_ALL * cached && *held > 0.0);
     let &(kind, held) = large_enough.unwrap_or(&holding[kinds.len() - 1]);
     (scenario.prices.cache, scenario.prices.cache_warm) = kind;
+    held
+}
+
+/// The engine's cache never misses, so this lowers the discount by the share that it holds too much.
+fn fit_cache(scenario: &mut Scenario, cached: f64, discount: f64) {
+    let held = choose_cache(scenario, cached);
     scenario.prices.cache_discount = Probability::clamped(round_significant(discount * (cached / held).min(1.0), 3));
+}
+
+/// Sets the cache at which the input costs what it does with these shares of it read from a cache and written to one.
+/// The engine takes every uncached token for a write, so only what is left of the two is set: a discount or a premium.
+pub(super) fn fit_cache_to_shares(scenario: &mut Scenario, read: f64, written: f64) {
+    let Prices { cache, cache_warm, cache_discount, cache_premium, .. } = Prices::default();
+    scenario.prices = Prices { cache, cache_warm, cache_discount, cache_premium, ..scenario.prices };
+    let at_price = |input_per_million| {
+        evaluate(&Scenario { prices: Prices { input_per_million, ..scenario.prices }, ..scenario.clone() }).dollars
+    };
+    let input = at_price(1e6) - at_price(0.0);
+    let saved = input * (USUAL_CACHE_DISCOUNT * read - USUAL_CACHE_PREMIUM * written);
+    if saved > 0.0 {
+        let held = choose_cache(scenario, input * read);
+        scenario.prices.cache_discount = Probability::clamped(round_significant((saved / held).min(1.0), 4));
+    } else if saved < 0.0 {
+        let uncached = input - cached_under(scenario, (cache, cache_warm));
+        scenario.prices.cache_premium = allowed(&fields::PRICES_CACHE_PREMIUM, -saved / uncached);
+    }
 }
 
 /// The discount that the models' dollars show, weighted by their cached tokens.

@@ -2,6 +2,7 @@
 //!
 //! Dollars are accounted for as tokens, never as a flat fee, so that a lever which uses more tokens costs more.
 
+use super::prices::fit_cache_to_shares;
 use super::scaler::{CostScaler, Fields, is_in_steps};
 use crate::engine::{Figure, Figures};
 use crate::measure::fit::findings::FitFinding;
@@ -41,6 +42,9 @@ static PRICES: [&Field; 6] = [
     &fields::SAFEGUARDS_HUMAN_DOLLARS,
     &fields::WHOLE_RUN_GATE_DOLLARS,
 ];
+
+static CACHE: [&Field; 4] =
+    [&fields::PRICES_CACHE, &fields::PRICES_CACHE_WARM, &fields::PRICES_CACHE_DISCOUNT, &fields::PRICES_CACHE_PREMIUM];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
@@ -148,11 +152,23 @@ impl CostFit<'_> {
             && !gives_any(&OWN_TOKENS, self.base, self.given)
     }
 
+    /// The shares of the input that were read from a cache and written to one, unless a layer prices the cache.
+    fn cache_shares(&self) -> Option<[f64; 2]> {
+        let sum = |measure| self.measured.spent[measure].map(|spent| spent.mean * spent.trials as f64);
+        let input = sum(Measure::InputTokens).or(sum(Measure::Tokens)).filter(|input| *input > 0.0)?;
+        let shares =
+            [Measure::CachedTokens, Measure::CacheWriteTokens].map(|part| (sum(part).unwrap_or(0.0) / input).min(1.0));
+        (shares != [0.0; 2] && !gives_any(&CACHE, self.base, self.given)).then_some(shares)
+    }
+
     pub fn apply(&self, scenario: &mut Scenario) {
         // The steps' figures then read as they were measured. A layer's own figures keep the meaning that they had.
         let is_own = gives_any(&[&TASK_OUTPUT_TOKENS, &TASK_SECONDS], self.base, self.given);
         scenario.measured_usage |= scenario.measured_with.is_some() && self.measured.has_costs() && !is_own;
         fit_tokens(scenario, self.measured, self.given);
+        if let Some([read, written]) = self.cache_shares() {
+            fit_cache_to_shares(scenario, read, written);
+        }
         if let Some(wanted) = self.measured.mean(Measure::Dollars) {
             fit_dollars(CostScaler { scenario, figure: Figure::Dollars, wanted }, self.infers_tokens(), self.given);
         }
@@ -191,6 +207,8 @@ impl CostFit<'_> {
     /// Records the source of each key that was fitted, in `[task]` and in the steps that have their own.
     pub fn record_sources(&self, fitted: &mut Scenario, [dollars, tokens, seconds]: &[Cost; 3]) {
         let mut sources: Vec<_> = self.scaled_others(fitted).into_iter().map(|field| (field, INFERRED)).collect();
+        let cache = CACHE.into_iter().filter(|field| field.get(fitted) != field.get(self.base));
+        sources.extend(cache.map(|field| (field, INFERRED)));
         if tokens.is_fitted() {
             sources.extend(OWN_TOKENS.map(|field| (field, tokens.source)));
         }

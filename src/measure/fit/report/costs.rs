@@ -6,9 +6,9 @@ use super::{FitData, UNKNOWN_DESIGN};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::text::{grouped, join_list};
-use crate::measure::fit::{Cost, Fit, UnderLimit, success_under_limits};
+use crate::measure::fit::{Cost, Fit, INFERRED, UnderLimit, success_under_limits};
 use crate::measure::runs::Measure;
-use crate::scenario::Source;
+use crate::scenario::{Source, fields};
 
 /// This many limits are listed one by one, in a table and in JSON.
 const MOST_LIMITS_SHOWN: usize = 12;
@@ -43,9 +43,15 @@ pub fn unmeasured_costs(fit: &Fit) -> Option<String> {
         Some(_) => "are inferred from the dollars, at the scenario's prices",
         None => "are inferred, as only a part of them was measured",
     };
+    let cache = [&fields::PRICES_CACHE_DISCOUNT, &fields::PRICES_CACHE_PREMIUM];
+    let priced = if cache.into_iter().any(|field| fit.scenario.source(field) == INFERRED) {
+        "assume the scenario's prices, with cache reads at a tenth and writes at 1.25"
+    } else {
+        "are those of the tokens, at the scenario's prices"
+    };
     let sentences = [
         ("inferred", inferred),
-        ("priced", "are those of the tokens, at the scenario's prices"),
+        ("priced", priced),
         ("given", "are those of the layers"),
         ("default", "are still defaults, not measurements"),
     ];

@@ -6,7 +6,7 @@ mod findings;
 pub use costs::unmeasured_costs;
 use serde_json::{Value as Json, json};
 
-use super::{Fit, PassK, ScenarioFile};
+use super::{Fit, INFERRED, PassK, ScenarioFile};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable};
 use crate::base::stats::COVERAGE;
@@ -209,7 +209,7 @@ pub fn report(observed: &FitData, fit: &Fit) -> Printout {
         used.join(" and ")
     );
     if !observed.intervals.pass_all.is_empty() {
-        meaning += " Intervals come from drawing the tasks again, and are too narrow where tasks are few or all alike.";
+        meaning += " Intervals are for other tasks like these.";
     }
     let shown = &observed.pass_all[..observed.pass_all.len().min(MAX_K)];
     let report = Printout::new(json(observed, fit))
@@ -233,6 +233,9 @@ pub fn fit_file(fit: &Fit) -> String {
     }
     if fit.spread_is_loose {
         file.on_keys.push(((&fields::TASK_SPREAD).into(), "fitted, but barely known: see its range"));
+    }
+    if fit.scenario.source(&fields::TASK_STICKY) == INFERRED {
+        file.on_keys.push(((&fields::TASK_STICKY).into(), "the fitted spread holds the errors that repeat"));
     }
     if fit.turns.is_some() {
         file.on_steps.push("A loop: the median and 95th percentile of its turns, and its limit.".into());
