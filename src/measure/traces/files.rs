@@ -81,6 +81,9 @@ impl<'a> TraceReader<'a> {
         if layout.is_some() || json::starts(&file.head) {
             self.read(file, layout.unwrap_or(Layout::Spans))?;
         }
+        if rows(&self.spans) == before && layout == Some(Layout::CallTable) {
+            return Err(Error::new("this log has no calls").help("export a period that has some").within(&file.name));
+        }
         if rows(&self.spans) == before && layout.is_none() {
             return Err(Error::new("this is not a file of traces").help(WHAT_IS_READ).within(&file.name));
         }

@@ -15,7 +15,14 @@ const PIECES: &[u8] =
 const VALUES: &str = r#"null|true|0|-1|1|1e300|9223372036854775806|4294967294|""|"a0"|"b1"|"d2"|"f1"|"\u001b[2J"|"é1"|[]|{}|[[1,2]]|"AGENT"|"EVALUATOR"|"chat"|"tool"|"9999-99-99T99:99:99+99""#;
 
 fn fixture() -> impl Strategy<Value = &'static str> {
-    select(&FIXTURES[..]).prop_map(|(_, text)| text)
+    let others = [
+        include_str!("../../../tests/faults/traces/call-log.jsonl"),
+        include_str!("../../../tests/faults/traces/jaeger.json"),
+        include_str!("../../../tests/faults/traces/mlflow-scored.jsonl"),
+        include_str!("../../../tests/faults/traces/transcript.jsonl"),
+        include_str!("../../../tests/faults/traces/twins-own-traces.json"),
+    ];
+    select(FIXTURES.iter().map(|(_, text)| *text).chain(others).collect::<Vec<_>>())
 }
 
 fn with_damaged_bytes() -> impl Strategy<Value = Vec<u8>> {

@@ -146,10 +146,13 @@ impl<'a> LoggedCall<'a> {
 
     fn number(&self, column: Column) -> Result<Option<f64>> {
         let is_count = TOKENS.iter().any(|&(counted, _)| counted == column);
+        let (wanted, example) = if is_count { ("a plain count", "1200") } else { ("a number of 0 or more", "0.02") };
         let read = |cell: &Cell| {
             let number = parse_number(cell.text.trim_start_matches('$'), Some(is_count || self.has_decimal_point)).ok();
-            let number = number.filter(|&number| number >= 0.0 && (!is_count || number.fract() == 0.0));
-            number.ok_or_else(|| cell.refusal("a number of 0 or more", if is_count { "1200" } else { "0.02" }))
+            // `1.000` tokens may be one or a thousand.
+            let is_whole = |number: f64| number.fract() == 0.0 && !cell.text.ends_with(".000");
+            let number = number.filter(|&number| number >= 0.0 && (!is_count || is_whole(number)));
+            number.ok_or_else(|| cell.refusal(wanted, example))
         };
         self.cells.get(&column).map(read).transpose()
     }

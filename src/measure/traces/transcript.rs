@@ -46,6 +46,7 @@ struct ToolPart {
 /// What earlier lines said, in any file.
 #[derive(Default)]
 pub struct Transcripts {
+    /// The time of each line, and under the id of a session that of its latest line.
     line_times: HashMap<Id, i64>,
     /// The session in which each call was first met. A session that is resumed copies the calls of the old one.
     sessions: HashMap<Id, Option<Id>>,
@@ -57,8 +58,10 @@ impl Transcripts {
     }
 
     fn add(&mut self, line: Line, store: &mut SpanStore, selection: &Selection) -> Result<()> {
-        self.line_times.extend(line.id.zip(line.time));
         let session = Id::of(&line.session);
+        // A line is written when its part is complete, so a call began with the line before it.
+        let start = [line.parent, session].into_iter().flatten().find_map(|id| self.line_times.get(&id).copied());
+        self.line_times.extend([line.id, session].into_iter().filter_map(|id| id.zip(line.time)));
         let call = |id: Id, kind: SpanKind| Row {
             format: Some(TraceFormat::Transcript),
             trace: line.session.clone(),
@@ -79,8 +82,6 @@ impl Transcripts {
             if *self.sessions.entry(id).or_insert(session) != session {
                 return Ok(());
             }
-            // A line is written when its part is complete, so the call began with the line before it.
-            let start = line.parent.and_then(|parent| self.line_times.get(&parent).copied());
             add(Row {
                 start: start.filter(|_| is_new),
                 end: line.time,

@@ -147,6 +147,10 @@ fn a_log_that_names_no_run_says_so_and_a_bad_cell_is_refused() {
     assert!(notes(&traces)[0].starts_with("2 calls taken for a run each"));
     let error = read_with(format!("{header}a,SECRET,0.1,10,200\n"), &TraceOptions::default()).unwrap_err().summary();
     assert!(error.contains(":2: `created_at` is not a date") && !error.contains("SECRET"), "{error}");
+    for (rows, wanted) in [("a,,0.1,1.000,200\n", "`tokens_prompt` is not a plain count"), ("", "has no calls")] {
+        let error = read_with(format!("{header}{rows}"), &TraceOptions::default()).unwrap_err().summary();
+        assert!(error.contains(wanted), "{error}");
+    }
 }
 
 #[test]
@@ -191,6 +195,19 @@ fn a_resumed_session_does_not_count_its_calls_again() {
     assert_eq!(traces.runs.iter().map(|run| run.calls.len()).collect::<Vec<_>>(), [3, 1]);
     let times: Vec<_> = traces.runs[0].calls.iter().map(|call| (call.start, call.end)).collect();
     assert_eq!(times, [(0.0, 4.0), (4.0, 6.0), (6.0, 8.0)]);
+}
+
+#[test]
+fn equal_response_ids_are_one_call_unless_a_stand_in_repeats_its_id() {
+    let with_second = |name, tokens| {
+        let call = |path, name, times, tokens| {
+            let mut call = span(path, name, times, chat(Some(tokens)));
+            call["attributes"]["gen_ai.response.id"] = json!("r");
+            call
+        };
+        totals(&read(&[call("t//a", "chat", [0, 10], 5), call("t//b", name, [500, 600], tokens)]))[0]
+    };
+    assert_eq!([with_second("chat", 5), with_second("openai.chat", 6), with_second("chat", 6)], [1, 1, 2]);
 }
 
 #[test]
