@@ -87,7 +87,7 @@ fn simulate_writes_runs_that_fit_and_replay_read() {
     let replay = json_in(&folder, "replay runs.csv");
     assert_eq!(replay["runs"], 500);
     for key in ["success", "dollars"] {
-        assert_near(&replay["before"][key], simulated[key].as_f64().unwrap());
+        assert_near(&replay["before"][key], simulated["figures"][key]["mean"].as_f64().unwrap());
     }
     assert_eq!(run_in(&folder, "fit runs.csv", "").status, 0);
 

@@ -8,7 +8,7 @@ use super::cut::{LimitKind, Limits};
 use super::money::{MoneyShare, dollars_by_model, dollars_by_step, share_spent_on_failures};
 use super::requirement::Judged;
 use super::summary::{Summary, success_bounds, summary};
-use super::wording::{NOT_TOLD, effect, relative_change};
+use super::wording::{NOT_TOLD, change, effect, in_detail};
 use crate::analysis::wording::words;
 use crate::base::document::{Printout, TextTable, object};
 use crate::base::number::round_significant;
@@ -136,11 +136,8 @@ impl Replay {
     fn comparison(&self, printout: Printout) -> Printout {
         let (before, after) = (&self.before, &self.after);
         let mut table = TextTable::new(["", ">no limit", ">limited", ">change"]);
-        if let Some((before, after)) = before.success.zip(after.success) {
-            let change = words::signed(Figure::Success, after - before);
-            table.row(["success".into(), words::percent(before), words::percent(after), change]);
-        }
-        let amounts = [
+        let figures = [
+            ("success", Figure::Success, before.success, after.success),
             ("mean cost", Figure::Dollars, before.dollars, after.dollars),
             ("95th-percentile cost", Figure::Dollars, before.p95_dollars, after.p95_dollars),
             ("worst cost", Figure::Dollars, before.worst_dollars, after.worst_dollars),
@@ -149,10 +146,9 @@ impl Replay {
             ("95th-percentile time", Figure::Seconds, before.p95_seconds, after.p95_seconds),
             ("worst time", Figure::Seconds, before.worst_seconds, after.worst_seconds),
         ];
-        for (name, unit, before, after) in amounts {
+        for (name, unit, before, after) in figures {
             let Some((before, after)) = before.zip(after) else { continue };
-            let change = relative_change(before, after);
-            table.row([name.into(), words::figure(unit, before), words::figure(unit, after), change]);
+            table.row([name.into(), in_detail(unit, before), in_detail(unit, after), change(unit, before, after)]);
         }
         let limits = join_list(self.limits.iter().map(|(kind, limit)| kind.limit_in_words(limit)), "and");
         printout.text(format!("Setting {limits} {}.", effect(before, after))).table(table).text(self.assumptions())
@@ -169,7 +165,7 @@ impl Replay {
                 (Figure::Seconds, [seconds, p95_seconds, worst_seconds]),
             ] {
                 if amounts[0].is_some() {
-                    let cells = amounts.into_iter().flatten().map(|amount| words::figure(unit, amount));
+                    let cells = amounts.into_iter().flatten().map(|amount| in_detail(unit, amount));
                     table.row(std::iter::once(words::label(unit)).chain(cells));
                 }
             }
@@ -191,7 +187,7 @@ impl Replay {
             so expect to lose more on others.";
         match self.curves.iter().flatten().any(|point| point.is_tightest) {
             _ if self.curves.iter().all(Vec::is_empty) => {
-                printout.text("No limit can be tried, since the runs have no column `dollars`, `seconds` or `turns`.")
+                printout.text("No limit can be tried, since no run states what it spent. Add a column `dollars`, `seconds` or `turns`.")
             }
             _ if !has_curve => printout.text("The runs are alike, so a limit would cut all of them or none."),
             true => printout.text(format!("{chosen} {}", self.assumptions())),
@@ -223,9 +219,9 @@ impl Replay {
             [
                 (">cut", Some(words::percent(runs.cut))),
                 (">success", runs.success.map(words::percent)),
-                (">mean cost", runs.dollars.map(words::dollars)),
+                (">mean cost", runs.dollars.map(|dollars| in_detail(Figure::Dollars, dollars))),
                 (">a month", self.monthly_dollars(runs).map(words::dollars)),
-                (">mean time", runs.seconds.map(words::seconds)),
+                (">mean time", runs.seconds.map(|seconds| in_detail(Figure::Seconds, seconds))),
             ]
         };
         let flag = format!(">{}", kind.flag());

@@ -40,33 +40,55 @@ impl LimitKind {
     }
 }
 
-/// "−9%", for a cost or a time.
-pub fn relative_change(before: f64, after: f64) -> String {
-    match 100.0 * (before - after) / before {
-        percent @ 9.95.. => format!("−{percent:.0}%"),
-        percent @ 0.05.. => format!("−{percent:.1}%"),
-        _ => "0".into(),
+/// A success, a cost or a time, with enough digits that a small change shows.
+pub fn in_detail(unit: Figure, value: f64) -> String {
+    match unit {
+        Figure::Dollars if (0.001..0.00995).contains(&value) => format!("${value:.5}"),
+        Figure::Dollars if (0.00995..0.0995).contains(&value) => format!("${value:.4}"),
+        Figure::Dollars if (0.0995..0.9995).contains(&value) => format!("${value:.3}"),
+        Figure::Seconds if (0.005..9.995).contains(&value) => format!("{value:.2} s"),
+        Figure::Seconds if (9.995..99.95).contains(&value) => format!("{value:.1} s"),
+        _ => words::figure(unit, value),
     }
 }
 
-/// "cuts 6.4% of the runs, loses no success and saves 9.3% of the cost".
+/// How far a figure fell: "1.4" for the points between two successes as they are shown, or "9%" of a cost or a time.
+/// Nothing if that rounds to 0.
+fn fall(unit: Figure, before: f64, after: f64) -> Option<String> {
+    if unit.is_share() {
+        return words::difference(unit, ((1000.0 * before).round() - (1000.0 * after).round()) / 1000.0);
+    }
+    let percent = (100.0 * (before - after) / before).round();
+    (percent >= 1.0).then(|| format!("{percent}%"))
+}
+
+/// "−1.4", "−9%" or "0". No limit raises a figure.
+pub fn change(unit: Figure, before: f64, after: f64) -> String {
+    fall(unit, before, after).map_or("0".into(), |fall| format!("−{fall}"))
+}
+
+/// "cuts 6.4% of the runs, loses no success and saves 9% of the cost".
 pub fn effect(before: &Summary, after: &Summary) -> String {
     if after.cut == 0.0 {
         return "cuts no run".into();
     }
-    let loss = |(before, after): (f64, f64)| match words::difference(Figure::Success, before - after) {
+    let loss = |(before, after): (f64, f64)| match fall(Figure::Success, before, after) {
         Some(points) => format!("loses {points} points of success"),
         None if after < before => "loses under 0.1 points of success".into(),
         None => "loses no success".into(),
     };
-    let saving = |before: Option<f64>, after: Option<f64>, noun: &str| {
-        let share = 1.0 - after? / before.filter(|before| *before > 0.0)?;
-        Some(format!("saves {} of the {noun}", words::percent(share)))
+    let saving = |unit: Figure, before: Option<f64>, after: Option<f64>| {
+        let share = fall(unit, before.filter(|before| *before > 0.0)?, after?).unwrap_or("under 1%".into());
+        Some(format!("saves {share} of the {}", words::label(unit)))
     };
     let clauses = [
         Some(format!("cuts {} of the runs", words::percent(after.cut))),
         before.success.zip(after.success).map(loss),
-        saving(before.dollars, after.dollars, "cost").or_else(|| saving(before.seconds, after.seconds, "time")),
+        saving(Figure::Dollars, before.dollars, after.dollars).or(saving(
+            Figure::Seconds,
+            before.seconds,
+            after.seconds,
+        )),
     ];
     join_list(clauses.into_iter().flatten(), "and")
 }

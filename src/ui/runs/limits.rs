@@ -8,17 +8,18 @@ use crate::analysis::wording::words;
 use crate::base::text::plural;
 use crate::engine::Figure;
 use crate::engine::simulation::Ending;
-use crate::measure::replay::wording::{NOT_TOLD, effect, relative_change};
+use crate::measure::replay::wording::{NOT_TOLD, change, effect, in_detail};
 use crate::measure::replay::{Bin, LimitKind, RunHistogram, Summary};
 use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_left, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::Shown;
 use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label};
+use crate::ui::widgets::theme::Theme;
 
 /// A heading, the runs with and without the limit, the change, and a border.
 const TABLE_ROWS: u16 = 6;
-const NAME_COLUMNS: u16 = 11;
-const FIGURE_COLUMNS: u16 = 11;
+const NAME_COLUMNS: u16 = 10;
+const FIGURE_COLUMNS: u16 = 12;
 
 /// The histogram on show, with the limit that was chosen.
 #[derive(Clone, Copy)]
@@ -42,6 +43,11 @@ impl Picture<'_> {
     /// The column at which a bin starts, in an area this wide.
     fn column(&self, place: usize, columns: u16) -> u16 {
         (place * usize::from(columns.saturating_sub(1)) / self.histogram.bins.len()) as u16
+    }
+
+    /// The column of the limit.
+    fn rule(&self, columns: u16) -> u16 {
+        self.column(self.place + 1, columns)
     }
 }
 
@@ -77,7 +83,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     if limit.is_infinite() {
         return "No limit is set. Press ← to set one.".into();
     }
-    format!("Setting {} {}. {NOT_TOLD}", kind.limit_in_words(*limit), effect(histogram.unlimited(), limited))
+    format!("This limit {}. {NOT_TOLD}", effect(histogram.unlimited(), limited))
 }
 
 /// The runs that ended in one way.
@@ -85,73 +91,91 @@ struct Group {
     name: &'static str,
     name_if_cut: &'static str,
     style: Style,
+    /// In each bin.
     counts: Vec<u64>,
 }
 
-/// One histogram for each way of ending, on one scale, with the limit through them all.
-fn histograms(canvas: &mut Canvas, area: Rect, picture: Picture) {
-    let theme = canvas.theme;
-    let group = |name, name_if_cut, style, count: fn(&Bin) -> u64| Group {
-        name,
-        name_if_cut,
-        style,
-        counts: picture.histogram.bins.iter().map(count).collect(),
-    };
-    let groups = [
-        group("right", "right, but cut", theme.verdict(true), |bin| bin.passed),
-        group("failed", "failed, and cut", theme.verdict(false), |bin| bin.failed),
-        group("not scored", "cut", theme.dim(), |bin| bin.unjudged),
-    ];
-    let tallest = |group: &Group| group.counts.iter().copied().max().unwrap_or(0);
-    let groups: Vec<_> = groups.into_iter().filter(|group| tallest(group) > 0).collect();
-
-    let (mut rest, axis_row) = split_bottom(area, 1);
-    let rule = picture.column(picture.place + 1, area.width);
-    // Each group has a row for its name, and at least one for its bars.
-    let spare_rows = u64::from(rest.height.saturating_sub(2 * groups.len() as u16));
-    let stacked: u64 = groups.iter().map(tallest).sum();
-    let rows_of = |group: &Group| 1 + spare_rows * tallest(group) / stacked;
-    let eighths_per_run =
-        groups.iter().map(|group| (8 * rows_of(group)) as f64 / tallest(group) as f64).fold(f64::MAX, f64::min);
-    let unused = u64::from(rest.height).saturating_sub(groups.iter().map(|group| 1 + rows_of(group)).sum());
-    rest = split_top(rest, unused as u16).1;
-    for row in 0..area.height.saturating_sub(1) {
-        canvas.line(area, row).at(rule).put("┃", theme.accent());
+impl Group {
+    /// Those that have any runs.
+    fn all(histogram: &RunHistogram, theme: Theme) -> Vec<Self> {
+        let group = |name, name_if_cut, style, count: fn(&Bin) -> u64| {
+            let counts = histogram.bins.iter().map(count).collect();
+            Self { name, name_if_cut, style, counts }
+        };
+        let groups = [
+            group("right", "right, but cut", theme.verdict(true), |bin| bin.passed),
+            group("failed", "failed, and cut", theme.verdict(false), |bin| bin.failed),
+            group("not scored", "cut", theme.dim(), |bin| bin.unjudged),
+        ];
+        groups.into_iter().filter(|group| group.tallest() > 0).collect()
     }
-    for group in &groups {
-        let (own, below) = split_top(rest, 1 + rows_of(group) as u16);
-        let (heading, bars) = split_top(own, 1);
-        rest = below;
-        for (place, count) in group.counts.iter().enumerate() {
+
+    fn tallest(&self) -> u64 {
+        self.counts.iter().copied().max().unwrap_or(0)
+    }
+
+    /// A heading, with the group's share of the runs on each side of the limit, and the bars under it.
+    fn draw(&self, canvas: &mut Canvas, area: Rect, picture: Picture, eighths_per_run: f64) {
+        let theme = canvas.theme;
+        let cut_style = theme.outcome(Ending::Stopped).0;
+        let (heading, bars) = split_top(area, 1);
+        for (place, count) in self.counts.iter().enumerate() {
             let is_cut = place > picture.place;
+            // The limit has a column of its own.
             let [start, end] = [place, place + 1].map(|place| picture.column(place, area.width) + u16::from(is_cut));
-            let style = if is_cut { theme.outcome(Ending::Stopped).0 } else { group.style };
-            canvas.vertical_bar(bars, start, end - start, (*count as f64 * eighths_per_run).ceil() as usize, style);
+            let eighths = (*count as f64 * eighths_per_run).ceil() as usize;
+            canvas.vertical_bar(bars, start, end - start, eighths, if is_cut { cut_style } else { self.style });
         }
+        canvas.line(heading, 0).repeat("╌", area.width, theme.faint());
+        for row in 0..area.height {
+            canvas.line(area, row).at(picture.rule(area.width)).put("┃", theme.accent());
+        }
+        let (whole, cut) = self.counts.split_at(picture.place + 1);
+        let share = |counts: &[u64]| words::percent(counts.iter().sum::<u64>() as f64 / picture.histogram.runs as f64);
         let mut writer = canvas.line(heading, 0);
-        let cut: u64 = group.counts[picture.place + 1..].iter().sum();
-        let share = |count: u64| words::percent(count as f64 / picture.histogram.runs as f64);
-        if cut > 0 {
-            writer.right(&format!(" {} {}", share(cut), group.name_if_cut), theme.outcome(Ending::Stopped).0);
+        if cut.iter().any(|count| *count > 0) {
+            writer.right(&format!(" {} {}", share(cut), self.name_if_cut), cut_style.bold());
         }
-        writer.put(&format!("{} {} ", share(group.counts.iter().sum::<u64>() - cut), group.name), group.style.bold());
+        writer.put(&format!("{} {} ", share(whole), self.name), self.style.bold());
+    }
+}
+
+/// One histogram for each way of ending, on one scale.
+fn histograms(canvas: &mut Canvas, area: Rect, picture: Picture) {
+    let groups = Group::all(picture.histogram, canvas.theme);
+    let (mut rest, axis_row) = split_bottom(area, 1);
+    // Each group has a heading and a row of bars. The other rows are shared by height, and the first takes those left.
+    let spare_rows = rest.height.saturating_sub(2 * groups.len() as u16);
+    let stacked: u64 = groups.iter().map(Group::tallest).sum();
+    let mut rows: Vec<u16> =
+        groups.iter().map(|group| (u64::from(spare_rows) * group.tallest() / stacked) as u16).collect();
+    let left_over = spare_rows - rows.iter().sum::<u16>();
+    if let Some(first) = rows.first_mut() {
+        *first += left_over;
+    }
+    let scales = groups.iter().zip(&rows).map(|(group, rows)| f64::from(8 * (rows + 1)) / group.tallest() as f64);
+    let eighths_per_run = scales.fold(f64::MAX, f64::min);
+    for (group, rows) in groups.iter().zip(rows) {
+        let (own, below) = split_top(rest, 2 + rows);
+        group.draw(canvas, own, picture, eighths_per_run);
+        rest = below;
     }
     for place in 0..picture.histogram.bins.len() {
         let [start, end] = [place, place + 1].map(|place| picture.column(place, area.width));
         canvas.target(Rect { x: area.x + start, width: end - start, ..area }, go_to(place));
     }
-    axis(canvas, axis_row, picture, rule);
+    axis(canvas, axis_row, picture);
 }
 
 /// The amount at every fifth bin, and the limit under its rule.
-fn axis(canvas: &mut Canvas, area: Rect, picture: Picture, rule: u16) {
+fn axis(canvas: &mut Canvas, area: Rect, picture: Picture) {
     let theme = canvas.theme;
     let centred = |label: &str, column: u16| {
         let start = column.saturating_sub(width(label) / 2).min(area.width.saturating_sub(width(label)));
         start..start + width(label)
     };
     let label = format!("◂ {} ▸", picture.limit_in_words());
-    let taken = centred(&label, rule);
+    let taken = centred(&label, picture.rule(area.width));
     canvas.line(area, 0).at(taken.start).put(&label, theme.selected());
 
     let ends = picture.histogram.bins.iter().map(|bin| bin.limit).filter(|limit| limit.is_finite());
@@ -207,12 +231,12 @@ fn table(canvas: &mut Canvas, area: Rect, picture: Picture) {
     let known = figures.into_iter().filter_map(|(name, unit, before, after)| Some((name, unit, before?, after?)));
     let starts = (NAME_COLUMNS..=inner.width.saturating_sub(FIGURE_COLUMNS)).step_by(FIGURE_COLUMNS.into());
     for (start, (name, unit, before, after)) in starts.zip(known) {
-        let change = if unit.is_share() { words::signed(unit, after - before) } else { relative_change(before, after) };
+        let change = change(unit, before, after);
         let change_style = if change == "0" { theme.dim() } else { theme.verdict(!unit.is_share()) };
         let cells = [
             (name.into(), theme.dim()),
-            (words::figure(unit, before), theme.plain()),
-            (words::figure(unit, after), theme.strong()),
+            (in_detail(unit, before), theme.plain()),
+            (in_detail(unit, after), theme.strong()),
             (change, change_style),
         ];
         for (row, (text, style)) in (0..).zip(cells) {

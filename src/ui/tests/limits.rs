@@ -23,9 +23,9 @@ fn the_arrows_move_a_limit_over_the_recorded_runs() {
     let (mut app, _folder) = on_results();
     app.keys("4 ←*3");
     insta::assert_snapshot!("runs_recorded", format!("{}\n{}", app.screen(80, 24), app.screen(120, 36)));
-    app.keys("→*60").shows(&["No limit is set"]).keys("←*60").shows(&["a cap of $0.05 cuts 100% of the runs"]);
-    app.keys("↓").shows(&["200 recorded runs, by time", "a deadline of"]);
-    app.keys("↓").shows(&["by cost", "a cap of $0.05"]);
+    app.keys("→*60").shows(&["No limit is set"]).keys("←*60").shows(&["◂ $0.05 ▸", "cuts 100% of the runs"]);
+    app.keys("↓").shows(&["200 recorded runs, by time", " s ▸"]);
+    app.keys("↓").shows(&["by cost", "◂ $0.05 ▸"]);
     for (columns, rows) in [(60, 16), (61, 21), (250, 70)] {
         assert!(app.screen(columns, rows).contains("$0.05"));
     }
