@@ -1,21 +1,23 @@
-use std::path::Path;
 use std::sync::Arc;
 
 use super::board;
-use super::common::{Destination, FormatFlag, ReadingFlags, Status, Suggestions, warn, while_reading};
+use super::common::{
+    Destination, FormatFlag, ReadingFlags, Rereadable, ScoreFlags, Status, Suggestions, print_note, warn, while_reading,
+};
 use super::fit::{design, strategy_names};
 use super::look::Look;
+use crate::base::document::Printout;
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
-use crate::measure::ab::report::{report, with_scenario};
+use crate::measure::ab::report::{notes, report, report_on_gates, sentences, with_scenario};
 use crate::measure::ab::{
-    AbTest, PairScenario, Split, TwoSides, USUAL_SEED, findings_on_data, findings_on_scenario, scenario_text,
-    starting_point,
+    AbTest, GateResult, Metric, PairScenario, RegressionGate, Split, TwoSides, USUAL_SEED, check_shared_results,
+    findings_on_costs, findings_on_reading, findings_on_scenario, needs_second_run, scenario_text, starting_point,
 };
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::{NamedLayer, Recipe};
+use crate::measure::recorded::RunOptions;
 use crate::scenario::{MAX_STEPS, Scenario, Steps};
-use crate::terminal::files::read::{Disk, Piped};
 
 /// Compare two runs of one evaluation, task by task
 #[derive(clap::Args)]
@@ -23,20 +25,35 @@ use crate::terminal::files::read::{Disk, Piped};
   agentboard ab before.csv after.csv
   agentboard ab both.csv --split model=mini,full --out two-models.toml
   agentboard ab before.csv after.csv --lever strategy.inference=thinking --out measured.toml
+  agentboard ab before.csv after.csv --fail-if-worse success,dollars --margin success=3,dollars=10
+  agentboard ab before.jsonl after.jsonl --score correct
 
 A is the baseline: the difference, the wins and the losses are B's. Tasks are paired by name.
+Traces that name no task are compared unpaired.
 Without --lever, the file of --out holds both runs as models, ready to try a cascade.
-The exit status is 0 whichever run is better.")]
+The exit status is 1 if a gate of --fail-if-worse fails, and otherwise 0 whichever run is better.")]
 pub struct AbArgs {
-    /// The baseline's results, in any format that fit reads; - is standard input
+    /// The baseline's results or traces, in any format that fit or import reads; - is standard input
     #[arg(value_name = "A", value_hint = clap::ValueHint::AnyPath)]
     a: String,
-    /// The results to set against it
-    #[arg(value_name = "B", required_unless_present = "split", value_hint = clap::ValueHint::AnyPath)]
+    /// The results or traces to set against it
+    #[arg(value_name = "B", value_hint = clap::ValueHint::AnyPath)]
     b: Option<String>,
     /// Take both runs from one file, by their values in this column
     #[arg(long, value_name = "COLUMN=A,B", value_parser = Split::parse, conflicts_with = "b")]
     split: Option<Split>,
+    /// A column that groups the tasks, such as the passage that questions share; whole groups are tested
+    #[arg(long, value_name = "COLUMN")]
+    cluster: Option<String>,
+    /// Compare the means of a graded score, in place of how often it passes
+    #[arg(long)]
+    mean: bool,
+    /// Exit with status 1 where B is worse beyond noise: success, dollars or seconds
+    #[arg(long, value_name = "FIGURE", value_delimiter = ',', conflicts_with = "board")]
+    fail_if_worse: Vec<String>,
+    /// Fail unless the interval shows that B is within this: points of success, or a percentage of dollars or seconds
+    #[arg(long, value_name = "FIGURE=X", value_delimiter = ',', requires = "fail_if_worse")]
+    margin: Vec<String>,
     /// The one setting in which B differs from A; the result becomes its factor and range
     #[arg(long, value_name = "KEY=VALUE")]
     lever: Option<String>,
@@ -67,19 +84,48 @@ pub struct AbArgs {
     output: FormatFlag,
     #[command(flatten)]
     reading: ReadingFlags,
+    #[command(flatten)]
+    scores: ScoreFlags,
+    /// The verdicts on B's traces, where --results holds only A's
+    #[arg(long, value_name = "FILE", requires = "file_of_verdicts", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(help_heading = "Reading traces")]
+    results_b: Option<String>,
 }
 
 impl AbArgs {
     fn read(&self) -> Result<TwoSides> {
-        let options = self.reading.options();
-        let path = Path::new(&self.a);
-        match (&self.split, self.b.as_deref().unwrap_or_default()) {
-            (Some(split), _) if path.is_file() || path.is_dir() => TwoSides::of_split(&self.a, split, &options, &Disk),
-            (Some(split), _) => TwoSides::of_split(&self.a, split, &options, &Piped::read(path)?),
-            (None, "-") if self.a == "-" => Err(Error::new("standard input can be only one of the two runs")
-                .help("if it holds both, write ab - --split COLUMN=A,B")),
-            (None, b) => TwoSides::of_files([&self.a, b], &options, &Disk),
+        if self.a == "-" && self.b.as_deref() == Some("-") {
+            return Err(Error::new("standard input can be only one of the two runs")
+                .help("if it holds both, write ab - --split COLUMN=A,B"));
         }
+        let mut options = self.scores.options(&self.reading);
+        options.reading.cluster = self.cluster.clone();
+        let names = std::iter::once(&self.a).chain(&self.b).chain(&options.results).chain(&self.results_b);
+        let store = Rereadable::new(names)?;
+        let of_b = RunOptions { results: self.results_b.clone().or(options.results.clone()), ..options.clone() };
+        let options = [options, of_b];
+        let runs = match (&self.split, &self.b) {
+            (Some(split), _) => TwoSides::of_split(&self.a, split, &options, &store)?,
+            (None, Some(b)) => TwoSides::of_files([&self.a, b], &options, &store)?,
+            (None, None) => return Err(needs_second_run(&self.a, &options[0], &store)),
+        };
+        if self.results_b.is_none() {
+            check_shared_results(&self.a, &options[0], &store)?;
+        }
+        if self.mean {
+            runs.check_scores_are_kept().map_err(|error| error.within("--mean"))?;
+        }
+        Ok(runs)
+    }
+
+    /// Prints the report, and says on standard error which gates failed.
+    fn finish(&self, printout: &Printout, gates: &[GateResult], notes: Vec<String>) -> Result<Status> {
+        if self.output.is_data() {
+            notes.into_iter().for_each(warn);
+        }
+        self.output.print(printout)?;
+        gates.iter().filter(|gate| !gate.is_passed()).map(sentences::gate).for_each(print_note);
+        Ok(Status::done_if(gates.iter().all(GateResult::is_passed)))
     }
 
     /// The task and A's design, before the fit.
@@ -109,11 +155,25 @@ impl AbArgs {
     pub fn run(self, look: &Look) -> Result<Status> {
         self.destination.check_for(FileKind::Scenario)?;
         let base = self.base()?;
+        let gates = RegressionGate::parse_all(&self.fail_if_worse, &self.margin)?;
         let runs = while_reading(|| self.read())?;
-        let test = runs.test(self.seed)?;
-        let mut findings = findings_on_data(&test, &runs);
-        let mut printout = report(&test, &findings);
-        if self.board || self.lever.is_some() || self.destination.out.is_some() {
+        let pairing = runs.pairing()?;
+        let compares_scores = self.mean || (runs.is_graded() && self.reading.options().threshold.is_none());
+        let of_success: &[Metric] = match (self.mean, compares_scores) {
+            (true, _) => &[Metric::Score],
+            (false, true) => &[Metric::Score, Metric::Success],
+            (false, false) => &[Metric::Success],
+        };
+        let gates = RegressionGate::judge_all(&gates, &pairing, of_success, self.seed)?;
+        let mut findings = findings_on_reading(&pairing, &runs, compares_scores);
+        let needs_scenario = self.board || self.lever.is_some() || self.destination.out.is_some();
+        if !runs.has_verdicts() && !gates.is_empty() && !needs_scenario {
+            return self.finish(&report_on_gates(&gates, &findings), &gates, notes(&findings));
+        }
+        let test = AbTest::of(&pairing, compares_scores, self.seed)?;
+        findings.extend(findings_on_costs(&test));
+        let mut printout = report(&test, self.mean, &gates, &findings);
+        if needs_scenario {
             let pair = PairScenario::of(&test, base, self.lever.as_deref())?;
             if self.board
                 && let Some(status) = self.open_board(&test, &pair, look)?
@@ -127,10 +187,7 @@ impl AbArgs {
             printout = with_scenario(printout, &test, &pair, file.as_deref());
             findings.extend(findings_on_scenario(&test, &pair));
         }
-        if self.output.is_data() {
-            findings.iter().map(ToString::to_string).for_each(warn);
-        }
-        self.output.print(&printout)
+        self.finish(&printout, &gates, notes(&findings))
     }
 }
 

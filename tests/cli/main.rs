@@ -8,6 +8,7 @@
 )]
 
 mod ab;
+mod ab_gates;
 mod advice;
 mod bad_input;
 mod commands;

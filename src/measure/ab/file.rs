@@ -1,8 +1,9 @@
 //! The comments of the file that holds the scenario of A and B.
 
 use super::findings::findings_on_errors;
+use super::report::sentences::extent;
 use super::{AbTest, PairScenario, SideSummary, Verdict};
-use crate::base::text::{plural, quote};
+use crate::base::text::quote;
 use crate::measure::fit::ScenarioFile;
 use crate::scenario::fields::TASK_SPREAD;
 use crate::scenario::{Key, Section};
@@ -23,17 +24,20 @@ pub fn scenario_text(test: &AbTest, pair: &PairScenario, name: &str) -> String {
 
 fn introduction(test: &AbTest, pair: &PairScenario, name: &str) -> Vec<String> {
     let passed = |run: &SideSummary| format!("{}, passed {:.1}%", run.name, 100.0 * run.success);
-    let [low, high] = test.interval.map(|end| 100.0 * end);
-    let doubt = if test.verdict() == Verdict::TooClose { ", which is too close to call" } else { "" };
+    let [low, high] = test.success.interval.map(|end| 100.0 * end);
+    let doubt = if test.success.verdict() == Verdict::TooClose { ", which is too close to call" } else { "" };
     let [except_of_a, except_of_b] = pair.exceptions();
     let mut lines = vec![
         format!(
             "Fitted by agentboard ab to {}. A, {}. B, {}.",
-            plural(test.tasks, "task"),
+            extent(&test.success),
             passed(&test.a),
             passed(&test.b)
         ),
-        format!("B less A is {:+.1} points (95% interval {low:+.1} to {high:+.1}){doubt}.", 100.0 * test.difference),
+        format!(
+            "B less A is {:+.1} points (95% interval {low:+.1} to {high:+.1}){doubt}.",
+            100.0 * test.success.difference
+        ),
         format!("As it stands, this file is A{except_of_a}. This is B{except_of_b}:"),
         format!("  {}", eval_command(name, &[pair.lever.assignment()])),
     ];

@@ -1,8 +1,9 @@
 //! What the user should know about a comparison, and about the scenario that was fitted to it. The report words it.
 
 use super::matching::Miss;
-use super::{AbTest, PairScenario, SideSummary, TaskList, TwoSides, Verdict};
-use crate::measure::results::ResultsFinding;
+use super::pairing::Pairing;
+use super::{AbTest, PairScenario, Sampling, SideSummary, TaskList, TwoSides, Verdict};
+use crate::measure::results::{ResultsFinding, TrialOddity};
 use crate::measure::runs::Measure;
 
 /// The overlap is given back if it is this near.
@@ -11,6 +12,14 @@ const NEAR: f64 = 0.005;
 /// `side` is "A", "B" or "A and B".
 #[derive(Clone, Debug)]
 pub enum AbFinding {
+    /// A side names no task, so the runs are compared unpaired.
+    NoTasks,
+    /// A column that plainly groups the tasks.
+    GroupingColumn(String),
+    RunsWithoutTask {
+        side: &'static str,
+        runs: u64,
+    },
     Unpaired {
         side: &'static str,
         tasks: TaskList,
@@ -18,6 +27,10 @@ pub enum AbFinding {
     Results {
         side: &'static str,
         finding: ResultsFinding,
+    },
+    Traces {
+        side: &'static str,
+        note: String,
     },
     PartlyKnownCost {
         side: &'static str,
@@ -28,8 +41,9 @@ pub enum AbFinding {
 
     // Of the scenario.
     TooClose,
-    /// A passed every trial, or none.
-    ExtremeBaseline {
+    /// A side passed every trial, or none.
+    ExtremeSuccess {
+        side: &'static str,
         success: f64,
     },
     Missed {
@@ -53,20 +67,50 @@ fn sides(test: &AbTest) -> [(&'static str, &SideSummary); 2] {
     [("A", &test.a), ("B", &test.b)]
 }
 
-/// Which tasks were left out, how the files were read, and which costs only some trials give.
-pub fn findings_on_data(test: &AbTest, data: &TwoSides) -> Vec<AbFinding> {
+/// Each item with the sides that have it.
+fn by_side<T: PartialEq>([of_a, of_b]: [&[T]; 2]) -> impl Iterator<Item = (&'static str, &T)> {
+    let first = of_a.iter().map(move |item| (if of_b.contains(item) { "A and B" } else { "A" }, item));
+    first.chain(of_b.iter().filter(move |item| !of_a.contains(item)).map(|item| ("B", item)))
+}
+
+/// How the runs were paired, which were left out, and how the files were read.
+pub fn findings_on_reading(pairing: &Pairing, data: &TwoSides, compares_scores: bool) -> Vec<AbFinding> {
     let mut findings = Vec::new();
-    for (side, summary) in sides(test).into_iter().filter(|(_, summary)| summary.unpaired.count > 0) {
-        findings.push(AbFinding::Unpaired { side, tasks: summary.unpaired.clone() });
+    let grouping_columns = data.runs.iter().flat_map(|runs| &runs.grouping_columns);
+    match pairing.sampling {
+        Sampling::Unpaired => findings.push(AbFinding::NoTasks),
+        Sampling::Tasks => findings.extend(grouping_columns.clone().next().cloned().map(AbFinding::GroupingColumn)),
+        Sampling::Clusters => {}
     }
-    let [of_a, of_b] = data.findings();
-    for finding in of_a {
-        let side = if of_b.contains(finding) { "A and B" } else { "A" };
+    for (side, own) in ["A", "B"].into_iter().zip(&pairing.sides) {
+        if own.unpaired.count > 0 {
+            findings.push(AbFinding::Unpaired { side, tasks: own.unpaired.clone() });
+        }
+        if !own.without_task.is_empty() {
+            findings.push(AbFinding::RunsWithoutTask { side, runs: own.without_task.len() as u64 });
+        }
+    }
+    let is_said_otherwise = |finding: &ResultsFinding| match finding {
+        ResultsFinding::PossibleTaskColumn { column, .. } => {
+            pairing.sampling == Sampling::Clusters || grouping_columns.clone().any(|own| own == column)
+        }
+        ResultsFinding::Oddity { oddity: TrialOddity::PartialScore | TrialOddity::ScoreAboveOne, .. } => {
+            compares_scores
+        }
+        _ => false,
+    };
+    let of_results = by_side(data.runs.each_ref().map(|runs| &runs.findings[..]));
+    for (side, finding) in of_results.filter(|(_, finding)| !is_said_otherwise(finding)) {
         findings.push(AbFinding::Results { side, finding: finding.clone() });
     }
-    for finding in of_b.iter().filter(|finding| !of_a.contains(finding)) {
-        findings.push(AbFinding::Results { side: "B", finding: finding.clone() });
-    }
+    let of_traces = by_side(data.runs.each_ref().map(|runs| &runs.notes[..]));
+    findings.extend(of_traces.map(|(side, note)| AbFinding::Traces { side, note: note.clone() }));
+    findings
+}
+
+/// Which costs only some trials give.
+pub fn findings_on_costs(test: &AbTest) -> Vec<AbFinding> {
+    let mut findings = Vec::new();
     for (side, summary) in sides(test) {
         for measure in [Measure::Dollars, Measure::Tokens, Measure::Seconds] {
             let (known, trials) = (summary.spending[measure].count, summary.trials.trials());
@@ -91,11 +135,11 @@ pub fn findings_on_errors(test: &AbTest) -> impl Iterator<Item = AbFinding> {
 /// Where the scenario is no measurement, or does not give back what was observed.
 pub fn findings_on_scenario(test: &AbTest, pair: &PairScenario) -> Vec<AbFinding> {
     let mut findings = Vec::new();
-    if test.verdict() == Verdict::TooClose {
+    if test.success.verdict() == Verdict::TooClose {
         findings.push(AbFinding::TooClose);
     }
-    if !test.a.has_both_outcomes() {
-        findings.push(AbFinding::ExtremeBaseline { success: test.a.success });
+    for (side, summary) in sides(test).into_iter().filter(|(_, summary)| !summary.has_both_outcomes()) {
+        findings.push(AbFinding::ExtremeSuccess { side, success: summary.success });
     }
     for (side, misses) in ["A", "B"].into_iter().zip(&pair.misses) {
         findings.extend(misses.iter().map(|&miss| AbFinding::Missed { side, miss }));
@@ -106,8 +150,8 @@ pub fn findings_on_scenario(test: &AbTest, pair: &PairScenario) -> Vec<AbFinding
     if !unknown.is_empty() {
         findings.push(AbFinding::CostsAssumed(unknown));
     }
-    if let Some(overlap) = pair.overlap {
-        let (observed, modelled) = (1.0 - test.overlap.neither, overlap.either_passes);
+    if let Some((overlap, fit)) = test.overlap.zip(pair.overlap) {
+        let (observed, modelled) = (1.0 - overlap.neither, fit.either_passes);
         if (modelled - observed).abs() > NEAR {
             findings.push(AbFinding::OverlapMissed { observed, modelled });
         }

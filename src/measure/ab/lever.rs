@@ -1,7 +1,7 @@
 //! B as A with one lever moved: the result becomes that lever's factors, in place of assumed ones.
 
-use super::matching::{factor_for, factor_range, match_cost, misses};
-use super::pairing::AbTest;
+use super::matching::{factor_for, factor_range, match_cost, misses, reachable_success};
+use super::summary::AbTest;
 use crate::base::{Error, Result};
 use crate::engine::{Figure, evaluate};
 use crate::scenario::fields::*;
@@ -93,14 +93,14 @@ impl MeasuredLever {
 
     /// A's scenario, with the error factor at which moving the lever gives B's success.
     pub(super) fn with_error_factor(&self, a: &Scenario, test: &AbTest) -> Result<Scenario> {
-        let factor = factor_for(self.error_factor, &self.as_b(a)?, test.b.success);
+        let factor = factor_for(self.error_factor, &self.as_b(a)?, reachable_success(&test.b));
         self.error_factor.with(a, Value::Real(factor))
     }
 
     /// The same with the factor's range, and with the cost factors that give B's dollars and seconds.
     pub fn measure(&self, a: &Scenario, test: &AbTest) -> Result<Scenario> {
         let mut b = self.as_b(&self.with_error_factor(a, test)?)?;
-        let range = factor_range(self.error_factor, &b, test, evaluate(a).success);
+        let range = factor_range(self.error_factor, &b, &test.success, evaluate(a).success);
         b.state_bounds(self.error_factor, Some(range));
         b.record_source(self.error_factor, Source::Measured);
         // A cost that is known of one run only says nothing of the ratio.

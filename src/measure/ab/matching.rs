@@ -1,6 +1,6 @@
 //! Sets one key of a scenario so that the engine gives back an observed figure.
 
-use super::pairing::{AbTest, SideSummary};
+use super::{Comparison, SideSummary};
 use crate::base::Result;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
@@ -51,11 +51,17 @@ pub fn match_cost(key: Key, scenario: &mut Scenario, cost: Figure, observed: Opt
     Ok(())
 }
 
-/// The range of an error factor that the difference's interval gives. It holds "no effect" if that holds 0.
-pub fn factor_range(key: Key, as_b: &Scenario, test: &AbTest, success_of_a: f64) -> [f64; 2] {
-    let [low, high] = test.interval.map(|difference| factor_for(key, as_b, success_of_a + difference));
-    let factor = key.get(as_b).number().unwrap_or(1.0);
-    [round_significant(high, 4).min(factor), round_significant(low, 4).max(factor)]
+/// The range of an error factor that the difference's interval gives, whichever side chance misled about. It holds
+/// "no effect" if that holds 0. `success_of_a` is what the scenario gives for A.
+pub fn factor_range(key: Key, as_b: &Scenario, passes: &Comparison, success_of_a: f64) -> [f64; 2] {
+    let factor_at = |success: f64| factor_for(key, as_b, success);
+    let no_effect = factor_at(success_of_a);
+    let fitted = key.get(as_b).number().unwrap_or(1.0);
+    let [least, most] = key.field.kind.range().map_or([fitted; 2], |range| [range.min, range.max]);
+    // Factors multiply, so the one that turns A's rate into B's is the ratio of those that give each.
+    let ends = passes.rates_at_ends().map(|[a, b]| no_effect * factor_at(b) / factor_at(a));
+    let ends = ends.map(|end| round_significant(end, 4).clamp(least, most));
+    ends.fold([fitted; 2], |[low, high], end| [low.min(end), high.max(end)])
 }
 
 /// A figure that was observed and that the scenario does not give back.
@@ -82,13 +88,16 @@ pub fn misses(scenario: &Scenario, run: &SideSummary) -> Vec<Miss> {
     observed.into_iter().filter_map(miss).collect()
 }
 
-/// A's success, as a target. No factor moves a success of 0 or 1, so those are taken to be half a trial short of it.
-pub fn success_to_fit(run: &SideSummary) -> FitTarget {
+/// A side's success, for a fit. No factor gives or moves one of 0 or 1, so those are taken half a trial short of it.
+pub fn reachable_success(run: &SideSummary) -> f64 {
     let half_a_trial = 0.5 / (run.trials.trials() + 1) as f64;
-    let success = match run.success {
+    match run.success {
         ..=0.0 => half_a_trial,
         1.0.. => 1.0 - half_a_trial,
         success => success,
-    };
-    FitTarget::published(&[PassK::once(success)])
+    }
+}
+
+pub fn success_to_fit(run: &SideSummary) -> FitTarget {
+    FitTarget::published(&[PassK::once(reachable_success(run))])
 }

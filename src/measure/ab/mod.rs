@@ -1,8 +1,9 @@
 //! Two sets of results of one evaluation, compared task by task. A is the baseline: differences, wins and losses are B's.
 
+mod comparison;
 mod file;
 mod findings;
-mod gaps;
+mod gate;
 mod interval;
 pub mod layer;
 mod lever;
@@ -10,19 +11,25 @@ mod matching;
 mod models;
 mod pairing;
 pub mod report;
+mod sample;
 mod scenario;
 mod sides;
 mod significance;
+mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use comparison::{Comparison, Metric, Verdict};
 pub use file::scenario_text;
-pub use findings::{findings_on_data, findings_on_scenario};
+pub use findings::{findings_on_costs, findings_on_reading, findings_on_scenario};
+pub use gate::{GateResult, RegressionGate};
 pub use interval::POWER;
-pub use pairing::{AbTest, SideSummary, TaskList, Verdict};
+pub use pairing::TaskList;
+pub use sample::Sampling;
 pub use scenario::{PairScenario, starting_point};
-pub use sides::{Split, TwoSides};
+pub use sides::{Split, TwoSides, check_shared_results, needs_second_run};
 pub use significance::Method;
+pub use summary::{AbTest, Overlap, SideSummary};
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -36,9 +43,4 @@ const LEVEL: f64 = 1.0 - COVERAGE;
 /// How many standard deviations leave this much of a normal distribution above them.
 fn deviations_below_tail(tail: f64) -> f64 {
     -Normal::standard().inverse_cdf(tail.clamp(f64::MIN_POSITIVE, 0.5))
-}
-
-/// The half width of a 95% interval, in standard deviations.
-fn critical_deviations() -> f64 {
-    deviations_below_tail(LEVEL / 2.0)
 }

@@ -1,10 +1,10 @@
 //! Both runs as models of one scenario, with the `spread` at which they fail together as often as they did.
 
-use super::critical_deviations;
 use super::lever::MeasuredLever;
 use super::matching::{spread_where, success_to_fit};
-use super::pairing::AbTest;
+use super::summary::{AbTest, Overlap};
 use crate::base::Result;
+use crate::base::stats::Z_OF_COVERAGE;
 use crate::base::text::{normal, shorten};
 use crate::engine::evaluate;
 use crate::measure::fit::{declare_measured_model, fit_textbook};
@@ -67,15 +67,13 @@ impl TwoModels {
 
     /// The spread that the runs' overlap gives, if they show one. More spread leaves fewer requests that either passes.
     pub(super) fn spread(self, base: &Scenario, test: &AbTest) -> Option<OverlapFit> {
-        if !shows_overlap(test) {
-            return None;
-        }
+        let overlap = test.overlap.filter(|_| shows_overlap(test))?;
         let spread_for = |either: f64| spread_where(|spread| either - self.either_passes(base, test, spread));
-        let observed = 1.0 - test.overlap.neither;
+        let observed = 1.0 - overlap.neither;
         let spread = spread_for(observed);
         let either_passes = self.either_passes(base, test, spread);
         // An overlap that no spread gives is no reason for a narrow range, so this starts from the nearest that one does.
-        let margin = overlap_margin(test);
+        let margin = overlap_margin(overlap, test.tasks() as f64);
         let range = [spread_for(either_passes + margin).min(spread), spread_for(either_passes - margin).max(spread)];
         Some(OverlapFit { spread, range, either_passes })
     }
@@ -95,9 +93,8 @@ fn shows_overlap(test: &AbTest) -> bool {
 }
 
 /// Half the 95% interval of the share that both fail, given each run's own success.
-fn overlap_margin(test: &AbTest) -> f64 {
-    let tasks = test.tasks as f64;
+fn overlap_margin(overlap: Overlap, tasks: f64) -> f64 {
     // One task is added to each count, since an empty one is no proof that there are none.
-    let precision: f64 = test.overlap.shares().iter().map(|share| (share * tasks + 1.0).recip()).sum();
-    critical_deviations() / precision.sqrt() / tasks
+    let precision: f64 = overlap.shares().iter().map(|share| (share * tasks + 1.0).recip()).sum();
+    Z_OF_COVERAGE / precision.sqrt() / tasks
 }

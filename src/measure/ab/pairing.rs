@@ -1,33 +1,15 @@
-//! Matches the tasks of A and B by name, and sums up what they show.
+//! Matches the tasks of A and B by name, and takes each figure's values from their runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::LEVEL;
-use super::gaps::Gaps;
-use super::interval::{interval, tasks_to_settle};
-use super::significance::{Method, p_value};
-use crate::base::text::{clean, shorten};
+use super::comparison::Metric;
+use super::sample::{Sample, Sampling, TaskValues, mean};
+use crate::base::text::{clean, join_list, shorten};
 use crate::base::{Error, Result};
-use crate::measure::runs::{Measure, RunTable, Spending, TaskSummary, Trials};
+use crate::measure::runs::{Labels, Measure, RunTable};
 
 /// How many tasks of a list are kept by name.
 const MOST_NAMED: usize = 20;
-
-/// A or B: a name, and the tasks of its table of runs.
-pub struct Side<'a> {
-    pub name: String,
-    /// Each has at least one trial.
-    pub tasks: Vec<TaskSummary<'a>>,
-}
-
-impl<'a> Side<'a> {
-    /// Tasks are put in order of name, and of number where they are numbered.
-    pub fn of(name: &str, table: &'a RunTable) -> Self {
-        let mut tasks = table.tasks();
-        tasks.sort_by_cached_key(|task| (task.name.parse::<u64>().ok(), task.name));
-        Self { name: name.into(), tasks }
-    }
-}
 
 /// A task's name to show. One that several columns make has U+001F between its parts.
 fn readable(name: &str) -> String {
@@ -49,161 +31,134 @@ impl<'a> FromIterator<&'a str> for TaskList {
     }
 }
 
-/// One side, on the tasks that both have. In its success each task counts once, however many trials it has.
-/// Its costs are the means of the trials that give them, as in a fit.
-#[derive(Clone, Debug)]
-pub struct SideSummary {
-    pub name: String,
-    pub trials: Trials,
-    pub success: f64,
-    pub dollars: Option<f64>,
-    pub tokens: Option<f64>,
-    pub seconds: Option<f64>,
-    pub spending: Spending,
-    /// How many trials count as failures because they errored.
-    pub errored: u64,
-    /// The tasks that the other side lacks. They are in no figure.
+/// A task's runs on one side, as rows of its table. There is at least one.
+pub struct Task<'a> {
+    name: &'a str,
+    pub rows: Vec<usize>,
+}
+
+/// A or B. Where its runs were judged, those without an outcome are in no figure.
+pub struct Side<'a> {
+    pub name: &'a str,
+    pub table: &'a RunTable,
+    pub tasks: Vec<Task<'a>>,
+    /// The rows of the runs that name no task, and are left out for that.
+    pub without_task: Vec<usize>,
+    /// The tasks that the other side lacks.
     pub unpaired: TaskList,
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
-}
-
-impl SideSummary {
-    fn of<'a>(name: &str, tasks: impl Iterator<Item = &'a TaskSummary<'a>> + Clone, unpaired: TaskList) -> Self {
-        let mut spending = Spending::default();
-        tasks.clone().for_each(|task| spending.absorb(&task.spending));
-        Self {
-            name: clean(name),
-            trials: tasks.clone().map(|task| task.count).collect(),
-            success: mean(tasks.clone().map(TaskSummary::pass_rate)).unwrap_or(0.0),
-            dollars: spending[Measure::Dollars].mean(),
-            tokens: spending[Measure::Tokens].mean(),
-            seconds: spending[Measure::Seconds].mean(),
-            spending,
-            errored: tasks.map(|task| task.errored).sum(),
-            unpaired,
-        }
-    }
-
-    /// Whether some trials passed and some failed.
-    pub fn has_both_outcomes(&self) -> bool {
-        self.success > 0.0 && self.success < 1.0
-    }
-
-    /// `None` where the dollars are unknown, or nothing passed.
-    pub fn cost_per_success(&self) -> Option<f64> {
-        self.dollars.filter(|_| self.success > 0.0).map(|dollars| dollars / self.success)
-    }
-}
-
-/// The shares of tasks that each run passes, in one trial of each. They add up to 1.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Overlap {
-    pub both: f64,
-    pub only_a: f64,
-    pub only_b: f64,
-    pub neither: f64,
-}
-
-impl Overlap {
-    fn of(pairs: &[(&TaskSummary, &TaskSummary)]) -> Self {
-        let share = |chance: fn(f64, f64) -> f64| {
-            mean(pairs.iter().map(|(a, b)| chance(a.pass_rate(), b.pass_rate()))).unwrap_or(0.0)
-        };
-        Self {
-            both: share(|a, b| a * b),
-            only_a: share(|a, b| a * (1.0 - b)),
-            only_b: share(|a, b| (1.0 - a) * b),
-            neither: share(|a, b| (1.0 - a) * (1.0 - b)),
-        }
-    }
-
-    pub fn shares(self) -> [f64; 4] {
-        [self.both, self.only_a, self.only_b, self.neither]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    ABetter,
-    BBetter,
-    TooClose,
-}
-
-#[derive(Clone, Debug)]
-pub struct AbTest {
-    /// How many tasks both runs have.
-    pub tasks: u64,
-    pub a: SideSummary,
-    pub b: SideSummary,
-    /// B's success less A's.
-    pub difference: f64,
-    pub interval: [f64; 2],
-    pub p_value: f64,
-    pub method: Method,
-    /// The tasks that B passes more often than A, the widest gap first.
-    pub wins: TaskList,
-    pub losses: TaskList,
-    pub overlap: Overlap,
-    /// How many tasks in all would settle a gap that is too close to call.
-    pub tasks_to_settle: Option<u64>,
-}
-
-impl AbTest {
-    pub fn of(a: &Side, b: &Side, seed: u64) -> Result<Self> {
-        let mut unmatched: HashMap<&str, &TaskSummary> = b.tasks.iter().map(|task| (task.name, task)).collect();
-        let mut pairs = Vec::new();
-        let mut only_in_a = Vec::new();
-        for task in &a.tasks {
-            match unmatched.remove(task.name) {
-                Some(other) => pairs.push((task, other)),
-                None => only_in_a.push(task.name),
+impl<'a> Side<'a> {
+    /// Tasks are put in order of name, and of number where they are numbered.
+    pub fn of(name: &'a str, table: &'a RunTable) -> Self {
+        let mut tasks: Vec<_> = table.task_names.iter().map(|(_, name)| Task { name, rows: Vec::new() }).collect();
+        let mut without_task = Vec::new();
+        let is_judged = table.has_verdicts();
+        for (row, run) in table.runs().iter().enumerate() {
+            if run.verdict.is_some() || run.errored || !is_judged {
+                run.task.map_or(&mut without_task, |task| &mut tasks[task.index()].rows).push(row);
             }
         }
-        if pairs.is_empty() {
-            return Err(no_shared_task(a, b));
-        }
-        let only_in_b = b.tasks.iter().map(|task| task.name).filter(|name| unmatched.contains_key(name));
-
-        let mut gaps = Gaps::default();
-        let mut by_gap: Vec<(f64, &str)> = pairs.iter().map(|(a, b)| (gaps.add(a.count, b.count), a.name)).collect();
-        by_gap.sort_by(|(one, _), (other, _)| other.abs().total_cmp(&one.abs()));
-        let (p_value, method) = p_value(&gaps, seed);
-        Ok(Self {
-            tasks: gaps.tasks,
-            a: SideSummary::of(&a.name, pairs.iter().map(|(a, _)| *a), only_in_a.into_iter().collect()),
-            b: SideSummary::of(&b.name, pairs.iter().map(|(_, b)| *b), only_in_b.collect()),
-            difference: gaps.mean(),
-            interval: interval(&gaps, p_value),
-            p_value,
-            method,
-            wins: by_gap.iter().filter(|(gap, _)| *gap > 0.0).map(|(_, name)| *name).collect(),
-            losses: by_gap.iter().filter(|(gap, _)| *gap < 0.0).map(|(_, name)| *name).collect(),
-            overlap: Overlap::of(&pairs),
-            tasks_to_settle: tasks_to_settle(&gaps).filter(|_| p_value >= LEVEL),
-        })
+        tasks.retain(|task| !task.rows.is_empty());
+        tasks.sort_by_cached_key(|task| (task.name.parse::<u64>().ok(), task.name));
+        Self { name, table, tasks, without_task, unpaired: TaskList::default() }
     }
 
-    pub fn verdict(&self) -> Verdict {
-        if self.p_value >= LEVEL {
-            Verdict::TooClose
-        } else if self.difference > 0.0 {
-            Verdict::BBetter
+    fn keep_tasks(&mut self, shared: &HashSet<&str>) {
+        self.unpaired = self.tasks.iter().map(|task| task.name).filter(|name| !shared.contains(name)).collect();
+        self.tasks.retain(|task| shared.contains(task.name));
+    }
+
+    /// The values of those of a task's runs that have one. A run that errored before it was judged scores 0.
+    pub fn values(&self, task: &Task, metric: Metric) -> Vec<f64> {
+        let value = |&row: &usize| match metric {
+            Metric::Success => Some(f64::from(self.table.runs()[row].verdict == Some(true))),
+            Metric::Score => Some(self.table.score(row).unwrap_or(0.0)),
+            Metric::Dollars => self.table.spent(row, Measure::Dollars),
+            Metric::Seconds => self.table.spent(row, Measure::Seconds),
+        };
+        task.rows.iter().filter_map(value).collect()
+    }
+
+    /// The mean of each task that has a value.
+    pub fn task_means(&self, metric: Metric) -> Vec<f64> {
+        let values = self.tasks.iter().map(|task| self.values(task, metric));
+        values.filter(|values| !values.is_empty()).map(|values| mean(&values)).collect()
+    }
+
+    /// The name of each task's cluster, by the task's name.
+    fn clusters(&self) -> HashMap<&'a str, &'a str> {
+        let table = self.table;
+        let tasks = if table.cluster_names.count() > 0 { table.tasks() } else { Vec::new() };
+        tasks.iter().filter_map(|task| Some((task.name, table.cluster_names.text(task.cluster?)))).collect()
+    }
+}
+
+/// Both sides. Unless they are unpaired, they have the same tasks in the same order.
+pub struct Pairing<'a> {
+    pub sides: [Side<'a>; 2],
+    pub sampling: Sampling,
+}
+
+impl<'a> Pairing<'a> {
+    /// Where a side names no task at all, the sides are unpaired.
+    pub fn of(mut sides: [Side<'a>; 2]) -> Result<Self> {
+        if sides.iter().any(|side| side.tasks.is_empty()) {
+            for side in &mut sides {
+                side.tasks.extend(side.without_task.drain(..).map(|row| Task { name: "", rows: vec![row] }));
+            }
+            return Ok(Self { sides, sampling: Sampling::Unpaired });
+        }
+        let of_a: HashSet<&str> = sides[0].tasks.iter().map(|task| task.name).collect();
+        let shared: HashSet<&str> =
+            sides[1].tasks.iter().map(|task| task.name).filter(|name| of_a.contains(name)).collect();
+        if shared.is_empty() {
+            return Err(no_shared_task(&sides[0], &sides[1]));
+        }
+        sides.iter_mut().for_each(|side| side.keep_tasks(&shared));
+        let has_clusters = sides.iter().any(|side| side.table.cluster_names.count() > 0);
+        Ok(Self { sides, sampling: if has_clusters { Sampling::Clusters } else { Sampling::Tasks } })
+    }
+
+    /// The tasks for which both sides have a value. It is an error if there are none.
+    pub fn sample(&self, metric: Metric) -> Result<Sample<'a>> {
+        if !metric.is_cost()
+            && let Some(side) = self.sides.iter().find(|side| !side.table.has_verdicts())
+        {
+            return Err(Error::new(format!("nothing says which runs of {} were right", side.name)).help(
+                "name their score with --score NAME, or give verdicts with --results FILE; `agentboard import` lists \
+                 the scores. Without either, only --fail-if-worse dollars,seconds can be judged",
+            ));
+        }
+        let [a, b] = &self.sides;
+        let mut tasks = Vec::new();
+        if self.sampling == Sampling::Unpaired {
+            tasks.push(TaskValues { name: "", cluster: 0, values: [a, b].map(|side| side.task_means(metric)) });
         } else {
-            Verdict::ABetter
+            let mut clusters = Labels::default();
+            let named: HashMap<&str, &str> = b.clusters().into_iter().chain(a.clusters()).collect();
+            for (place, (of_a, of_b)) in a.tasks.iter().zip(&b.tasks).enumerate() {
+                let cluster = named.get(of_a.name).map_or(named.len() + place, |name| clusters.add(name).index());
+                tasks.push(TaskValues {
+                    name: of_a.name,
+                    cluster,
+                    values: [a.values(of_a, metric), b.values(of_b, metric)],
+                });
+            }
         }
+        tasks.retain(|task| task.values.iter().all(|values| !values.is_empty()));
+        if tasks.is_empty() { Err(self.lacks(metric)) } else { Ok(Sample { sampling: self.sampling, tasks }) }
     }
 
-    pub fn ties(&self) -> u64 {
-        self.tasks - self.wins.count - self.losses.count
-    }
-
-    /// Whether any task has several trials.
-    pub fn has_repeats(&self) -> bool {
-        self.a.trials.most().max(self.b.trials.most()) > 1
+    fn lacks(&self, cost: Metric) -> Error {
+        let word = cost.word();
+        let lacking: Vec<_> =
+            self.sides.iter().filter(|side| side.task_means(cost).is_empty()).map(|side| side.name).collect();
+        let message = match lacking.is_empty() {
+            true => format!("no task has its {word} on both sides"),
+            false => format!("the runs of {} give no {word}", join_list(lacking, "and")),
+        };
+        Error::new(message).help(format!("add a column `{word}` to the results, or name theirs with --{word} COLUMN"))
     }
 }
 

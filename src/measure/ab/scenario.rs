@@ -3,7 +3,7 @@
 use super::lever::MeasuredLever;
 use super::matching::{Miss, misses, success_to_fit};
 use super::models::{OverlapFit, TwoModels};
-use super::pairing::{AbTest, SideSummary};
+use super::summary::{AbTest, SideSummary};
 use crate::base::Result;
 use crate::base::text::join_list;
 use crate::measure::fit::{MeanSpent, Observations, fit_with_ranges, with_measured_defaults};

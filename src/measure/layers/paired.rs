@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::recipe::{NamedLayer, Recipe};
 use crate::base::{Error, Result};
 use crate::measure::ab::layer::RunsLayer;
-use crate::measure::ab::{PairScenario, TwoSides, USUAL_SEED, starting_point};
+use crate::measure::ab::{AbTest, PairScenario, TwoSides, USUAL_SEED, starting_point};
 use crate::measure::input::open::FileStore;
-use crate::measure::results::ReadingOptions;
+use crate::measure::recorded::RunOptions;
 use crate::scenario::Steps;
 
 impl Recipe {
@@ -24,7 +24,8 @@ impl Recipe {
             return Err(Error::new("two runs on the board must be files or folders")
                 .help("for a pipe, write agentboard ab A B --board"));
         }
-        let test = TwoSides::of_files(names, &ReadingOptions::default(), store)?.test(USUAL_SEED)?;
+        let sides = TwoSides::of_files(names, &[RunOptions::default(), RunOptions::default()], store)?;
+        let test = AbTest::of(&sides.pairing()?, sides.is_graded(), USUAL_SEED)?;
         let mut base = starting_point(self.textbook);
         base.task.steps = Steps::Count(1);
         base.known.design = false;

@@ -37,7 +37,7 @@ pub(super) use content::{FileContent, content};
 use counter::TrialCounter;
 pub(super) use counter::{TOLERANCE, folded};
 pub use files::ResultsReader;
-pub use findings::ResultsFinding;
+pub use findings::{ResultsFinding, TrialOddity};
 
 /// What to do with a trial that has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

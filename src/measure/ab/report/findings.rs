@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::named;
 use crate::analysis::wording::words;
-use crate::base::text::{grouped, plural};
+use crate::base::text::{clean, grouped, plural, quote};
 use crate::measure::ab::findings::AbFinding;
 
 pub fn notes(findings: &[AbFinding]) -> Vec<String> {
@@ -14,6 +14,21 @@ pub fn notes(findings: &[AbFinding]) -> Vec<String> {
 impl fmt::Display for AbFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
+            Self::NoTasks => {
+                "The runs are compared unpaired, as they do not both name their tasks. That assumes that both \
+                              sides got the same kind of requests. --task names the attribute that pairs them."
+                    .into()
+            }
+            Self::GroupingColumn(column) => format!(
+                "`{}` groups the tasks. If those of a group pass or fail together, this overstates the evidence: add \
+                 --cluster {}.",
+                clean(column),
+                quote(&clean(column))
+            ),
+            Self::RunsWithoutTask { side, runs } => {
+                format!("Left out: {} of {side} with no task.", plural(*runs, "run"))
+            }
+            Self::Traces { side, note } => format!("{side}: {note}"),
             Self::Unpaired { side, tasks } => {
                 format!("Left out: {} that only {side} has: {}.", plural(tasks.count, "task"), named(tasks))
             }
@@ -25,8 +40,8 @@ impl fmt::Display for AbFinding {
                 measure.word()
             ),
             Self::TooClose => "The runs are too close to call, so the error factor's range includes no effect.".into(),
-            Self::ExtremeBaseline { success } => format!(
-                "No factor moves a success of {}, so A is fitted half a trial short of that.",
+            Self::ExtremeSuccess { side, success } => format!(
+                "No factor moves a success of {}, so {side} is fitted half a trial short of that.",
                 words::percent(*success)
             ),
             Self::Missed { side, miss } => {

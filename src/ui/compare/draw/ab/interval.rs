@@ -3,35 +3,35 @@
 use ratatui::layout::Rect;
 
 use super::{run_styles, verdict_style};
-use crate::measure::ab::AbTest;
 use crate::measure::ab::report::sentences;
+use crate::measure::ab::{Comparison, Metric};
 use crate::ui::canvas::{Canvas, padded, split_top, width};
 
 /// The axis reaches this much further than the interval, which leaves room for the ends' labels.
 const REACH: f64 = 1.3;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
+pub fn draw(canvas: &mut Canvas, area: Rect, found: &Comparison) {
     let theme = canvas.theme;
-    let title = "B less A, in points";
+    let title = if found.metric == Metric::Score { "B less A, in mean score" } else { "B less A, in points" };
     let inner = padded(canvas.pane(area, title, false));
     let inner = split_top(inner, inner.height.saturating_sub(3) / 2).1;
-    let note = format!("{} · {}", sentences::interval(test), sentences::p_value(test.p_value));
+    let note = format!("{} · {}", sentences::interval(found), sentences::p_value(found.p_value));
     let fits = width(title) + width(&note) + 8 <= area.width;
-    canvas.corner_note(area, title, &if fits { note } else { sentences::p_value(test.p_value) }, theme.plain());
+    canvas.corner_note(area, title, &if fits { note } else { sentences::p_value(found.p_value) }, theme.plain());
 
     let zero = inner.width / 2;
-    let reach = REACH * test.interval[0].abs().max(test.interval[1].abs());
+    let reach = REACH * found.interval[0].abs().max(found.interval[1].abs());
     // Only 0 itself is drawn on the line, so an interval crosses it exactly where the verdict says so.
     let column_of = |difference: f64| {
         let columns = (difference.abs() / reach * f64::from(zero)).ceil() as u16;
         if difference < 0.0 { zero.saturating_sub(columns) } else { zero + columns }
     };
-    let [low, high] = test.interval.map(column_of);
-    let [low_label, high_label] = test.interval.map(sentences::points);
-    let style = verdict_style(theme, test).bold();
-    let estimate = column_of(test.difference);
+    let [low, high] = found.interval.map(column_of);
+    let [low_label, high_label] = found.interval.map(|end| sentences::signed(found.metric, end));
+    let style = verdict_style(theme, found).bold();
+    let estimate = column_of(found.difference);
 
-    let label = sentences::points(test.difference);
+    let label = sentences::signed(found.metric, found.difference);
     let mut above = canvas.line(inner, 0);
     above.at(zero).put("│", theme.strong());
     above.at(estimate.saturating_sub(width(&label) / 2)).put(&label, style);

@@ -9,7 +9,7 @@ use ratatui::style::Style;
 use crate::base::text::{grouped, plural, shorten};
 use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::report::{figures, sentences};
-use crate::measure::ab::{AbTest, Verdict};
+use crate::measure::ab::{AbTest, Comparison, Verdict};
 use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, width};
 use crate::ui::compare::CompareView;
 use crate::ui::widgets::big_text;
@@ -26,9 +26,9 @@ fn run_styles(theme: Theme) -> [Style; 2] {
     [theme.series(5), theme.series(0)]
 }
 
-fn verdict_style(theme: Theme, test: &AbTest) -> Style {
+fn verdict_style(theme: Theme, found: &Comparison) -> Style {
     let [a, b] = run_styles(theme);
-    match test.verdict() {
+    match found.verdict() {
         Verdict::ABetter => a,
         Verdict::BBetter => b,
         Verdict::TooClose => theme.plain(),
@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsL
     let is_tight = rest.height < INTERVAL_ROWS + LEAST_LOWER_ROWS;
     let (middle, low) = split_top(rest, if area.height >= 30 { INTERVAL_ROWS + 2 } else { INTERVAL_ROWS });
     verdict(canvas, top, test);
-    interval::draw(canvas, middle, test);
+    interval::draw(canvas, middle, test.leading());
     let (left, right) = split_left(low, low.width - (2 * low.width / 5).max(34).min(low.width / 2));
     tasks::draw(canvas, left, test);
     costs(canvas, right, test, is_tight);
@@ -59,8 +59,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsL
 /// The verdict in large letters, over the names of the runs.
 fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let theme = canvas.theme;
-    let style = verdict_style(theme, test);
-    let headline = sentences::headline(test);
+    let style = verdict_style(theme, test.leading());
+    let headline = sentences::headline(test.leading());
     let (large, below) = split_top(area, area.height.saturating_sub(1));
     let margin = u16::from(large.height >= 5);
     let is_large = big_text::sentence(canvas, split_top(padded(large), margin).1, headline, style);
@@ -121,9 +121,13 @@ fn designs(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLa
 }
 
 fn about(test: &AbTest) -> String {
+    let found = test.leading();
+    if test.overlap.is_none() {
+        return sentences::method(found);
+    }
     let mut text = sentences::what_would_settle(test).unwrap_or_else(|| {
-        let wins = plural(test.wins.count, "task");
-        format!("B wins {wins} and loses {}. {}", grouped(test.losses.count), sentences::method(test))
+        let wins = plural(found.wins.count, "task");
+        format!("B wins {wins} and loses {}. {}", grouped(found.losses.count), sentences::method(found))
     });
     let unpaired = test.a.unpaired.count + test.b.unpaired.count;
     if unpaired > 0 {

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use super::run_styles;
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
-use crate::measure::ab::AbTest;
+use crate::measure::ab::{AbTest, Overlap};
 use crate::ui::canvas::{Canvas, padded, split_bottom};
 use crate::ui::widgets::theme::Theme;
 
@@ -32,16 +32,25 @@ fn styles(theme: Theme) -> [Style; 4] {
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
-    let title = format!("Who passes, of {}", plural(test.tasks, "task"));
+    let Some(overlap) = test.overlap else {
+        let inner = padded(canvas.pane(area, "Unpaired", false));
+        canvas.paragraph(
+            inner,
+            "The runs do not both name their tasks, so they are compared unpaired.",
+            canvas.theme.dim(),
+        );
+        return;
+    };
+    let title = format!("Who passes, of {}", plural(test.tasks(), "task"));
     let inner = padded(canvas.pane(area, &title, false));
     let (above, below) = split_bottom(inner, LEGEND_ROWS);
     let (marks, _) = split_bottom(above, u16::from(above.height > 6));
-    legend(canvas, below, test);
+    legend(canvas, below, test, overlap);
     if marks.is_empty() {
         return;
     }
-    let tasks_in_mark = test.tasks.div_ceil(marks.area().into());
-    grid(canvas, marks, test.overlap.shares(), test.tasks.div_ceil(tasks_in_mark));
+    let tasks_in_mark = test.tasks().div_ceil(marks.area().into());
+    grid(canvas, marks, overlap.shares(), test.tasks().div_ceil(tasks_in_mark));
     let scale = match tasks_in_mark {
         _ if test.has_repeats() => " in one trial of each run ".into(),
         1 => " a mark is a task ".into(),
@@ -68,13 +77,13 @@ fn grid(canvas: &mut Canvas, area: Rect, shares: [f64; 4], marks: u64) {
     }
 }
 
-fn legend(canvas: &mut Canvas, area: Rect, test: &AbTest) {
+fn legend(canvas: &mut Canvas, area: Rect, test: &AbTest, overlap: Overlap) {
     let theme = canvas.theme;
     let column_width = (area.width / 2).min(24);
     for (kind, (row, column)) in [(0, 0), (0, 1), (1, 1), (1, 0)].into_iter().enumerate() {
         let (name, glyph) = KINDS[kind];
-        let share = test.overlap.shares()[kind];
-        let tasks = grouped((share * test.tasks as f64).round() as u64);
+        let share = overlap.shares()[kind];
+        let tasks = grouped((share * test.tasks() as f64).round() as u64);
         let amount = if test.has_repeats() { words::percent(share) } else { tasks };
         let mut writer = canvas.line(area, row);
         writer.at(column * column_width).put(glyph, styles(theme)[kind]).skip(1).cell(name, 8, theme.plain());

@@ -1,29 +1,26 @@
-use super::pairing::Side;
+mod simulation;
+
+use super::sample::{Sample, TaskValues};
 use super::*;
-use crate::measure::runs::{TaskCount, TaskSummary};
 
 /// So many tasks, each with A's and B's passes and trials.
 type Kind = (usize, (u64, u64), (u64, u64));
 
-fn test_of(kinds: &[Kind]) -> AbTest {
+fn test_of(kinds: &[Kind]) -> Comparison {
     let counts: Vec<_> = kinds.iter().flat_map(|&(tasks, a, b)| std::iter::repeat_n([a, b], tasks)).collect();
     let names: Vec<String> = (0..counts.len()).map(|task| task.to_string()).collect();
-    let run = |side: usize| {
-        let tasks = names.iter().zip(&counts).map(|(name, counts)| {
-            let (passed, trials) = counts[side];
-            TaskSummary { name, count: TaskCount { trials, passed }, ..TaskSummary::default() }
-        });
-        Side { name: side.to_string(), tasks: tasks.collect() }
-    };
-    AbTest::of(&run(0), &run(1), 1).unwrap()
+    let trials = |(passed, trials): (u64, u64)| (0..trials).map(|trial| f64::from(trial < passed)).collect();
+    let tasks = names.iter().zip(counts).enumerate();
+    let tasks = tasks.map(|(cluster, (name, counts))| TaskValues { name, cluster, values: counts.map(trials) });
+    Comparison::of(Metric::Success, &Sample { sampling: Sampling::Tasks, tasks: tasks.collect() }, 1)
 }
 
-fn single_trials(wins: usize, losses: usize, ties: usize) -> AbTest {
+fn single_trials(wins: usize, losses: usize, ties: usize) -> Comparison {
     test_of(&[(wins, (0, 1), (1, 1)), (losses, (1, 1), (0, 1)), (ties, (1, 1), (1, 1))])
 }
 
 #[track_caller]
-fn assert_consistent(test: &AbTest) {
+fn assert_consistent(test: &Comparison) {
     let [low, high] = test.interval;
     assert!(-1.0 <= low && low <= test.difference && test.difference <= high && high <= 1.0, "{test:?}");
     assert!(low < high, "{test:?}");
@@ -41,12 +38,44 @@ fn the_sign_test_is_exact() {
 #[test]
 fn the_permutation_test_counts_every_way_to_sign_the_gaps() {
     let gaps = [3.0, 3.0, 3.0, 12.0, -6.0, 2.0, 2.0_f64];
-    let test = test_of(&[(3, (1, 4), (2, 4)), (1, (0, 4), (4, 4)), (1, (2, 2), (1, 2)), (2, (1, 2), (2, 3))]);
+    let test = test_of(&[(3, (1, 4), (2, 4)), (1, (0, 4), (4, 4)), (1, (2, 2), (1, 2)), (2, (3, 6), (4, 6))]);
     let signed = |signs: u32| (0..7).map(|at| if signs >> at & 1 == 1 { gaps[at] } else { -gaps[at] }).sum::<f64>();
     let as_large = (0..128).filter(|signs| signed(*signs).abs() >= gaps.iter().sum()).count();
     assert_eq!((test.method, test.wins.count, test.losses.count), (Method::Permutation, 6, 1));
     assert!((test.p_value - as_large as f64 / 128.0).abs() < 1e-12);
     assert_eq!(test.wins.first[0], "3");
+}
+
+#[test]
+fn trials_are_permuted_where_their_numbers_differ() {
+    // Each of ten failures falls among B's ten trials, and not on A's one, 10 times in 11.
+    let test = test_of(&[(10, (1, 1), (9, 10)), (10, (1, 1), (10, 10))]);
+    assert_eq!(test.method, Method::TrialPermutation);
+    assert!((test.p_value - 2.0 * (10.0_f64 / 11.0).powi(10)).abs() < 1e-12);
+    assert!(test.interval[1] > 0.1 && test.tasks_to_settle > Some(100), "{test:?}");
+    assert_eq!(test_of(&[(12, (0, 1), (9, 10)), (8, (1, 1), (10, 10))]).verdict(), Verdict::BBetter);
+}
+
+fn unpaired(metric: Metric, values: [Vec<f64>; 2]) -> Comparison {
+    let tasks = vec![TaskValues { name: "", cluster: 0, values }];
+    Comparison::of(metric, &Sample { sampling: Sampling::Unpaired, tasks }, 1)
+}
+
+#[test]
+fn unpaired_passes_get_fishers_test_and_newcombes_interval() {
+    let runs = |(passed, runs): (u32, u32)| (0..runs).map(|run| f64::from(run < passed)).collect();
+    assert!((unpaired(Metric::Success, [(1, 4), (3, 4)].map(runs)).p_value - 34.0 / 70.0).abs() < 1e-12);
+    let [low, high] = unpaired(Metric::Success, [(48, 80), (56, 70)].map(runs)).interval;
+    assert!((low - 0.0524).abs() < 1e-4 && (high - 0.3339).abs() < 1e-4, "{low} {high}");
+}
+
+#[test]
+fn a_cost_changes_by_a_share_of_its_own() {
+    let costs = |factor: f64| (1..=30).map(|run| factor * f64::from(run)).collect();
+    let test = unpaired(Metric::Dollars, [1.0, 2.0].map(costs));
+    assert_eq!((test.verdict(), test.difference), (Verdict::ABetter, 1.0));
+    assert_eq!(unpaired(Metric::Dollars, [0.0, 0.0].map(costs)).interval, [0.0; 2]);
+    assert_eq!(unpaired(Metric::Dollars, [0.0, 1.0].map(costs)).verdict(), Verdict::ABetter);
 }
 
 #[test]
@@ -67,7 +96,7 @@ fn runs_that_agree_on_every_task_still_have_an_interval() {
 }
 
 /// The chance of each count of wins and losses among so many tasks.
-fn outcomes(tasks: usize, win: f64, loss: f64) -> impl Iterator<Item = (f64, AbTest)> {
+fn outcomes(tasks: usize, win: f64, loss: f64) -> impl Iterator<Item = (f64, Comparison)> {
     let ln_factorial = |count: usize| statrs::function::factorial::ln_factorial(count as u64);
     let counts = (0..=tasks).flat_map(move |wins| (0..=tasks - wins).map(move |losses| (wins, losses)));
     counts.filter_map(move |(wins, losses)| {
@@ -82,7 +111,7 @@ fn outcomes(tasks: usize, win: f64, loss: f64) -> impl Iterator<Item = (f64, AbT
 #[test]
 fn the_interval_holds_the_truth_95_times_in_100() {
     for (tasks, win, loss) in [(20, 0.1, 0.02), (50, 0.2, 0.1), (60, 0.15, 0.15)] {
-        let holds = |test: &AbTest| (test.interval[0]..=test.interval[1]).contains(&(win - loss));
+        let holds = |test: &Comparison| (test.interval[0]..=test.interval[1]).contains(&(win - loss));
         let coverage: f64 = outcomes(tasks, win, loss).filter(|(_, test)| holds(test)).map(|(chance, _)| chance).sum();
         assert!((0.94..0.995).contains(&coverage), "{tasks}: {coverage}");
     }
