@@ -1,5 +1,6 @@
 //! The report to take home: a design, its figures, its rivals, its chain and what it assumes.
 
+use super::compare::structure::Differences;
 use super::compare::{self, contenders, rank};
 use super::evaluate::defaults::{acting_defaults, model_factors};
 use super::evaluate::defaults_report;
@@ -23,6 +24,7 @@ pub async fn markdown(compiled: &CompiledScenario, by: Figure, command: &str, wo
     let wait = SimulatedWait::of(compiled, &solved).await;
     let leaned_on = acting_defaults(compiled, &solved, &scenario.stated_fields(), work).await;
     let ranked = rank(contenders(scenario), by, work).await;
+    let differences = Differences::of(&ranked, scenario, scenario.built_in().is_none(), by, work).await;
     let explanation = Explanation::new(compiled, &solved).await;
     let inputs = Inputs::of(compiled, &solved, work).await;
     Printout::default()
@@ -40,6 +42,7 @@ pub async fn markdown(compiled: &CompiledScenario, by: Figure, command: &str, wo
         .table(compare::report::table(&ranked, None))
         .texts(compare::report::left_out(scenario))
         .texts(compare::report::caveats(scenario))
+        .passages_of(compare::report::differences(&ranked, &differences, by))
         .heading("Chain")
         .code("mermaid", mermaid::flowchart(compiled, solved.success))
         .passages_of(explanation.branches())

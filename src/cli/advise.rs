@@ -1,11 +1,14 @@
+use std::path::Path;
+
 use super::common::{FormatFlag, Layers, Progress, RankingFlag, Status, print_note};
 use crate::analysis::advise;
 use crate::analysis::advise::advise;
 use crate::analysis::wording::unmeasured;
 use crate::base::Result;
 use crate::base::document::OutputFormat;
+use crate::measure::layers::NamedLayer;
 
-/// Rank every single move, and every step, by what it would gain
+/// Say what to change: from your runs, from the tested model, and by experiment
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   agentboard advise support-desk react
@@ -21,7 +24,7 @@ pub struct AdviseArgs {
 
 impl AdviseArgs {
     pub fn run(self) -> Result<Status> {
-        let (_, compiled) = self.layers.open()?;
+        let (recipe, compiled) = self.layers.open()?;
         let by = self.ranking.by()?;
         let lists_every_move = self.output.is_data();
         let advice = Progress::at_least(0, "changes").run(async |work| {
@@ -36,6 +39,8 @@ impl AdviseArgs {
         if self.output.format == OutputFormat::Csv {
             unmeasured::why_unranked(&compiled.scenario).into_iter().for_each(print_note);
         }
-        self.output.print(&advise::report::advice(&compiled.scenario, &advice, by))
+        let runs = recipe.inputs.iter().rfind(|input| input.holds_results() || input.holds_traces());
+        let runs_file = runs.and_then(NamedLayer::path).and_then(Path::to_str);
+        self.output.print(&advise::report::advice(&compiled.scenario, &advice, by, runs_file))
     }
 }

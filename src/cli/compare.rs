@@ -2,6 +2,7 @@ use super::common::bounds::print_simulated_wait;
 use super::common::{
     FormatFlag, Layers, PerMonthFlag, Progress, RankingFlag, Status, Suggestions, design, designs, preset_names, warn,
 };
+use crate::analysis::compare::structure::Differences;
 use crate::analysis::compare::{self, Design, rank, within_reach};
 use crate::analysis::uncertainty::{RangeOverrides, affordable_draws, weigh};
 use crate::base::Result;
@@ -64,6 +65,10 @@ struct Comparison {
     /// The scenario in which `--range` finds its keys.
     scenario: Scenario,
     designs: Vec<Design>,
+    /// Whether the designs share the scenario's task, so that each can be told as a change to it.
+    is_one_task: bool,
+    /// Whether they are the built-in strategies, and the design of a file or a pattern.
+    has_own_design: bool,
     /// The designs that are files of results, each with its name.
     runs: Vec<(String, NamedLayer)>,
     /// What was left out, and what the ranking rests on.
@@ -87,7 +92,8 @@ impl Comparison {
             let designs = within_reach(rivals(&recipe, &[])?, &scenario);
             let remarks =
                 compare::report::left_out(&scenario).into_iter().chain(compare::report::caveats(&scenario)).collect();
-            return Ok(Self { title: scenario.task_title().into(), scenario, designs, runs: Vec::new(), remarks });
+            let has_own_design = recipe.own_design().is_some();
+            return Ok(Self { title: scenario.task_title().into(), scenario, designs, is_one_task: true, has_own_design, runs: Vec::new(), remarks });
         }
 
         let shared = recipe.without(|place| files.contains(&place));
@@ -116,7 +122,7 @@ impl Comparison {
             remarks.extend(compare::report::caveats(&scenario));
         }
         let title = if is_one_task { scenario.task_title() } else { "Each file's own task" };
-        Ok(Self { title: title.into(), scenario, designs, runs, remarks })
+        Ok(Self { title: title.into(), scenario, designs, is_one_task, has_own_design: false, runs, remarks })
     }
 }
 
@@ -142,11 +148,16 @@ impl CompareArgs {
 
     pub fn run(self) -> Result<Status> {
         let by = self.ranking.by()?;
-        let Comparison { title, scenario, designs: rivals, runs, mut remarks } =
+        let Comparison { title, scenario, designs: rivals, is_one_task, has_own_design, runs, mut remarks } =
             Comparison::open(&self.layers, &self.with)?;
         let mut overrides = self.overrides(&scenario)?;
-        let ranked = Progress::total(rivals.len() as u64, "designs").run(async |work| rank(rivals, by, work).await);
-        let Some(ranked) = ranked else { return Ok(Status::INTERRUPTED) };
+        let solved = Progress::at_least(rivals.len() as u64, "designs").run(async |work| {
+            let ranked = rank(rivals, by, work).await;
+            let differences =
+                if is_one_task { Some(Differences::of(&ranked, &scenario, has_own_design, by, work).await) } else { None };
+            (ranked, differences)
+        });
+        let Some((ranked, differences)) = solved else { return Ok(Status::INTERRUPTED) };
         let designs: Vec<_> = ranked.iter().map(|(design, _)| design.clone()).collect();
         warn_about(&designs);
 
@@ -165,7 +176,7 @@ impl CompareArgs {
             }
         }
         let mut report =
-            compare::report::report(&title, &ranked, by, self.per_month_flag.per_month, uncertainty.as_ref());
+            compare::report::report(&title, &ranked, by, self.per_month_flag.per_month, uncertainty.as_ref(), differences.as_ref());
         if let [(_, a), (_, b), ..] = &runs[..] {
             remarks.push(compare::report::pointer_to_ab(&ab_command(a, b)));
         }

@@ -1,4 +1,4 @@
-//! What a design may need and a user may lack, and what each missing thing would be worth.
+//! What a design may need and a user may lack, and the best use of each such thing.
 
 use crate::analysis::uncertainty::Forecast;
 use crate::analysis::{best_first, evaluation_effort};
@@ -37,6 +37,20 @@ impl Capability {
 
     /// The missing thing that this setting would add, or add more of. What the scenario uses already is never missing.
     pub fn missing_for(key: Key, value: &Value, scenario: &Scenario) -> Option<Self> {
+        Self::needed_for(key, value, scenario).filter(|capability| capability.is_missing(scenario))
+    }
+
+    /// The key that says how many errors are caught by the gate that this key turns on.
+    pub fn recall_of(key: Key) -> Option<Key> {
+        let gates = [
+            (&fields::SAFEGUARDS_GATE, &fields::SAFEGUARDS_GATE_RECALL),
+            (&fields::WHOLE_RUN_GATE, &fields::WHOLE_RUN_GATE_RECALL),
+        ];
+        gates.into_iter().find(|(gate, _)| key.is(gate)).map(|(_, recall)| recall.into())
+    }
+
+    /// The thing that this setting would add, or add more of, whether or not the user has it.
+    pub fn needed_for(key: Key, value: &Value, scenario: &Scenario) -> Option<Self> {
         let present = key.effective(scenario);
         let is_turned_on = *value == Value::Flag(true) && present != *value;
         let is_raised = value.number() > present.number();
@@ -56,7 +70,7 @@ impl Capability {
         } else {
             return None;
         };
-        (is_added && capability.is_missing(scenario)).then_some(capability)
+        is_added.then_some(capability)
     }
 
     /// The missing things that a design adds to the scenario.
@@ -91,7 +105,7 @@ impl Capability {
         }
     }
 
-    /// The uses that add this, and nothing else that is missing. Each holds only what it changes.
+    /// The uses that add this, and nothing else. Each holds only what it changes.
     /// A human may bring a gate too, since without one no work is handed over.
     fn uses_in(self, scenario: &Scenario) -> Vec<Settings> {
         let mut uses = self.uses();
@@ -99,14 +113,14 @@ impl Capability {
             settings.retain(|(key, value)| key.get(scenario) != *value);
         }
         uses.retain(|settings| {
-            let mut missing = settings.iter().filter_map(|(key, value)| Self::missing_for(*key, value, scenario));
-            missing.next() == Some(self) && missing.all(|other| (self, other) == (Self::Human, Self::Gate))
+            let mut added = settings.iter().filter_map(|(key, value)| Self::needed_for(*key, value, scenario));
+            added.next() == Some(self) && added.all(|other| (self, other) == (Self::Human, Self::Gate))
         });
         uses
     }
 }
 
-/// The best use of something that the user lacks.
+/// The best use of a capability.
 #[derive(Clone, Debug)]
 pub struct CapabilityGain {
     pub capability: Capability,
@@ -118,30 +132,20 @@ pub struct CapabilityGain {
     pub forecast: Option<Forecast>,
 }
 
-impl CapabilityGain {
-    /// Every missing thing that this use needs.
-    pub fn needs(&self, scenario: &Scenario) -> Vec<Capability> {
-        self.settings.iter().filter_map(|(key, value)| Capability::missing_for(*key, value, scenario)).collect()
-    }
-
-    pub fn design(&self, scenario: &Scenario) -> Scenario {
-        with_settings(scenario, &self.settings)
-    }
-}
-
-fn with_settings(scenario: &Scenario, settings: &Settings) -> Scenario {
+pub fn with_settings(scenario: &Scenario, settings: &Settings) -> Scenario {
     let mut design = scenario.clone();
     for (key, value) in settings {
-        key.field.set(&mut design, value.clone());
+        // A setting is proposed only if the scenario can take it.
+        key.set(&mut design, value.clone()).ok();
     }
     design
 }
 
-/// What each missing thing would be worth, the most first. One that the design makes full use of is left out.
-pub async fn worth_of_missing(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<CapabilityGain> {
+/// What each capability would be worth, the most first. One that the design makes full use of is left out.
+pub async fn best_uses(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<CapabilityGain> {
     const LEAST_GAIN: f64 = 1e-9;
     let mut found = Vec::new();
-    for capability in Capability::ALL.into_iter().filter(|capability| capability.is_missing(scenario)) {
+    for capability in Capability::ALL {
         let uses = capability.uses_in(scenario);
         if uses.is_empty() {
             continue;

@@ -1,5 +1,7 @@
 //! How far to believe advice and the answer of a search: which designs get a forecast.
 
+use super::capability::{Settings, with_settings};
+use super::proposal::LEAST_SHOWN_GAIN;
 use super::{Advice, Move};
 use crate::analysis::evaluation_effort;
 use crate::analysis::search::{FoundDesign, SearchResult};
@@ -22,53 +24,47 @@ fn affordable(scenario: &Scenario) -> usize {
     (MOST_EFFORT / SOLUTIONS_EACH / evaluation_effort(scenario)).max(1) as usize
 }
 
-fn designs<'a>(moves: impl Iterator<Item = &'a Move>, scenario: &Scenario) -> Vec<Scenario> {
-    moves.map(|change| change.key.with(scenario, change.value.clone()).unwrap_or_else(|_| scenario.clone())).collect()
-}
-
 impl Advice {
     /// The moves to choose among, which are the first of `moves`: those that gain, or else those that lose least.
     pub fn leading(&self) -> &[Move] {
         const FEWEST: usize = 3;
-        const LEAST_SHOWN_GAIN: f64 = 5e-4;
         let gaining = self.moves.iter().take_while(|change| change.gain >= LEAST_SHOWN_GAIN).count();
         &self.moves[..gaining.clamp(FEWEST, LEADING_MOVES).min(self.moves.len())]
     }
 
-    /// Gives a forecast to the leading moves and to what is unavailable, and finds what to measure next.
+    /// Gives a forecast to the leading moves, the best uses and the proposals, and finds what to measure next.
     pub async fn weigh_leading(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
-        let mut candidates = designs(self.leading().iter().take(affordable(scenario)), scenario);
-        let choices = candidates.len();
-        candidates.extend(self.unavailable.iter().map(|worth| worth.design(scenario)));
-        let trust = trust(scenario, &candidates, choices, by, SEED, work).await;
-        let (of_moves, of_unavailable) = trust.candidates.split_at(choices);
-        for (change, forecast) in self.moves.iter_mut().zip(of_moves) {
-            change.forecast = Some(forecast.clone());
+        let mut weighed: Vec<Settings> = self.leading().iter().take(affordable(scenario)).map(Move::settings).collect();
+        let choices = weighed.len();
+        let missing = self.best_uses.iter().filter(|best| best.capability.is_missing(scenario));
+        let proposed = self.proposals.iter().take(affordable(scenario)).map(|proposal| &proposal.settings);
+        for settings in missing.map(|best| &best.settings).chain(proposed) {
+            if !weighed.contains(settings) {
+                weighed.push(settings.clone());
+            }
         }
-        for (worth, forecast) in self.unavailable.iter_mut().zip(of_unavailable) {
-            worth.forecast = Some(forecast.clone());
-        }
-        share_forecasts(&self.moves, &mut self.all_moves);
-        self.trust = Some(trust);
+        self.trust = Some(self.weigh(&weighed, choices, scenario, by, work).await);
     }
 
     /// Gives a forecast to the other moves. That takes longer, and changes nothing about the leading ones.
     pub async fn weigh_others(&mut self, scenario: &Scenario, by: Figure, work: &Work) {
-        let unweighed = self.all_moves.iter_mut().filter(|change| change.forecast.is_none());
-        let others: Vec<&mut Move> = unweighed.take(affordable(scenario)).collect();
-        let candidates = designs(others.iter().map(|change| &**change), scenario);
-        let trust = trust(scenario, &candidates, 0, by, SEED, work).await;
-        for (change, forecast) in others.into_iter().zip(trust.candidates) {
-            change.forecast = Some(forecast);
-        }
-        share_forecasts(&self.all_moves, &mut self.moves);
+        let uses = self.best_uses.iter().filter(|best| best.forecast.is_none()).map(|best| best.settings.clone());
+        let moves = self.all_moves.iter().filter(|change| change.forecast.is_none()).map(Move::settings);
+        let others: Vec<Settings> = moves.chain(uses).take(affordable(scenario)).collect();
+        self.weigh(&others, 0, scenario, by, work).await;
     }
-}
 
-fn share_forecasts(from: &[Move], to: &mut [Move]) {
-    for change in to.iter_mut().filter(|change| change.forecast.is_none()) {
-        let same = from.iter().find(|other| other.key == change.key && other.value == change.value);
-        change.forecast = same.and_then(|same| same.forecast.clone());
+    /// Draws these changes, and gives each forecast to everything that makes the same change and has none.
+    async fn weigh(&mut self, changes: &[Settings], choices: usize, scenario: &Scenario, by: Figure, work: &Work) -> Confidence {
+        let designs: Vec<Scenario> = changes.iter().map(|settings| with_settings(scenario, settings)).collect();
+        let trust = trust(scenario, &designs, choices, by, SEED, work).await;
+        let moves = self.moves.iter_mut().chain(&mut self.all_moves).map(|own| (own.settings(), &mut own.forecast));
+        let uses = self.best_uses.iter_mut().map(|own| (own.settings.clone(), &mut own.forecast));
+        let proposals = self.proposals.iter_mut().map(|own| (own.settings.clone(), &mut own.forecast));
+        for (settings, forecast) in moves.chain(uses).chain(proposals).filter(|(_, forecast)| forecast.is_none()) {
+            *forecast = changes.iter().position(|own| *own == settings).map(|place| trust.candidates[place].clone());
+        }
+        trust
     }
 }
 

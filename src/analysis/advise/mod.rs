@@ -1,10 +1,13 @@
-//! What to change next: every single move, and every step, ranked by what it would gain.
+//! What to change next: what the runs show, and every move and every step, ranked by what it would gain.
 
 pub mod assumptions;
 pub mod capability;
 pub mod forecasts;
+pub mod from_runs;
+pub mod proposal;
 pub mod report;
 pub mod scope;
+mod screen;
 pub mod shape_moves;
 pub mod unavailable;
 
@@ -12,17 +15,22 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::uncertainty::{Confidence, Forecast};
-use super::{best_first, coarse, evaluation_effort};
+use super::uncertainty::shares::{ErrorShares, SOLUTIONS_IN_DRAW};
+use super::uncertainty::{Confidence, FEWEST_DRAWS, Forecast, interval};
+use super::{best_first, coarse, evaluate_metered, evaluation_effort};
 use crate::base::number::round_significant;
 use crate::base::work::{Meter, Work, pause};
 use crate::engine::{Baseline, Figure, Figures, effort, evaluate_in_steps};
 use crate::scenario::{Field, Key, Probability, Scenario, Step, Steps, Value, ValueKind, fields};
-use capability::{CapabilityGain, worth_of_missing};
-use scope::{may_propose, rests_on_unknown_share};
+use capability::{CapabilityGain, Settings, best_uses};
+use from_runs::RunFinding;
+use proposal::{Part, Proposal, candidates, shortlist};
+use scope::{lacks_step_shares, may_propose, rests_on_unknown_share};
 
 /// Beyond this much work, neighbouring steps are ranked in blocks.
 const MOST_STEP_EFFORT: u64 = 30_000_000;
+/// The most draws of the steps' shares of the errors.
+const MOST_SHARE_DRAWS: u64 = 400;
 /// This many equal steps, or more, share one row.
 const LEAST_GROUP: usize = 3;
 /// The name of a shared row lists at most this many steps or runs of steps.
@@ -39,6 +47,19 @@ pub struct Move {
     pub forecast: Option<Forecast>,
 }
 
+impl Move {
+    pub fn settings(&self) -> Settings {
+        vec![(self.key, self.value.clone())]
+    }
+}
+
+/// The 95% intervals of a step's gain, over the ways that the errors could be shared among the steps.
+#[derive(Clone, Copy, Debug)]
+pub struct ShareIntervals {
+    pub gain: [f64; 2],
+    pub success_gain: [f64; 2],
+}
+
 /// What halving the error rate of some neighbouring steps would gain. They are one step, unless the task is huge.
 #[derive(Clone, Debug)]
 pub struct Weakness {
@@ -46,6 +67,8 @@ pub struct Weakness {
     pub entries: Range<usize>,
     pub figures: Figures,
     pub gain: f64,
+    /// Nothing where each step's share of the errors is known.
+    pub intervals: Option<ShareIntervals>,
     /// How many rows of [`Advice::all_steps`] this stands for.
     pub rows: usize,
 }
@@ -54,30 +77,50 @@ pub struct Weakness {
 #[derive(Clone, Debug)]
 pub struct Advice {
     pub now: Figures,
-    /// The moves to show to a person: those that have something to act on.
+    pub findings: Vec<RunFinding>,
+    /// What to show to a person, part by part.
+    pub proposals: Vec<Proposal>,
+    /// Whether success alone would give other proposals, or another order.
+    pub value_decides_order: bool,
+    /// The moves that have something to act on.
     pub moves: Vec<Move>,
     /// The steps to show to a person. Equal steps share a row, which holds the entries and figures of their first.
     pub steps: Vec<Weakness>,
     pub all_moves: Vec<Move>,
     pub all_steps: Vec<Weakness>,
-    /// What the user lacks, which no move uses.
-    pub unavailable: Vec<CapabilityGain>,
+    /// The best use of each capability, whether or not the user has it.
+    pub best_uses: Vec<CapabilityGain>,
     /// Nothing until the leading moves have forecasts. They are its first candidates.
     pub trust: Option<Confidence>,
+}
+
+impl Advice {
+    pub fn proposals_in(&self, part: Part) -> impl Iterator<Item = &Proposal> {
+        self.proposals.iter().filter(move |proposal| proposal.part == part)
+    }
 }
 
 pub async fn advise(scenario: &Scenario, by: Figure, work: &Work) -> Advice {
     let now = evaluate_in_steps(scenario.clone()).await;
     let all_moves = all_moves(scenario, &now, by, work).await;
+    let moves = worth_showing(&all_moves, scenario).await;
+    let best_uses = best_uses(scenario, &now, by, work).await;
     let all_steps = all_steps(scenario, &now, by, work).await;
+
+    let candidates = candidates(&moves, &best_uses, scenario);
+    let proposals = shortlist(&candidates, |proposal| proposal.gain, scenario);
+    let by_success = shortlist(&candidates, |proposal| proposal.figures.success - now.success, scenario);
     Advice {
         now,
-        moves: worth_showing(&all_moves, scenario).await,
+        findings: from_runs::findings(scenario, &now).await,
+        value_decides_order: proposals.iter().map(|own| &own.settings).ne(by_success.iter().map(|own| &own.settings)),
+        proposals,
+        moves,
         steps: group_equal_steps(&all_steps, scenario).await,
         all_moves,
         all_steps,
+        best_uses,
         trust: None,
-        unavailable: worth_of_missing(scenario, &now, by, work).await,
     }
 }
 
@@ -165,12 +208,14 @@ pub fn halved(scenario: &Scenario, entries: Range<usize>) -> Scenario {
 }
 
 async fn all_steps(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) -> Vec<Weakness> {
-    if !scenario.knows_step_shares() {
+    if scenario.has_placeholders() {
         return Vec::new();
     }
     let steps = &scenario.task.steps;
     let count = steps.entries();
-    let affordable = (MOST_STEP_EFFORT / effort(scenario)).max(20) as usize;
+    // Where the shares are drawn, each row is solved in every draw, and so fewer rows can be afforded.
+    let budget = if lacks_step_shares(scenario) { MOST_STEP_EFFORT / 4 } else { MOST_STEP_EFFORT };
+    let affordable = (budget / effort(scenario)).max(20) as usize;
     let block_size = if count > affordable { count.div_ceil(affordable.min(100)) } else { 1 };
     let baseline = Baseline::of(scenario).await;
     let try_block = async |block: usize| {
@@ -178,14 +223,45 @@ async fn all_steps(scenario: &Scenario, now: &Figures, by: Figure, work: &Work) 
         let entries = first..(first + block_size).min(count);
         let figures = baseline.evaluate(halved(scenario, entries.clone())).await;
         let name = if entries.len() == 1 { steps.label(first) } else { by_number(&entries) };
-        Weakness { name, entries, figures, gain: by.merit(&figures) - by.merit(now), rows: 1 }
+        Weakness { name, entries, figures, gain: by.merit(&figures) - by.merit(now), intervals: None, rows: 1 }
     };
     let mut ranked = work.map(count.div_ceil(block_size), evaluation_effort(scenario), &try_block).await;
     let is_ever_run = |entry: usize| steps.list().get(entry).is_none_or(|step| scenario.task.share_taking(step) > 0.0);
     ranked.retain(|row| row.entries.clone().any(is_ever_run));
     ranked.sort_by(|a, b| best_first(a.gain, b.gain));
     pause().await;
+    if lacks_step_shares(scenario) {
+        add_share_intervals(&mut ranked, scenario, now, by, work).await;
+    }
     ranked
+}
+
+async fn add_share_intervals(rows: &mut [Weakness], scenario: &Scenario, now: &Figures, by: Figure, work: &Work) {
+    let shares = ErrorShares::of(scenario).await;
+    let effort = (rows.len() as u64 + SOLUTIONS_IN_DRAW) * evaluation_effort(scenario);
+    let draws = (MOST_STEP_EFFORT / effort).clamp(FEWEST_DRAWS, MOST_SHARE_DRAWS) as usize;
+    let gains = |then: &Figures, now: &Figures| [by.merit(then) - by.merit(now), then.success - now.success];
+    let entries: Vec<Range<usize>> = rows.iter().map(|row| row.entries.clone()).collect();
+    let gains_in_draw = async |draw: usize| {
+        let drawn = shares.draw(draw).await;
+        let mut meter = Meter::default();
+        let before = evaluate_metered(drawn.clone(), &mut meter).await;
+        let mut of_rows = Vec::new();
+        for own in &entries {
+            of_rows.push(gains(&evaluate_metered(halved(&drawn, own.clone()), &mut meter).await, &before));
+        }
+        of_rows
+    };
+    let drawn = work.map(draws, effort, &gains_in_draw).await;
+    let mut meter = Meter::default();
+    for (place, row) in rows.iter_mut().enumerate() {
+        let values = |which: usize| drawn.iter().map(|of_rows| of_rows[place][which]).collect();
+        let [gain, success_gain] = gains(&row.figures, now);
+        row.intervals = Some(ShareIntervals {
+            gain: interval(values(0), gain, &mut meter).await,
+            success_gain: interval(values(1), success_gain, &mut meter).await,
+        });
+    }
 }
 
 fn by_number(entries: &Range<usize>) -> String {

@@ -1,22 +1,49 @@
-//! Moves and weak steps in words.
+//! Moves in words, and advice as data.
 
 use serde_json::{Value as Json, json};
 
-use super::{Advice, Move, Weakness, assumptions, unavailable};
+use super::capability::{Capability, CapabilityGain, Settings};
+use super::from_runs::RunFinding;
+use super::proposal::Part;
+use super::screen::Screen;
+use super::{Advice, Move, Weakness, assumptions};
 use crate::analysis::uncertainty::{self, Forecast};
 use crate::analysis::wording::figures::{self, set_json};
 use crate::analysis::wording::ticket::ticket;
 use crate::analysis::wording::{unmeasured, words};
-use crate::base::document::{Printout, TextTable, object};
-use crate::base::text::{grouped, plural, quote};
+use crate::base::document::{Printout, object};
+use crate::base::text::join_list;
 use crate::engine::{Figure, Figures};
-use crate::scenario::{Change, Key, Scenario, Section, fields};
-
-const MOST_STEP_ROWS: usize = 40;
+use crate::scenario::{Change, Key, Scenario, Section, Value, fields};
 
 /// A move as a piece of work: "Give each node only its own tools".
 pub fn instruction(change: &Move, scenario: &Scenario) -> String {
     ticket(change.key, &change.value, scenario)
+}
+
+/// Several settings as one piece of work: "Test the final answer, and restart a stopped run once".
+pub fn instructions(settings: &Settings, scenario: &Scenario) -> String {
+    let tickets = settings.iter().map(|(key, value)| ticket(*key, value, scenario));
+    tickets.reduce(|so_far, ticket| format!("{so_far}, and {}", ticket.to_lowercase())).unwrap_or_default()
+}
+
+/// What someone must have to make these settings: "a judge that catches 80% of errors". Nothing if they need nothing.
+pub fn needs(settings: &Settings, scenario: &Scenario) -> Option<String> {
+    let need = |(key, value): &(Key, Value)| {
+        Some(match (Capability::needed_for(*key, value, scenario)?, Capability::recall_of(*key)) {
+            (Capability::Gate, Some(recall)) => {
+                format!("a judge that catches {:.0}% of errors", 100.0 * recall.get(scenario).number()?)
+            }
+            (Capability::Gate, None) if key.field == &fields::SAFEGUARDS_MIN_CONFIDENCE => {
+                "a confidence for each answer".into()
+            }
+            (Capability::Gate, None) => "further judges".into(),
+            (Capability::Voting, _) => "answers that can be compared".into(),
+            (Capability::Human, _) => "a person".into(),
+            (Capability::FineTuning, _) => "examples to train on".into(),
+        })
+    };
+    Some(join_list(settings.iter().filter_map(need), "and")).filter(|needs| !needs.is_empty())
 }
 
 /// Whether the agent that was measured may have this key's setting already, for all that anybody has said.
@@ -47,94 +74,36 @@ pub fn price(now: &Figures, then: &Figures) -> String {
     }
 }
 
-/// The move, with the condition under which it is one.
-fn proposal(change: &Move, scenario: &Scenario) -> String {
-    let condition = if is_conditional(change.key, scenario) { ", if not done yet" } else { "" };
-    format!("{}{condition}", instruction(change, scenario))
-}
-
 fn sentence(change: &Move, scenario: &Scenario, now: &Figures) -> String {
+    let condition = if is_conditional(change.key, scenario) { ", if not done yet" } else { "" };
     let is_guess =
         change.forecast.as_ref().is_some_and(|forecast| assumptions::teaching_values(forecast, scenario) > 0);
     let caveat = if is_guess { " That rests on a teaching value, which is a guess." } else { "" };
-    format!("{}: {}.{caveat}", proposal(change, scenario), price(now, &change.figures))
+    format!("{}{condition}: {}.{caveat}", instruction(change, scenario), price(now, &change.figures))
 }
 
-/// The second row of a move: what it buys and costs, and what that rests on.
-pub(super) fn terms(now: &Figures, then: &Figures, forecast: Option<&Forecast>, scenario: &Scenario) -> String {
-    match forecast.and_then(|forecast| assumptions::assumptions(forecast, scenario, 1)) {
-        Some(assumptions) => format!("  {}; rests on {assumptions}", price(now, then)),
-        None => format!("  {}", price(now, then)),
+fn sentence_on_use(best: &CapabilityGain, scenario: &Scenario, now: &Figures) -> String {
+    if best.settings.is_empty() {
+        return "By itself it would gain nothing.".into();
     }
+    format!("{}: {}.", instructions(&best.settings, scenario), price(now, &best.figures))
 }
 
-fn assignment(change: &Move, scenario: &Scenario) -> Change {
-    Change { key: change.key.name(scenario), value: change.value.clone() }
+pub(super) fn assignments(settings: &Settings, scenario: &Scenario) -> Vec<Change> {
+    settings.iter().map(|(key, value)| Change { key: key.name(scenario), value: value.clone() }).collect()
 }
 
-/// What `advise` prints. JSON and CSV have every move and every step; the tables have those worth a reader's time.
-pub fn advice(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout {
-    let now = words::figure_of(by, &advice.now);
-    let next =
-        advice.trust.as_ref().map(|trust| uncertainty::report::next(trust, scenario, choice_name(scenario, advice)));
+fn part_name(settings: &Settings, scenario: &Scenario) -> Option<&'static str> {
+    settings.first().map(|(key, value)| Part::of(*key, value, scenario).name())
+}
+
+/// What `advise` prints. JSON and CSV have every move and every step; people get one screen.
+pub fn advice(scenario: &Scenario, advice: &Advice, by: Figure, runs_file: Option<&str>) -> Printout {
     Printout::new(as_json(scenario, advice))
         .csv_rows(as_rows(scenario, advice))
-        .heading(format!("{}: single moves, by their gain in {} from {now}", words::title(scenario), by.name()))
-        .texts(unavailable::unknown_design(scenario))
-        .table(moves_table(scenario, advice, by))
-        .texts(footnote(scenario, advice))
-        .texts(next)
-        .passages_of(unavailable::worth_table(scenario, advice, by))
-        .passages_of(steps_table(scenario, advice, by))
+        .last_columns(&["part", "needs"])
+        .passages_of(Screen { scenario, advice, by, runs_file }.passages())
         .marking_placeholders(scenario)
-}
-
-fn moves_table(scenario: &Scenario, advice: &Advice, by: Figure) -> TextTable {
-    let mut table = TextTable::new([">gain", "95% interval", "move"]);
-    for change in advice.leading() {
-        let forecast = change.forecast.as_ref();
-        let set = quote(&assignment(change, scenario).to_string());
-        table.row([
-            words::signed(by, change.gain),
-            forecast.map(|forecast| uncertainty::report::gain_range(forecast, by)).unwrap_or_default(),
-            format!("{} (--set {set})", proposal(change, scenario)),
-        ]);
-        table.row([String::new(), String::new(), terms(&advice.now, &change.figures, forecast, scenario)]);
-    }
-    table
-}
-
-/// What the mark means, where the intervals come from, and where the other moves are.
-fn footnote(scenario: &Scenario, advice: &Advice) -> Option<String> {
-    let mut sentences = Vec::new();
-    if let Some(trust) = &advice.trust {
-        if trust.candidates.iter().any(|forecast| assumptions::teaching_values(forecast, scenario) > 0) {
-            sentences.push(assumptions::MARK_EXPLAINED.into());
-        }
-        sentences.push(uncertainty::report::method(trust));
-    }
-    sentences.extend(unavailable::untimed(scenario));
-    sentences.extend(unavailable::unsplit(scenario));
-    let unshown = advice.all_moves.len() - advice.leading().len();
-    if unshown > 0 {
-        sentences.push(format!("--format csv adds {}.", plural(unshown as u64, "lesser move")));
-    }
-    (!sentences.is_empty()).then(|| sentences.join(" "))
-}
-
-fn steps_table(scenario: &Scenario, advice: &Advice, by: Figure) -> Printout {
-    if let Some(reason) = unmeasured::why_unranked(scenario) {
-        return Printout::default().text(reason);
-    }
-    let mut steps = TextTable::new([">gain", "step", ">success"]);
-    for step in advice.steps.iter().take(MOST_STEP_ROWS) {
-        steps.row([words::signed(by, step.gain), step.name.clone(), words::percent(step.figures.success)]);
-    }
-    let unshown: usize = advice.steps.iter().skip(MOST_STEP_ROWS).map(|step| step.rows).sum();
-    Printout::default()
-        .heading("Steps, by the gain from halving their error rate")
-        .table(steps)
-        .texts((unshown > 0).then(|| format!("--format csv lists the other {}.", grouped(unshown as u64))))
 }
 
 /// What to call each design that was weighed. The user's own comes first.
@@ -145,43 +114,86 @@ fn choice_name(scenario: &Scenario, advice: &Advice) -> impl Fn(usize) -> String
     }
 }
 
+/// The best uses of what the user lacks, or else those of what they have that take more than one move.
+fn best_uses<'a>(advice: &'a Advice, scenario: &'a Scenario, are_missing: bool) -> impl Iterator<Item = &'a CapabilityGain> {
+    let is_listed = move |best: &&CapabilityGain| {
+        best.capability.is_missing(scenario) == are_missing && (are_missing || best.settings.len() > 1)
+    };
+    advice.best_uses.iter().filter(is_listed)
+}
+
 fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
+    let placed = |settings: &Settings| json!({"part": part_name(settings, scenario), "needs": needs(settings, scenario)});
     let of_move = |change: &Move| {
         let described = json!({
-            "set": set_json(&[assignment(change, scenario)]),
+            "set": set_json(&assignments(&change.settings(), scenario)),
             "gain": change.gain,
             "sentence": sentence(change, scenario, &advice.now),
             "ticket": instruction(change, scenario),
         });
-        object([described, figures::json(&change.figures), assumptions::json(change.forecast.as_ref(), scenario)])
+        let forecast = assumptions::json(change.forecast.as_ref(), scenario);
+        object([described, figures::json(&change.figures), forecast, placed(&change.settings())])
     };
-    let of_step = |step: &Weakness| json!({"name": step.name, "gain": step.gain, "success": step.figures.success});
+    let of_use = |best: &CapabilityGain| {
+        let described = json!({
+            "name": best.capability.field().leaf(),
+            "key": best.capability.field().key,
+            "set": set_json(&assignments(&best.settings, scenario)),
+            "gain": best.gain,
+            "sentence": sentence_on_use(best, scenario, &advice.now),
+        });
+        let forecast = assumptions::json(best.forecast.as_ref(), scenario);
+        object([described, figures::json(&best.figures), forecast, placed(&best.settings)])
+    };
+    let of_step = |step: &Weakness| {
+        let intervals = step.intervals.map(|intervals| json!({"gain": intervals.gain}));
+        json!({"name": step.name, "gain": step.gain, "success": step.figures.success, "intervals": intervals})
+    };
     let next = advice.trust.as_ref().and_then(|trust| trust.next.as_ref());
     json!({
         "moves": advice.all_moves.iter().map(of_move).collect::<Json>(),
         "steps": advice.all_steps.iter().map(of_step).collect::<Json>(),
-        "unavailable": unavailable::worth_json(scenario, advice),
+        "unavailable": best_uses(advice, scenario, true).map(of_use).collect::<Json>(),
         "measure_next": uncertainty::report::next_json(next, scenario, choice_name(scenario, advice)),
         "intervals": advice.trust.as_ref().map(|trust| uncertainty::report::forecast_json(&trust.base, scenario)["intervals"].take()),
         "design_known": !scenario.is_design_unknown(),
         "steps_unranked": unmeasured::why_unranked(scenario),
+        "combined": best_uses(advice, scenario, false).map(of_use).collect::<Json>(),
+        "from_runs": advice.findings.iter().map(RunFinding::json).collect::<Json>(),
     })
 }
 
 fn as_rows(scenario: &Scenario, advice: &Advice) -> Json {
-    let of_move = |change: &Move| {
-        let forecast = change.forecast.as_ref();
+    let row = |kind: &str, settings: &Settings, gain: f64, sentence: String, forecast: Option<&Forecast>| {
         let keys = forecast.iter().flat_map(|forecast| &forecast.rests_on).map(|key| key.name(scenario));
         json!({
-            "kind": "move",
-            "name": assignment(change, scenario).to_string(),
-            "gain": change.gain,
-            "sentence": sentence(change, scenario, &advice.now),
+            "kind": kind,
+            "name": assignments(settings, scenario).iter().map(Change::to_string).collect::<Vec<_>>().join(" "),
+            "gain": gain,
+            "sentence": sentence,
             "gain_low": forecast.map(|forecast| forecast.gain[0]),
             "gain_high": forecast.map(|forecast| forecast.gain[1]),
             "rests_on": keys.collect::<Vec<_>>().join(" "),
+            "part": part_name(settings, scenario),
+            "needs": needs(settings, scenario),
         })
     };
-    let of_step = |step: &Weakness| json!({"kind": "step", "name": step.name, "gain": step.gain});
-    advice.all_moves.iter().map(of_move).chain(advice.all_steps.iter().map(of_step)).collect()
+    let of_move = |change: &Move| {
+        row("move", &change.settings(), change.gain, sentence(change, scenario, &advice.now), change.forecast.as_ref())
+    };
+    let of_step = |step: &Weakness| {
+        let bounds = step.intervals.map(|own| json!({"gain_low": own.gain[0], "gain_high": own.gain[1]}));
+        object([json!({"kind": "step", "name": step.name, "gain": step.gain}), bounds.unwrap_or_default()])
+    };
+    let mut rows: Vec<Json> = advice.all_moves.iter().map(of_move).chain(advice.all_steps.iter().map(of_step)).collect();
+    for (kind, are_missing) in [("unavailable", true), ("combined", false)] {
+        for best in best_uses(advice, scenario, are_missing).filter(|best| !best.settings.is_empty()) {
+            let sentence = sentence_on_use(best, scenario, &advice.now);
+            rows.push(row(kind, &best.settings, best.gain, sentence, best.forecast.as_ref()));
+        }
+    }
+    for finding in &advice.findings {
+        rows.push(json!({"kind": "finding", "name": finding.name(), "sentence": finding.sentence(), "part": Part::Runs.name()}));
+    }
+    rows.into()
 }

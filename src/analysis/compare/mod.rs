@@ -1,6 +1,7 @@
 //! Several designs on one task, ranked.
 
 pub mod report;
+pub mod structure;
 
 use super::advise::capability::Capability;
 use super::advise::scope::{has_nothing_to_split, has_traced_parts, is_from_results, keeps_traced_parts};

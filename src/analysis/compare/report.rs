@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::structure::{Differences, changes};
 use super::{Design, out_of_reach, shows_as_measured};
 use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::unavailable;
@@ -12,7 +13,7 @@ use crate::base::document::{Printout, TextTable, object};
 use crate::base::stats::COVERAGE;
 use crate::base::text::grouped;
 use crate::engine::{Figure, Figures};
-use crate::scenario::{Field, KeyScope, Scenario};
+use crate::scenario::{Change, Field, KeyScope, Scenario};
 
 fn share_of_draws(share: f64) -> String {
     match share {
@@ -127,13 +128,55 @@ pub fn table(ranked: &[(Design, Figures)], per_month: Option<u64>) -> TextTable 
     table
 }
 
-/// What `compare` prints.
+/// What a design changes, as `--set` would: "prompt=tuned, inference=react".
+pub fn changes_text(design: &Design, own: &Scenario) -> Option<String> {
+    let brief = |change: &Change| change.to_string().replace("strategy.", "").replace("safeguards.", "");
+    let changes: Vec<String> = changes(&design.scenario, own).iter().map(brief).collect();
+    (!changes.is_empty()).then(|| changes.join(", "))
+}
+
+/// What each design changes, and how the structures rank by themselves.
+pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: Figure) -> Printout {
+    let item = |(design, _): &(Design, Figures)| Some(format!("{}: {}", design.name, changes_text(design, &differences.own)?));
+    let items: Vec<String> = ranked.iter().filter_map(item).collect();
+    let mut printout = Printout::default();
+    if !items.is_empty() {
+        printout = printout.heading("What each changes").list(items);
+    }
+    if differences.structures.is_empty() {
+        return printout;
+    }
+    let mut table = TextTable::new(["design".into()].into_iter().chain(figures::headline_headings()));
+    let mut same = Vec::new();
+    for (place, (design, solved)) in differences.structures.iter().enumerate() {
+        let is_repeat = |(earlier, _): &(Design, Figures)| earlier.scenario.has_settings_of(&design.scenario);
+        match differences.structures[..place].iter().find(|earlier| is_repeat(earlier)) {
+            Some((earlier, _)) => same.push(format!("{} (as {})", design.name, earlier.name)),
+            None => table.row([design.name.clone()].into_iter().chain(figures::headline_cells(solved))),
+        }
+    }
+    printout
+        .heading(format!("The structure alone, with your own prompt, reasoning and model, by {}", by.name()))
+        .table(table)
+        .texts((!same.is_empty()).then(|| format!("The same in structure: {}.", same.join(", "))))
+}
+
+fn differences_json(design: &Design, differences: &Differences) -> Json {
+    let alone = differences.structures.iter().find(|(own, _)| own.name == design.name);
+    json!({
+        "changes": figures::set_json(&changes(&design.scenario, &differences.own)),
+        "structure_alone": alone.map(|(_, solved)| figures::json(solved)),
+    })
+}
+
+/// What `compare` prints. Designs on different tasks have no `against_own`.
 pub fn report(
     task: &str,
     ranked: &[(Design, Figures)],
     by: Figure,
     per_month: Option<u64>,
     uncertainty: Option<&Uncertainty>,
+    against_own: Option<&Differences>,
 ) -> Printout {
     let designs: Vec<_> = ranked.iter().map(|(design, _)| design).collect();
     let row = |(place, (design, solved)): (usize, &(Design, Figures))| {
@@ -142,10 +185,16 @@ pub fn report(
         let standing = uncertainty.map_or(Json::Null, |uncertainty| standing_json(&designs, uncertainty, place, by));
         object([names, figures::json(solved), monthly, standing, unmeasured::json(&design.scenario)])
     };
-    let report = Printout::new(ranked.iter().enumerate().map(row).collect())
+    let rows: Vec<Json> = ranked.iter().enumerate().map(row).collect();
+    let in_full = |(row, design): (&Json, &&Design)| {
+        object([row.clone(), against_own.map_or(Json::Null, |own| differences_json(design, own))])
+    };
+    let report = Printout::new(rows.iter().zip(&designs).map(in_full).collect())
+        .csv_rows(rows.into())
         .heading(format!("{task}: designs by {}, best first", by.name()))
         .texts(placeholders_among(&designs))
-        .table(table(ranked, per_month));
+        .table(table(ranked, per_month))
+.passages_of(against_own.map(|own| differences(ranked, own, by)).unwrap_or_default());
     let Some(uncertainty) = uncertainty else { return report };
     report
         .heading("How sure is that?")

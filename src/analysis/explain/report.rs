@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::inputs::Inputs;
 use super::{link_table, links};
+use crate::analysis::uncertainty;
 use crate::analysis::wording::figures::{self, FigureColumns};
 use crate::analysis::wording::{wait, words};
 use crate::base::document::{Printout, TextTable, object};
@@ -138,6 +139,7 @@ impl<'a> Explanation<'a> {
             .texts(wait::note(self.solved, wait))
             .text("Each factor multiplies the odds of a step's error. Change any input with --set.")
             .passages_of(inputs.passages())
+            .text(uncertainty::report::method_of_advice(&compiled.scenario))
             .marking_placeholders(&compiled.scenario)
     }
 }

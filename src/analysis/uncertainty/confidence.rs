@@ -12,7 +12,7 @@ use crate::scenario::{Key, Scenario};
 /// The figures that get an interval.
 const FIGURES: [Figure; 6] =
     [Figure::Success, Figure::Silent, Figure::Dollars, Figure::Seconds, Figure::PaperScore, Figure::Score];
-const MOST_DRAWS: u64 = 1000;
+pub(super) const MOST_DRAWS: u64 = 1000;
 /// The effort of all draws together: about a second of one core.
 const MOST_EFFORT: u64 = 30_000_000;
 /// A gain rests on a key whose range moves it by this share of its size, or of the largest such move.
@@ -26,6 +26,8 @@ pub struct Forecast {
     pub intervals: Vec<(Figure, [f64; 2])>,
     /// The interval of its gain over the base in the same draw, in the figure that ranks.
     pub gain: [f64; 2],
+    /// The same in success.
+    pub success_gain: [f64; 2],
     /// The teaching and calibrated values that its gain depends on, largest effect first.
     pub rests_on: Vec<Key>,
 }
@@ -79,10 +81,12 @@ pub async fn trust(
             let values = drawn.iter().map(|parameters| figure.of(&parameters[design])).collect();
             intervals.push((figure, interval(values, figure.of(&points[design]), &mut meter).await));
         }
-        let gain_in = |parameters: &[Figures]| by.merit(&parameters[design]) - by.merit(&parameters[0]);
-        let gains = drawn.iter().map(|parameters| gain_in(parameters)).collect();
-        let gain = interval(gains, gain_in(&points), &mut meter).await;
-        forecasts.push(Forecast { intervals, gain, rests_on: rests_on(&space, &swings, gain_in) });
+        let gain_in = |figure: Figure, solved: &[Figures]| figure.merit(&solved[design]) - figure.merit(&solved[0]);
+        let gains = |figure: Figure| drawn.iter().map(|solved| gain_in(figure, solved)).collect();
+        let gain = interval(gains(by), gain_in(by, &points), &mut meter).await;
+        let success_gain = interval(gains(Figure::Success), gain_in(Figure::Success, &points), &mut meter).await;
+        let rests_on = rests_on(&space, &swings, |solved| gain_in(by, solved));
+        forecasts.push(Forecast { intervals, gain, success_gain, rests_on });
     }
     Confidence {
         by,

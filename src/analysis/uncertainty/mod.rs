@@ -10,6 +10,7 @@ mod observed;
 pub mod overrides;
 mod ranking;
 pub mod report;
+pub mod shares;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,7 @@ use crate::scenario::Scenario;
 use draws::ParameterSpace;
 
 /// An interval from fewer draws than this would be mostly luck.
-const FEWEST_DRAWS: u64 = 40;
+pub(super) const FEWEST_DRAWS: u64 = 40;
 
 /// Up to `wanted` draws: fewer for a scenario that is slow to solve.
 pub fn affordable_draws(scenario: &Scenario, wanted: u32) -> u32 {
@@ -37,7 +38,7 @@ pub fn affordable_draws(scenario: &Scenario, wanted: u32) -> u32 {
 }
 
 /// The bounds that hold the middle [`COVERAGE`] of what was drawn, widened if need be to hold the point figure.
-async fn interval(mut drawn: Vec<f64>, point: f64, meter: &mut Meter) -> [f64; 2] {
+pub(super) async fn interval(mut drawn: Vec<f64>, point: f64, meter: &mut Meter) -> [f64; 2] {
     let [low, high] = central_interval(&mut drawn, COVERAGE).unwrap_or([point; 2]);
     meter.spend(drawn.len() as u64).await;
     [low.min(point), high.max(point)]

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::confidence::MOST_DRAWS;
+use super::observed::measured_design;
+use crate::analysis::advise::scope::lacks_step_shares;
 use super::{Confidence, Forecast, Input, NextMeasurement, Trial};
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
@@ -22,8 +25,7 @@ pub fn forecast_json(forecast: &Forecast, scenario: &Scenario) -> Json {
 
 /// "−0.012 to +0.085".
 pub fn gain_range(forecast: &Forecast, by: Figure) -> String {
-    let [low, high] = forecast.gain.map(|gain| words::signed(by, gain));
-    if low == high { low } else { format!("{low} to {high}") }
+    words::signed_range(by, forecast.gain)
 }
 
 /// One sentence on where the intervals come from.
@@ -33,6 +35,20 @@ pub fn method(trust: &Confidence) -> String {
     }
     let draws = grouped(trust.draws.into());
     format!("Intervals hold 95% of {draws} draws of {}.{}", drawn(&trust.drawn), held(trust.is_anchored))
+}
+
+/// How the intervals of advice on this scenario are drawn.
+pub fn method_of_advice(scenario: &Scenario) -> String {
+    let shares = if lacks_step_shares(scenario) && !scenario.has_placeholders() {
+        " A step's interval is over the ways to share the errors that keep each branch's success."
+    } else {
+        ""
+    };
+    format!(
+        "An interval in `advise` holds 95% of up to {} seeded draws of every count and range that acts.{}{shares}",
+        grouped(MOST_DRAWS),
+        held(measured_design(scenario).is_some())
+    )
 }
 
 /// "2 counts, 1 range from public results and 9 teaching ranges".

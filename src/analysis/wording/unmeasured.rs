@@ -22,13 +22,13 @@ pub const SHARED_OUT: &str = "Only whole runs were scored, so their errors are s
 pub const CHOICE_OF_STEPS: &str = "each step's share of the errors is unknown, so which steps get a check or another \
     model rests on an assumption";
 
-/// Why advice ranks no steps, where it ranks none.
+/// Why advice has no firm ranking of the steps, where it has none.
 pub fn why_unranked(scenario: &Scenario) -> Option<&'static str> {
     if scenario.has_placeholders() {
         return Some("Steps are not ranked, since their accuracies are placeholders.");
     }
-    let reason = "Steps are not ranked: only whole runs were scored, so each step's share of the errors is unknown. \
-        To rank them, score the steps, or give each its count and set known.step_accuracy = true.";
+    let reason = "Steps have intervals and no firm rank: only whole runs were scored, so each step's share of the \
+        errors is unknown. To rank them, score the steps, or give each its count and set known.step_accuracy = true.";
     (!scenario.knows_step_shares()).then_some(reason)
 }
 

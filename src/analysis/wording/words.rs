@@ -129,6 +129,12 @@ pub fn signed(which: Figure, change: f64) -> String {
     }
 }
 
+/// An interval of a change: "−0.012 to +0.085".
+pub fn signed_range(which: Figure, bounds: [f64; 2]) -> String {
+    let [low, high] = bounds.map(|change| signed(which, change));
+    if low == high { low } else { format!("{low} to {high}") }
+}
+
 /// What a figure is called on screen.
 pub fn label(figure: Figure) -> String {
     match figure {

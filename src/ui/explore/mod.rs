@@ -17,6 +17,7 @@ use super::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
 use super::document::Document;
 use super::jobs::{AxisSpec, Exploration, ExploreQuestion, GoalSpec, Job, JobResults, Question, Shown};
 use super::message::Tone;
+use crate::analysis::advise::capability::with_settings;
 use crate::analysis::advise::halved;
 use crate::analysis::evaluate::requirement::{Relation, Requirement};
 use crate::analysis::search::SearchResult;
@@ -188,7 +189,7 @@ impl ExploreView {
                 let chosen = solution.answers.iter().position(|answer| answer.value == solution.chosen.value);
                 (chosen.unwrap_or(0), solution.answers.len().max(1))
             }
-            Exploration::Advice(advice) => (0, advice.moves.len() + advice.steps.len()),
+            Exploration::Advice(advice) => (0, (advice.proposals.len() + advice.steps.len()).max(1)),
             // The best design comes after the front, unless it is on it.
             Exploration::SearchResult(findings) => {
                 let best = findings.best.as_ref().map(|best| &best.set);
@@ -295,9 +296,9 @@ impl ExploreView {
                 let answer = solution.answers.get(cursor).unwrap_or(&solution.chosen);
                 solution.key.with(explored, answer.value.clone())
             }
-            Exploration::Advice(advice) => match advice.moves.get(cursor) {
-                Some(advised) => advised.key.with(explored, advised.value.clone()),
-                None => Ok(halved(explored, advice.steps.get(cursor - advice.moves.len())?.entries.clone())),
+            Exploration::Advice(advice) => match advice.proposals.get(cursor) {
+                Some(advised) => Ok(with_settings(explored, &advised.settings)),
+                None => Ok(halved(explored, advice.steps.get(cursor - advice.proposals.len())?.entries.clone())),
             },
             Exploration::SearchResult(findings) => {
                 Ok(findings.front.get(cursor).or(findings.best.as_ref())?.scenario.clone())

@@ -218,8 +218,6 @@ async fn advice(scenario: &Scenario, by: Figure, work: &Work, publish: Publish<'
     let mut advice = advise(scenario, by, work).await;
     publish(JobResult::Exploration(Arc::new(Exploration::Advice(advice.clone()))));
     advice.weigh_leading(scenario, by, work).await;
-    publish(JobResult::Exploration(Arc::new(Exploration::Advice(advice.clone()))));
-    advice.weigh_others(scenario, by, work).await;
     Exploration::Advice(advice)
 }
 

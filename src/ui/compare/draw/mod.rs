@@ -15,11 +15,13 @@ use crate::ui::context::Context;
 use crate::ui::jobs::{Comparison, Shown};
 use crate::ui::pane::Pane;
 use crate::ui::widgets::badge::badge;
-use crate::ui::widgets::outcome_bar;
+use crate::ui::widgets::{brief, outcome_bar};
 use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label, step_ticks};
 
 /// The columns of each figure in the table.
 const FIGURE_WIDTH: u16 = 8;
+/// Room for the first change that a design makes, and the count of the others.
+const LEAST_ROOM_FOR_CHANGES: u16 = 40;
 /// How many rivals have a curve beside the selected design's.
 const RIVALS_DRAWN: usize = 2;
 
@@ -165,7 +167,15 @@ fn table(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Conte
         names if names.is_empty() => names,
         names => format!(" Not available: {names} ·"),
     };
-    canvas.bottom_border(area).right(&format!("{left_out} ● is on the board "), theme.dim());
+    let mut border = canvas.bottom_border(area);
+    border.right(&format!("{left_out} ● is on the board "), theme.dim());
+    if let Some(changes) = compare::report::changes_text(&comparison.ranked[cursor].0, context.scenario()) {
+        let note = format!("Changes {}", changes.replace(", ", " · "));
+        if border.room() >= LEAST_ROOM_FOR_CHANGES {
+            let fitting = brief::facts(&note, border.room() - 3);
+            border.put(&format!(" {fitting} "), theme.dim());
+        }
+    }
     canvas.scrollbar(area, cursor, count);
 }
 
