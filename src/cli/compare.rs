@@ -93,7 +93,15 @@ impl Comparison {
             let remarks =
                 compare::report::left_out(&scenario).into_iter().chain(compare::report::caveats(&scenario)).collect();
             let has_own_design = recipe.own_design().is_some();
-            return Ok(Self { title: scenario.task_title().into(), scenario, designs, is_one_task: true, has_own_design, runs: Vec::new(), remarks });
+            return Ok(Self {
+                title: scenario.task_title().into(),
+                scenario,
+                designs,
+                is_one_task: true,
+                has_own_design,
+                runs: Vec::new(),
+                remarks,
+            });
         }
 
         let shared = recipe.without(|place| files.contains(&place));
@@ -153,8 +161,11 @@ impl CompareArgs {
         let mut overrides = self.overrides(&scenario)?;
         let solved = Progress::at_least(rivals.len() as u64, "designs").run(async |work| {
             let ranked = rank(rivals, by, work).await;
-            let differences =
-                if is_one_task { Some(Differences::of(&ranked, &scenario, has_own_design, by, work).await) } else { None };
+            let differences = if is_one_task {
+                Some(Differences::of(&ranked, &scenario, has_own_design, by, work).await)
+            } else {
+                None
+            };
             (ranked, differences)
         });
         let Some((ranked, differences)) = solved else { return Ok(Status::INTERRUPTED) };
@@ -175,8 +186,14 @@ impl CompareArgs {
                 return Ok(Status::INTERRUPTED);
             }
         }
-        let mut report =
-            compare::report::report(&title, &ranked, by, self.per_month_flag.per_month, uncertainty.as_ref(), differences.as_ref());
+        let mut report = compare::report::report(
+            &title,
+            &ranked,
+            by,
+            self.per_month_flag.per_month,
+            uncertainty.as_ref(),
+            differences.as_ref(),
+        );
         if let [(_, a), (_, b), ..] = &runs[..] {
             remarks.push(compare::report::pointer_to_ab(&ab_command(a, b)));
         }

@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::common::{Destination, Layers, RankingFlag, Status, print};
+use super::common::{Destination, Layers, PerMonthFlag, RankingFlag, Status, print};
 use super::look::Look;
 use crate::base::work::finish;
 use crate::base::{Error, Result};
@@ -18,7 +18,7 @@ use crate::ui::widgets::theme::Theme;
 
 impl ValueEnum for FileKind {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Markdown, Self::Mermaid, Self::Svg, Self::Scenario]
+        &[Self::Markdown, Self::Mermaid, Self::Svg, Self::Scenario, Self::Html]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -40,10 +40,11 @@ impl ValueEnum for Pane {
     }
 }
 
-/// Write the board as a report, a diagram, a picture or a full scenario
+/// Write the board as a report, a page to forward, a diagram, a picture or a full scenario
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   agentboard export support-desk control-flow > report.md
+  agentboard export support-desk react --per-month 50000 --out page.html
   agentboard export invoice-intake --format mermaid
   agentboard export tool-sprawl collaborative --format svg --theme light --out board.svg
   agentboard export ten-agents --pane curve --out curve.svg
@@ -69,6 +70,8 @@ pub struct ExportArgs {
     #[command(flatten)]
     ranking: RankingFlag,
     #[command(flatten)]
+    per_month_flag: PerMonthFlag,
+    #[command(flatten)]
     destination: Destination,
 }
 
@@ -81,8 +84,18 @@ impl ExportArgs {
             return Err(Error::new("a pane or a lesson's page can only be written as SVG")
                 .help("leave out --format, and give --out a name that ends in .svg"));
         }
+        let per_month = self.per_month_flag.per_month;
+        if per_month.is_some() && kind != FileKind::Html {
+            return Err(
+                Error::new("only the page has a month's cost").help("add --format html, or leave out --per-month")
+            );
+        }
         self.destination.check_for(kind)?;
-        let (recipe, _) = self.layers.open()?;
+        let (recipe, compiled) = self.layers.open()?;
+        if kind == FileKind::Html {
+            let work = threads::in_long_steps();
+            return self.write(&finish(export::one_page::html(&compiled, self.ranking.by()?, per_month, &work)));
+        }
         let mut app = finish(App::open(recipe))?;
         app.is_presenting = present || self.present;
         app.rank_by = self.ranking.by()?;
@@ -102,6 +115,10 @@ impl ExportArgs {
         // A file looks the same whatever terminal it was made in.
         let theme = Theme { palette: look.theme.unwrap_or_default(), ..Theme::default() };
         let text = finish(export::text(app, kind, theme, &threads::in_long_steps()));
-        if self.destination.out.is_some() { self.destination.write(&text).map(|()| Status::Done) } else { print(&text) }
+        self.write(&text)
+    }
+
+    fn write(&self, text: &str) -> Result<Status> {
+        if self.destination.out.is_some() { self.destination.write(text).map(|()| Status::Done) } else { print(text) }
     }
 }

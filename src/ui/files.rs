@@ -16,7 +16,7 @@ use crate::measure::layers::Recipe;
 use crate::scenario::Scenario;
 
 /// Each export with its name and a line about it.
-pub const EXPORTS: [(FileKind, &str, &str); 4] = [
+pub const EXPORTS: [(FileKind, &str, &str); 5] = [
     (
         FileKind::Markdown,
         "markdown",
@@ -25,6 +25,7 @@ pub const EXPORTS: [(FileKind, &str, &str); 4] = [
     (FileKind::Mermaid, "mermaid", "The chain, as a diagram"),
     (FileKind::Svg, "svg", "The board, as a picture for slides"),
     (FileKind::Scenario, "toml", "The full scenario, with every value stated"),
+    (FileKind::Html, "html", "One page to print or forward: what it does and costs, and what to change"),
 ];
 
 #[derive(Clone, Debug, Default)]

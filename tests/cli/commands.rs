@@ -138,9 +138,8 @@ fn a_scenario_under_any_other_name_opens_again() {
 #[test]
 fn advise_prints_one_row_for_equal_steps_and_lists_them_all_as_data() {
     let printed = run("advise --set task.steps=40").out;
-    let (_, steps) = printed.split_once("Steps, by the gain").unwrap();
-    let rows: Vec<_> = steps.lines().filter(|line| line.contains('%')).collect();
-    assert_eq!(rows, ["  +0.007  any of steps 1 to 40    13.2%"]);
+    let rows: Vec<_> = printed.lines().filter(|line| line.contains("halving")).collect();
+    assert_eq!(rows, ["Points from halving one step's errors: any of steps 1 to 40 (+0.3)."]);
     assert_eq!(json("advise --set task.steps=40")["steps"].as_array().unwrap().len(), 40);
     assert_eq!(run("advise --set task.steps=40 --format csv").out.matches("\nstep,").count(), 40);
 }

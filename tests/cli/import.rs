@@ -59,7 +59,7 @@ fn the_file_and_the_layer_give_the_modelled_figures() {
                 assert_near(&figures[key], found["modelled"][key].as_f64().unwrap());
             }
         }
-        assert_eq!(json_in(&folder, "advise mine.toml")["steps"], json!([]));
+        assert!(json_in(&folder, "advise mine.toml")["steps_unranked"].is_string());
     }
 }
 

@@ -24,6 +24,7 @@ mod long_work;
 #[cfg(unix)]
 mod look;
 mod named_keys;
+mod one_screen;
 mod patterns;
 mod pictures;
 #[cfg(unix)]

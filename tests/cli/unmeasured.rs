@@ -41,7 +41,7 @@ fn every_export_marks_placeholders() {
 }
 
 #[test]
-fn steps_whose_shares_are_unknown_are_not_ranked_or_singled_out() {
+fn steps_whose_shares_are_unknown_have_intervals_and_are_not_singled_out() {
     let singles_out = |advice: &serde_json::Value| {
         let moves = advice["moves"].to_string();
         [moves.contains("instead.model\":"), moves.contains("\"strategy.inference\":\"mixed\"")]
@@ -50,9 +50,11 @@ fn steps_whose_shares_are_unknown_are_not_ranked_or_singled_out() {
     assert_eq!((singles_out(&known), known["steps_unranked"].is_null()), ([true; 2], true));
 
     let unknown = json(&format!("advise {WHOLE_RUNS}"));
-    assert_eq!((singles_out(&unknown), unknown["steps"].as_array().unwrap().len()), ([false; 2], 0));
+    assert_eq!(singles_out(&unknown), [false; 2]);
+    let [low, high] = [0, 1].map(|end| unknown["steps"][0]["intervals"]["gain"][end].as_f64().unwrap());
+    assert!(low < high && (low..=high).contains(&unknown["steps"][0]["gain"].as_f64().unwrap()));
     assert!(unknown["steps_unranked"].as_str().unwrap().contains("only whole runs were scored"));
-    assert!(run(&format!("advise {WHOLE_RUNS}")).out.contains("Steps are not ranked"));
+    assert!(run(&format!("advise {WHOLE_RUNS}")).out.replace('\n', " ").contains("the order is unsure"));
     assert!(!json(&format!("explain {WHOLE_RUNS}")).to_string().contains("\"weakest\":true"));
     assert!(run(&format!("optimize {WHOLE_RUNS} --free checks --max-checks 1")).err.contains("rests on an assumption"));
 }

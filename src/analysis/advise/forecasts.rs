@@ -55,7 +55,14 @@ impl Advice {
     }
 
     /// Draws these changes, and gives each forecast to everything that makes the same change and has none.
-    async fn weigh(&mut self, changes: &[Settings], choices: usize, scenario: &Scenario, by: Figure, work: &Work) -> Confidence {
+    async fn weigh(
+        &mut self,
+        changes: &[Settings],
+        choices: usize,
+        scenario: &Scenario,
+        by: Figure,
+        work: &Work,
+    ) -> Confidence {
         let designs: Vec<Scenario> = changes.iter().map(|settings| with_settings(scenario, settings)).collect();
         let trust = trust(scenario, &designs, choices, by, SEED, work).await;
         let moves = self.moves.iter_mut().chain(&mut self.all_moves).map(|own| (own.settings(), &mut own.forecast));

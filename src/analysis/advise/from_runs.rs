@@ -20,14 +20,26 @@ const LONGEST_NAME: usize = 24;
 #[derive(Clone, Debug)]
 pub enum RunFinding {
     /// What a limit would have done, with its change to each figure that the runs state.
-    Limit { limit: ObservedLimit, success: Option<f64>, dollars: Option<f64>, seconds: Option<f64> },
+    Limit {
+        limit: ObservedLimit,
+        success: Option<f64>,
+        dollars: Option<f64>,
+        seconds: Option<f64>,
+    },
     /// The runs show no cached input. The saving is a share of the dollars, at assumed prices.
-    Caching { saving: f64 },
+    Caching {
+        saving: f64,
+    },
     /// The share of the dollars that went on failed runs.
-    FailedRuns { share: f64 },
+    FailedRuns {
+        share: f64,
+    },
     /// Each step's share of the dollars, the largest first.
     StepShares(Vec<(String, f64)>),
-    Worst { seconds: Option<f64>, dollars: Option<f64> },
+    Worst {
+        seconds: Option<f64>,
+        dollars: Option<f64>,
+    },
 }
 
 /// The limits come first, with the one that saves most at their head. Nothing where there are no runs.

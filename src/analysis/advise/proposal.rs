@@ -22,7 +22,8 @@ pub enum Part {
 
 impl Part {
     pub fn of(key: Key, value: &Value, scenario: &Scenario) -> Self {
-        let is_measured = error_factor(key, value, scenario).is_some_and(|key| scenario.source(key) == Source::Measured);
+        let is_measured =
+            error_factor(key, value, scenario).is_some_and(|key| scenario.source(key) == Source::Measured);
         if lever_of(key).section == Section::Strategy && !is_measured { Self::Experiment } else { Self::Model }
     }
 

@@ -115,7 +115,11 @@ fn choice_name(scenario: &Scenario, advice: &Advice) -> impl Fn(usize) -> String
 }
 
 /// The best uses of what the user lacks, or else those of what they have that take more than one move.
-fn best_uses<'a>(advice: &'a Advice, scenario: &'a Scenario, are_missing: bool) -> impl Iterator<Item = &'a CapabilityGain> {
+fn best_uses<'a>(
+    advice: &'a Advice,
+    scenario: &'a Scenario,
+    are_missing: bool,
+) -> impl Iterator<Item = &'a CapabilityGain> {
     let is_listed = move |best: &&CapabilityGain| {
         best.capability.is_missing(scenario) == are_missing && (are_missing || best.settings.len() > 1)
     };
@@ -123,7 +127,8 @@ fn best_uses<'a>(advice: &'a Advice, scenario: &'a Scenario, are_missing: bool) 
 }
 
 fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
-    let placed = |settings: &Settings| json!({"part": part_name(settings, scenario), "needs": needs(settings, scenario)});
+    let placed =
+        |settings: &Settings| json!({"part": part_name(settings, scenario), "needs": needs(settings, scenario)});
     let of_move = |change: &Move| {
         let described = json!({
             "set": set_json(&assignments(&change.settings(), scenario)),
@@ -185,7 +190,8 @@ fn as_rows(scenario: &Scenario, advice: &Advice) -> Json {
         let bounds = step.intervals.map(|own| json!({"gain_low": own.gain[0], "gain_high": own.gain[1]}));
         object([json!({"kind": "step", "name": step.name, "gain": step.gain}), bounds.unwrap_or_default()])
     };
-    let mut rows: Vec<Json> = advice.all_moves.iter().map(of_move).chain(advice.all_steps.iter().map(of_step)).collect();
+    let mut rows: Vec<Json> =
+        advice.all_moves.iter().map(of_move).chain(advice.all_steps.iter().map(of_step)).collect();
     for (kind, are_missing) in [("unavailable", true), ("combined", false)] {
         for best in best_uses(advice, scenario, are_missing).filter(|best| !best.settings.is_empty()) {
             let sentence = sentence_on_use(best, scenario, &advice.now);

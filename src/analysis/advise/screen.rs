@@ -86,8 +86,12 @@ impl Screen<'_> {
     fn experiment_part(&self, most: usize) -> Printout {
         let title = Part::Experiment.title();
         let condition = if self.scenario.is_design_unknown() { ", if not done yet" } else { "" };
-        match self.table(Part::Experiment, most, "move, and its test: runs A without it, B with it", |own| self.experiment(own)) {
-            Some(table) => Printout::default().heading(format!("{title}{condition}: these gains are assumed")).table(table),
+        match self.table(Part::Experiment, most, "move, and its test: runs A without it, B with it", |own| {
+            self.experiment(own)
+        }) {
+            Some(table) => {
+                Printout::default().heading(format!("{title}{condition}: these gains are assumed")).table(table)
+            }
             None => Printout::default().text(format!("{title}: no lever would gain.")),
         }
     }
@@ -117,12 +121,19 @@ impl Screen<'_> {
     }
 
     /// A part's first proposals, each with its `notes` under it. Nothing if the part has none.
-    fn table(&self, part: Part, most: usize, heading: &str, notes: impl Fn(&Proposal) -> Vec<String>) -> Option<TextTable> {
+    fn table(
+        &self,
+        part: Part,
+        most: usize,
+        heading: &str,
+        notes: impl Fn(&Proposal) -> Vec<String>,
+    ) -> Option<TextTable> {
         const HEADINGS: [&str; 3] = ["right, points", "silent", "cost"];
         let proposals: Vec<&Proposal> = self.advice.proposals_in(part).take(most).collect();
         let cells: Vec<_> = proposals.iter().map(|proposal| self.figure_cells(proposal)).collect();
-        let column_width =
-            |column: usize| cells.iter().flatten().map(|row| width(&row[column])).fold(HEADINGS[column].len(), usize::max);
+        let column_width = |column: usize| {
+            cells.iter().flatten().map(|row| width(&row[column])).fold(HEADINGS[column].len(), usize::max)
+        };
         let room = COLUMNS.saturating_sub((0..3).map(|column| column_width(column) + 2).sum::<usize>() + 2);
 
         let mut table = TextTable::new(HEADINGS.map(|own| format!(">{own}")).into_iter().chain([heading.into()]));
@@ -139,7 +150,8 @@ impl Screen<'_> {
     /// Two rows of changes. Under that of success stands its interval, and under that of cost the time.
     fn figure_cells(&self, proposal: &Proposal) -> [[String; 3]; 2] {
         let change = |figure: Figure| words::signed(figure, figure.of(&proposal.figures) - figure.of(&self.advice.now));
-        let interval = proposal.forecast.as_ref().map(|forecast| words::signed_range(Figure::Success, forecast.success_gain));
+        let interval =
+            proposal.forecast.as_ref().map(|forecast| words::signed_range(Figure::Success, forecast.success_gain));
         let time = Some(change(Figure::Seconds)).filter(|time| time != "0" && self.is_known(Figure::Seconds));
         [
             [Figure::Success, Figure::Silent, Figure::Dollars].map(change),
@@ -157,7 +169,8 @@ impl Screen<'_> {
         };
         let first = self.advice.steps.first().filter(|_| self.scenario.task.steps.entries() > 1)?;
         let steps = self.advice.steps.iter().take(MOST_STEPS).map(named).collect::<Vec<_>>().join(", ");
-        let caveat = if first.intervals.is_some() { " Only whole runs were scored, so the order is unsure." } else { "" };
+        let caveat =
+            if first.intervals.is_some() { " Only whole runs were scored, so the order is unsure." } else { "" };
         Some(format!("Points from halving one step's errors: {steps}.{caveat}"))
     }
 
@@ -212,5 +225,8 @@ fn wrapped(text: &str, room: usize, indent: &str) -> Vec<String> {
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .initial_indent(indent)
         .subsequent_indent("  ");
-    textwrap::wrap(&text.replace("--set ", NO_BREAK), options).iter().map(|line| line.replace(NO_BREAK, "--set ")).collect()
+    textwrap::wrap(&text.replace("--set ", NO_BREAK), options)
+        .iter()
+        .map(|line| line.replace(NO_BREAK, "--set "))
+        .collect()
 }

@@ -137,7 +137,8 @@ pub fn changes_text(design: &Design, own: &Scenario) -> Option<String> {
 
 /// What each design changes, and how the structures rank by themselves.
 pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: Figure) -> Printout {
-    let item = |(design, _): &(Design, Figures)| Some(format!("{}: {}", design.name, changes_text(design, &differences.own)?));
+    let item =
+        |(design, _): &(Design, Figures)| Some(format!("{}: {}", design.name, changes_text(design, &differences.own)?));
     let items: Vec<String> = ranked.iter().filter_map(item).collect();
     let mut printout = Printout::default();
     if !items.is_empty() {
@@ -194,7 +195,7 @@ pub fn report(
         .heading(format!("{task}: designs by {}, best first", by.name()))
         .texts(placeholders_among(&designs))
         .table(table(ranked, per_month))
-.passages_of(against_own.map(|own| differences(ranked, own, by)).unwrap_or_default());
+        .passages_of(against_own.map(|own| differences(ranked, own, by)).unwrap_or_default());
     let Some(uncertainty) = uncertainty else { return report };
     report
         .heading("How sure is that?")

@@ -16,7 +16,13 @@ pub struct Differences {
 
 impl Differences {
     /// `has_own_design` says whether a file or a pattern gave the scenario its design.
-    pub async fn of(ranked: &[(Design, Figures)], own: &Scenario, has_own_design: bool, by: Figure, work: &Work) -> Self {
+    pub async fn of(
+        ranked: &[(Design, Figures)],
+        own: &Scenario,
+        has_own_design: bool,
+        by: Figure,
+        work: &Work,
+    ) -> Self {
         let mut designs: Vec<Design> = ranked.iter().map(|(design, _)| design.clone()).collect();
         if !has_own_design && !is_from_results(own) {
             designs.clear();

@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::confidence::MOST_DRAWS;
 use super::observed::measured_design;
-use crate::analysis::advise::scope::lacks_step_shares;
 use super::{Confidence, Forecast, Input, NextMeasurement, Trial};
+use crate::analysis::advise::scope::lacks_step_shares;
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::join_list;

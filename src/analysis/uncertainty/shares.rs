@@ -49,7 +49,8 @@ impl ErrorShares {
         let mut scenario = scenario.clone();
         let list = scenario.task.steps.list_mut().clone();
         let accuracy = |step: &Step| step.accuracy.unwrap_or(scenario.task.accuracy);
-        let is_open = |step: &Step| accuracy(step).count().is_none() && !(step.is_tool() && accuracy(step).get() == 1.0);
+        let is_open =
+            |step: &Step| accuracy(step).count().is_none() && !(step.is_tool() && accuracy(step).get() == 1.0);
         let open = |(entry, step): (usize, &Step)| {
             is_open(step).then(|| OpenStep { entry, calls: f64::from(step.times()) * step.turns.unwrap_or(1.0) })
         };
@@ -66,7 +67,12 @@ impl ErrorShares {
         for name in names {
             let own: Vec<usize> = (0..steps.len()).filter(|&place| list[steps[place].entry].is_on(name)).collect();
             let success = evaluate_metered(on_branch(&scenario, name), &mut meter).await.success;
-            branches.push(Branch { name, success, risk: own.iter().map(|&place| risk(&steps[place])).sum(), steps: own });
+            branches.push(Branch {
+                name,
+                success,
+                risk: own.iter().map(|&place| risk(&steps[place])).sum(),
+                steps: own,
+            });
         }
         Self { scenario, steps, branches }
     }

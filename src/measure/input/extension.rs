@@ -11,6 +11,7 @@ pub enum FileKind {
     Markdown,
     Mermaid,
     Svg,
+    Html,
 }
 
 /// Formats that agentboard does not write: what each is called, and its extensions.
@@ -28,7 +29,7 @@ const OTHER_FORMATS: &[(&str, &str)] = &[
     ("a data file", "parquet arrow feather avro orc db sqlite sqlite3 duckdb pkl pickle npy npz h5 hdf5 mat rds bin"),
     ("a picture", "png apng jpg jpeg jfif jxl gif webp avif heic heif bmp tif tiff ico ppm psd eps emf wmf svgz"),
     ("another kind of diagram", "dot gv puml plantuml d2 drawio excalidraw graphml vsdx"),
-    ("a web page", "html htm xhtml mhtml"),
+    ("a web page", "xhtml mhtml"),
     ("a PDF", "pdf"),
     ("a document", "doc docx odt rtf pages epub ps tex latex typ rst adoc asciidoc org"),
     ("slides", "ppt pptx odp key"),
@@ -46,7 +47,7 @@ fn extension_of(name: &str) -> Option<String> {
 }
 
 impl FileKind {
-    pub const ALL: [Self; 4] = [Self::Scenario, Self::Markdown, Self::Mermaid, Self::Svg];
+    pub const ALL: [Self; 5] = [Self::Scenario, Self::Markdown, Self::Mermaid, Self::Svg, Self::Html];
 
     /// The usual extension, without its dot.
     pub fn extension(self) -> &'static str {
@@ -59,6 +60,7 @@ impl FileKind {
             Self::Markdown => &["md", "markdown", "mdown", "mkd"],
             Self::Mermaid => &["mmd", "mermaid"],
             Self::Svg => &["svg"],
+            Self::Html => &["html", "htm"],
         }
     }
 
@@ -68,6 +70,7 @@ impl FileKind {
             Self::Markdown => "a report in Markdown",
             Self::Mermaid => "a Mermaid diagram",
             Self::Svg => "a picture in SVG",
+            Self::Html => "a web page",
         }
     }
 
@@ -115,7 +118,7 @@ mod tests {
 
     #[test]
     fn the_name_of_another_format_is_refused_with_the_fix() {
-        for name in ["c.png", "steps.CSV", "a.json", "a.pdf", "a.xlsx", "a.yaml", "a.toml.gz", "a.csv.", ".html"] {
+        for name in ["c.png", "steps.CSV", "a.json", "a.pdf", "a.xlsx", "a.yaml", "a.toml.gz", "a.csv.", ".xhtml"] {
             for kind in FileKind::ALL {
                 let message = kind.check_name(name).unwrap_err().summary();
                 assert!(message.starts_with(name) && message.ends_with(kind.extension()), "{message}");

@@ -49,7 +49,7 @@ pub async fn html(agenda: &Agenda, answers: bool, work: &Work) -> String {
     page + "</ul>\n</section>\n</body>\n</html>\n"
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -1,6 +1,7 @@
 //! The board as a file to take away: a report, a diagram, a picture or a full scenario.
 
 pub mod handout;
+pub mod one_page;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -41,6 +42,10 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
             app.run_jobs(&[Queue::Figures], work).await;
             let command = app.document().command().unwrap_or_else(|| NO_COMMAND.into());
             design_report::markdown(&app.context().solved().compiled, app.rank_by, &command, work).await
+        }
+        FileKind::Html => {
+            app.run_jobs(&[Queue::Figures], work).await;
+            one_page::html(&app.context().solved().compiled, app.rank_by, None, work).await
         }
         FileKind::Svg => {
             app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;

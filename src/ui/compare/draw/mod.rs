@@ -15,8 +15,8 @@ use crate::ui::context::Context;
 use crate::ui::jobs::{Comparison, Shown};
 use crate::ui::pane::Pane;
 use crate::ui::widgets::badge::badge;
-use crate::ui::widgets::{brief, outcome_bar};
 use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label, step_ticks};
+use crate::ui::widgets::{brief, outcome_bar};
 
 /// The columns of each figure in the table.
 const FIGURE_WIDTH: u16 = 8;
