@@ -89,9 +89,15 @@ fn an_answer_from_the_cache_is_no_repeat_of_an_equal_one() {
 fn the_tests_of_two_prompts_are_paired() {
     for split in ["promptIdx=0,1", "prompt.label=short,long"] {
         let ran = run(&["ab", &sample("two-prompts.json"), "--split", split], "");
-        assert!(ran.status == 0 && ran.out.contains("8 "), "{}{}", ran.out, ran.err);
+        assert!(ran.status == 0 && ran.out.contains("8 tasks"), "{}{}", ran.out, ran.err);
     }
     assert_eq!(fit_of("two-prompts.json", &[])["tasks"], 16);
+}
+
+#[test]
+fn a_task_in_two_clusters_is_refused() {
+    let table = "task,group,run,passed\na,x,old,1\na,y,old,0\na,x,new,1\n";
+    assert_refused(&["ab", "-", "--split", "run=old,new", "--cluster", "group"], table, "in two clusters, `x` and `y`");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::counter::{Convention, TrialCounter, abridged};
 use super::findings::ResultsFinding;
 use super::record::Record;
 use crate::base::Result;
+use crate::base::text::shorten;
 use crate::measure::input::outcome::TrialOutcome;
 use crate::measure::input::table::ColumnName;
 use crate::measure::runs::{Measure, Spent};
@@ -41,10 +42,17 @@ pub fn is_table(columns: &[ColumnName]) -> bool {
     ["graderreason", "namedscores"].iter().all(|key| columns.iter().any(|name| name.key == *key))
 }
 
-/// A name that is the same for all repeats of a test.
+/// A name that is the same for all repeats of a test: how its variables start, and a digest of all of it.
 pub fn test(record: &Record) -> String {
     let [variables, case] = [VARIABLES, TEST_CASE].map(|key| record.digest_inside(key, changes_between_repeats));
-    format!("{variables:x} {case:x}")
+    let is_shown = |(name, value): &&(ColumnName, String)| {
+        !changes_between_repeats(&name.written) && !value.is_empty() && !value.starts_with(['{', '['])
+    };
+    let mut shown: Vec<_> =
+        record.inside(VARIABLES).filter(is_shown).map(|(name, value)| (&name.written, value)).collect();
+    shown.sort();
+    let start = shown.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join(" ");
+    format!("{} #{:012x}", shorten(&start, 24), (variables ^ case.rotate_left(1)) >> 16)
 }
 
 pub fn errored(record: &Record) -> bool {
