@@ -14,6 +14,8 @@ use crate::scenario::{MAX_STEPS, Probability, Scenario, Source, Step, Steps, Tur
 
 /// The most rounds of fitting a loop's limit and its errors to each other.
 const MOST_ROUNDS: usize = 12;
+/// Where a smaller share of the failures are at the limit, stretching the loop to meet them would misplace the other runs.
+const LEAST_SHARE_OF_FAILURES: f64 = 0.2;
 
 /// The ways to stop that a fit gives a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,6 +46,9 @@ impl Stops {
         let Some(turns) = self.turns.filter(|_| self.at_limit > 0) else { return self };
         let failed_otherwise = 1.0 - measured.target.first.share - self.errored;
         let share = (self.at_limit as f64 / measured.turns.trials() as f64).min(failed_otherwise);
+        if share < LEAST_SHARE_OF_FAILURES * failed_otherwise {
+            return self;
+        }
         for _ in 0..if self.errored > 0.0 { MOST_ROUNDS } else { 1 } {
             let fails = if self.errored > 0.0 { self.applied_to(base).task.fails.get() } else { 0.0 };
             self.turns = Some(with_share_beyond_limit(turns, share / (1.0 - fails).powf(turns.most.into())));
