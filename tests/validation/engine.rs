@@ -27,6 +27,32 @@ impl Design {
     }
 }
 
+/// The file that `agentboard fit` writes for a table of trials.
+pub struct FittedFile(tempfile::TempDir);
+
+impl FittedFile {
+    pub fn of(table: &str) -> Self {
+        let fitted = Self(tempfile::tempdir().unwrap());
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_agentboard"));
+        command.args(["fit", "-", "--out", &fitted.path("fitted.toml")]).write_stdin(table).assert().success();
+        fitted
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().into()
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        Scenario::load(&[self.path("fitted.toml").as_str()]).unwrap()
+    }
+
+    /// The file as it was written, under one more layer.
+    pub fn under(&self, layer: &str) -> Figures {
+        std::fs::write(self.path("layer.toml"), layer).unwrap();
+        evaluate(&Scenario::load(&[self.path("fitted.toml").as_str(), &self.path("layer.toml")]).unwrap())
+    }
+}
+
 /// What `agentboard fit` makes of pass^1 and pass^2, as a task of one step.
 pub fn fit(pass_1: f64, pass_2: f64) -> Json {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_agentboard"));

@@ -32,7 +32,7 @@ pub fn files(data: &Path) -> Vec<(String, String)> {
 
     let mut page = Page(include_str!("page.md").replace("\r\n", "\n"));
     page.fill_study("any_right", &samples.any_right);
-    page.fill_study("any_right_with_sticky", &samples.any_right_with_sticky);
+    page.fill_study("vote_silent_with_agreement", &samples.vote_silent_with_agreement);
     page.fill_study("vote_right", &samples.vote_right);
     page.fill_study("vote_silent", &samples.vote_silent);
     page.fill_study("vote_unchanged", &samples.vote_unchanged);

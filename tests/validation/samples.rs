@@ -7,21 +7,23 @@ use agentboard::Figures;
 use rand::seq::SliceRandom;
 
 use crate::data::{self, NO_ANSWER, RIGHT, Samples};
-use crate::engine::{Design, fit};
+use crate::engine::{Design, FittedFile};
 use crate::study::Method::{Calibrated, Fitted, Textbook, UsualGuess};
 use crate::study::{Case, Study, mean, share};
 
 const FITTED_SAMPLES: usize = 2;
 const DRAWN: usize = 5;
 const MAJORITY: usize = 3;
+const FIVE_TRIES: &str = "safeguards = { gate = true, gate_recall = 1, gate_false_alarm = 0, retries = 4 }";
+const FIVE_VOTES: &str = "safeguards.voters = 5";
 
 #[derive(Default)]
 pub struct SampleStudies {
     pub any_right: Study,
     pub vote_right: Study,
     pub vote_silent: Study,
-    /// As `any_right`, where the fitted scenario keeps the default share of sticky errors.
-    pub any_right_with_sticky: Study,
+    /// As `vote_silent`, where the fitted scenario is also told how often wrong answers agree.
+    pub vote_silent_with_agreement: Study,
     /// As `vote_right`, where the guess is that a vote changes nothing.
     pub vote_unchanged: Study,
 }
@@ -29,32 +31,33 @@ pub struct SampleStudies {
 /// What the samples that are fitted say of a model.
 struct Estimates {
     accuracy: f64,
-    spread: f64,
+    fitted: FittedFile,
     wrong_agreement: f64,
 }
 
 impl Estimates {
     fn of(pairs: &[&[u8]]) -> Self {
         let accuracy = accuracy(pairs);
-        let both_right = share(pairs, |pair| pair == &[RIGHT, RIGHT]);
+        let rows = pairs.iter().enumerate().flat_map(|(task, pair)| pair.iter().map(move |answer| (task, answer)));
+        let rows: String = rows.map(|(task, answer)| format!("{task},{}\n", *answer == RIGHT)).collect();
         let both_wrong = share(pairs, |pair| !pair.contains(&RIGHT));
         let same_wrong = share(pairs, |pair| pair[0] == pair[1] && ![RIGHT, NO_ANSWER].contains(&pair[0]));
         Self {
             accuracy,
-            spread: fit(accuracy, both_right)["spread"].as_f64().unwrap(),
+            fitted: FittedFile::of(&format!("task,passed\n{rows}")),
             // Two wrong answers are equal when both are the tempting one.
             wrong_agreement: (same_wrong / both_wrong).sqrt(),
         }
     }
 
-    fn case(&self, name: &str, observed: f64, design: &Design, figure: fn(Figures) -> f64) -> Case {
+    fn case(&self, name: &str, observed: f64, safeguards: &str, figure: fn(Figures) -> f64) -> Case {
+        let design = one_step(self.accuracy, safeguards);
         let independent = [("task.sticky", 0.0), ("task.wrong_agreement", self.wrong_agreement)];
-        let fitted = [independent.as_slice(), &[("task.spread", self.spread)]].concat();
         let predictions = vec![
             (UsualGuess, figure(design.with(&independent))),
             (Textbook, figure(design.textbook())),
             (Calibrated, figure(design.calibrated())),
-            (Fitted, figure(design.with(&fitted))),
+            (Fitted, figure(self.fitted.under(safeguards))),
         ];
         Case { name: name.into(), observed, predictions }
     }
@@ -67,18 +70,17 @@ pub fn studies(data: &Path) -> SampleStudies {
         tasks.iter_mut().for_each(|samples| samples.shuffle(&mut shuffler));
         let (fitted, tested): (Vec<_>, Vec<_>) = tasks.iter().map(|samples| samples.split_at(FITTED_SAMPLES)).unzip();
         let estimates = Estimates::of(&fitted);
-        let tries = five_tries(estimates.accuracy);
-        let vote = five_votes(estimates.accuracy);
         let any_right = mean(tested.iter().map(|samples| chance_of_at_least(1, RIGHT, samples)));
         let vote_right = majority_right(&tested);
         let vote_silent = mean(tested.iter().map(|samples| majority_wrong(samples)));
 
-        studies.any_right.0.push(estimates.case(&name, any_right, &tries, |figures| figures.success));
-        studies.vote_right.0.push(estimates.case(&name, vote_right, &vote, |figures| figures.success));
-        studies.vote_silent.0.push(estimates.case(&name, vote_silent, &vote, |figures| figures.silent));
+        studies.any_right.0.push(estimates.case(&name, any_right, FIVE_TRIES, |figures| figures.success));
+        studies.vote_right.0.push(estimates.case(&name, vote_right, FIVE_VOTES, |figures| figures.success));
+        studies.vote_silent.0.push(estimates.case(&name, vote_silent, FIVE_VOTES, |figures| figures.silent));
 
-        let predictions = vec![(Fitted, tries.with(&[("task.spread", estimates.spread)]).success)];
-        studies.any_right_with_sticky.0.push(Case { name: name.clone(), observed: any_right, predictions });
+        let with_agreement = format!("{FIVE_VOTES}\ntask.wrong_agreement = {}", estimates.wrong_agreement);
+        let predictions = vec![(Fitted, estimates.fitted.under(&with_agreement).silent)];
+        studies.vote_silent_with_agreement.0.push(Case { name: name.clone(), observed: vote_silent, predictions });
         let predictions = vec![(UsualGuess, estimates.accuracy)];
         studies.vote_unchanged.0.push(Case { name, observed: vote_right, predictions });
     }
@@ -89,23 +91,15 @@ pub fn studies(data: &Path) -> SampleStudies {
 pub fn whole_votes(data: &Path) -> Study {
     let case = |(name, tasks): (String, Vec<Samples>)| {
         let tasks: Vec<_> = tasks.iter().map(Vec::as_slice).collect();
-        let vote = five_votes(accuracy(&tasks));
+        let vote = one_step(accuracy(&tasks), FIVE_VOTES);
         let predictions = vec![(Textbook, vote.textbook().success), (Calibrated, vote.calibrated().success)];
         Case { name, observed: majority_right(&tasks), predictions }
     };
     Study(data::cruxeval(data).into_iter().map(case).collect())
 }
 
-fn five_tries(accuracy: f64) -> Design {
-    Design(format!(
-        "task = {{ steps = 1, accuracy = {accuracy} }}
-         safeguards = {{ gate = true, gate_recall = 1, gate_false_alarm = 0, retries = {} }}",
-        DRAWN - 1
-    ))
-}
-
-fn five_votes(accuracy: f64) -> Design {
-    Design(format!("task = {{ steps = 1, accuracy = {accuracy} }}\nsafeguards.voters = {DRAWN}"))
+fn one_step(accuracy: f64, safeguards: &str) -> Design {
+    Design(format!("task = {{ steps = 1, accuracy = {accuracy} }}\n{safeguards}"))
 }
 
 fn accuracy(tasks: &[&[u8]]) -> f64 {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use agentboard::evaluate;
 use rand::seq::SliceRandom;
 
 use crate::data::{self, AgentRun};
-use crate::engine::Design;
+use crate::engine::{Design, FittedFile};
 use crate::study::Method::{Fitted, Textbook, UsualGuess};
 use crate::study::{Case, Method, Study, share};
 
@@ -48,17 +49,23 @@ fn agent(name: &str, fitted: &[AgentRun], tested: &[AgentRun]) -> Study {
     let mut turns: Vec<_> = fitted.iter().map(|run| run.turns).collect();
     turns.sort_unstable();
     let median = turns[turns.len() / 2];
-    let p95 = turns[turns.len() * 95 / 100];
     let success = share(fitted, |run| run.is_resolved);
     let loops = [
         (UsualGuess, Loop::matching(format!("turns = {median}, turns_p95 = {median}"), success)),
         (Textbook, Loop::matching(format!("turns = {median}"), success)),
-        (Fitted, Loop::matching(format!("turns = {median}, turns_p95 = {p95}"), success)),
     ];
-    let case = |limit: u32| Case {
-        name: format!("{name} at {limit} turns"),
-        observed: share(tested, |run| run.is_resolved && run.turns <= limit),
-        predictions: loops.iter().map(|(method, own)| (*method, own.success_under(limit))).collect(),
+    let row = |(task, run): (usize, &AgentRun)| format!("{task},{},{}\n", run.is_resolved, run.turns);
+    let rows: String = fitted.iter().enumerate().map(row).collect();
+    let written = FittedFile::of(&format!("task,passed,turns\n{rows}")).scenario();
+    let case = |limit: u32| {
+        let mut limited = written.clone();
+        limited.set("task.step.1.max_turns", &limit.to_string()).unwrap();
+        let of_loops = loops.iter().map(|(method, own)| (*method, own.success_under(limit)));
+        Case {
+            name: format!("{name} at {limit} turns"),
+            observed: share(tested, |run| run.is_resolved && run.turns <= limit),
+            predictions: of_loops.chain([(Fitted, evaluate(&limited).success)]).collect(),
+        }
     };
     Study((0..=OWN_LIMIT).step_by(LIMIT_STEP).skip(1).map(case).collect())
 }
