@@ -111,6 +111,9 @@ fn cached_tokens_are_counted_once_and_priced() {
         assert_within(&figures(&written(flags, input), &[])["dollars"], 0.072, 5e-4);
     }
     assert_within(&figures(&beside, &[])["dollars"], 0.072, 1e-4);
+    assert_within(&figures(&beside.replacen(":7,", ":null,", 1), &[])["dollars"], 0.072, 1e-4);
+    let grouped = "task;passed;input_tokens;cache_read_input_tokens;output_tokens\na;1;7.0;90.000;1.500\n";
+    assert_near(&fitted(grouped, &[])["costs"]["tokens"]["observed"], &[91_507.0]);
 
     let cases = [
         (

@@ -52,6 +52,7 @@ struct TrialColumns {
     agent: Option<usize>,
     conditions: Vec<(usize, RowCondition)>,
     spent: Vec<(usize, SpentColumn)>,
+    has_semicolons: bool,
     /// The columns that are not the task, the trial, the agent or the result.
     others: Vec<usize>,
 }
@@ -97,6 +98,7 @@ impl TrialColumns {
             cluster: cluster.map(place).transpose()?,
             agent: agent.and_then(|name| place(name).ok()),
             conditions,
+            has_semicolons: table.delimiter == b';',
             others: (0..names.len()).filter(|&place| is_other(&names[place])).collect(),
             names: names.clone(),
         })
@@ -139,7 +141,10 @@ impl TrialColumns {
             .map_err(|error| error.about(&self.names[self.result].written))?;
         let task = self.task(row);
         counter.sample.see(&task, self.others.iter().map(|&place| (&self.names[place], row.cell(place))));
-        let spent = spent::read(self.spent.iter().map(|(place, column)| (column, row.cell(*place))), counter)?;
+        let cell = |place: usize, column: &SpentColumn| {
+            if self.has_semicolons { column.with_commas_for_points(row.cell(place)) } else { row.cell(place) }
+        };
+        let spent = spent::read(self.spent.iter().map(|(place, column)| (column, cell(*place, column))), counter)?;
         counter.add(Trial {
             task: &task,
             label: &optional(self.trial),

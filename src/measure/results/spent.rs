@@ -152,6 +152,12 @@ pub struct SpentColumn {
 }
 
 impl SpentColumn {
+    /// A cell of a table with semicolons, which has decimal commas. There a count of 90.000 is ninety thousand.
+    pub fn with_commas_for_points<'c>(&self, cell: Cow<'c, str>) -> Cow<'c, str> {
+        let is_count = units(self.measure).is_empty();
+        if is_count && cell.contains('.') && !cell.contains(',') { cell.replace('.', ",").into() } else { cell }
+    }
+
     fn amount(&self, cell: &str) -> Option<f64> {
         let units = units(self.measure);
         let cell: Cow<str> = if cell.bytes().any(|byte| byte.is_ascii_uppercase()) {
@@ -189,6 +195,11 @@ impl SpentColumn {
 /// Makes cached tokens a part of the input, where they were counted beside it. The amounts tell which it is if they
 /// can, and else `is_beside_by_name` does.
 pub fn count_cache_as_input(spent: &mut Spent, is_beside_by_name: bool) {
+    if spent[Measure::InputTokens].or(spent[Measure::Tokens]).is_none() {
+        // They would be taken for a part of the other trials' input.
+        spent[Measure::CachedTokens] = None;
+        spent[Measure::CacheWriteTokens] = None;
+    }
     let cache = spent[Measure::CachedTokens].unwrap_or(0.0) + spent[Measure::CacheWriteTokens].unwrap_or(0.0);
     let Some(input) = spent[Measure::InputTokens].filter(|_| cache > 0.0) else { return };
     let parts = spent[Measure::OutputTokens].map(|output| input + output);
