@@ -95,15 +95,6 @@ impl Tally {
 /// What several trials spent.
 pub type Spending = ByMeasure<Tally>;
 
-impl Spending {
-    pub fn absorb(&mut self, other: &Self) {
-        for measure in Measure::ALL {
-            self[measure].sum += other[measure].sum;
-            self[measure].count += other[measure].count;
-        }
-    }
-}
-
 /// What became of the trials that took one number of turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Endings {
