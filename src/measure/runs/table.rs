@@ -52,12 +52,6 @@ pub struct TaskSummary<'a> {
     pub cluster: Option<Label>,
 }
 
-impl TaskSummary<'_> {
-    pub fn pass_rate(&self) -> f64 {
-        self.count.passed as f64 / self.count.trials as f64
-    }
-}
-
 impl RunTable {
     pub fn push(&mut self, run: Run, mut spent: Spent) {
         let parts = spent[Measure::InputTokens].zip(spent[Measure::OutputTokens]);
@@ -285,6 +279,6 @@ mod tests {
     fn tasks_that_are_renamed_alike_become_one() {
         let mut runs = table(&[("A", true, None), ("a", false, None)]);
         runs.rename_tasks(|_, name| name.to_lowercase());
-        assert_eq!((runs.trials().tasks(), runs.tasks()[0].pass_rate()), (1, 0.5));
+        assert_eq!((runs.trials().tasks(), runs.tasks()[0].scores.mean()), (1, Some(0.5)));
     }
 }
