@@ -4,7 +4,7 @@ use super::row::{Row, set};
 use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
-use super::vocabulary::{JsonMeaning, Meaning, is_unneeded_amount, meaning, names_amount};
+use super::vocabulary::{JsonMeaning, Meaning, meaning, names_amount};
 use super::{langfuse, usage};
 use crate::base::Result;
 use crate::measure::input::bounded::BoundedText;
@@ -16,7 +16,7 @@ pub const LONGEST_EMBEDDED: usize = 64 << 10;
 pub const LONGEST_PATH: usize = 200;
 const MOST_SCORES_ON_SPAN: usize = 100;
 /// So many keys of amounts that no table knows are kept.
-pub const MOST_UNKNOWN_AMOUNTS: usize = 20;
+pub const MOST_UNKNOWN_AMOUNTS: usize = 200;
 
 /// Whether the value of a key is worth reading. `may_be_number` is false if it is known to be text.
 pub fn is_wanted(key: &str, may_be_number: bool, selection: &Selection) -> bool {
@@ -72,7 +72,7 @@ fn take_scalar(key: &str, meaning: Option<Meaning>, text: &str, row: &mut Row, s
 /// Keeps the key of a number that may be tokens or dollars, so that the user can be told that it was not read.
 pub fn note_unknown_amount(key: &str, text: &str, row: &mut Row) {
     let is_amount = names_amount(key) && text.parse::<f64>().is_ok_and(|number| number > 0.0);
-    if is_amount && !is_unneeded_amount(key) && row.unknown_amounts.len() < MOST_UNKNOWN_AMOUNTS {
+    if is_amount && row.unknown_amounts.len() < MOST_UNKNOWN_AMOUNTS {
         row.unknown_amounts.push(key.into());
     }
 }

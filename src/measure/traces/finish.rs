@@ -13,6 +13,7 @@ use super::store::{ScoreRecord, SpanStore};
 use super::strays;
 use super::trace::{Trace, Traces};
 use super::tree::Tree;
+use super::vocabulary::is_unneeded_amount;
 use crate::base::text::{plural, shorten};
 use crate::base::{Error, Result};
 use crate::measure::input::condition::RowCondition;
@@ -25,9 +26,8 @@ pub fn finish(mut store: SpanStore, options: &TraceOptions, mut findings: Vec<Tr
     let formats = store.formats.iter().map(|&format| format_name(format, &store)).collect();
     let scorers = move_linked_scores(&mut store);
     strays::adopt(&mut store.traces, &store.descriptions);
-    if !store.unknown_amounts.is_empty() {
-        findings.push(TraceFinding::UnknownAmounts(store.unknown_amounts.iter().cloned().collect()));
-    }
+    let unknown: Vec<String> = store.unknown_amounts.iter().filter(|key| !is_unneeded_amount(key)).cloned().collect();
+    findings.extend((!unknown.is_empty()).then_some(TraceFinding::UnknownAmounts(unknown)));
     findings.extend((store.calls_without_run > 0).then_some(TraceFinding::CallsWithoutRun(store.calls_without_run)));
     let SpanStore { mut labels, descriptions, mut traces, mut tally, loose_scores, unreadable_scores, .. } = store;
     drop(store.trace_places);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::attributes::{LONGEST_PATH, note_unknown_amount, read_embedded};
 use super::recognise::is_call_log;
-use super::row::{Row, TraceFormat};
+use super::row::{Row, TraceFormat, YEAR_1973};
 use super::scores::{PartialScore, value_of};
 use super::selection::Selection;
 use super::span::{Id, SpanKind};
@@ -128,7 +128,7 @@ impl<'a> LoggedCall<'a> {
                     self.cells.insert(column, Cell { rank, name: name.into(), text: text.into() });
                 }
             }
-            None => match self.selection.score_name(name) {
+            None => match self.selection.score_name(name).or(self.selection.score_name(&name.to_lowercase())) {
                 Some(name) => self.row.scores.push(PartialScore {
                     name: name.into(),
                     number: value_of(text),
@@ -161,7 +161,10 @@ impl<'a> LoggedCall<'a> {
         let read = |cell: &Cell| {
             let count_with_comma = || time::instant(&cell.text.replace(',', "."));
             let instant = time::instant(&cell.text).or_else(count_with_comma).or_else(|| javascript_date(&cell.text));
-            instant.ok_or_else(|| cell.refusal("a date and time", "2026-01-31T12:00:00Z"))
+            // A spreadsheet counts days, which would pass for seconds in 1970.
+            instant
+                .filter(|&time| time > YEAR_1973)
+                .ok_or_else(|| cell.refusal("a date and time", "2026-01-31T12:00:00Z"))
         };
         self.cells.get(&column).map(read).transpose()
     }

@@ -7,6 +7,9 @@ use super::span::{Id, SpanKind};
 use super::usage::{self, StatedUsage};
 use crate::measure::runs::CallUsage;
 
+/// No real time, in nanoseconds, is earlier.
+pub const YEAR_1973: i64 = 100_000_000_000_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TraceFormat {
     Otlp,
@@ -144,7 +147,6 @@ impl Row {
 
     /// OTLP writes 0 for a time that is not set.
     pub fn times(&self) -> [Option<i64>; 2] {
-        const YEAR_1973: i64 = 100_000_000_000_000_000;
         let is_unset = self.start == Some(0) && self.end.is_some_and(|end| end == 0 || end > YEAR_1973);
         [self.start.filter(|_| !is_unset), self.end.filter(|&end| end > 0)]
     }

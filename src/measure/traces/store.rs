@@ -237,7 +237,11 @@ impl SpanStore {
             _ => false,
         };
         if may_be_call && self.unknown_amounts.len() < MOST_UNKNOWN_AMOUNTS {
-            self.unknown_amounts.extend(row.unknown_amounts.iter().map(|key| names::printable(key.into()).into()));
+            for key in &row.unknown_amounts {
+                if !self.unknown_amounts.contains(key) {
+                    self.unknown_amounts.insert(names::printable(key.into()).into());
+                }
+            }
         }
         let call = (usage != CallUsage::default() || row.response.is_some()).then(|| {
             push_sparingly(&mut trace.calls, CallRecord::new(usage, row.response));

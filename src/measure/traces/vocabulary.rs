@@ -235,7 +235,7 @@ const UNNEEDED_AMOUNTS: &str = "max_tokens max_completion_tokens max_output_toke
     established_tokens result_tokens cost_usd_micros ai.usage.tokens user_api_key";
 
 pub fn is_unneeded_amount(key: &str) -> bool {
-    let key = key.to_ascii_lowercase();
+    let key = key.to_ascii_lowercase().replace(' ', "_");
     UNNEEDED_AMOUNTS.split(' ').any(|part| key.contains(part))
 }
 

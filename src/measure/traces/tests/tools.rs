@@ -147,7 +147,11 @@ fn a_log_that_names_no_run_says_so_and_a_bad_cell_is_refused() {
     assert!(notes(&traces)[0].starts_with("2 calls taken for a run each"));
     let error = read_with(format!("{header}a,SECRET,0.1,10,200\n"), &TraceOptions::default()).unwrap_err().summary();
     assert!(error.contains(":2: `created_at` is not a date") && !error.contains("SECRET"), "{error}");
-    for (rows, wanted) in [("a,,0.1,1.000,200\n", "`tokens_prompt` is not a plain count"), ("", "has no calls")] {
+    for (rows, wanted) in [
+        ("a,,0.1,1.000,200\n", "`tokens_prompt` is not a plain count"),
+        ("a,46155.21,0.1,1,200\n", "is not a date"),
+        ("", "has no calls"),
+    ] {
         let error = read_with(format!("{header}{rows}"), &TraceOptions::default()).unwrap_err().summary();
         assert!(error.contains(wanted), "{error}");
     }
