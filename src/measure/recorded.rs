@@ -47,8 +47,10 @@ pub fn input_kind(name: &str, options: &ReadingOptions, store: &dyn FileStore) -
         return Ok(if has_only_traces { InputKind::Traces } else { InputKind::Results });
     }
     let file = store.open(path, LARGEST_RESULTS)?;
+    if is_traces(&file.head) && !file.has_extension(&["toml"]) {
+        return Ok(InputKind::Traces);
+    }
     Ok(match content(&file, options).map_err(|error| error.within(&file.name))? {
-        _ if is_traces(&file.head) => InputKind::Traces,
         _ if belongs_with_traces(&file.head) => InputKind::BesideTraces,
         FileContent::Toml => InputKind::Scenario,
         FileContent::DelimitedTable(table) if is_table_of_steps(&table.columns, options) => InputKind::Scenario,
