@@ -185,7 +185,7 @@ fn runs_that_end_in_an_error_are_told_and_put_down_to_its_lane() {
 }
 
 #[test]
-fn a_step_that_is_taken_to_be_faultless_has_its_own_basis() {
+fn with_scores_for_whole_runs_every_step_has_a_share_of_the_errors() {
     let found = json_in(scored(), "import traces.jsonl --score correct");
-    assert_eq!(each(&found["steps"], "accuracy_basis"), json!(["faultless", "shared_out", "shared_out"]));
+    assert_eq!(each(&found["steps"], "accuracy_basis"), json!(["shared_out", "shared_out", "shared_out"]));
 }

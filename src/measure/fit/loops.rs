@@ -2,7 +2,7 @@
 
 use super::INFERRED;
 use crate::measure::runs::{StepTally, TurnsTaken};
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
@@ -33,6 +33,20 @@ pub fn cut_off(taken: &TurnsTaken) -> u64 {
     let Some((_, last)) = taken.longest() else { return 0 };
     let failed = last.trials - last.passed;
     if failed >= 2 && failed >= 4 * last.passed && last.trials < taken.trials() { failed } else { 0 }
+}
+
+/// How many visits to a step ended at its limit: the errors at the most turns taken, if they are a fair share of the
+/// visits that got so far, and more than the rate of errors at earlier turns explains.
+pub fn at_limit(tally: &StepTally) -> u64 {
+    const LEAST_SHARE: f64 = 0.25;
+    const UNLIKELY: f64 = 0.01;
+    let Some((_, last)) = tally.taken.longest() else { return 0 };
+    if last.errored < 2 || (last.errored as f64) < LEAST_SHARE * last.trials as f64 || last.trials == tally.visits {
+        return 0;
+    }
+    let earlier_rate = ((tally.failures - last.errored) as f64 + 0.5) / ((tally.turns - last.trials) as f64 + 1.0);
+    let by_chance = Binomial::new(earlier_rate, last.trials).map_or(1.0, |errors| errors.sf(last.errored - 1));
+    if by_chance < UNLIKELY { last.errored } else { 0 }
 }
 
 /// The median and 95th percentile of the turns that runs need, which is more than those that were cut off took.
@@ -114,7 +128,7 @@ pub fn fit_loop(tally: &StepTally, room: u32) -> Option<FittedLoop> {
     if seen.most > room.min(MAX_STEPS) {
         return None;
     }
-    let at_limit = cut_off(taken);
+    let at_limit = at_limit(tally);
     let usual = loop_of(taken, at_limit);
     let stopping = tally.per_visit(at_limit as f64);
     let turns = match usual {

@@ -1,7 +1,7 @@
 //! The comments of the file that an import writes.
 
 use super::Import;
-use super::infer::{AccuracyMethod, FoundBranch, free_handoffs};
+use super::infer::{AccuracyMethod, FoundBranch, GateKeys, Limit, free_handoffs};
 use crate::base::text::{clean, plural};
 use crate::measure::fit::{INFERRED, ScenarioFile};
 use crate::scenario::{Key, Section, fields};
@@ -24,6 +24,23 @@ impl Import {
             (Key::from(&fields::KNOWN_ACCURACY), "nothing was scored: the accuracies are placeholders"),
             (Key::from(&fields::KNOWN_STEP_ACCURACY), "each step's share of the errors is unknown"),
         ];
+        if let Some(repeats) = &self.found.repeats {
+            let keys = GateKeys::of(repeats.is_restart);
+            let is_llm_judges = self.found.scenario.source(keys.false_alarm).is_evidence();
+            let on_false_alarm = if is_llm_judges {
+                "a stand-in: that of llm-judge"
+            } else {
+                "a stand-in: the check rejects too few for llm-judge's"
+            };
+            comments.push((keys.false_alarm.into(), on_false_alarm));
+            comments.push((keys.recall.into(), "fitted to the rejections and the wrong answers"));
+            if repeats.limit == Limit::NotReached {
+                comments.push((
+                    Key::from(&fields::WHOLE_RUN_RESTARTS),
+                    "the most that a run took: the limit may be higher",
+                ));
+            }
+        }
         let free = free_handoffs().into_iter().filter(|(field, _)| self.found.scenario.source(*field) == INFERRED);
         comments.extend(free.map(|(field, _)| (Key::from(field), "the steps' own figures include it")));
         comments
@@ -55,9 +72,12 @@ impl Import {
                 format!("Its accuracy is fitted to whole runs: {} passed.", self.count_of_runs(entry))
             }
             AccuracyMethod::Faultless => "It is taken to be faultless.".into(),
-            AccuracyMethod::Placeholder => "Its accuracy is a placeholder.".into(),
+            AccuracyMethod::Placeholder | AccuracyMethod::Check => "Its accuracy is a placeholder.".into(),
         };
-        clean(&format!("In {}.{tools} {accuracy}", plural(step.runs, "run")))
+        let is_checked = self.found.scenario.task.steps.list()[entry].check.is_some();
+        let check = self.found.check().filter(|_| is_checked);
+        let check = check.map_or(String::new(), |check| format!(" Its check is {}.", check.found.name));
+        clean(&format!("In {}.{tools} {accuracy}{check}", plural(step.runs, "run")))
     }
 
     /// "97/120", of the scored runs on the branches that take this step.

@@ -38,6 +38,11 @@ pub enum ImportFinding {
         finished: u64,
         has_failed_runs: bool,
     },
+    /// The rate that a check is taken to have, and the recall that follows from it.
+    AssumedFalseAlarms {
+        false_alarm: f64,
+        recall: f64,
+    },
     JudgedBySteps,
     UnscoredSteps,
     ScoredAsWholeRuns,

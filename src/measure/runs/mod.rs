@@ -10,7 +10,7 @@ mod table;
 mod trials;
 
 pub use labels::{Label, Labels};
-pub use spending::{ByMeasure, Endings, Measure, Spending, Spent, TurnsTaken};
+pub use spending::{ByMeasure, Endings, Measure, Spending, Spent, Tally, TurnsTaken};
 pub use step_tally::{Amount, StepTally};
 pub use steps::{Call, CallKind, CallUsage, RunSteps};
 pub use table::{Run, RunTable, TaskSummary};

@@ -9,5 +9,5 @@ mod steps;
 mod totals;
 
 pub use prices::fit_prices;
-pub use steps::{fit_seconds, fit_tokens, use_by_step, widen_window};
+pub use steps::{allowed, fit_seconds, fit_tokens, use_by_step, widen_window};
 pub use totals::{Cost, CostFit};

@@ -1,9 +1,12 @@
-//! The accuracy of each step, from the verdicts on it or on its branch, and the spread from repeated tasks.
+//! The accuracy of each step, from the verdicts on it or on its branch or from a check, and the spread.
 
 use super::check::MOST_MISS_OF_SUCCESS;
 use super::design::Design;
+use super::gate::add_gate;
 use super::imported::AccuracyMethod;
 use super::outline::count_of;
+use super::passes::Passes;
+use super::rates::Rates;
 use crate::analysis::evaluate::percentiles::SEED;
 use crate::base::number::round_significant;
 use crate::base::roots::find_root;
@@ -23,8 +26,8 @@ struct StepsSharingAccuracy {
     /// The steps of the stretch, and its branch.
     stretch: Vec<usize>,
     branch: Option<Name>,
-    /// Of the runs that finished it.
-    count: TaskCount,
+    /// The share that are right, of the passes that finished it.
+    share: Probability,
     bounds: [f64; 2],
 }
 
@@ -56,15 +59,17 @@ impl StepsSharingAccuracy {
     fn keeps_count(&self, scenario: &Scenario) -> bool {
         let steps = scenario.task.steps.list();
         let is_faultless = |entry: &usize| self.entries.contains(entry) || steps[*entry].accuracy == Some(FAULTLESS);
-        let is_own_count = self.bounds != UNKNOWN;
+        let is_own_count = self.bounds != UNKNOWN && self.share.count().is_some();
         let is_one_call = matches!(self.entries[..], [only] if steps[only].turns.is_none());
         is_own_count && is_one_call && self.stretch.iter().all(is_faultless)
     }
 
     fn fit(&self, scenario: &mut Scenario) {
-        let count = count_of(self.count.passed, self.count.trials);
-        let accuracy =
-            if self.keeps_count(scenario) { count } else { rounded(self.accuracy_for(scenario, count.get())) };
+        let accuracy = if self.keeps_count(scenario) {
+            self.share
+        } else {
+            rounded(self.accuracy_for(scenario, self.share.get()))
+        };
         for &entry in &self.entries {
             scenario.task.steps.list_mut()[entry].accuracy = Some(accuracy);
         }
@@ -94,7 +99,7 @@ fn record_sources(scenario: &mut Scenario, methods: &[AccuracyMethod]) {
             AccuracyMethod::Scored => Source::Measured,
             _ if !scenario.known.step_accuracy => continue,
             AccuracyMethod::OfBranch => Source::Measured,
-            AccuracyMethod::Faultless | AccuracyMethod::Placeholder => INFERRED,
+            AccuracyMethod::Faultless | AccuracyMethod::Placeholder | AccuracyMethod::Check => INFERRED,
         };
         scenario.record_source(Key::of_entry(entry, &fields::STEP_ACCURACY), source);
     }
@@ -102,6 +107,7 @@ fn record_sources(scenario: &mut Scenario, methods: &[AccuracyMethod]) {
 
 pub struct AccuracyFit<'a> {
     pub table: &'a RunTable,
+    pub passes: &'a Passes<'a>,
     pub design: &'a Design,
     pub tallies: &'a [StepTally],
 }
@@ -110,7 +116,7 @@ impl AccuracyFit<'_> {
     /// The task and the verdict of each scored run that finished, of one branch or of all.
     fn verdicts(&self, branch: Option<usize>) -> impl Iterator<Item = (Option<Label>, bool)> {
         let is_among = move |run: &usize| branch.is_none_or(|branch| self.design.branches.of_runs[*run] == branch);
-        let runs = self.table.runs();
+        let runs = self.passes.table.runs();
         let finished = (0..runs.len()).filter(is_among).map(|row| runs[row]).filter(|run| !run.errored);
         finished.filter_map(|run| Some((run.task, run.verdict?)))
     }
@@ -155,40 +161,66 @@ impl AccuracyFit<'_> {
             entries: vec![entry],
             stretch: vec![entry],
             branch: None,
-            count,
+            share,
             bounds,
         })
     }
 
-    /// The unscored steps that only this branch takes carry its wrong answers.
-    fn steps_carrying_errors(
-        &self,
-        branch: usize,
-        scenario: &Scenario,
-        findings: &mut Vec<ImportFinding>,
-    ) -> Option<StepsSharingAccuracy> {
-        let steps = &self.design.steps;
-        let mut entries = self.design.answering_steps(branch);
-        entries.retain(|&entry| steps[entry].branches.len() == 1 && self.tallies[entry].scores.trials == 0);
-        let own = self.count(Some(branch));
-        let count = if own.trials > 0 { own } else { self.count(None) };
-        if entries.is_empty() || count.trials == 0 || (self.table.is_judged_by_steps && own.trials > 0) {
+    /// The share of a branch's finished runs that are right, and its range. Nothing where its steps' scores say it all.
+    fn pass_rate(&self, branch: usize, findings: &mut Vec<ImportFinding>) -> Option<(Probability, [f64; 2])> {
+        let (own, all) = (self.count(Some(branch)), self.count(None));
+        if all.trials == 0 || (self.table.is_judged_by_steps && own.trials > 0) {
             return None;
         }
         if own.trials == 0 {
             findings.push(ImportFinding::UnscoredBranch(self.design.branch_names[branch].clone()));
+            return Some((count_of(all.passed, all.trials), UNKNOWN));
         }
-        Some(StepsSharingAccuracy {
-            entries,
-            stretch: (0..steps.len()).filter(|&entry| steps[entry].branches.contains(&branch)).collect(),
-            branch: scenario.task.branch_names().nth(branch),
-            count,
-            bounds: if own.trials > 0 {
-                Trials::of_verdicts(self.verdicts(Some(branch))).success_bounds()
-            } else {
-                UNKNOWN
-            },
-        })
+        let bounds = Trials::of_verdicts(self.verdicts(Some(branch))).success_bounds();
+        let shares_steps = self.design.steps_of(branch).iter().any(|&step| self.design.steps[step].branches.len() > 1);
+        if shares_steps && own.passed == own.trials && all.passed < all.trials {
+            // One branch with no wrong answer does not clear the steps that it shares. It gets half a run like the others.
+            let error = 0.5 * (1.0 - all.passed as f64 / all.trials as f64) / own.trials as f64;
+            return Some((Probability::clamped(1.0 - error), bounds));
+        }
+        Some((count_of(own.passed, own.trials), bounds))
+    }
+
+    /// Gives the wrong answers of each branch to its unscored steps, but for those that a better branch has fitted.
+    /// Under a check, the stretch that it judges and the steps outside it are fitted apart.
+    fn steps_carrying_errors(
+        &self,
+        scenario: &Scenario,
+        rates: Option<&Rates>,
+        findings: &mut Vec<ImportFinding>,
+    ) -> Vec<StepsSharingAccuracy> {
+        let mut is_fitted: Vec<bool> = self.tallies.iter().map(|tally| tally.scores.trials > 0).collect();
+        let mut groups = Vec::new();
+        for &branch in &self.design.fitting_order {
+            let (steps, mut unfitted) = (self.design.steps_of(branch), self.design.answering_steps(branch));
+            unfitted.retain(|&entry| !is_fitted[entry]);
+            if unfitted.is_empty() {
+                continue;
+            }
+            let path = rates.and_then(|rates| rates.paths.iter().find(|(path, _)| path.branches.contains(&branch)));
+            let targets = match rates.zip(path) {
+                Some((rates, (path, accuracy))) => {
+                    let (inside, outside) = steps.iter().partition(|&&step| self.design.steps[step].is_repeated);
+                    let rate = |share: f64| (Probability::clamped(share), wilson(share, path.runs));
+                    let outside = self.table.has_verdicts().then(|| (outside, rate(rates.accuracy_outside)));
+                    [Some((inside, rate(*accuracy))), outside]
+                }
+                None => [self.pass_rate(branch, findings).map(|rate| (steps, rate)), None],
+            };
+            for (stretch, (share, bounds)) in targets.into_iter().flatten() {
+                let entries: Vec<usize> = unfitted.iter().copied().filter(|entry| stretch.contains(entry)).collect();
+                entries.iter().for_each(|&entry| is_fitted[entry] = true);
+                let branch = scenario.task.branch_names().nth(branch);
+                groups.push(StepsSharingAccuracy { entries, stretch, branch, share, bounds });
+            }
+        }
+        groups.retain(|group| !group.entries.is_empty());
+        groups
     }
 
     /// The spread at which the steps' counts come nearest to the observed success, and its range. Nothing where success
@@ -212,12 +244,36 @@ impl AccuracyFit<'_> {
         is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
     }
 
+    /// Gives the scenario its accuracies, its spread and the gate of its check.
     pub fn apply(&self, scenario: &mut Scenario, findings: &mut Vec<ImportFinding>) -> Vec<AccuracyMethod> {
-        if !self.table.has_verdicts() {
+        let rates = self.design.check.as_ref().map(|_| Rates::fit(self.passes, self.design, scenario));
+        if let Some(Rates { spread, spread_bounds: Some(bounds), .. }) = rates {
+            scenario.task.spread = round_significant(spread, 3);
+            state_range(scenario, Key::from(&fields::TASK_SPREAD), bounds);
+            scenario.record_source(&fields::TASK_SPREAD, INFERRED);
+        }
+        let methods = if self.table.has_verdicts() {
+            self.fit_to_verdicts(scenario, rates.as_ref(), findings)
+        } else {
             scenario.known.accuracy = false;
             scenario.known.step_accuracy = false;
-            return self.leave_placeholders(scenario);
+            let methods = self.leave_placeholders(scenario);
+            // Placeholders that give back the rejections make the runs cost what they did.
+            self.steps_carrying_errors(scenario, rates.as_ref(), findings).iter().for_each(|group| group.fit(scenario));
+            methods
+        };
+        if let Some(rates) = &rates {
+            add_gate(scenario, self.design, rates);
         }
+        methods
+    }
+
+    fn fit_to_verdicts(
+        &self,
+        scenario: &mut Scenario,
+        rates: Option<&Rates>,
+        findings: &mut Vec<ImportFinding>,
+    ) -> Vec<AccuracyMethod> {
         scenario.task.steps.list_mut().iter_mut().for_each(|step| step.accuracy = Some(FAULTLESS));
         let mut methods = vec![AccuracyMethod::Faultless; self.tallies.len()];
         let mut groups = Vec::new();
@@ -225,21 +281,23 @@ impl AccuracyFit<'_> {
             methods[entry] = AccuracyMethod::Scored;
             groups.extend(self.score_step(scenario, entry));
         }
-        let branches = 0..self.design.branches.list.len();
-        for group in branches.clone().filter_map(|branch| self.steps_carrying_errors(branch, scenario, findings)) {
+        for group in self.steps_carrying_errors(scenario, rates, findings) {
             group.entries.iter().for_each(|&entry| methods[entry] = AccuracyMethod::OfBranch);
             groups.push(group);
         }
-        let mut answering = branches.map(|branch| self.design.answering_steps(branch));
-        // One step that answers alone has its branch's whole share.
-        scenario.known.step_accuracy = answering
-            .all(|steps| steps.len() == 1 || steps.iter().all(|&entry| methods[entry] == AccuracyMethod::Scored));
+        let mut answering = (0..self.design.branches.list.len()).map(|branch| self.design.answering_steps(branch));
+        // One step that answers alone has its branch's whole share, unless a check hides some of it.
+        scenario.known.step_accuracy = answering.all(|steps| {
+            (steps.len() == 1 && rates.is_none()) || steps.iter().all(|&entry| methods[entry] == AccuracyMethod::Scored)
+        });
 
         let fit_all = |scenario: &mut Scenario| groups.iter().for_each(|group| group.fit(scenario));
         fit_all(scenario);
-        let repeats = self.repeated_trials().map(|trials| Observations::of_trials(&trials, SEED));
+        // The passes of a checked agent have shown its spread.
+        let repeats =
+            self.repeated_trials().filter(|_| rates.is_none()).map(|trials| Observations::of_trials(&trials, SEED));
         let spread = repeats.as_ref().and_then(|repeats| fit_spread(scenario, &repeats.target));
-        let is_all_counted = !methods.contains(&AccuracyMethod::OfBranch);
+        let is_all_counted = rates.is_none() && !methods.contains(&AccuracyMethod::OfBranch);
         if let Some((spread, repeats)) = spread.zip(repeats) {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);

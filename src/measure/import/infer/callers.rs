@@ -114,6 +114,12 @@ impl Callers {
 }
 
 impl Caller {
+    /// Whether both make the same calls, though only one may have been told apart by its model.
+    pub fn is_like(self, other: Self) -> bool {
+        let has_same_model = self.model.zip(other.model).is_none_or(|(own, other)| own == other);
+        self.is_tool == other.is_tool && self.name == other.name && has_same_model
+    }
+
     /// Whether both are copies of one fan-out.
     pub fn is_copy_of(self, other: Self) -> bool {
         self.copy.is_some() && Self { copy: other.copy, ..self } == other

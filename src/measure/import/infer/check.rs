@@ -14,8 +14,9 @@ use crate::scenario::Scenario;
 pub const MOST_MISS_OF_SUCCESS: f64 = 0.02;
 const MOST_MISS_OF_MEAN: f64 = 0.05;
 const MOST_MISS_OF_PERCENTILE: f64 = 0.15;
-/// A percentile that is off by this share of itself fits poorly, however few the runs.
-const GLARING_MISS: f64 = 0.4;
+/// A percentile that is off by this share of itself fits poorly, however few the runs. Deadlines are set by the 95th.
+const GLARING_MISS_OF_MEDIAN: f64 = 0.4;
+const GLARING_MISS_OF_P95: f64 = 0.15;
 /// Percentiles are simulated, with as many runs in this range as fit into so many of the simulator's batches.
 const SIMULATED_RUNS: [u64; 2] = [1000, 20_000];
 const MOST_BATCHES: u64 = 200;
@@ -55,12 +56,12 @@ impl Durations {
         Some([self.quantile(low)?, self.quantile(high)?])
     }
 
-    fn compare(&self, simulated: &Self, share: f64) -> FigureCheck {
+    fn compare(&self, simulated: &Self, share: f64, glaring_miss: f64) -> FigureCheck {
         let Some(([low, high], modelled)) = self.bounds_of_quantile(share).zip(simulated.quantile(share)) else {
             return FigureCheck::default();
         };
         let fair = low * (1.0 - MOST_MISS_OF_PERCENTILE)..=high * (1.0 + MOST_MISS_OF_PERCENTILE);
-        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| GLARING_MISS * seen);
+        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| glaring_miss * seen);
         FigureCheck { is_poor: row.is_poor || !fair.contains(&modelled), ..row }
     }
 }
@@ -111,7 +112,7 @@ pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], d
             ..of_mean(dollars, figures.dollars)
         },
         seconds: of_mean(durations.mean(), figures.seconds),
-        median_seconds: durations.compare(&simulated, 0.5),
-        p95_seconds: durations.compare(&simulated, 0.95),
+        median_seconds: durations.compare(&simulated, 0.5, GLARING_MISS_OF_MEDIAN),
+        p95_seconds: durations.compare(&simulated, 0.95, GLARING_MISS_OF_P95),
     }
 }

@@ -1,7 +1,7 @@
 //! What an import gives back.
 
 use crate::measure::import::findings::ImportFinding;
-use crate::scenario::{Scenario, Source, StepKind, Turns, fields};
+use crate::scenario::{Scenario, Source, Step, StepKind, Turns, fields};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ImportOptions {
@@ -17,6 +17,8 @@ pub struct Imported {
     pub branches: Vec<FoundBranch>,
     /// One for each entry of the scenario's list of steps, in its order.
     pub steps: Vec<FoundStep>,
+    /// Where runs go back and try again.
+    pub repeats: Option<FoundRepeats>,
     pub totals: Totals,
     /// The runs whose path the scenario has step by step, and those on rare paths, which share one branch.
     pub described_runs: u64,
@@ -36,10 +38,58 @@ impl Imported {
         matches!(self.spread_source(), Source::Measured | Source::StandIn(_))
     }
 
+    /// Each step with its keys, and the check among them, in the order in which runs take them.
+    pub fn pipeline(&self) -> Vec<(&FoundStep, &Step)> {
+        let mut steps: Vec<_> = self.steps.iter().zip(self.scenario.task.steps.list()).collect();
+        if let Some(check) = self.check() {
+            steps.insert(check.place, (&check.found, &check.step));
+        }
+        steps
+    }
+
+    pub fn check(&self) -> Option<&FoundCheck> {
+        self.repeats.as_ref()?.check.as_ref()
+    }
+
     /// Of the runs that finished, how many have a verdict.
     pub fn scored_finished_runs(&self) -> u64 {
         self.branches.iter().map(|branch| branch.scored).sum()
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct FoundRepeats {
+    /// Whether they are restarts of the whole run, and not retries of a stage.
+    pub is_restart: bool,
+    /// The most times that a run went back, and how many runs did at all.
+    pub most: u32,
+    pub runs: u64,
+    pub limit: Limit,
+    /// Nothing where only failures start a run again.
+    pub check: Option<FoundCheck>,
+}
+
+/// What became of the runs that went back most often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Stops,
+    /// They went on with their last answer, whatever the check said.
+    Continues,
+    /// They got through, so the real limit may be higher.
+    NotReached,
+}
+
+/// The step that ends a stretch that repeats. The scenario has it as a gate.
+#[derive(Clone, Debug)]
+pub struct FoundCheck {
+    pub found: FoundStep,
+    /// Its branches and its model.
+    pub step: Step,
+    /// How many of the scenario's steps come before it, and the names of those that it judges.
+    pub place: usize,
+    pub judged: Vec<String>,
+    pub verdicts: u64,
+    pub rejections: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +113,8 @@ pub struct FoundStep {
     pub failures: u64,
     /// For a loop, the median, the 95th percentile and the most of the turns that runs took.
     pub turns: Option<Turns>,
+    /// Whether some runs failed at the most turns, which shows a limit.
+    pub has_turn_limit: bool,
     /// The tools that were folded into it.
     pub tools: Vec<String>,
     pub accuracy: AccuracyMethod,
@@ -78,6 +130,8 @@ pub enum AccuracyMethod {
     /// It is taken to be faultless, since other steps carry the wrong answers.
     Faultless,
     Placeholder,
+    /// It judges the work of others, and has the rates of a gate.
+    Check,
 }
 
 /// Sums over all runs. Tokens and dollars are those that the traces state, and nothing where no call states any.

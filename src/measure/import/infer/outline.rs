@@ -1,11 +1,12 @@
 //! The design as a scenario: its branches, steps, models, loops and failures, with no costs or accuracies yet.
 
 use super::design::Design;
+use super::gate::add_restarts;
 use super::imported::ImportOptions;
 use super::names::plain;
 use crate::base::Result;
 use crate::base::text::normal;
-use crate::measure::fit::loops::{cut_off, fit_loop, looping, record_loop_sources};
+use crate::measure::fit::loops::{at_limit, fit_loop, looping, record_loop_sources};
 use crate::measure::fit::{INFERRED, declare_measured_model, with_measured_defaults};
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Label, Labels, StepTally};
@@ -23,7 +24,7 @@ pub fn count_of(passed: u64, total: u64) -> Probability {
     counted.and_then(|(passed, total)| Probability::counted(passed, total)).unwrap_or(share)
 }
 
-fn model_name(labels: &Labels, model: Label) -> Name {
+pub fn model_name(labels: &Labels, model: Label) -> Name {
     let text = plain(labels, model);
     Name::new(if normal(&text) == "none" { "unnamed" } else { &text })
 }
@@ -65,7 +66,7 @@ pub fn outline(
     scenario.known.design = false;
     let branches: Vec<Name> = design.branch_names.iter().map(|name| Name::new(name)).collect();
     if branches.len() > 1 {
-        let weights = design.branches.list.iter().map(|branch| branch.runs as f64);
+        let weights = design.branches.list.iter().map(|branch| branch.runs.max(1) as f64);
         scenario.task.branches = branches.iter().copied().zip(weights).collect();
     }
 
@@ -91,6 +92,9 @@ pub fn outline(
     }
     scenario.task.steps = Steps::from_list(steps)?;
     record_sources(&mut scenario, tallies);
+    if design.is_restart {
+        add_restarts(&mut scenario, design);
+    }
     Ok(scenario)
 }
 
@@ -100,7 +104,7 @@ fn record_sources(scenario: &mut Scenario, tallies: &[StepTally]) {
     }
     scenario.record_source(&fields::STEP_FAILS, Source::Measured);
     for (entry, tally) in tallies.iter().enumerate() {
-        record_loop_sources(scenario, entry, cut_off(&tally.taken));
+        record_loop_sources(scenario, entry, at_limit(tally));
     }
 }
 

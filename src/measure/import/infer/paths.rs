@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::cycles::RARE;
 use super::overlap::distinct;
+use super::passes::Passes;
 use super::units::{Unit, Units};
 use crate::measure::runs::{CallKind, RunSteps, RunTable};
 
@@ -25,6 +26,7 @@ pub struct Branch {
 pub struct Branches {
     /// The largest first, and the folded one last.
     pub list: Vec<Branch>,
+    /// The branch of each pass. That of a run is its last pass's.
     pub of_runs: Vec<usize>,
     /// How many distinct paths were folded.
     pub folded_paths: usize,
@@ -103,11 +105,12 @@ impl Paths {
 
 impl Branches {
     /// The calls that only folded runs make go to one new unit.
-    pub fn of(table: &RunTable, units: &mut Units) -> Self {
+    pub fn of(passes: &Passes, units: &mut Units) -> Self {
+        let table = &*passes.table;
         let runs = table.steps();
         let mut paths = Paths::of(units);
         paths.complete_failed_runs(table);
-        let kept = paths.common(|_| true);
+        let kept = paths.common(|row| passes.list[row].is_last);
         let branch_of = |path: &usize| kept.iter().position(|(own, _)| own == path).unwrap_or(kept.len());
         let of_runs: Vec<usize> = paths.of_runs.iter().map(branch_of).collect();
         let branch = |&(path, runs): &(usize, u64)| Branch { units: paths.units[path].clone(), runs, is_folded: false };
@@ -118,7 +121,8 @@ impl Branches {
         if !folded.is_empty() {
             let shared = taken_by_all(folded_paths.iter().map(|&path| &paths.units[path]));
             let rest = fold_other_calls(runs, &folded, &shared, units);
-            list.push(Branch { units: [shared, vec![rest]].concat(), runs: folded.len() as u64, is_folded: true });
+            let runs = folded.iter().filter(|&&row| passes.list[row].is_last).count() as u64;
+            list.push(Branch { units: [shared, vec![rest]].concat(), runs, is_folded: true });
         }
         let mut branches = Self { list, of_runs, folded_paths: folded_paths.len() };
         branches.put_units_in_order(units, table);

@@ -1,5 +1,6 @@
 //! Looks over an imported scenario for what was assumed, and for what fits poorly.
 
+use super::gate::GateKeys;
 use super::imported::{AccuracyMethod, FitCheck, Imported};
 use crate::measure::fit::INFERRED;
 use crate::measure::import::findings::ImportFinding;
@@ -43,6 +44,12 @@ pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<ImportF
     if is_judged_by_steps {
         findings.push(ImportFinding::JudgedBySteps);
     }
+    if let Some(repeats) = imported.repeats.as_ref().filter(|repeats| repeats.check.is_some()) {
+        let keys = GateKeys::of(repeats.is_restart);
+        let [recall, false_alarm] =
+            [keys.recall, keys.false_alarm].map(|key| key.get(scenario).number().unwrap_or(0.0));
+        findings.push(ImportFinding::AssumedFalseAlarms { false_alarm, recall });
+    }
     if !scenario.known.step_accuracy {
         let has_scored_steps = imported.steps.iter().any(|step| step.accuracy == AccuracyMethod::Scored);
         findings.push(if has_scored_steps { ImportFinding::UnscoredSteps } else { ImportFinding::ScoredAsWholeRuns });
@@ -51,7 +58,7 @@ pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<ImportF
     if models.next().is_some_and(|first| models.any(|other| other != first)) {
         findings.push(ImportFinding::ModelsNotCompared);
     }
-    if imported.spread_source() == INFERRED {
+    if imported.spread_source() == INFERRED && imported.check().is_none() {
         findings.push(ImportFinding::SpreadFromSuccess(scenario.task.spread));
     }
     if !imported.is_spread_fitted() && scenario.task.spread > 0.0 {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::design::Design;
 use super::imported::Totals;
+use super::passes::{Ending, Passes};
 use super::units::Unit;
 use crate::measure::runs::{Call, CallKind, Endings, Label, Measure, RunSteps, RunTable, StepTally};
 
@@ -114,47 +115,75 @@ fn failed_step_of(timed: &[Timed]) -> Option<usize> {
     fatal.or(timed.last()).map(|timed| timed.step)
 }
 
-/// One tally for each step of the design.
-pub fn tally_steps(table: &RunTable, design: &Design) -> Vec<StepTally> {
+/// How many runs took a step, and how many ended at it in an error. Its tally counts passes.
+#[derive(Clone, Copy, Default)]
+pub struct RunCounts {
+    pub taking: u64,
+    pub ending: u64,
+}
+
+/// One tally and one count for each step of the design, and then one for its check, if it has one.
+pub fn tally_steps(table: &RunTable, passes: &Passes, design: &Design) -> (Vec<StepTally>, Vec<RunCounts>) {
+    let planned: Vec<_> = design.steps.iter().chain(&design.check).collect();
+    let unit_of = |step: usize| planned[step].unit.map(|unit| &design.units.list[unit]);
     let mut step_of: HashMap<(usize, usize), usize> = HashMap::new();
-    for (place, step) in design.steps.iter().enumerate() {
+    for (place, step) in planned.iter().enumerate() {
         step_of.extend(step.branches.iter().filter_map(|&branch| Some(((branch, step.unit?), place))));
     }
-    let rest = (0..design.steps.len()).find(|&step| design.unit_of(step).is_some_and(|unit| unit.callers.is_empty()));
-    let mut tallies = vec![StepTally::default(); design.steps.len()];
-    for (place, (run, outcome)) in table.steps().iter().zip(table.runs()).enumerate() {
-        let branch = design.branches.of_runs[place];
-        let steps = design.units.of_calls[place].iter().map(|&unit| step_of[&(branch, unit)]);
-        let mut timed = timed_calls(run, table.spent(place, Measure::Seconds), steps);
-        let failed_step = if outcome.errored { failed_step_of(&timed) } else { None };
-        timed.sort_by_key(|timed| timed.step);
-        let mut visits: Vec<_> = timed.chunk_by(|a, b| a.step == b.step).map(|visit| (visit[0].step, visit)).collect();
-        // Every folded run takes the step for the rest, even with no call to put there.
-        let is_missed =
-            |rest: &usize| design.branches.list[branch].is_folded && visits.iter().all(|(step, _)| step != rest);
-        visits.extend(rest.filter(is_missed).map(|rest| (rest, &[][..])));
-        for (step, visit) in visits {
-            if let Some(unit) = design.unit_of(step) {
-                tallies[step].add_visit(visit, unit, run, failed_step == Some(step));
+    let rest = (0..planned.len()).find(|&step| unit_of(step).is_some_and(|unit| unit.callers.is_empty()));
+    let mut tallies = vec![StepTally::default(); planned.len()];
+    let mut counts = vec![RunCounts::default(); planned.len()];
+    let mut latest_runs = vec![None; planned.len()];
+    let rows: Vec<usize> = (0..passes.list.len()).collect();
+    for rows in rows.chunk_by(|a, b| passes.list[*a].run == passes.list[*b].run) {
+        let run = passes.list[rows[0]].run;
+        let steps_in = |&row: &usize| {
+            let (units, step_of) = (&design.units.of_calls[row], &step_of);
+            let own = &units[units.len() - passes.list[row].calls.len()..];
+            own.iter().map(move |&unit| step_of[&(design.branches.of_runs[row], unit)])
+        };
+        let seconds = table.spent(run, Measure::Seconds);
+        let mut of_run = timed_calls(&table.steps()[run], seconds, rows.iter().flat_map(steps_in));
+        for &row in rows {
+            let pass = &passes.list[row];
+            let timed = &mut of_run[pass.calls.clone()];
+            let failed_step = if pass.ending.is_failure() { failed_step_of(timed) } else { None };
+            let last_step = failed_step.or(timed.last().map(|timed| timed.step));
+            if let Some(step) = last_step.filter(|_| pass.is_last && table.runs()[run].errored) {
+                counts[step].ending += 1;
+            }
+            timed.sort_by_key(|timed| timed.step);
+            let mut visits: Vec<_> =
+                timed.chunk_by(|a, b| a.step == b.step).map(|visit| (visit[0].step, visit)).collect();
+            // Every folded run takes the step for the rest, even with no call to put there.
+            let is_folded = design.branches.list[design.branches.of_runs[row]].is_folded;
+            let is_missed = |rest: &usize| is_folded && visits.iter().all(|(step, _)| step != rest);
+            visits.extend(rest.filter(is_missed).map(|rest| (rest, &[][..])));
+            for (step, visit) in visits {
+                let Some(unit) = unit_of(step) else { continue };
+                tallies[step].add_visit(visit, unit, &passes.table.steps()[row], failed_step == Some(step));
+                counts[step].taking += u64::from(latest_runs[step].replace(run) != Some(run));
             }
         }
     }
-    tallies
+    (tallies, counts)
 }
 
-pub fn totals(table: &RunTable) -> Totals {
+pub fn totals(table: &RunTable, passes: &Passes) -> Totals {
     fn add(sum: &mut Option<u64>, tokens: Option<u32>) {
         if let Some(tokens) = tokens {
             *sum.get_or_insert(0) += u64::from(tokens);
         }
     }
     let mut totals = Totals { traces: table.runs().len() as u64, ..Totals::default() };
+    for pass in passes.list.iter().filter(|pass| pass.ending == Ending::Finished) {
+        let calls = &table.steps()[pass.run].calls[pass.calls.clone()];
+        totals.recovered_errors += calls.iter().filter(|call| call.has_failed).count() as u64;
+    }
     for (run, outcome) in table.steps().iter().zip(table.runs()) {
-        let errors = run.calls.iter().filter(|call| call.has_failed).count() as u64;
         totals.scored_runs += u64::from(outcome.verdict.is_some());
         totals.passed_runs += u64::from(outcome.verdict == Some(true));
         totals.failed_runs += u64::from(outcome.errored);
-        totals.recovered_errors += if outcome.errored { 0 } else { errors };
         for call in &run.calls {
             if let Some(dollars) = call.dollars() {
                 *totals.dollars.get_or_insert(0.0) += dollars;

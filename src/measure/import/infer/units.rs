@@ -50,7 +50,35 @@ impl Units {
         for (run, groups) in runs.iter().zip(&mut units.of_calls) {
             fold_tools(run, groups, &units.list);
         }
+        units.fold_last_tools(runs);
         units
+    }
+
+    /// A loop that fails never makes the model call that would have followed its last tools. They are the loop's, unless
+    /// other runs show them as steps of their own.
+    fn fold_last_tools(&mut self, runs: &[RunSteps]) {
+        let after_last_model_call = |run: &RunSteps| {
+            let last = run.calls.iter().rposition(|call| call.kind == CallKind::Model);
+            last.filter(|_| run.ends_in_error).map_or(run.calls.len(), |last| last + 1)
+        };
+        // For each tool, its calls as a step less its calls in a loop.
+        let mut balances: HashMap<Label, i64> = HashMap::new();
+        let mut calls_tools = vec![false; self.list.len()];
+        for (run, groups) in runs.iter().zip(&self.of_calls) {
+            let calls = run.calls[..after_last_model_call(run)].iter().zip(groups);
+            for (call, &unit) in calls.filter(|(call, _)| call.kind == CallKind::Tool) {
+                *balances.entry(call.name).or_default() += if self.list[unit].is_loop { -1 } else { 1 };
+                calls_tools[unit] = self.list[unit].is_loop;
+            }
+        }
+        for (run, groups) in runs.iter().zip(&mut self.of_calls) {
+            for place in after_last_model_call(run)..run.calls.len() {
+                let is_step = balances.get(&run.calls[place].name).is_some_and(|balance| *balance > 0);
+                if calls_tools[groups[place - 1]] && !is_step {
+                    groups[place] = groups[place - 1];
+                }
+            }
+        }
     }
 
     fn mark_loops(&mut self, runs: &[RunSteps]) {
@@ -95,9 +123,7 @@ fn fold_tools(run: &RunSteps, groups: &mut [usize], units: &[Unit]) {
             continue;
         }
         let around = [call.node, call.agent].into_iter().flatten().find_map(|name| latest_in_node.get(&name));
-        // A run that ends at a tool's error never makes the model call that would have followed.
-        let ends_run = run.ends_in_error && call.has_failed && place + 1 == run.calls.len();
-        let goes_on = |unit: &usize| last_call[unit] > place || ends_run;
+        let goes_on = |unit: &usize| last_call[unit] > place;
         if let Some(owner) = around.copied().or(latest.filter(goes_on)).filter(|&unit| units[unit].is_loop) {
             groups[place] = owner;
         }

@@ -6,7 +6,9 @@ use super::remarks;
 use crate::analysis::wording::unmeasured;
 use crate::base::document::object;
 use crate::base::text::clean;
-use crate::measure::import::infer::{AccuracyMethod, FigureCheck, FitCheck, FoundBranch, FoundStep};
+use crate::measure::import::infer::{
+    AccuracyMethod, FigureCheck, FitCheck, FoundBranch, FoundRepeats, FoundStep, Limit,
+};
 use crate::measure::import::{AgentRuns, Import, Scored};
 use crate::measure::traces::ScoreSummary;
 use crate::scenario::{Name, Step};
@@ -39,6 +41,7 @@ fn step((found, step): (&FoundStep, &Step)) -> Json {
         AccuracyMethod::OfBranch => "shared_out",
         AccuracyMethod::Faultless => "faultless",
         AccuracyMethod::Placeholder => "placeholder",
+        AccuracyMethod::Check => "check",
     };
     json!({
         "name": found.name,
@@ -49,8 +52,26 @@ fn step((found, step): (&FoundStep, &Step)) -> Json {
         "part": step.part,
         "model": step.model.map(Name::as_str),
         "turns": found.turns.map(|turns| json!({"median": turns.median, "p95": turns.p95, "most": turns.most})),
+        "max_turns": found.turns.filter(|_| found.has_turn_limit).map(|turns| turns.most),
         "tools": found.tools,
         "accuracy_basis": method,
+    })
+}
+
+fn repeats(repeats: &FoundRepeats) -> Json {
+    let check = repeats.check.as_ref();
+    json!({
+        "kind": if repeats.is_restart { "restart" } else { "retry" },
+        "most": repeats.most,
+        "runs": repeats.runs,
+        "at_limit": match repeats.limit {
+            Limit::Stops => Some("stop"),
+            Limit::Continues => Some("continue"),
+            Limit::NotReached => None,
+        },
+        "check": check.map(|check| &check.found.name),
+        "verdicts": check.map(|check| check.verdicts),
+        "rejections": check.map(|check| check.rejections),
     })
 }
 
@@ -101,7 +122,8 @@ pub fn json(import: &Import) -> Json {
         "step_accuracy_known": found.scenario.knows_step_shares(),
         "poor_fit": rows.iter().filter(|(_, row)| row.is_poor).map(|(key, _)| *key).collect::<Json>(),
         "branches": found.branches.iter().map(branch).collect::<Json>(),
-        "steps": found.steps.iter().zip(found.scenario.task.steps.list()).map(step).collect::<Json>(),
+        "steps": found.pipeline().into_iter().map(step).collect::<Json>(),
+        "repeats": found.repeats.as_ref().map(repeats),
         "agents": import.reading.agents.iter().map(agent).collect::<Json>(),
         "scores": import.reading.scores.iter().map(score).collect::<Json>(),
         "formats": import.reading.formats,

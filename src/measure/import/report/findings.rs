@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::analysis::wording::words::percent;
 use crate::base::text::{clean, grouped, plural};
 use crate::measure::import::Import;
 use crate::measure::import::findings::ImportFinding;
@@ -11,6 +12,19 @@ use crate::measure::runs::Measure;
 /// What was left out, what was assumed, and what fits poorly, each as whole sentences.
 pub fn notes(import: &Import) -> Vec<String> {
     let findings = import.reading.findings.iter().chain(&import.found.findings);
+    findings.map(|finding| as_sentence(&clean(&finding.to_string()))).collect()
+}
+
+/// The notes that could change what the report says. The others are in its tables, in the written file and in JSON.
+pub fn caveats(import: &Import) -> Vec<String> {
+    use ImportFinding::*;
+    let is_caveat = |finding: &&ImportFinding| match finding {
+        TurnLimit { .. } | TypicalSpread(_) | RecoveredErrors(_) | SecondsScaled(_) | ModelsNotCompared => false,
+        // The note on a check's false alarms says that scores are for whole runs.
+        ScoredAsWholeRuns => import.found.check().is_none(),
+        _ => true,
+    };
+    let findings = import.reading.findings.iter().chain(&import.found.findings).filter(is_caveat);
     findings.map(|finding| as_sentence(&clean(&finding.to_string()))).collect()
 }
 
@@ -52,8 +66,8 @@ impl fmt::Display for ImportFinding {
                 "Success fits poorly: the scores of the steps, or of the branches, do not add up to it.".into()
             }
             Self::PoorFitOfPercentiles => {
-                "Percentiles of seconds fit poorly: in the model a call always takes the same time, and only branches \
-                 and turns make runs differ. Rely on the mean."
+                "Percentiles of seconds fit poorly: in the model a call always takes the same time, and each pass draws \
+                 its turns anew. Rely on the observed ones."
                     .into()
             }
             Self::PartlyScored { scored, finished, has_failed_runs } => {
@@ -61,6 +75,12 @@ impl fmt::Display for ImportFinding {
                 let runs = if *has_failed_runs { "finished runs" } else { "runs" };
                 format!("Only {scored} of {all} {runs} have a verdict, and the accuracies go by those.")
             }
+            Self::AssumedFalseAlarms { false_alarm, recall } => format!(
+                "Scores for whole runs cannot tell a catch from a false alarm. If the check rejects {} of right \
+                 answers, as is assumed, it catches {} of wrong ones.",
+                percent(*false_alarm),
+                percent(*recall)
+            ),
             Self::JudgedBySteps => {
                 "Only steps have scores, so a run counts as passed where all its scored steps passed.".into()
             }
@@ -102,8 +122,8 @@ impl fmt::Display for ImportFinding {
             ),
             Self::LoopTooLong { step } => format!("`{step}` takes too many turns for a loop, so it is one long step."),
             Self::TurnLimit { step, runs, turns } => format!(
-                "{} failed at {turns} turns of `{step}`, the most that any took, so that is taken for its limit.",
-                plural(*runs, "run")
+                "`{step}` failed {} at {turns} turns, the most that it took, so that is taken for its limit.",
+                plural(*runs, "time")
             ),
             Self::SeveralModels { step, model, share } => format!(
                 "`{step}` ran on several models. It is given `{model}`, which made {:.0}% of its calls, and the \

@@ -25,10 +25,11 @@ pub fn report(import: &Import, next: &NextCommand) -> Printout {
         .text(sentences::what_was_read(import))
         .table(pipeline::table(&import.found))
         .texts(pipeline::rest(&import.found))
+        .texts(sentences::repeats(&import.found))
         .table(fit_table(&import.found.fit))
         .text(sentences::accuracy(import))
         .texts(sentences::errors(&import.found))
-        .list(findings::notes(import))
+        .list(findings::caveats(import))
         .text(advice)
         .code("sh", command)
 }

@@ -22,7 +22,11 @@ fn branches(step: &Step, scenario: &Scenario) -> String {
 /// "loop: median 3, most 4 turns; 2 tools".
 fn shape(found: &FoundStep, step: &Step) -> String {
     let mut parts = vec![match (found.turns, step.times()) {
-        (Some(turns), _) => format!("loop: median {}, most {} turns", words::amount(turns.median), turns.most),
+        _ if found.accuracy == AccuracyMethod::Check => "check".into(),
+        (Some(turns), _) => {
+            let most = if found.has_turn_limit { "limit" } else { "most" };
+            format!("loop: median {}, {most} {} turns", words::amount(turns.median), turns.most)
+        }
         (None, 1) => found.kind.word().into(),
         (None, times) => format!("{} ×{times}", found.kind.word()),
     }];
@@ -42,13 +46,14 @@ fn accuracy(found: &FoundStep, step: &Step, scenario: &Scenario) -> String {
         (AccuracyMethod::Scored, None) => words::percent(accuracy.get()),
         (AccuracyMethod::OfBranch | AccuracyMethod::Faultless, _) => "unknown".into(),
         (AccuracyMethod::Placeholder, _) => "placeholder".into(),
+        (AccuracyMethod::Check, _) => String::new(),
     }
 }
 
 /// A column that would say the same of every step is left out.
 pub fn table(imported: &Imported) -> TextTable {
     let scenario = &imported.scenario;
-    let steps: Vec<_> = imported.steps.iter().zip(scenario.task.steps.list()).take(MOST_STEPS).collect();
+    let steps: Vec<_> = imported.pipeline().into_iter().take(MOST_STEPS).collect();
     let column = |cell: &dyn Fn(&FoundStep, &Step) -> String| -> Vec<String> {
         steps.iter().map(|(found, step)| cell(found, step)).collect()
     };
@@ -74,6 +79,6 @@ pub fn table(imported: &Imported) -> TextTable {
 
 /// Where the steps are that the table has no room for.
 pub fn rest(imported: &Imported) -> Option<String> {
-    let unshown = imported.steps.len().saturating_sub(MOST_STEPS) as u64;
+    let unshown = imported.pipeline().len().saturating_sub(MOST_STEPS) as u64;
     (unshown > 0).then(|| format!("--format json lists {} more.", grouped(unshown)))
 }

@@ -6,7 +6,7 @@ use super::findings::notes;
 use crate::analysis::wording::words;
 use crate::base::number::round_significant;
 use crate::base::text::{clean, grouped, plural, quote, shorten};
-use crate::measure::import::infer::{FoundStep, Imported};
+use crate::measure::import::infer::{FoundStep, Imported, Limit};
 use crate::measure::import::{AgentRuns, Import, Scored, is_correctness};
 use crate::measure::traces::{ScoreRule, ScoreSummary};
 use crate::scenario::Source;
@@ -95,10 +95,36 @@ pub fn accuracy(import: &Import) -> String {
     text
 }
 
+/// What sends a run back, how far and how often. Nothing if no run went back.
+pub fn repeats(found: &Imported) -> Option<String> {
+    let repeats = found.repeats.as_ref()?;
+    let name = |name: &str| format!("`{}`", shorten(&clean(name), 28));
+    let cause = match &repeats.check {
+        Some(check) => {
+            let (rejections, verdicts) = (grouped(check.rejections), plural(check.verdicts, "answer"));
+            format!("{} sent back {rejections} of {verdicts}. A run then", name(&check.found.name))
+        }
+        None => format!("After a failure, as in {}, a run", plural(repeats.runs, "run")),
+    };
+    let action = match repeats.check.as_ref().map(|check| &check.judged[..]) {
+        Some([only]) if !repeats.is_restart => format!("retries {}", name(only)),
+        Some([first, .., last]) if !repeats.is_restart => format!("retries {} to {}", name(first), name(last)),
+        _ => "restarts".into(),
+    };
+    let times = if repeats.most == 1 { "once".into() } else { format!("up to {} times", repeats.most) };
+    let end = match repeats.limit {
+        Limit::Stops => "",
+        Limit::Continues => ", and goes on with its last answer",
+        Limit::NotReached => " here; its limit may be higher",
+    };
+    Some(format!("{cause} {action} {times}{end}."))
+}
+
 /// How many runs ended in an error, and where. Nothing if none did.
 pub fn errors(found: &Imported) -> Option<String> {
     let failed = found.totals.failed_runs;
-    let mut steps: Vec<_> = found.steps.iter().filter(|step| step.failures > 0).collect();
+    let mut steps: Vec<_> =
+        found.pipeline().into_iter().map(|(step, _)| step).filter(|step| step.failures > 0).collect();
     steps.sort_by_key(|step| Reverse(step.failures));
     let at = |step: &FoundStep| format!("at `{}`", shorten(&clean(&step.name), 28));
     let places = match steps[..] {
@@ -124,7 +150,13 @@ pub fn remarks(import: &Import) -> Vec<String> {
     let mixed =
         mixture(import).zip(import.reading.agents.get(1).map(choice)).map(|(mixture, how)| format!("{mixture} {how}"));
     let placeholders = matches!(import.reading.scored, Scored::Not).then(|| unscored(&import.reading.scores));
-    mixed.into_iter().chain(placeholders).chain(errors(&import.found)).chain(notes(import)).collect()
+    mixed
+        .into_iter()
+        .chain(placeholders)
+        .chain(errors(&import.found))
+        .chain(notes(import))
+        .chain(repeats(&import.found))
+        .collect()
 }
 
 /// What the next command is made of.

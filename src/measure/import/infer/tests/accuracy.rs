@@ -18,7 +18,6 @@ fn success_of(branch: &str, scenario: &Scenario) -> f64 {
 #[test]
 fn a_branch_keeps_its_count_on_one_step_and_has_a_range_on_a_loop() {
     let found = imported(100, |number, run| {
-        run.model("router");
         match number < 50 {
             true => run.model("faq").passing(number >= 3),
             false => run.agent("refund", 2 + number % 3).passing(number >= 65),
@@ -28,6 +27,32 @@ fn a_branch_keeps_its_count_on_one_step_and_has_a_range_on_a_loop() {
     assert!(found.step("faq").ranges.is_empty() && found.step("refund").ranges.len() == 1);
     assert!((success_of("refund", &found.scenario) - 0.7).abs() < 1e-3);
     assert!(found.scenario.known.accuracy && !found.scenario.known.step_accuracy && !found.scenario.known.design);
+}
+
+#[test]
+fn with_scores_for_whole_runs_no_step_is_faultless() {
+    for wrong_faqs in [0, 3] {
+        let found = imported(100, |number, run| {
+            run.model("router").tool("retrieve");
+            match number < 50 {
+                true => run.model("reply").passing(number >= wrong_faqs),
+                false => run.agent("refund", 2 + number % 3).model("reply").passing(number >= 65),
+            };
+        });
+        assert_eq!(found.step_names(), ["router", "retrieve", "refund", "reply"]);
+        let steps = found.scenario.task.steps.list();
+        assert!(steps.iter().all(|step| step.accuracy.unwrap().get() < 1.0 && step.ranges.len() == 1));
+        assert!((success_of("refund", &found.scenario) - 0.7).abs() < 1e-3 && !found.scenario.known.step_accuracy);
+        found.assert_means_fit();
+    }
+}
+
+#[test]
+fn a_tool_is_faultless_where_the_model_steps_have_scores() {
+    let found = imported(20, |number, run| {
+        run.tool("retrieve").model("answer").scored(Some("answer"), number > 1);
+    });
+    assert!(found.steps[0].accuracy == AccuracyMethod::Faultless && found.scenario.known.step_accuracy);
 }
 
 #[test]

@@ -192,6 +192,35 @@ fn runs_that_fail_at_the_most_turns_show_a_limit() {
 }
 
 #[test]
+fn a_limit_shows_though_some_runs_finish_at_it_and_others_fail_before() {
+    let limit_with = |errors_at_most_turns: u32| {
+        let found = imported(200, |number, run| {
+            let turns = 1 + number % 10;
+            run.agent("solver", turns);
+            run.has_failed = if turns == 10 { number / 10 < errors_at_most_turns } else { number % 13 == 0 };
+        });
+        found.steps[0].has_turn_limit
+    };
+    assert_eq!([2, 12].map(limit_with), [false, true]);
+}
+
+#[test]
+fn a_tool_that_fails_after_a_loop_keeps_its_failures() {
+    let found = imported(40, |number, run| {
+        run.agent("plan", 1 + number % 3);
+        if number % 10 == 1 {
+            return run.tool("search").ending_in_error();
+        }
+        run.tool("pay");
+        if number % 5 == 0 {
+            run.ending_in_error();
+        }
+    });
+    assert_eq!(found.step_names(), ["plan", "pay"]);
+    assert_eq!([0, 1].map(|step| found.steps[step].failures), [4, 8]);
+}
+
+#[test]
 fn a_loop_keeps_its_mean_whatever_the_shape_of_its_turns() {
     let shapes: [&[u32]; 6] =
         [&[1, 1, 1, 2], &[3, 3, 3, 2], &[1, 1, 1, 1, 30], &[2, 40], &[1, 9, 9, 9], &[1, 2, 3, 5, 8, 13, 21]];

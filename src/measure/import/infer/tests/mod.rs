@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod advice;
+mod checks;
 mod costs;
 mod design;
 mod samples;
