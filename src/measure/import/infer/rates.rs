@@ -21,6 +21,9 @@ const LEAST_SKILL: f64 = 0.05;
 /// Where persistence moves its figure by less than this, the runs do not show it.
 const LEAST_EFFECT: f64 = 0.002;
 
+/// Where no persistence stops as many runs as stopped, runs may take this many times the passes that they did.
+const MOST_EXTRA_PASSES: f64 = 1.05;
+
 /// What the runs did on the branches that have the same steps in the stretch.
 #[derive(Default)]
 pub struct CheckedPath {
@@ -114,11 +117,14 @@ struct Trial {
     persistence: f64,
 }
 
+#[derive(Clone, Copy)]
 struct RateFit<'a> {
     seen: &'a Observed,
     design: &'a Design,
     false_alarm: f64,
     accuracy_outside: f64,
+    /// The passes to fit, over those that were observed.
+    extra_passes: f64,
     /// 0 for a restart, which draws its blind spots anew.
     usual_sticky: f64,
 }
@@ -156,7 +162,8 @@ impl RateFit<'_> {
 
     /// The accuracy at which the path's runs take as many passes as they did. It leaves at least half a run wrong.
     fn accuracy_of(&self, path: &CheckedPath, trial: Trial) -> f64 {
-        let excess = |accuracy| path.passes / path.runs - self.figures(path, accuracy, trial, self.as_run()).seconds;
+        let passes = self.extra_passes * path.passes / path.runs;
+        let excess = |accuracy| passes - self.figures(path, accuracy, trial, self.as_run()).seconds;
         rough_root([0.01, 1.0 - 0.5 / path.runs], excess)
     }
 
@@ -183,6 +190,17 @@ impl RateFit<'_> {
     fn trial_at(&self, persistence: f64, usual_recall: f64) -> Trial {
         let recall = self.seen.wrong.mean().map_or(usual_recall, |wrong| self.recall_for(wrong, persistence));
         Trial { recall, persistence }
+    }
+
+    /// Success comes before cost. The model draws failures anew in each pass, so it may need more rejections than were
+    /// seen to stop as many runs.
+    fn stopping_often_enough(self, persistence: f64, usual_recall: f64) -> Self {
+        let Some(stopped) = self.seen.stopped.mean().filter(|_| self.design.limit == Limit::Stops) else { return self };
+        let excess = |extra_passes: f64| {
+            let fit = Self { extra_passes, ..self };
+            fit.outcomes(fit.trial_at(persistence, usual_recall), self.as_run())[2] - stopped
+        };
+        Self { extra_passes: rough_root([1.0, MOST_EXTRA_PASSES], excess), ..self }
     }
 
     /// At a given number of passes, more persistence means that more runs stop, and that more first passes get through.
@@ -230,11 +248,14 @@ impl Rates {
             false_alarm: with_llm_judge().whole_run.gate.false_alarm.get().min(most_false_alarm),
             // The check cannot see those steps, so they take their part of the wrong answers that it accepted.
             accuracy_outside: 1.0 - share_outside(design) * seen.wrong_though_accepted.mean().unwrap_or(0.0),
+            extra_passes: 1.0,
             usual_sticky: if design.is_restart { 0.0 } else { usual.task.sticky.get() },
         };
         let usual_recall = usual.safeguards.gate.recall.get();
         let fitted = fit.persistence(usual_recall);
-        let trial = fit.trial_at(fitted.map_or(1.0 + usual.task.spread, |(persistence, _)| persistence), usual_recall);
+        let persistence = fitted.map_or(1.0 + usual.task.spread, |(persistence, _)| persistence);
+        let fit = fit.stopping_often_enough(persistence, usual_recall);
+        let trial = fit.trial_at(persistence, usual_recall);
         let [sticky, spread] = fit.sticky_and_spread(trial.persistence);
         let accuracies: Vec<f64> = seen.paths.iter().map(|path| fit.accuracy_of(path, trial)).collect();
         let recall_for = |wrong: f64| fit.recall_for(wrong, trial.persistence);

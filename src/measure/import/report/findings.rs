@@ -20,7 +20,7 @@ pub fn caveats(import: &Import) -> Vec<String> {
     use ImportFinding::*;
     let is_caveat = |finding: &&ImportFinding| match finding {
         TurnLimit { .. } | TypicalSpread(_) | RecoveredErrors(_) | SecondsScaled(_) | ModelsNotCompared => false,
-        // The note on a check's false alarms says that scores are for whole runs.
+        // What is assumed of a check matters more.
         ScoredAsWholeRuns => import.found.check().is_none(),
         _ => true,
     };
@@ -66,9 +66,7 @@ impl fmt::Display for ImportFinding {
                 "Success fits poorly: the scores of the steps, or of the branches, do not add up to it.".into()
             }
             Self::PoorFitOfPercentiles => {
-                "Percentiles of seconds fit poorly: in the model a call always takes the same time, and each pass draws \
-                 its turns anew. Rely on the observed ones."
-                    .into()
+                "Percentiles of seconds fit poorly: the model's calls never vary. Rely on the observed ones.".into()
             }
             Self::PartlyScored { scored, finished, has_failed_runs } => {
                 let [scored, all] = [*scored, *finished].map(grouped);
@@ -76,8 +74,7 @@ impl fmt::Display for ImportFinding {
                 format!("Only {scored} of {all} {runs} have a verdict, and the accuracies go by those.")
             }
             Self::AssumedFalseAlarms { false_alarm, recall } => format!(
-                "Scores for whole runs cannot tell a catch from a false alarm. If the check rejects {} of right \
-                 answers, as is assumed, it catches {} of wrong ones.",
+                "If the check rejects {} of right answers, as is assumed, it catches {} of wrong ones.",
                 percent(*false_alarm),
                 percent(*recall)
             ),

@@ -19,16 +19,17 @@ const UNKNOWN: &str = "unknown";
 pub fn report(import: &Import, next: &NextCommand) -> Printout {
     let runs = plural(import.found.totals.traces, "run");
     let (advice, command) = next.of(import);
+    let setbacks = [sentences::repeats(&import.found), sentences::errors(&import.found)];
+    let setbacks = setbacks.into_iter().flatten().reduce(|repeats, errors| format!("{repeats} {errors}"));
     Printout::new(data::json(import))
         .heading(format!("{}: {runs} from {}", import.found.scenario.task_title(), import.reading.files))
         .passages_of(agents(import))
         .text(sentences::what_was_read(import))
         .table(pipeline::table(&import.found))
         .texts(pipeline::rest(&import.found))
-        .texts(sentences::repeats(&import.found))
         .table(fit_table(&import.found.fit))
         .text(sentences::accuracy(import))
-        .texts(sentences::errors(&import.found))
+        .texts(setbacks)
         .list(findings::caveats(import))
         .text(advice)
         .code("sh", command)
