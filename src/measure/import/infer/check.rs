@@ -17,6 +17,8 @@ const MOST_MISS_OF_PERCENTILE: f64 = 0.15;
 /// A percentile that is off by this share of itself fits poorly, however few the runs. Deadlines are set by the 95th.
 const GLARING_MISS_OF_MEDIAN: f64 = 0.4;
 const GLARING_MISS_OF_P95: f64 = 0.15;
+/// A miss of fewer seconds than this is never glaring, since scheduling alone can cause it.
+const JITTER: f64 = 0.1;
 /// Percentiles are simulated, with as many runs in this range as fit into so many of the simulator's batches.
 const SIMULATED_RUNS: [u64; 2] = [1000, 20_000];
 const MOST_BATCHES: u64 = 200;
@@ -61,7 +63,7 @@ impl Durations {
             return FigureCheck::default();
         };
         let fair = low * (1.0 - MOST_MISS_OF_PERCENTILE)..=high * (1.0 + MOST_MISS_OF_PERCENTILE);
-        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| glaring_miss * seen);
+        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| JITTER.max(glaring_miss * seen));
         FigureCheck { is_poor: row.is_poor || !fair.contains(&modelled), ..row }
     }
 }

@@ -20,7 +20,7 @@ fn a_branch_keeps_its_count_on_one_step_and_has_a_range_on_a_loop() {
     let found = imported(100, |number, run| {
         match number < 50 {
             true => run.model("faq").passing(number >= 3),
-            false => run.agent("refund", 2 + number % 3).passing(number >= 65),
+            false => run.agent("refund", 2 + number % 3).model("reply").passing(number >= 65),
         };
     });
     assert_eq!(found.step("faq").accuracy.unwrap().count(), Some((47, 50)));
