@@ -171,7 +171,11 @@ impl Screen<'_> {
         let steps = self.advice.steps.iter().take(MOST_STEPS).map(named).collect::<Vec<_>>().join(", ");
         let caveat =
             if first.intervals.is_some() { " Only whole runs were scored, so the order is unsure." } else { "" };
-        Some(format!("Points from halving one step's errors: {steps}.{caveat}"))
+        let more = match self.advice.steps.iter().skip(MOST_STEPS).map(|step| step.rows).sum::<usize>() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        Some(format!("Points from halving one step's errors: {steps}{more}.{caveat}"))
     }
 
     fn footnote(&self) -> String {

@@ -150,7 +150,8 @@ pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: 
     let mut table = TextTable::new(["design".into()].into_iter().chain(figures::headline_headings()));
     let mut same = Vec::new();
     for (place, (design, solved)) in differences.structures.iter().enumerate() {
-        let is_repeat = |(earlier, _): &(Design, Figures)| earlier.scenario.has_settings_of(&design.scenario);
+        let is_repeat =
+            |(_, earlier): &(Design, Figures)| figures::headline_cells(earlier).eq(figures::headline_cells(solved));
         match differences.structures[..place].iter().find(|earlier| is_repeat(earlier)) {
             Some((earlier, _)) => same.push(format!("{} (as {})", design.name, earlier.name)),
             None => table.row([design.name.clone()].into_iter().chain(figures::headline_cells(solved))),
@@ -159,7 +160,7 @@ pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: 
     printout
         .heading(format!("The structure alone, with your own prompt, reasoning and model, by {}", by.name()))
         .table(table)
-        .texts((!same.is_empty()).then(|| format!("The same in structure: {}.", same.join(", "))))
+        .texts((!same.is_empty()).then(|| format!("With the same figures: {}.", same.join(", "))))
 }
 
 fn differences_json(design: &Design, differences: &Differences) -> Json {

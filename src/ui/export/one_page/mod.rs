@@ -137,7 +137,7 @@ impl Page<'_> {
             None => format!("<div><b>?</b>{about}<br><small>not recorded</small></div>"),
         };
         let month =
-            self.per_month.map(|runs| tile(Figure::Dollars, runs, &format!("a month, for {} requests", grouped(runs))));
+            self.per_month.map(|runs| tile(Figure::Dollars, runs, &format!("a month of {} runs", grouped(runs))));
         format!(
             "<div class=\"tiles\">{}{}{}{}</div>\n",
             tile(Figure::Success, 1, "of requests end right"),
@@ -176,6 +176,13 @@ impl Page<'_> {
     }
 
     fn extremes(&self) -> String {
+        let is_constant = |figure: &str| {
+            let [typical, rare] = ["p50", "p99"].map(|prefix| self.figure(&format!("{prefix}_{figure}")));
+            matches!(typical, Some((_, Basis::Estimated))) && typical == rare
+        };
+        if is_constant("seconds") && is_constant("dollars") {
+            return "<p>In the model, all runs take the same time and cost the same. Real runs will vary.</p>\n".into();
+        }
         let has_worst = self.figure("worst_seconds").or(self.figure("worst_dollars")).is_some();
         let columns = [
             ("p50", "A typical run"),
