@@ -92,7 +92,7 @@ impl Comparison {
             let designs = within_reach(rivals(&recipe, &[])?, &scenario);
             let remarks =
                 compare::report::left_out(&scenario).into_iter().chain(compare::report::caveats(&scenario)).collect();
-            let has_own_design = recipe.own_design().is_some();
+            let has_own_design = recipe.own_design().is_some() || recipe.inputs.iter().any(|own| own.path().is_some());
             return Ok(Self {
                 title: scenario.task_title().into(),
                 scenario,

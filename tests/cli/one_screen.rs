@@ -64,7 +64,7 @@ fn advice_on_runs_opens_with_a_limit_and_offers_a_judge() {
 
 #[test]
 fn an_own_design_is_ranked_by_structure_alone_too() {
-    let ranked = json("compare router");
+    let ranked = json("compare support-desk --set known.design=false");
     let named = |name: &str| ranked.as_array().unwrap().iter().find(|design| design["name"] == name).unwrap();
     assert_eq!(named("deep-thinking")["changes"]["strategy.inference"], "thinking");
     assert_eq!(named("deep-thinking")["structure_alone"], named("react")["structure_alone"]);

@@ -100,10 +100,12 @@ impl Screen<'_> {
     fn experiment(&self, proposal: &Proposal) -> Vec<String> {
         let (key, value) = &proposal.settings[0];
         let change = join_list(self.changes(proposal), "and");
-        match error_factor(*key, value, self.scenario) {
-            Some(_) => vec![format!("agentboard ab A B --lever {change}")],
-            None => vec![format!("agentboard ab A B  # B has {change}")],
-        }
+        let command = match error_factor(*key, value, self.scenario) {
+            Some(_) => format!("agentboard ab A B --lever {change}"),
+            None => format!("agentboard ab A B  # B has {change}"),
+        };
+        let needs = needs(&proposal.settings, self.scenario).map(|needs| format!("needs {needs}"));
+        needs.into_iter().chain([command]).collect()
     }
 
     /// Each setting as a shell needs it. A step with a long name goes by its number.

@@ -5,6 +5,7 @@ mod picture;
 
 use super::handout::escape;
 use crate::analysis::advise::advise;
+use crate::analysis::advise::scope::is_from_results;
 use crate::analysis::evaluate::percentiles::{PercentileLimit, simulate_percentiles};
 use crate::analysis::evaluate::requirement::Relation;
 use crate::analysis::wording::words;
@@ -88,6 +89,9 @@ fn introduction(scenario: &Scenario) -> String {
         }
         (None, Some(_)) => {
             "A changed design for an AI agent. It has not been run, so every figure is an estimate.".into()
+        }
+        (None, None) if is_from_results(scenario) => {
+            "An AI agent, as modelled from its runs. Every figure is an estimate.".into()
         }
         (None, None) => format!(
             "{} This page rests on no recorded runs, so every figure is an estimate.",
