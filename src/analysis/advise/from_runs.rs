@@ -166,6 +166,6 @@ pub fn why_none(scenario: &Scenario) -> &'static str {
     match (scenario.observed_as_is(), &scenario.observed) {
         (Some(_), _) => "They show no saving. With each run's cost, time or turns, they could show a limit.",
         (None, Some(_)) => "The design has changed since they were recorded. Run it, and import it again.",
-        (None, None) => "None are here yet. `agentboard import` reads traces, and `agentboard fit` results.",
+        (None, None) => "There are none yet. `agentboard import` reads traces, and `agentboard fit` results.",
     }
 }

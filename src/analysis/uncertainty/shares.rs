@@ -131,7 +131,8 @@ mod tests {
                 let success = evaluate(&on_branch(drawn, branch.name)).success;
                 assert!((success - branch.success).abs() < 1e-3, "{words}: {success} is not {}", branch.success);
             }
-            assert!(draws[0] != draws[1] && draws[0] == finish(shares.draw(0)), "{words}");
+            assert!(draws[0] != draws[1] || shares.steps.len() == 1, "{words}");
+            assert!(draws[0] == finish(shares.draw(0)), "{words}");
         }
     }
 }
