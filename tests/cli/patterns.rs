@@ -58,7 +58,10 @@ fn a_copy_keeps_the_comments_and_gives_the_same_figures() {
     for name in pattern_names().into_iter().chain(["invoice-intake".into()]) {
         assert_eq!(run_in(&folder, &format!("new my-{name}.toml --from {name}"), "").status, 0);
         let copy = fs::read_to_string(folder.path().join(format!("my-{name}.toml"))).unwrap();
-        assert_eq!(copy, run(&format!("presets {name}")).out);
+        let original = run(&format!("presets {name}")).out;
+        let without_version = original.replace("version = 2\n", "").replace("version = 3\n", "");
+        assert!(copy.replace("version = 3\n", "").starts_with(&without_version), "{copy}");
+        assert!(copy.contains("\n[sources]\npreset = ["), "{copy}");
         assert_eq!(json_in(&folder, &format!("eval my-{name}.toml")), json(&format!("eval {name}")));
     }
 }

@@ -182,7 +182,8 @@ fn the_file_is_short_and_says_what_is_known() {
     for part in ["\"task.accuracy\" = [0.436, 0.574]", "gate = false", "design = false", "# typical"] {
         assert!(file.contains(part), "no `{part}` in {file}");
     }
-    assert!(file.lines().count() < 40 && !file.contains("\"task.spread\""), "{file}");
+    let before_records = file.lines().take_while(|line| !["[observed]", "[sources]"].contains(line));
+    assert!(before_records.count() < 40 && !file.contains("\"task.spread\""), "{file}");
     assert!(!written(&["-", "--measured-with", "react"], &results).contains("design = false"));
     assert!(written(&["-"], &costly(&["cost"])).contains("\"task.spread\" = ["));
 }

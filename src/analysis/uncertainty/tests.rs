@@ -73,7 +73,8 @@ fn a_gain_is_paired_with_the_base_in_the_same_world() {
     let found = trust_in(&base, &["strategy.prompt=tuned"], Figure::Success);
     let [low, high] = found.base.interval(Figure::Success).unwrap();
     assert!(high - low > 0.35);
-    assert!(found.candidates[0].gain[0] > 0.02 && found.candidates[0].gain[1] < 0.027);
+    // The exact ends are 0.0206 and 0.0263, and a thousand draws miss the lower by about 0.0003.
+    assert!(found.candidates[0].gain[0] > 0.019 && found.candidates[0].gain[1] < 0.027);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn no_assumption_moves_the_success_that_was_observed() {
     let designs = ["task.tools=30 task.added_tokens=2000", "strategy.partition=agents measured_with.partition=agents"];
     for design in designs {
         let base =
-            with_range(&format!("task.steps=8 task.spread=2 task.accuracy=0.93 {design}"), "task.accuracy", [0.93; 2]);
+            with_range(&format!("calibrated task.steps=8 task.accuracy=0.93 {design}"), "task.accuracy", [0.93; 2]);
         let found = trust_in(&base, &["strategy.inference=thinking"], Figure::Success);
         assert!(found.drawn.iter().any(|input| input.key == key("task.spread")));
         let [low, high] = found.base.interval(Figure::Success).unwrap();
