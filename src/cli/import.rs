@@ -20,8 +20,8 @@ Accuracy needs --score or --results. Without either, the rest is imported and th
 Where the traces mix several agents, the one with the most runs is imported, and the others are listed.
 No prompt or answer reaches the output or the file.")]
 pub struct ImportArgs {
-    /// Files or folders of traces: OTLP/JSON, or JSON from Phoenix, Langfuse, LangSmith or the OpenAI Agents SDK;
-    /// - is standard input
+    /// Files or folders of traces: OTLP/JSON; JSON from Phoenix, Langfuse, LangSmith, MLflow, Jaeger or the OpenAI
+    /// Agents SDK; a gateway's log of calls; or transcripts of Claude Code; - is standard input
     #[arg(value_name = "TRACES", required = true, value_hint = clap::ValueHint::AnyPath)]
     traces: Vec<String>,
     /// The score in the traces that says whether a run was right; with --results, the column that does

@@ -36,5 +36,5 @@ fn scores_give_the_share_of_right_runs() {
 #[test]
 fn cached_tokens_are_priced_as_such() {
     let dollars = json_in(folder(), "import cache-spelling.json")["modelled"]["dollars"].as_f64().unwrap();
-    assert!((0.038..0.0405).contains(&dollars), "{dollars}");
+    assert!((dollars - 0.040).abs() < 0.0005, "{dollars}");
 }

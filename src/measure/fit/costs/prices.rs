@@ -130,7 +130,10 @@ pub fn fit_prices(
     let mut finding = None;
     if let Some(cached) = cached_tokens.filter(|cached| *cached > 0) {
         let shown = shown_discount(&regressions);
-        fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(USUAL_CACHE_DISCOUNT));
+        // What the writes add is taken off what the reads save.
+        let writes = runs.iter().flat_map(|run| &run.calls).filter_map(|call| call.usage.cache_write_tokens);
+        let assumed = USUAL_CACHE_DISCOUNT - USUAL_CACHE_PREMIUM * writes.map(f64::from).sum::<f64>() / cached as f64;
+        fit_cache(scenario, cached as f64 / runs.len() as f64, shown.unwrap_or(assumed));
         scenario.record_source(&fields::PRICES_CACHE, INFERRED);
         scenario.record_source(&fields::PRICES_CACHE_WARM, INFERRED);
         scenario.record_source(&fields::PRICES_CACHE_DISCOUNT, shown.map_or(INFERRED, |_| Source::Measured));
