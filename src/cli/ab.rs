@@ -174,7 +174,8 @@ impl AbArgs {
         findings.extend(findings_on_costs(&test));
         let mut printout = report(&test, self.mean, &gates, &findings);
         if needs_scenario {
-            let pair = PairScenario::of(&test, base, self.lever.as_deref())?;
+            let mut pair = PairScenario::of(&test, base, self.lever.as_deref())?;
+            runs.record_a(&mut pair.scenario);
             if self.board
                 && let Some(status) = self.open_board(&test, &pair, look)?
             {

@@ -12,6 +12,7 @@ use crate::measure::fit::{FitTarget, Observations, fit, fit_textbook, parse_pass
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::read::add_or_load;
 use crate::measure::layers::{Loaded, NamedLayer};
+use crate::measure::observe;
 use crate::measure::results::ResultsReader;
 use crate::scenario::{Field, Layer, MAX_STEPS, PresetKind, Scenario, Steps, preset};
 use crate::terminal::files::layers::{open_layer, open_recipe, preset_named};
@@ -153,7 +154,7 @@ impl FitArgs {
             base.description = format!("Fitted by agentboard. {}", observed.origin());
         }
         observed.is_textbook = self.layers.textbook;
-        let fit =
+        let mut fit =
             if self.layers.textbook { fit_textbook(&base, &measured.target) } else { fit(&base, &given, &measured) };
         warnings(&CompiledScenario::new(fit.scenario.clone())).into_iter().for_each(warn);
         self.output.print(&report(&observed, &fit))?;
@@ -164,6 +165,13 @@ impl FitArgs {
             let unwritten = if self.destination.out.is_some() { ", so no file was written" } else { "" };
             print_note(format_args!("no accuracy gives the observed pass^{}{unwritten}", measured.target.first.k));
             return Ok(Status::Unmet);
+        }
+        if self.destination.out.is_some() {
+            let published = [Some(measured.target.first), measured.target.second].into_iter().flatten();
+            fit.scenario.observed = Some(match &observed.results {
+                Some(results) => observe::observed(&results.runs, &fit.scenario),
+                None => observe::published(published.map(|pass| (pass.k, pass.share)), &fit.scenario),
+            });
         }
         self.destination.write(&fit_file(&fit)).map(|()| Status::Done)
     }

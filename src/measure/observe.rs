@@ -17,8 +17,11 @@ use crate::scenario::{Observed, ObservedLimit, Scenario};
 pub const MOST_MISS_OF_SUCCESS: f64 = 0.02;
 pub const MOST_MISS_OF_MEAN: f64 = 0.05;
 const MOST_MISS_OF_PERCENTILE: f64 = 0.15;
-/// A percentile that is off by this share of itself fits poorly, however few the runs.
-const GLARING_MISS: f64 = 0.4;
+/// A percentile that is off by this share of itself fits poorly, however few the runs. Limits are set by the tail.
+const GLARING_MISS_OF_MEDIAN: f64 = 0.4;
+const GLARING_MISS_OF_TAIL: f64 = 0.15;
+/// A miss of fewer seconds than this is never glaring, since scheduling alone can cause it.
+const NOISE_OF_SECONDS: f64 = 0.1;
 /// Percentiles are simulated, with as many runs in this range as fit into so many of the simulator's batches.
 const SIMULATED_RUNS: [u64; 2] = [1000, 20_000];
 const MOST_BATCHES: u64 = 200;
@@ -45,7 +48,7 @@ pub fn simulated_usage(compiled: &CompiledScenario) -> Vec<Usage> {
 }
 
 /// Whether the model's percentile is too far from that of the recorded amounts. It reorders them.
-pub fn is_poor_percentile(recorded: &mut [f64], share: f64, modelled: f64) -> bool {
+pub fn is_poor_percentile(measure: Measure, recorded: &mut [f64], share: f64, modelled: f64) -> bool {
     // A percentile that falls between short runs and long ones could be either.
     let [low_share, high_share] = wilson(share, recorded.len().max(1) as f64);
     let [Some(low), Some(seen), Some(high)] = [low_share, share, high_share].map(|share| quantile(recorded, share))
@@ -53,7 +56,9 @@ pub fn is_poor_percentile(recorded: &mut [f64], share: f64, modelled: f64) -> bo
         return false;
     };
     let fair = low * (1.0 - MOST_MISS_OF_PERCENTILE)..=high * (1.0 + MOST_MISS_OF_PERCENTILE);
-    !fair.contains(&modelled) || (modelled - seen).abs() > GLARING_MISS * seen
+    let glaring_share = if share > 0.5 { GLARING_MISS_OF_TAIL } else { GLARING_MISS_OF_MEDIAN };
+    let noise = if measure == Measure::Seconds { NOISE_OF_SECONDS } else { 0.0 };
+    !fair.contains(&modelled) || (modelled - seen).abs() > noise.max(glaring_share * seen)
 }
 
 fn amounts(table: &RunTable, measure: Measure) -> Vec<f64> {
@@ -119,7 +124,8 @@ fn poor_fit(table: &RunTable, scenario: &Scenario) -> Vec<String> {
         let mut recorded = amounts(table, measure);
         for percent in CHECKED_PERCENTS {
             let share = f64::from(percent) / 100.0;
-            if quantile(&mut modelled, share).is_some_and(|modelled| is_poor_percentile(&mut recorded, share, modelled))
+            if quantile(&mut modelled, share)
+                .is_some_and(|modelled| is_poor_percentile(measure, &mut recorded, share, modelled))
             {
                 poor.push(format!("p{percent}_{}", figure.name()));
             }
@@ -149,5 +155,13 @@ pub fn observed(table: &RunTable, scenario: &Scenario) -> Arc<Observed> {
     observed.limits = limits(table);
     let steps = dollars_by_step(table).into_iter().take(MOST_STEP_SHARES);
     observed.step_shares = steps.map(|step| (step.name, round_significant(step.share, 3))).collect();
+    Arc::new(observed)
+}
+
+/// Published figures, as the record of the scenario that was fitted to them. Each is pass^k with its k.
+pub fn published(pass_all: impl Iterator<Item = (usize, f64)>, scenario: &Scenario) -> Arc<Observed> {
+    let mut observed = Observed::of_scenario(scenario);
+    let name = |k| if k == 1 { Figure::Success.name() } else { Figure::PassAll(k).name() };
+    observed.figures = pass_all.map(|(k, share)| (name(k), share)).collect();
     Arc::new(observed)
 }

@@ -2,6 +2,7 @@
 
 use toml_edit::{Array, Item, TableLike};
 
+use super::field::Tag;
 use super::fields;
 use super::key::{Key, KeyScope};
 use super::section::Section;
@@ -130,10 +131,18 @@ impl Scenario {
 
     /// Of the keys that bear on what a run does and costs. Defaults are left out, so that new keys do not change it.
     fn checksum(&self) -> u32 {
+        let has_gate = |key: &Key| match key.field.section {
+            Section::WholeRun => self.whole_run.gate.on,
+            _ => self.all_safeguards().any(|guard| guard.gate.on),
+        };
         let bears_on_runs = |key: &Key| {
             let sections = [Section::Top, Section::Objective, Section::Available, Section::Known];
             let others = [&fields::STEP_NAME, &fields::PRICES_PER_SECOND, &fields::PRICES_PER_MESSAGE];
-            !sections.contains(&key.field.section) && !others.contains(&key.field) && !key.is_at_default(self)
+            let is_of_idle_gate = key.field.has(Tag::GateDetail) && key.scope == KeyScope::Top && !has_gate(key);
+            !sections.contains(&key.field.section)
+                && !others.contains(&key.field)
+                && !is_of_idle_gate
+                && !key.is_at_default(self)
         };
         let line = |key: Key| {
             let owner = match key.scope {

@@ -31,6 +31,7 @@ mod pictures;
 mod recorded;
 mod released;
 mod replay;
+mod requirements;
 mod self_checking;
 mod shapes;
 #[cfg(unix)]

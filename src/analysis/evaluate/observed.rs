@@ -4,7 +4,7 @@
 use super::percentiles::PercentileLimit;
 use super::requirement::{Relation, Requirement};
 use crate::base::{Error, Result};
-use crate::engine::Figure;
+use crate::engine::{Figure, MAX_K};
 use crate::scenario::{Field, Key, Observed, Scenario, Source, Tag, fields};
 
 /// A requirement that was judged on recorded runs.
@@ -80,6 +80,14 @@ fn how_to_measure(figure: Figure) -> String {
     }
 }
 
+/// Any pass^k beyond the first tells how repeats go.
+fn is_stated_by_runs(figure: Figure, observed: &Observed) -> bool {
+    match figure {
+        Figure::PassAll(_) => (2..=MAX_K).any(|k| observed.figure(&Figure::PassAll(k).name()).is_some()),
+        _ => observed.figure(&figure.name()).is_some(),
+    }
+}
+
 /// Whether the user has put a value of their own in the place of a cost that the runs do not state.
 fn is_stated_by_user(figure: Figure, scenario: &Scenario) -> bool {
     let decides = |field: &Field| match figure {
@@ -103,9 +111,7 @@ pub fn check_model_can_judge(limit: Limit, scenario: &Scenario) -> Result<()> {
     }
     let Some(observed) = &scenario.observed else { return Ok(()) };
     let is_unmeasured = |figure: &&Figure| {
-        **figure != Figure::Success
-            && observed.figure(&figure.name()).is_none()
-            && !is_stated_by_user(**figure, scenario)
+        **figure != Figure::Success && !is_stated_by_runs(**figure, observed) && !is_stated_by_user(**figure, scenario)
     };
     if let Some(figure) = needed.iter().find(is_unmeasured) {
         return refuse(format!("the runs do not state {}", figure.name()), how_to_measure(*figure));

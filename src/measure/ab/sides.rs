@@ -7,9 +7,11 @@ use crate::base::text::{normal, quote};
 use crate::base::{Error, Result};
 use crate::measure::input::condition::RowCondition;
 use crate::measure::input::open::FileStore;
+use crate::measure::observe::observed;
 use crate::measure::recorded::{InputKind, RunOptions, input_kind, read_runs};
 use crate::measure::results::{Results, ResultsFinding};
 use crate::measure::runs::RunTable;
+use crate::scenario::Scenario;
 
 /// `COLUMN=A,B`: which rows of one file are each run's.
 #[derive(Clone, Debug)]
@@ -161,6 +163,11 @@ fn short_names(runs: &[SideRuns; 2]) -> [String; 2] {
 }
 
 impl TwoSides {
+    /// Keeps what A's runs showed with the scenario that gives A back.
+    pub fn record_a(&self, scenario: &mut Scenario) {
+        scenario.observed = Some(observed(&self.runs[0].table, scenario));
+    }
+
     /// The store must be able to open each file several times.
     pub fn of_files([a, b]: [&str; 2], options: &[RunOptions; 2], store: &dyn FileStore) -> Result<Self> {
         let runs = [SideRuns::read(a, &options[0], store)?, SideRuns::read(b, &options[1], store)?];

@@ -29,7 +29,8 @@ impl Recipe {
         let mut base = starting_point(self.textbook);
         base.task.steps = Steps::Count(1);
         base.known.design = false;
-        let pair = PairScenario::of(&test, base, None)?;
+        let mut pair = PairScenario::of(&test, base, None)?;
+        sides.record_a(&mut pair.scenario);
         let layer = RunsLayer::new(names.map(String::from).into(), test, &pair)?;
         self.inputs[first] = NamedLayer::Runs(Arc::new(layer));
         self.inputs.remove(second);

@@ -9,6 +9,7 @@ use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
 use crate::measure::fit::report::UNKNOWN_DESIGN;
+use crate::measure::observe::observed;
 use crate::measure::runs::RunTable;
 use crate::scenario::calibration::CALIBRATED;
 use crate::scenario::{
@@ -81,7 +82,10 @@ impl NamedLayer {
         let runs = loaded.runs.clone();
         let loaded = match (&loaded.fitted, &loaded.imported) {
             (Some(fitted), _) => {
-                Loaded { notes: fitted.textbook_notes.clone(), ..Loaded::of_data(loaded.layer.clone()) }
+                let mut layer = loaded.layer.clone();
+                let mut alone = Scenario::default();
+                layer.observed = layer.apply(&mut alone).ok().and(runs.as_ref()).map(|runs| observed(runs, &alone));
+                Loaded { notes: fitted.textbook_notes.clone(), ..Loaded::of_data(layer) }
             }
             (_, Some(imported)) => Loaded {
                 notes: loaded.notes.clone(),

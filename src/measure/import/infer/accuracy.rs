@@ -1,6 +1,5 @@
 //! The accuracy of each step, from the verdicts on it or on its branch or from a check, and the spread.
 
-use super::check::MOST_MISS_OF_SUCCESS;
 use super::design::Design;
 use super::gate::add_gate;
 use super::imported::AccuracyMethod;
@@ -15,6 +14,7 @@ use crate::engine::evaluate;
 use crate::measure::fit::costs::use_by_step;
 use crate::measure::fit::{INFERRED, Observations, fit_spread, max_spread, state_range, state_spread_range};
 use crate::measure::import::findings::ImportFinding;
+use crate::measure::observe::MOST_MISS_OF_SUCCESS;
 use crate::measure::runs::{Label, Run, RunTable, StepTally, TaskCount, Trials};
 use crate::scenario::{Key, Name, Probability, Scenario, Source, Step, fields};
 

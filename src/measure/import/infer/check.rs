@@ -1,27 +1,11 @@
 //! What the runs did, beside what the scenario gives.
 
 use super::imported::{FigureCheck, FitCheck};
-use crate::analysis::evaluate::percentiles::SEED;
-use crate::base::stats::{estimated_quantile, wilson};
-use crate::base::work::finish;
+use crate::base::stats::quantile_of_counts;
 use crate::engine::CompiledScenario;
-use crate::engine::simulation::Simulator;
+use crate::measure::observe::{MOST_MISS_OF_MEAN, MOST_MISS_OF_SUCCESS, is_poor_percentile, simulated_usage};
 use crate::measure::runs::{Measure, RunTable, StepTally};
 use crate::scenario::Scenario;
-
-/// The fit is poor if success is off by more than this, a mean by more than this share of itself, or a percentile
-/// by more than this share beyond its own 95% range.
-pub const MOST_MISS_OF_SUCCESS: f64 = 0.02;
-const MOST_MISS_OF_MEAN: f64 = 0.05;
-const MOST_MISS_OF_PERCENTILE: f64 = 0.15;
-/// A percentile that is off by this share of itself fits poorly, however few the runs. Deadlines are set by the 95th.
-const GLARING_MISS_OF_MEDIAN: f64 = 0.4;
-const GLARING_MISS_OF_P95: f64 = 0.15;
-/// A miss of fewer seconds than this is never glaring, since scheduling alone can cause it.
-const JITTER: f64 = 0.1;
-/// Percentiles are simulated, with as many runs in this range as fit into so many of the simulator's batches.
-const SIMULATED_RUNS: [u64; 2] = [1000, 20_000];
-const MOST_BATCHES: u64 = 200;
 
 /// The seconds of the runs that state them, from the shortest.
 pub struct Durations(Vec<f64>);
@@ -32,11 +16,7 @@ impl Durations {
     }
 
     fn simulated(model: &CompiledScenario) -> Self {
-        let simulator = Simulator::new(model, SEED);
-        let runs = (MOST_BATCHES * simulator.batch()).clamp(SIMULATED_RUNS[0], SIMULATED_RUNS[1]);
-        let mut seconds = Vec::new();
-        finish(simulator.draw_each(0..runs, |run| seconds.push(run.usage.seconds)));
-        Self::sorted(seconds)
+        Self::sorted(simulated_usage(model).iter().map(|usage| usage.seconds).collect())
     }
 
     fn sorted(mut seconds: Vec<f64>) -> Self {
@@ -49,22 +29,15 @@ impl Durations {
     }
 
     fn quantile(&self, share: f64) -> Option<f64> {
-        estimated_quantile(self.0.iter().map(|&seconds| (seconds, 1)), share)
+        quantile_of_counts(self.0.iter().map(|&seconds| (seconds, 1)), share)
     }
 
-    /// Where the true percentile probably lies. One that falls between short runs and long ones could be either.
-    fn bounds_of_quantile(&self, share: f64) -> Option<[f64; 2]> {
-        let [low, high] = wilson(share, self.0.len().max(1) as f64);
-        Some([self.quantile(low)?, self.quantile(high)?])
-    }
-
-    fn compare(&self, simulated: &Self, share: f64, glaring_miss: f64) -> FigureCheck {
-        let Some(([low, high], modelled)) = self.bounds_of_quantile(share).zip(simulated.quantile(share)) else {
+    fn compare(&self, simulated: &Self, share: f64) -> FigureCheck {
+        let Some((observed, modelled)) = self.quantile(share).zip(simulated.quantile(share)) else {
             return FigureCheck::default();
         };
-        let fair = low * (1.0 - MOST_MISS_OF_PERCENTILE)..=high * (1.0 + MOST_MISS_OF_PERCENTILE);
-        let row = FigureCheck::of(self.quantile(share), Some(modelled), |seen| JITTER.max(glaring_miss * seen));
-        FigureCheck { is_poor: row.is_poor || !fair.contains(&modelled), ..row }
+        let is_poor = is_poor_percentile(Measure::Seconds, &mut self.0.clone(), share, modelled);
+        FigureCheck { observed: Some(observed), modelled: Some(modelled), is_poor }
     }
 }
 
@@ -114,7 +87,7 @@ pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], d
             ..of_mean(dollars, figures.dollars)
         },
         seconds: of_mean(durations.mean(), figures.seconds),
-        median_seconds: durations.compare(&simulated, 0.5, GLARING_MISS_OF_MEDIAN),
-        p95_seconds: durations.compare(&simulated, 0.95, GLARING_MISS_OF_P95),
+        median_seconds: durations.compare(&simulated, 0.5),
+        p95_seconds: durations.compare(&simulated, 0.95),
     }
 }
