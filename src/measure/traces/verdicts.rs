@@ -39,6 +39,8 @@ pub struct StepVerdict {
 pub struct Verdicts {
     /// Whether each of `Traces::runs` passed. Runs beyond the end are unscored.
     pub runs: Vec<Option<bool>>,
+    /// The score behind each of those verdicts, where a higher one is better.
+    pub scores: Vec<Option<f64>>,
     pub steps: Vec<StepVerdict>,
 }
 
@@ -88,7 +90,7 @@ fn find_score(traces: &Traces, name: &str) -> Result<ScoreSummary> {
 
 impl Verdicts {
     pub fn of_runs(runs: Vec<Option<bool>>) -> Self {
-        Self { runs, steps: Vec::new() }
+        Self { runs, ..Self::default() }
     }
 
     /// A run that was scored several times is judged by the mean.
@@ -118,6 +120,7 @@ impl Verdicts {
             }
             let mean = (!of_whole.is_empty()).then(|| of_whole.iter().sum::<f64>() / of_whole.len() as f64);
             verdicts.runs.push(mean.map(passes));
+            verdicts.scores.push(mean.filter(|_| !rule.is_low_good));
         }
         Ok(verdicts)
     }
@@ -164,6 +167,9 @@ impl Traces {
             let spent = trace.spent();
             let steps = RunSteps { calls: trace.calls, verdicts: of_steps, ends_in_error: trace.has_failed };
             table.push_with_steps(Run { task, verdict, errored }, spent, steps);
+            if let Some(&Some(score)) = verdicts.scores.get(row) {
+                table.score_last(score);
+            }
         }
         table.step_names = self.labels;
         table
