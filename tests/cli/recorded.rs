@@ -57,7 +57,7 @@ fn is_same_output(recorded: &str, printed: &str) -> bool {
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same_word(old, new))
 }
 
-fn replay(name: &str) {
+fn check_transcript(name: &str) {
     let path = Path::new(ROOT).join(format!("tests/recorded/{name}.txt"));
     let transcript = format!("\n{}", fs::read_to_string(&path).unwrap());
     let folder = tempfile::tempdir().unwrap();
@@ -85,7 +85,7 @@ macro_rules! transcripts {
     ($($name:ident)*) => {$(
         #[test]
         fn $name() {
-            replay(stringify!($name));
+            check_transcript(stringify!($name));
         }
     )*};
 }
