@@ -14,10 +14,10 @@ mod summary;
 mod tests;
 pub mod wording;
 
-pub use curve::{CurvePoint, curve, tightest};
+pub use curve::tightest;
 pub use cut::{LimitKind, Limits};
 pub use histogram::{Bin, RunHistogram};
-pub use money::{MoneyShare, dollars_by_step, share_spent_on_failures};
+pub use money::{dollars_by_step, share_spent_on_failures};
 pub use requirement::{Lacking, RunRequirement};
 pub use simulated::{check_simulation_can_limit, simulated_runs};
-pub use summary::{Summary, success_bounds, summary};
+pub use summary::{Summary, success_bounds};

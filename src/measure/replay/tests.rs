@@ -1,3 +1,6 @@
+use super::curve::{CurvePoint, curve};
+use super::money::MoneyShare;
+use super::summary::summary;
 use super::*;
 use crate::measure::runs::{Call, CallKind, CallUsage, Measure, Run, RunSteps, RunTable, Spent};
 
