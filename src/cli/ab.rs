@@ -25,7 +25,7 @@ use crate::scenario::{MAX_STEPS, Scenario, Steps};
   agentboard ab before.csv after.csv
   agentboard ab both.csv --split model=mini,full --out two-models.toml
   agentboard ab before.csv after.csv --lever strategy.inference=thinking --out measured.toml
-  agentboard ab before.csv after.csv --fail-if-worse success,dollars --margin success=3,dollars=10
+  agentboard ab before.csv after.csv --fail-if-worse success --margin success=3
   agentboard ab before.jsonl after.jsonl --score correct
 
 A is the baseline: the difference, the wins and the losses are B's. Tasks are paired by name.

@@ -9,7 +9,7 @@ use crate::{json_in, run, run_in};
 /// 100 runs, of which 80 pass. Ten take 100 s and the others 10 s. They state no cost.
 fn folder_with_runs() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let row = |run: u32| format!("t{run},{},{}\n", u8::from(run % 5 > 0), if run < 10 { 100 } else { 10 });
+    let row = |run: u32| format!("t{run},{},{}\n", u8::from(!run.is_multiple_of(5)), if run < 10 { 100 } else { 10 });
     fs::write(
         folder.path().join("runs.csv"),
         format!("task,passed,seconds\n{}", (0..100).map(row).collect::<String>()),

@@ -51,8 +51,10 @@ fn steps_whose_shares_are_unknown_have_intervals_and_are_not_singled_out() {
 
     let unknown = json(&format!("advise {WHOLE_RUNS}"));
     assert_eq!(singles_out(&unknown), [false; 2]);
-    let [low, high] = [0, 1].map(|end| unknown["steps"][0]["intervals"]["gain"][end].as_f64().unwrap());
-    assert!(low < high && (low..=high).contains(&unknown["steps"][0]["gain"].as_f64().unwrap()));
+    // A step with a count keeps its accuracy, and this task has no count.
+    let first_step = &json("advise support-desk --set known.step_accuracy=false")["steps"][0];
+    let [low, high] = [0, 1].map(|end| first_step["intervals"]["gain"][end].as_f64().unwrap());
+    assert!(low < high && (low..=high).contains(&first_step["gain"].as_f64().unwrap()));
     assert!(unknown["steps_unranked"].as_str().unwrap().contains("only whole runs were scored"));
     assert!(run(&format!("advise {WHOLE_RUNS}")).out.replace('\n', " ").contains("the order is unsure"));
     assert!(!json(&format!("explain {WHOLE_RUNS}")).to_string().contains("\"weakest\":true"));

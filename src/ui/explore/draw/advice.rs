@@ -172,6 +172,8 @@ fn gain_and_name(writer: &mut LineWriter, by: Figure, gain: f64, name: &str, is_
     let is_noticeable = words::difference(by, gain).is_some();
     let gain_style = if is_noticeable { theme.verdict(gain > 0.0).bold() } else { theme.dim() };
     writer.number(&words::signed(by, gain), GAIN_WIDTH, gain_style).skip(2);
+    let shortened = format!("{}, and more", brief::clauses(name, writer.room().saturating_sub(width(", and more"))));
+    let name = if width(name) > writer.room() && !shortened.starts_with(',') { &shortened } else { name };
     writer.cell(
         name,
         NAME_WIDTH.max(width(name).saturating_add(2)),
