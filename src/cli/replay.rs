@@ -12,10 +12,10 @@ use crate::base::{Error, Result};
 use crate::engine::Figure;
 use crate::measure::layers::read::load;
 use crate::measure::layers::{NamedLayer, Recipe};
-use crate::measure::recorded::{InputKind, RecordedRuns, input_kind, read_runs};
+use crate::measure::recorded::{InputKind, input_kind, read_runs};
 use crate::measure::replay::report::{Replay, RunSource};
 use crate::measure::replay::{Lacking, LimitKind, Limits, RunRequirement, check_simulation_can_limit, simulated_runs};
-use crate::measure::runs::Measure;
+use crate::measure::runs::{Measure, RecordedRuns};
 use crate::terminal::files::layers::{open_layer, preset_named};
 
 /// See what a turn limit, a deadline or a spending cap would have done to your runs

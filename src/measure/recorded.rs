@@ -5,7 +5,7 @@ use std::path::Path;
 use super::import::{JudgedRuns, Reading, ResultsFile, Scored, Scoring};
 use super::input::open::{FileStore, LARGEST_RESULTS};
 use super::results::{FileContent, ReadingOptions, ResultsReader, content, is_table_of_steps};
-use super::runs::RunTable;
+use super::runs::RecordedRuns;
 use super::traces::{ScoreRule, TraceOptions, TraceReader, belongs_with_traces, folder_holds_traces, is_traces};
 use crate::base::text::{clean, listed, plural};
 use crate::base::{Error, Result};
@@ -18,14 +18,6 @@ pub struct RunOptions {
     /// A file of results with the verdicts on traces.
     pub results: Option<String>,
     pub is_low_good: bool,
-}
-
-pub struct RecordedRuns {
-    /// The files that were read, in words.
-    pub name: String,
-    pub table: RunTable,
-    /// What the user should know about how they were read.
-    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use crate::base::document::{Printout, TextTable, object};
 use crate::base::number::round_significant;
 use crate::base::text::{clean, grouped, join_list, plural, shorten};
 use crate::engine::Figure;
-use crate::measure::recorded::RecordedRuns;
+use crate::measure::runs::RecordedRuns;
 
 const MOST_SHARES: usize = 5;
 

@@ -15,3 +15,12 @@ pub use step_tally::{Amount, StepTally};
 pub use steps::{Call, CallKind, CallUsage, RunSteps};
 pub use table::{Run, RunTable, TaskSummary};
 pub use trials::{Intervals, LARGEST_K, TaskCount, Trials};
+
+/// A table of runs, with where it came from.
+pub struct RecordedRuns {
+    /// The files that were read, in words.
+    pub name: String,
+    pub table: RunTable,
+    /// What the user should know about how they were read.
+    pub notes: Vec<String>,
+}
