@@ -72,7 +72,9 @@ fn rounded(number: f64) -> f64 {
 
 fn outcomes(table: &RunTable) -> Vec<(String, f64)> {
     let stopped = table.errored() as f64 / table.runs().len() as f64;
-    let mut figures = vec![(Figure::Stopped.name(), stopped)];
+    // Results in which no run errored may simply have no column for it.
+    let knows_stops = stopped > 0.0 || !table.steps().is_empty();
+    let mut figures = Vec::from_iter(knows_stops.then(|| (Figure::Stopped.name(), stopped)));
     let Some((success, [low, high])) = table.success().zip(success_bounds(table)) else { return figures };
     let silent = (1.0 - success - stopped).max(0.0);
     let of_verdicts = [("success", success), ("success_low", low), ("success_high", high), ("silent", silent)];

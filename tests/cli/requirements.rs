@@ -58,6 +58,8 @@ fn a_figure_that_was_never_measured_is_refused_with_the_way_to_measure_it() {
     for (command, way) in [
         ("eval fitted.toml --require dollars<=100", "add a column `dollars`"),
         ("eval runs.csv --require pass^3>=0.1", "at least 2 times"),
+        ("eval runs.csv --require stopped<=0.01", "add a column `error`"),
+        ("eval traces.jsonl --require stopped_by_turn_limit<=0.01", "the runs do not state it"),
         ("eval unscored.toml --require success>=0.1", "--score"),
         ("eval published.toml --require seconds<=100", "add a column `seconds`"),
         ("optimize unscored.toml --max-changes 1 --require success>=0.1", "--score"),

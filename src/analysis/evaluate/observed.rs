@@ -5,7 +5,7 @@ use super::percentiles::PercentileLimit;
 use super::requirement::{Relation, Requirement};
 use crate::base::{Error, Result};
 use crate::engine::{Figure, MAX_K};
-use crate::scenario::{Field, Key, Observed, Scenario, Source, Tag, fields};
+use crate::scenario::{Field, Key, Observed, Partition, Scenario, Source, Tag, fields};
 
 /// A requirement that was judged on recorded runs.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,11 @@ fn how_to_measure(figure: Figure) -> String {
         Figure::PassAll(k) | Figure::PassAny(k) => {
             format!("run each task at least {k} times, and name tasks with --task")
         }
-        _ => format!("record it in the traces, or add a column `{}` to the results", figure.name()),
+        Figure::Stopped => "add a column `error` that marks the runs that ended with no answer".into(),
+        Figure::Dollars | Figure::Seconds | Figure::Tokens => {
+            format!("record it in the traces, or add a column `{}` to the results", figure.name())
+        }
+        _ => "require success, silent, stopped, a cost or a time instead".into(),
     }
 }
 
@@ -137,6 +141,7 @@ fn observed_value(limit: Limit, observed: &Observed, scenario: &Scenario) -> Opt
     let Limit::OnMean(Requirement { figure, .. }) = limit else { return observed.figure(&limit.name()) };
     match figure {
         Figure::PassAll(1) | Figure::PassAny(1) => get(Figure::Success),
+        Figure::PaperScore if scenario.strategy.partition != Partition::Agents => get(Figure::Success),
         Figure::CostPerSuccess => Some(get(Figure::Dollars)? / get(Figure::Success)?),
         Figure::TotalCost => total_cost(),
         Figure::Score => {
@@ -159,5 +164,11 @@ pub fn judge_on_runs(limit: Limit, scenario: &Scenario) -> Result<Option<Observe
         let error = Error::new(format!("`{}` is not among the percentiles that were kept of the runs", limit.name()));
         return Err(error.help("use p50, p90, p95 or p99, or give the limit to `agentboard replay RUNS --require`"));
     }
-    check_model_can_judge(limit, scenario).map(|()| None)
+    check_model_can_judge(limit, scenario)?;
+    let figure = limit.figure();
+    if as_is.is_some() && !rests_on(figure).is_empty() {
+        let error = Error::new(format!("`{}` cannot be judged: the runs do not state it", limit.name()));
+        return Err(error.help(how_to_measure(figure)));
+    }
+    Ok(None)
 }
