@@ -204,9 +204,11 @@ impl Scenario {
     pub fn design_title(&self) -> String {
         if self.is_design_unknown() && self.lineage.strategy.is_none() {
             let traced = self.traced_strategy();
-            let is_changed = self.strategy != self.measured_with.unwrap_or_default()
+            let has_other_design = self.strategy != self.measured_with.unwrap_or_default()
                 || self.safeguards.can_reject()
                 || self.whole_run.gate.on;
+            // An agent may have been measured with its checks, and only the record of its runs can tell.
+            let is_changed = if self.observed.is_some() { self.observed_as_is().is_none() } else { has_other_design };
             let title = if traced.is_some() { "As measured" } else { "Unknown design" };
             return format!("{title}{}", if is_changed { ", changed" } else { "" });
         }

@@ -75,6 +75,7 @@ fn imported_traces_are_judged_on_their_runs_and_a_saved_copy_keeps_that() {
     let folder = folder_with_runs();
     assert_eq!(run_in(&folder, "import traces.jsonl --score correct --out mine.toml", "").status, 0);
     assert_eq!(run_in(&folder, "export mine.toml --format toml --out copy.toml", "").status, 0);
+    assert!(run_in(&folder, "eval mine.toml", "").out.lines().next().unwrap().ends_with("As measured"));
     for layer in ["mine.toml", "copy.toml", "traces.jsonl"] {
         let met = json_in(&folder, &format!("eval {layer} --require p95_seconds<=1000"));
         assert!(met["requirements"][0]["observed"].is_number(), "{layer}");
