@@ -125,6 +125,8 @@ impl Replay {
         let mut sentences = vec![NOT_TOLD];
         if self.runs.table.steps().is_empty() {
             sentences.push("A cut run is taken to have spent its dollars, seconds and turns in proportion.");
+        } else {
+            sentences.push("Every model call of a run counts as a turn.");
         }
         if self.source == RunSource::Simulated {
             sentences.insert(0, "These runs are simulated, so they are only as true as the scenario.");
