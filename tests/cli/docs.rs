@@ -92,6 +92,8 @@ fn example_folder() -> TempDir {
         ("after.csv", crate::ab::run_of(60, 4..46, 0.5)),
         ("both.csv", crate::ab::both_runs()),
         ("traces.jsonl", crate::traces::support_desk()),
+        ("before.jsonl", crate::traces::support_desk()),
+        ("after.jsonl", crate::traces::support_desk()),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
