@@ -50,6 +50,7 @@ pub enum ImportFinding {
     /// Steps ran on different models, and none on two.
     ModelsNotCompared,
     SpreadFromSuccess(f64),
+    SpreadAtCap(f64),
     TypicalSpread(f64),
     Fit(FitFinding),
 
@@ -61,6 +62,8 @@ pub enum ImportFinding {
         branch: String,
     },
     RecoveredErrors(u64),
+    /// So many runs of a checked agent ended at a failure, where the model would try again.
+    FailuresNotRepeated(u64),
     LoopTooLong {
         step: String,
     },

@@ -244,10 +244,25 @@ impl AccuracyFit<'_> {
         is_explained.then(|| (spread, wilson(observed, self.count(None).trials.max(1) as f64).map(spread_for)))
     }
 
+    /// The spread at which the checked agent's repeats of a task agree as often as they did. Nothing at the cap.
+    fn spread_under_check(&self, scenario: &Scenario, rates: &Rates) -> Option<(f64, Observations)> {
+        let repeats = Observations::of_trials(&self.repeated_trials()?, SEED);
+        let mut checked = scenario.clone();
+        checked.task.spread = rates.spread;
+        self.fit_to_verdicts(&mut checked, Some(rates), &mut Vec::new());
+        add_gate(&mut checked, self.design, rates);
+        let spread = round_significant(fit_spread(&checked, &repeats.target)?, 3);
+        (spread < max_spread()).then_some((spread, repeats))
+    }
+
     /// Gives the scenario its accuracies, its spread and the gate of its check.
     pub fn apply(&self, scenario: &mut Scenario, findings: &mut Vec<ImportFinding>) -> Vec<AccuracyMethod> {
-        let rates = self.design.check.as_ref().map(|_| Rates::fit(self.passes, self.design, scenario));
-        if let Some(Rates { spread, spread_bounds: Some(bounds), .. }) = rates {
+        let mut rates = self.design.check.as_ref().map(|_| Rates::fit(self.passes, self.design, scenario, None));
+        let measured = rates.as_ref().and_then(|rates| self.spread_under_check(scenario, rates));
+        if let Some((spread, _)) = measured {
+            rates = Some(Rates::fit(self.passes, self.design, scenario, Some(spread)));
+            scenario.task.spread = spread;
+        } else if let Some(Rates { spread, spread_bounds: Some(bounds), .. }) = rates {
             scenario.task.spread = round_significant(spread, 3);
             state_range(scenario, Key::from(&fields::TASK_SPREAD), bounds);
             scenario.record_source(&fields::TASK_SPREAD, INFERRED);
@@ -264,6 +279,11 @@ impl AccuracyFit<'_> {
         };
         if let Some(rates) = &rates {
             add_gate(scenario, self.design, rates);
+            findings.extend(self.passes.failures_not_repeated().map(ImportFinding::FailuresNotRepeated));
+        }
+        if let Some((_, repeats)) = &measured {
+            findings.extend(state_spread_range(scenario, repeats).map(ImportFinding::Fit));
+            scenario.record_source(&fields::TASK_SPREAD, Source::Measured);
         }
         methods
     }
@@ -293,7 +313,7 @@ impl AccuracyFit<'_> {
 
         let fit_all = |scenario: &mut Scenario| groups.iter().for_each(|group| group.fit(scenario));
         fit_all(scenario);
-        // The passes of a checked agent have shown its spread.
+        // The spread of a checked agent is fitted with its gate.
         let repeats =
             self.repeated_trials().filter(|_| rates.is_none()).map(|trials| Observations::of_trials(&trials, SEED));
         let spread = repeats.as_ref().and_then(|repeats| fit_spread(scenario, &repeats.target));
@@ -302,7 +322,8 @@ impl AccuracyFit<'_> {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);
             findings.extend(state_spread_range(scenario, &repeats).map(ImportFinding::Fit));
-            scenario.record_source(&fields::TASK_SPREAD, Source::Measured);
+            let source = if scenario.task.spread < max_spread() { Source::Measured } else { INFERRED };
+            scenario.record_source(&fields::TASK_SPREAD, source);
         } else if is_all_counted && let Some((spread, bounds)) = self.spread_for_success(scenario, fit_all) {
             scenario.task.spread = round_significant(spread, 3);
             fit_all(scenario);

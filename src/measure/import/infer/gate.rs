@@ -99,7 +99,10 @@ pub fn add_gate(scenario: &mut Scenario, design: &Design, rates: &Rates) {
     }
     let keys = GateKeys::of(design.is_restart);
     scenario.copy_value(keys.false_alarm, &with_llm_judge());
-    if keys.false_alarm.get(scenario).number() != Some(rates.false_alarm) {
+    if let Some(bounds) = rates.false_alarm_bounds {
+        set(scenario, keys.false_alarm, share(rates.false_alarm), Source::Measured);
+        state_range(scenario, keys.false_alarm.into(), bounds);
+    } else if keys.false_alarm.get(scenario).number() != Some(rates.false_alarm) {
         set(scenario, keys.false_alarm, share(rates.false_alarm), INFERRED);
     }
     if let Some(bounds) = rates.recall_bounds {

@@ -37,6 +37,13 @@ pub struct Pass {
     pub ending: Ending,
 }
 
+impl Pass {
+    /// Whether it failed and ended its run, though other runs went back more often.
+    pub fn is_not_repeated(&self, most_repeats: usize) -> bool {
+        self.ending == Ending::Failed && self.is_last && self.number < most_repeats
+    }
+}
+
 pub struct Passes<'a> {
     pub list: Vec<Pass>,
     /// A row for each pass. A later pass has a copy of the calls before the stretch, so that it shows its path. One that
@@ -137,6 +144,14 @@ impl<'a> Passes<'a> {
     /// The most times that any run went back.
     pub fn most_repeats(&self) -> usize {
         self.stretch.as_ref().map_or(0, |stretch| stretch.most_passes() - 1)
+    }
+
+    /// How many runs ended at a failure with passes to spare. Nothing where they are too few to show a rule.
+    pub fn failures_not_repeated(&self) -> Option<u64> {
+        const FEWEST: u64 = 3;
+        let most_repeats = self.most_repeats();
+        Some(self.list.iter().filter(|pass| pass.is_not_repeated(most_repeats)).count() as u64)
+            .filter(|runs| *runs >= FEWEST)
     }
 
     /// What became of the runs that went back most often.

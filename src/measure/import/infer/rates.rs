@@ -2,6 +2,7 @@
 //!
 //! Each path through the stretch is solved as one step. Its accuracy is fitted to the passes that its runs took, the
 //! recall to the wrong answers that were delivered, and the persistence of errors to how many runs never got through.
+//! Where tasks repeat, the spread is given. Where the steps have scores, the false alarms are counted.
 
 use super::design::Design;
 use super::gate::{retrying, with_llm_judge};
@@ -39,6 +40,8 @@ pub struct Rates {
     /// The chance that the steps outside the stretch are all right.
     pub accuracy_outside: f64,
     pub false_alarm: f64,
+    /// Nothing where the false alarms are assumed.
+    pub false_alarm_bounds: Option<[f64; 2]>,
     pub recall: f64,
     /// Nothing where no run has a verdict, so that the recall is the default.
     pub recall_bounds: Option<[f64; 2]>,
@@ -53,6 +56,9 @@ pub struct Rates {
 struct Observed {
     paths: Vec<CheckedPath>,
     stopped: Tally,
+    /// Of the runs but those that a failure ended with passes to spare.
+    out_of_passes: Tally,
+    has_failures_not_repeated: bool,
     first_not_accepted: Tally,
     /// Of the first passes that reached the check.
     first_rejected: Tally,
@@ -63,7 +69,7 @@ struct Observed {
 
 impl Observed {
     fn of(passes: &Passes, design: &Design) -> Self {
-        let mut seen = Self::default();
+        let mut seen = Self { has_failures_not_repeated: passes.failures_not_repeated().is_some(), ..Self::default() };
         for branch in (0..design.branches.list.len()).filter(|&branch| design.is_checked(branch)) {
             let is_alike = |path: &&mut CheckedPath| design.stretch_of(path.branches[0]) == design.stretch_of(branch);
             match seen.paths.iter_mut().find(is_alike) {
@@ -82,6 +88,9 @@ impl Observed {
             if pass.is_last {
                 seen.stopped.add((!is_accepted).into());
             }
+            if pass.is_last && !(seen.has_failures_not_repeated && pass.is_not_repeated(design.repeats as usize)) {
+                seen.out_of_passes.add((!is_accepted).into());
+            }
             if pass.number == 0 {
                 seen.first_not_accepted.add((!is_accepted).into());
             }
@@ -98,6 +107,31 @@ impl Observed {
         seen.paths.retain(|path| path.runs > 0.0);
         seen
     }
+}
+
+/// The rejections among the passes whose steps were all right. Nothing unless each step that the check judged has a
+/// score in each pass, and the check accepts most of those passes.
+fn counted_false_alarms(passes: &Passes, design: &Design) -> Option<Tally> {
+    let mut rejected = Tally::default();
+    let most_repeats = design.repeats as usize;
+    for (row, pass) in passes.list.iter().enumerate() {
+        let branch = design.branches.of_runs[row];
+        let is_verdict_known = design.limit != Limit::Continues || pass.number < most_repeats;
+        if pass.ending.is_failure() || !is_verdict_known || !design.is_checked(branch) {
+            continue;
+        }
+        let mut is_right = true;
+        for step in design.answering_steps(branch).into_iter().filter(|&step| design.steps[step].is_repeated) {
+            let callers = &design.unit_of(step)?.callers;
+            let verdicts = passes.table.steps()[row].verdicts.iter();
+            let own = verdicts.filter(|(name, _)| callers.iter().any(|caller| caller.name == *name));
+            is_right &= own.map(|(_, has_passed)| *has_passed).reduce(|all, one| all && one)?;
+        }
+        if is_right {
+            rejected.add((pass.ending == Ending::Rejected).into());
+        }
+    }
+    (rejected.mean()? < 0.5).then_some(rejected)
 }
 
 /// A root to four decimals of the function's value, since these searches are nested.
@@ -127,11 +161,12 @@ struct RateFit<'a> {
     extra_passes: f64,
     /// 0 for a restart, which draws its blind spots anew.
     usual_sticky: f64,
+    measured_spread: Option<f64>,
 }
 
 impl RateFit<'_> {
     fn sticky_and_spread(&self, persistence: f64) -> [f64; 2] {
-        [self.usual_sticky * persistence.min(1.0), (persistence - 1.0).max(0.0)]
+        [self.usual_sticky * persistence.min(1.0), self.measured_spread.unwrap_or((persistence - 1.0).max(0.0))]
     }
 
     /// A pass takes a second, so that the seconds are the number of passes.
@@ -179,11 +214,15 @@ impl RateFit<'_> {
         sums
     }
 
-    /// The recall at which this share of the delivered answers are wrong.
+    /// The recall at which this share of the delivered answers are wrong. The model repeats every failed pass, so where
+    /// the agent does not, it is the recall that gives back success: a missed error also ends a run with no further pass.
     fn recall_for(&self, wrong: f64, persistence: f64) -> f64 {
         rough_root([self.false_alarm + LEAST_SKILL, 1.0], |recall| {
             let [success, silent, _] = self.outcomes(Trial { recall, persistence }, self.as_run());
-            wrong * (success + silent) - silent
+            match self.seen.stopped.mean().filter(|_| self.seen.has_failures_not_repeated) {
+                Some(stopped) => success - (1.0 - stopped) * (1.0 - wrong),
+                None => wrong * (success + silent) - silent,
+            }
         })
     }
 
@@ -195,7 +234,8 @@ impl RateFit<'_> {
     /// Success comes before cost. The model draws failures anew in each pass, so it may need more rejections than were
     /// seen to stop as many runs.
     fn stopping_often_enough(self, persistence: f64, usual_recall: f64) -> Self {
-        let Some(stopped) = self.seen.stopped.mean().filter(|_| self.design.limit == Limit::Stops) else { return self };
+        let are_stops_fitted = self.design.limit == Limit::Stops && !self.seen.has_failures_not_repeated;
+        let Some(stopped) = self.seen.stopped.mean().filter(|_| are_stops_fitted) else { return self };
         let excess = |extra_passes: f64| {
             let fit = Self { extra_passes, ..self };
             fit.outcomes(fit.trial_at(persistence, usual_recall), self.as_run())[2] - stopped
@@ -208,7 +248,8 @@ impl RateFit<'_> {
     fn persistence(&self, usual_recall: f64) -> Option<(f64, [f64; 2])> {
         let first = self.seen.first_not_accepted;
         let does_stop = self.design.limit == Limit::Stops;
-        let seen = if does_stop { self.seen.stopped } else { Tally { sum: first.count as f64 - first.sum, ..first } };
+        let seen =
+            if does_stop { self.seen.out_of_passes } else { Tally { sum: first.count as f64 - first.sum, ..first } };
         let modelled = |trial: Trial| match does_stop {
             true => self.outcomes(trial, self.as_run())[2],
             false => 1.0 - self.outcomes(trial, (0, Limit::Stops))[2],
@@ -239,17 +280,20 @@ fn share_outside(design: &Design) -> f64 {
 
 impl Rates {
     /// `usual` has the values that stay where the runs do not show them.
-    pub fn fit(passes: &Passes, design: &Design, usual: &Scenario) -> Self {
+    pub fn fit(passes: &Passes, design: &Design, usual: &Scenario, measured_spread: Option<f64>) -> Self {
         let seen = Observed::of(passes, design);
         let most_false_alarm = MOST_FALSE_REJECTIONS * seen.first_rejected.mean().unwrap_or(0.0);
+        let assumed_false_alarm = with_llm_judge().whole_run.gate.false_alarm.get().min(most_false_alarm);
+        let false_alarms = counted_false_alarms(passes, design);
         let fit = RateFit {
             seen: &seen,
             design,
-            false_alarm: with_llm_judge().whole_run.gate.false_alarm.get().min(most_false_alarm),
+            false_alarm: false_alarms.and_then(|counted| counted.mean()).unwrap_or(assumed_false_alarm),
             // The check cannot see those steps, so they take their part of the wrong answers that it accepted.
             accuracy_outside: 1.0 - share_outside(design) * seen.wrong_though_accepted.mean().unwrap_or(0.0),
             extra_passes: 1.0,
             usual_sticky: if design.is_restart { 0.0 } else { usual.task.sticky.get() },
+            measured_spread,
         };
         let usual_recall = usual.safeguards.gate.recall.get();
         let fitted = fit.persistence(usual_recall);
@@ -262,6 +306,7 @@ impl Rates {
         Self {
             accuracy_outside: fit.accuracy_outside,
             false_alarm: fit.false_alarm,
+            false_alarm_bounds: false_alarms.and_then(bounds_of),
             recall: trial.recall,
             recall_bounds: bounds_of(seen.wrong).map(|[fewest, most]| [most, fewest].map(recall_for)),
             sticky,

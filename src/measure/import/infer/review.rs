@@ -2,10 +2,10 @@
 
 use super::gate::GateKeys;
 use super::imported::{AccuracyMethod, FitCheck, Imported};
-use crate::measure::fit::INFERRED;
+use crate::measure::fit::{INFERRED, max_spread};
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::runs::{Amount, Measure, StepTally};
-use crate::scenario::Name;
+use crate::scenario::{Name, Source};
 
 /// Fewer runs than this say little of how often anything happens.
 const FEW_RUNS: u64 = 20;
@@ -48,7 +48,9 @@ pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<ImportF
         let keys = GateKeys::of(repeats.is_restart);
         let [recall, false_alarm] =
             [keys.recall, keys.false_alarm].map(|key| key.get(scenario).number().unwrap_or(0.0));
-        findings.push(ImportFinding::AssumedFalseAlarms { false_alarm, recall });
+        if scenario.source(keys.false_alarm) != Source::Measured {
+            findings.push(ImportFinding::AssumedFalseAlarms { false_alarm, recall });
+        }
     }
     if !scenario.known.step_accuracy {
         let has_scored_steps = imported.steps.iter().any(|step| step.accuracy == AccuracyMethod::Scored);
@@ -58,7 +60,9 @@ pub fn on_accuracy(imported: &Imported, is_judged_by_steps: bool) -> Vec<ImportF
     if models.next().is_some_and(|first| models.any(|other| other != first)) {
         findings.push(ImportFinding::ModelsNotCompared);
     }
-    if imported.spread_source() == INFERRED && imported.check().is_none() {
+    if scenario.task.spread >= max_spread() {
+        findings.push(ImportFinding::SpreadAtCap(scenario.task.spread));
+    } else if imported.spread_source() == INFERRED && imported.check().is_none() {
         findings.push(ImportFinding::SpreadFromSuccess(scenario.task.spread));
     }
     if !imported.is_spread_fitted() && scenario.task.spread > 0.0 {
@@ -127,7 +131,8 @@ pub fn on_poor_fit(fit: &FitCheck) -> Vec<ImportFinding> {
     let findings = [
         (fit.success.is_poor, ImportFinding::PoorFitOfSuccess),
         (fit.tokens.is_poor, ImportFinding::PoorFit(Measure::Tokens)),
-        (fit.dollars.is_poor, ImportFinding::PoorFit(Measure::Dollars)),
+        // Dollars follow tokens, so prices are at fault only where the tokens fit.
+        (fit.dollars.is_poor && !fit.tokens.is_poor, ImportFinding::PoorFit(Measure::Dollars)),
         (fit.seconds.is_poor, ImportFinding::PoorFit(Measure::Seconds)),
         (fit.median_seconds.is_poor || fit.p95_seconds.is_poor, ImportFinding::PoorFitOfPercentiles),
     ];

@@ -43,7 +43,7 @@ fn growth_in(visit: &[Timed]) -> Option<f64> {
 }
 
 impl StepTally {
-    fn add_visit(&mut self, visit: &[Timed], unit: &Unit, run: &RunSteps, ends_run: bool) {
+    fn add_visit(&mut self, visit: &[Timed], unit: &Unit, ends_run: bool) {
         let turns = turns_in(visit, unit, ends_run);
         self.visits += 1;
         self.turns += u64::from(turns);
@@ -67,12 +67,14 @@ impl StepTally {
                 *self.models.entry(model).or_default() += 1;
             }
         }
+    }
 
+    fn add_scores(&mut self, unit: &Unit, run: &RunSteps, turns: u32) {
         let is_judged = |name: Label| unit.callers.iter().any(|caller| caller.name == name);
         let scores = || run.verdicts.iter().filter(|(name, _)| is_judged(*name));
         let all = scores().count() as u64;
         let passed = scores().filter(|(_, has_passed)| *has_passed).count() as u64;
-        if all > 0 && !ends_run {
+        if all > 0 {
             self.scores.trials += all;
             self.scores.passed += passed;
             self.scored_visits.trials += 1;
@@ -161,8 +163,14 @@ pub fn tally_steps(table: &RunTable, passes: &Passes, design: &Design) -> (Vec<S
             visits.extend(rest.filter(is_missed).map(|rest| (rest, &[][..])));
             for (step, visit) in visits {
                 let Some(unit) = unit_of(step) else { continue };
-                tallies[step].add_visit(visit, unit, &passes.table.steps()[row], failed_step == Some(step));
-                counts[step].taking += u64::from(latest_runs[step].replace(run) != Some(run));
+                let has_failed = failed_step == Some(step);
+                let is_first_visit = latest_runs[step].replace(run) != Some(run);
+                tallies[step].add_visit(visit, unit, has_failed);
+                counts[step].taking += u64::from(is_first_visit);
+                // Hard requests come back more often, so the scores of later visits would understate the accuracy.
+                if is_first_visit && !has_failed {
+                    tallies[step].add_scores(unit, &passes.table.steps()[row], turns_in(visit, unit, false));
+                }
             }
         }
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::analysis::wording::words::percent;
 use crate::base::text::{clean, grouped, plural};
+use crate::measure::fit::FitFinding;
 use crate::measure::import::Import;
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::import::joining::TRACE_COLUMN;
@@ -18,10 +19,13 @@ pub fn notes(import: &Import) -> Vec<String> {
 /// The notes that could change what the report says. The others are in its tables, in the written file and in JSON.
 pub fn caveats(import: &Import) -> Vec<String> {
     use ImportFinding::*;
+    let has_failures_not_repeated = import.found.findings.iter().any(|found| matches!(found, FailuresNotRepeated(_)));
     let is_caveat = |finding: &&ImportFinding| match finding {
         TurnLimit { .. } | TypicalSpread(_) | RecoveredErrors(_) | SecondsScaled(_) | ModelsNotCompared => false,
         // What is assumed of a check matters more.
-        ScoredAsWholeRuns => import.found.check().is_none(),
+        ScoredAsWholeRuns | SpreadAtCap(_) => import.found.check().is_none(),
+        // What the model cannot express matters more still.
+        AssumedFalseAlarms { .. } | Fit(FitFinding::WideSpreadRange { .. }) => !has_failures_not_repeated,
         _ => true,
     };
     let findings = import.reading.findings.iter().chain(&import.found.findings).filter(is_caveat);
@@ -99,6 +103,11 @@ impl fmt::Display for ImportFinding {
                 "Spread is fitted at {spread}, where the steps' counts come nearest to the observed success. That is \
                  rough evidence: tasks that were run several times show it better."
             ),
+            Self::SpreadAtCap(spread) => {
+                format!(
+                    "Spread is at its cap of {spread}, so it is no measurement, and retries may gain more than shown."
+                )
+            }
             Self::TypicalSpread(spread) => format!(
                 "Spread is taken to be {spread}, which is typical of public results. Only tasks that were run several \
                  times, with mixed verdicts, can show it."
@@ -116,6 +125,11 @@ impl fmt::Display for ImportFinding {
             Self::RecoveredErrors(calls) => format!(
                 "The agent got over {}, which count in its turns and seconds, and not as failed runs.",
                 plural(*calls, "failed call")
+            ),
+            Self::FailuresNotRepeated(runs) => format!(
+                "{} ended at a failure that the model would try again. It counts them as wrong answers that the check \
+                 missed, so it understates the check's recall and what fewer failures or more turns would gain.",
+                plural(*runs, "run")
             ),
             Self::LoopTooLong { step } => format!("`{step}` takes too many turns for a loop, so it is one long step."),
             Self::TurnLimit { step, runs, turns } => format!(

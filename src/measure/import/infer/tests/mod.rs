@@ -6,6 +6,7 @@ mod checks;
 mod costs;
 mod design;
 mod samples;
+mod stops;
 
 use super::{FigureCheck, ImportOptions, Imported, import};
 use crate::measure::runs::{Call, CallKind, CallUsage};
