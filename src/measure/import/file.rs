@@ -4,7 +4,7 @@ use super::Import;
 use super::infer::{AccuracyMethod, FoundBranch, GateKeys, Limit, free_handoffs};
 use crate::base::text::{clean, plural};
 use crate::measure::fit::{INFERRED, ScenarioFile};
-use crate::scenario::{Key, Section, fields};
+use crate::scenario::{Key, Section, Source, fields};
 
 impl Import {
     pub fn file(&self) -> String {
@@ -26,11 +26,10 @@ impl Import {
         ];
         if let Some(repeats) = &self.found.repeats {
             let keys = GateKeys::of(repeats.is_restart);
-            let is_llm_judges = self.found.scenario.source(keys.false_alarm).is_evidence();
-            let on_false_alarm = if is_llm_judges {
-                "a stand-in: that of llm-judge"
-            } else {
-                "a stand-in: the check rejects too few for llm-judge's"
+            let on_false_alarm = match self.found.scenario.source(keys.false_alarm) {
+                Source::Measured => "counted from the steps' scores",
+                Source::Evidence(_) => "a stand-in: that of llm-judge",
+                _ => "a stand-in: the check rejects too few for llm-judge's",
             };
             comments.push((keys.false_alarm.into(), on_false_alarm));
             comments.push((keys.recall.into(), "fitted to the rejections and the wrong answers"));
