@@ -5,6 +5,7 @@ use std::fmt;
 use super::fields::evidence::Evidence;
 use super::fields::{self, literature};
 use super::kind::ValueKind;
+use super::layer::VERSION;
 use super::lock::LockRule;
 use super::models::ModelProfile;
 use super::section::Section;
@@ -148,6 +149,11 @@ impl Field {
         Self { version: 2, ..Self::new(section, key, storage, kind) }
     }
 
+    /// A row that format version 3 added.
+    pub(super) const fn added_in_3(section: Section, key: &'static str, storage: Storage, kind: ValueKind) -> Self {
+        Self { version: 3, ..Self::new(section, key, storage, kind) }
+    }
+
     pub(super) const fn label(self, label: &'static str) -> Self {
         Self { label, ..self }
     }
@@ -216,7 +222,7 @@ impl Field {
     /// The rows of `all` that are neither a step's nor of `[measured_with]`, oldest first.
     pub fn top_level() -> impl Iterator<Item = &'static Self> + Clone {
         let rows = Self::all().filter(|field| !matches!(field.section, Section::Step | Section::MeasuredWith));
-        rows.clone().filter(|field| field.version == 1).chain(rows.filter(|field| field.version > 1))
+        (1..=VERSION).flat_map(move |version| rows.clone().filter(move |field| field.version == version))
     }
 
     /// The safeguards that a step's check may set.
@@ -293,7 +299,7 @@ impl Field {
     }
 
     /// The settings that a designer can choose among for a lever or safeguard; none for a fact about the world.
-    /// A row of version 2 has none here, so that it joins no advice unasked. `Key::usual_settings` has them all.
+    /// A row of a later version than 1 has none here, so that it joins no advice unasked. `Key::usual_settings` has them all.
     pub fn usual_settings(&self) -> Vec<Value> {
         if self.version == 1 { self.settings_to_try() } else { Vec::new() }
     }

@@ -38,6 +38,23 @@ impl Task {
         self.every_path_has(|step| step.lane.is_some())
     }
 
+    /// The most lanes that `lane` labels put side by side, on any path. A fork has two or more.
+    pub fn widest_labelled_fork(&self) -> u32 {
+        if !self.steps.has_lanes() {
+            return 0;
+        }
+        let on_path = |branch| {
+            let (mut widest, mut lanes, mut previous) = (0, 0, None);
+            for lane in self.steps.list().iter().filter(|step| step.is_on(branch)).map(|step| step.lane.as_ref()) {
+                lanes = if lane.is_none() { 0 } else { lanes + u32::from(lane != previous) };
+                widest = widest.max(lanes);
+                previous = lane;
+            }
+            widest
+        };
+        self.branch_names().map(|name| on_path(Some(name))).max().unwrap_or_else(|| on_path(None))
+    }
+
     /// Whether lane or part labels lay out every path, under a partition.
     pub(super) fn labels_decide(&self) -> bool {
         self.every_path_has(|step| step.lane.is_some() || step.part.is_some())

@@ -33,6 +33,8 @@ pub enum LockRule {
     StepOnLeversModel,
     /// A step that is a loop.
     Loop,
+    /// A fork that lane labels made.
+    LabelledFork,
     /// Something that can stop a run.
     StoppableRun,
     /// A step that leaves this key to `[task]`.
@@ -58,6 +60,7 @@ impl LockRule {
             Self::FinalGate => scenario.whole_run.gate.on,
             Self::StepOnLeversModel => steps.list().is_empty() || steps.list().iter().any(follows_levers_model),
             Self::Loop => steps.list().iter().any(|step| step.turns.is_some()),
+            Self::LabelledFork => scenario.task.widest_labelled_fork() > 1,
             Self::StoppableRun => can_stop(scenario),
             Self::InheritingStep => some_link_inherits(field, scenario),
             Self::CountedSteps => steps.list().is_empty(),
@@ -77,6 +80,7 @@ impl LockRule {
             Self::FinalGate => "needs the final gate".into(),
             Self::StepOnLeversModel => "every step names its own model".into(),
             Self::Loop => "needs turns".into(),
+            Self::LabelledFork => "needs a fork of lane labels".into(),
             Self::StoppableRun => "needs a run that can stop".into(),
             Self::InheritingStep => {
                 format!("every step sets its own; use {}", field.overridden_by().unwrap_or(field).key)

@@ -156,6 +156,8 @@ table!(Task {
     wrong_agreement: Probability = share(0.75),
     fails: Probability = share(0.0),
     fail_retries: u32 = 0,
+    lanes_needed: u32 = 0,
+    jitter: f64 = 0.0,
     branches: Vec<(Name, f64)> = Vec::new(),
 });
 
@@ -214,6 +216,7 @@ table!(
         retries: u32 = 0,
         retry_factor: f64 = 1.0,
         retry_tokens: u32 = 0,
+        retry_share: Probability = share(1.0),
         escalate: Option<Name> = None,
         same_verdict: bool = true,
         fallback: Fallback = Fallback::Stop,
@@ -280,9 +283,16 @@ pub struct UpdateEffect {
     pub loss: f64,
     pub loss_per_coupling: f64,
     pub overhead: f64,
+    pub shrink_to: Probability,
+    pub error_factor: f64,
 }
 
 impl UpdateEffect {
+    /// An update that keeps a sliding window, and has no effect beyond its loss and its overhead.
+    const fn window(keep: u32, loss: f64, loss_per_coupling: f64, overhead: f64) -> Self {
+        Self { keep, loss, loss_per_coupling, overhead, shrink_to: share(1.0), error_factor: 1.0 }
+    }
+
     /// The tokens of history that a step reads, of those that are held.
     pub fn history(&self, held: f64) -> f64 {
         held.min(self.keep.into())
@@ -296,6 +306,16 @@ pub struct InferenceEffect {
     pub output_factor: f64,
     pub time_factor: f64,
 }
+
+table!(
+    #[derive(Copy)]
+    PartitionEffect { error_factor: f64 = 1.0, work_factor: f64 = 1.0 }
+);
+
+table!(
+    #[derive(Copy)]
+    Collaboration { error_factor: f64 = 1.0 }
+);
 
 table!(
     #[derive(Copy)]
@@ -324,15 +344,18 @@ table!(
         thinking_share: Probability = share(0.25),
         tuned: PromptEffect = PromptEffect { error_factor: 0.8, tokens: 500 },
         dynamic: PromptEffect = PromptEffect { error_factor: 0.65, tokens: 1500 },
-        append: UpdateEffect = UpdateEffect { keep: 200_000, loss: 1.0, loss_per_coupling: 2.0, overhead: 0.0 },
-        summarize: UpdateEffect = UpdateEffect { keep: 8000, loss: 0.15, loss_per_coupling: 1.0, overhead: 0.2 },
-        select: UpdateEffect = UpdateEffect { keep: 4000, loss: 0.05, loss_per_coupling: 2.0, overhead: 0.05 },
-        isolate: UpdateEffect = UpdateEffect { keep: 0, loss: 0.0, loss_per_coupling: 4.0, overhead: 0.05 },
+        append: UpdateEffect = UpdateEffect::window(200_000, 1.0, 2.0, 0.0),
+        summarize: UpdateEffect = UpdateEffect::window(8000, 0.15, 1.0, 0.2),
+        select: UpdateEffect = UpdateEffect::window(4000, 0.05, 2.0, 0.05),
+        isolate: UpdateEffect = UpdateEffect::window(0, 0.0, 4.0, 0.05),
         react: InferenceEffect = InferenceEffect { error_factor: 0.7, calls: 1, output_factor: 2.0, time_factor: 1.5 },
         composed: InferenceEffect =
             InferenceEffect { error_factor: 0.4, calls: 3, output_factor: 4.0, time_factor: 2.5 },
         thinking: InferenceEffect =
             InferenceEffect { error_factor: 0.3, calls: 1, output_factor: 15.0, time_factor: 8.0 },
+        graph: PartitionEffect = PartitionEffect::default(),
+        agents: PartitionEffect = PartitionEffect::default(),
+        collaboration: Collaboration = Collaboration::default(),
         fine_tuning: FineTuning = FineTuning::default(),
         handoff: Handoff = Handoff::default(),
     }
@@ -353,6 +376,14 @@ impl Assumptions {
             Update::Summarize => self.summarize,
             Update::Select => self.select,
             Update::Isolate => self.isolate,
+        }
+    }
+
+    pub fn partition(&self, partition: Partition) -> PartitionEffect {
+        match partition {
+            Partition::Global => PartitionEffect::default(),
+            Partition::Graph => self.graph,
+            Partition::Agents => self.agents,
         }
     }
 

@@ -20,18 +20,30 @@ pub(super) static ROWS: &[&Field] = &[
     &ASSUMPTIONS_UPDATE_APPEND_LOSS,
     &ASSUMPTIONS_UPDATE_APPEND_LOSS_PER_COUPLING,
     &ASSUMPTIONS_UPDATE_APPEND_OVERHEAD,
+    &ASSUMPTIONS_UPDATE_APPEND_SHRINK_TO,
+    &ASSUMPTIONS_UPDATE_APPEND_ERROR_FACTOR,
     &ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP,
     &ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS,
     &ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS_PER_COUPLING,
     &ASSUMPTIONS_UPDATE_SUMMARIZE_OVERHEAD,
+    &ASSUMPTIONS_UPDATE_SUMMARIZE_SHRINK_TO,
+    &ASSUMPTIONS_UPDATE_SUMMARIZE_ERROR_FACTOR,
     &ASSUMPTIONS_UPDATE_SELECT_KEEP,
     &ASSUMPTIONS_UPDATE_SELECT_LOSS,
     &ASSUMPTIONS_UPDATE_SELECT_LOSS_PER_COUPLING,
     &ASSUMPTIONS_UPDATE_SELECT_OVERHEAD,
+    &ASSUMPTIONS_UPDATE_SELECT_SHRINK_TO,
+    &ASSUMPTIONS_UPDATE_SELECT_ERROR_FACTOR,
     &ASSUMPTIONS_UPDATE_ISOLATE_KEEP,
     &ASSUMPTIONS_UPDATE_ISOLATE_LOSS,
     &ASSUMPTIONS_UPDATE_ISOLATE_LOSS_PER_COUPLING,
     &ASSUMPTIONS_UPDATE_ISOLATE_OVERHEAD,
+    &ASSUMPTIONS_UPDATE_ISOLATE_SHRINK_TO,
+    &ASSUMPTIONS_UPDATE_ISOLATE_ERROR_FACTOR,
+    &ASSUMPTIONS_PARTITION_GRAPH_ERROR_FACTOR,
+    &ASSUMPTIONS_PARTITION_GRAPH_WORK_FACTOR,
+    &ASSUMPTIONS_PARTITION_AGENTS_ERROR_FACTOR,
+    &ASSUMPTIONS_PARTITION_AGENTS_WORK_FACTOR,
     &ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR,
     &ASSUMPTIONS_INFERENCE_REACT_CALLS,
     &ASSUMPTIONS_INFERENCE_REACT_OUTPUT_FACTOR,
@@ -46,6 +58,7 @@ pub(super) static ROWS: &[&Field] = &[
     &ASSUMPTIONS_INFERENCE_THINKING_TIME_FACTOR,
     &ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR,
     &ASSUMPTIONS_FINE_TUNING_PRICE_FACTOR,
+    &ASSUMPTIONS_COLLABORATION_ERROR_FACTOR,
     &ASSUMPTIONS_HANDOFF_ERROR,
     &ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING,
     &ASSUMPTIONS_HANDOFF_TOKENS,
@@ -171,6 +184,26 @@ pub static ASSUMPTIONS_UPDATE_APPEND_OVERHEAD: Field = Field::new(
 .help("Tokens written for each token added, once append drops history.")
 .literature(literature::UPDATE);
 
+pub static ASSUMPTIONS_UPDATE_APPEND_SHRINK_TO: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.append.shrink_to",
+    stored_in!(Scenario.assumptions.append.shrink_to),
+    SHARE,
+)
+.label("Append shrinks to")
+.help("Share of `keep` that append cuts a full history to. At 1 the window slides, and is never cached.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_UPDATE_APPEND_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.append.error_factor",
+    stored_in!(Scenario.assumptions.append.error_factor),
+    FACTOR,
+)
+.label("Append error factor")
+.help("Multiplies the odds of an error, once append drops history.")
+.no_effect(NoEffect::One);
+
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP: Field = Field::new(
     Section::Assumptions,
     "assumptions.update.summarize.keep",
@@ -211,6 +244,26 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_OVERHEAD: Field = Field::new(
 .label("Summarize overhead")
 .help("Tokens written for each token added, once summarize drops history.")
 .literature(literature::UPDATE);
+
+pub static ASSUMPTIONS_UPDATE_SUMMARIZE_SHRINK_TO: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.summarize.shrink_to",
+    stored_in!(Scenario.assumptions.summarize.shrink_to),
+    SHARE,
+)
+.label("Summarize shrinks to")
+.help("Share of `keep` that summarize cuts a full history to. At 1 the window slides, and is never cached.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_UPDATE_SUMMARIZE_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.summarize.error_factor",
+    stored_in!(Scenario.assumptions.summarize.error_factor),
+    FACTOR,
+)
+.label("Summarize error factor")
+.help("Multiplies the odds of an error, once summarize drops history.")
+.no_effect(NoEffect::One);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -253,6 +306,26 @@ pub static ASSUMPTIONS_UPDATE_SELECT_OVERHEAD: Field = Field::new(
 .help("Tokens written for each token added, once select drops history.")
 .literature(literature::UPDATE);
 
+pub static ASSUMPTIONS_UPDATE_SELECT_SHRINK_TO: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.select.shrink_to",
+    stored_in!(Scenario.assumptions.select.shrink_to),
+    SHARE,
+)
+.label("Select shrinks to")
+.help("Share of `keep` that select cuts a full history to. At 1 the window slides, and is never cached.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_UPDATE_SELECT_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.select.error_factor",
+    stored_in!(Scenario.assumptions.select.error_factor),
+    FACTOR,
+)
+.label("Select error factor")
+.help("Multiplies the odds of an error, once select drops history.")
+.no_effect(NoEffect::One);
+
 pub static ASSUMPTIONS_UPDATE_ISOLATE_KEEP: Field = Field::new(
     Section::Assumptions,
     "assumptions.update.isolate.keep",
@@ -293,6 +366,66 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_OVERHEAD: Field = Field::new(
 .label("Isolate overhead")
 .help("Tokens written for each token added, once isolate drops history.")
 .literature(literature::UPDATE);
+
+pub static ASSUMPTIONS_UPDATE_ISOLATE_SHRINK_TO: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.isolate.shrink_to",
+    stored_in!(Scenario.assumptions.isolate.shrink_to),
+    SHARE,
+)
+.label("Isolate shrinks to")
+.help("Share of `keep` that isolate cuts a full history to. At 1 the window slides, and is never cached.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_UPDATE_ISOLATE_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.update.isolate.error_factor",
+    stored_in!(Scenario.assumptions.isolate.error_factor),
+    FACTOR,
+)
+.label("Isolate error factor")
+.help("Multiplies the odds of an error, once isolate drops history.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_PARTITION_GRAPH_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.partition.graph.error_factor",
+    stored_in!(Scenario.assumptions.graph.error_factor),
+    FACTOR,
+)
+.label("Graph error factor")
+.help("A graph multiplies the odds of a model step's error by this.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_PARTITION_GRAPH_WORK_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.partition.graph.work_factor",
+    stored_in!(Scenario.assumptions.graph.work_factor),
+    FACTOR,
+)
+.label("Graph work factor")
+.help("A graph multiplies the tokens, dollars and seconds of a model step by this.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_PARTITION_AGENTS_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.partition.agents.error_factor",
+    stored_in!(Scenario.assumptions.agents.error_factor),
+    FACTOR,
+)
+.label("Agents error factor")
+.help("Several agents multiply the odds of a model step's error by this.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_PARTITION_AGENTS_WORK_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.partition.agents.work_factor",
+    stored_in!(Scenario.assumptions.agents.work_factor),
+    FACTOR,
+)
+.label("Agents work factor")
+.help("Several agents multiply the tokens, dollars and seconds of a model step by this.")
+.no_effect(NoEffect::One);
 
 pub static ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR: Field = Field::new(
     Section::Assumptions,
@@ -439,6 +572,16 @@ pub static ASSUMPTIONS_FINE_TUNING_PRICE_FACTOR: Field = Field::new(
 )
 .label("Fine-tuning price factor")
 .help("Fine-tuning multiplies token prices by this.")
+.no_effect(NoEffect::One);
+
+pub static ASSUMPTIONS_COLLABORATION_ERROR_FACTOR: Field = Field::added_in_3(
+    Section::Assumptions,
+    "assumptions.collaboration.error_factor",
+    stored_in!(Scenario.assumptions.collaboration.error_factor),
+    FACTOR,
+)
+.label("Rounds error factor")
+.help("One or more rounds between agents multiply the odds of a model step's error by this.")
 .no_effect(NoEffect::One);
 
 pub static ASSUMPTIONS_HANDOFF_ERROR: Field = Field::new(

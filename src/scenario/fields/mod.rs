@@ -1,8 +1,8 @@
 //! The table of fields: one constant for each key of a scenario, in one file for each section.
 //!
 //! The board's rows, `--set`, sweeps, the search, saving, error hints and the reference page all read this table.
-//! To add a key, write its row with `Field::added`, and name it in its file's `ROWS`. `Field::new` is for the rows of
-//! format version 1.
+//! To add a key, write its row with `Field::added_in_3`, and name it in its file's `ROWS`. `Field::new` is for the
+//! rows of format version 1, and `Field::added` for those of version 2.
 
 /// Where a row's value is stored, such as `stored_in!(Strategy.parts)`.
 macro_rules! stored_in {

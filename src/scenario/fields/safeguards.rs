@@ -32,6 +32,7 @@ pub(super) static ROWS: &[&Field] = &[
     &SAFEGUARDS_RETRIES,
     &SAFEGUARDS_RETRY_FACTOR,
     &SAFEGUARDS_RETRY_TOKENS,
+    &SAFEGUARDS_RETRY_SHARE,
     &SAFEGUARDS_SAME_VERDICT,
     &SAFEGUARDS_ESCALATE,
     &SAFEGUARDS_FALLBACK,
@@ -182,6 +183,12 @@ pub static SAFEGUARDS_RETRY_TOKENS: Field =
     Field::added(Section::Safeguards, "safeguards.retry_tokens", stored_in!(Safeguards.retry_tokens), TOKENS)
         .label("Retry tokens")
         .help("Tokens of feedback that the first retry reads. The second reads twice as many, and so on.")
+        .needs(LockRule::Retries);
+
+pub static SAFEGUARDS_RETRY_SHARE: Field =
+    Field::added_in_3(Section::Safeguards, "safeguards.retry_share", stored_in!(Safeguards.retry_share), SHARE)
+        .label("Retry share")
+        .help("Share of a stage's work that a retry does again. It changes costs and time, and no chance.")
         .needs(LockRule::Retries);
 
 pub static SAFEGUARDS_ESCALATE: Field = Field::added(

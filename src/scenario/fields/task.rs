@@ -30,6 +30,8 @@ pub(super) static ROWS: &[&Field] = &[
     &TASK_WRONG_AGREEMENT,
     &TASK_FAILS,
     &TASK_FAIL_RETRIES,
+    &TASK_LANES_NEEDED,
+    &TASK_JITTER,
 ];
 
 pub static TASK_STEPS: Field =
@@ -134,6 +136,17 @@ pub static TASK_FAIL_RETRIES: Field =
         .help("How often an execution that failed loudly is sent again at once.")
         .needs(LockRule::InheritingStep)
         .usually(UsualSettings::Numbers(&[0.0, 1.0, 2.0, 3.0]));
+
+pub static TASK_LANES_NEEDED: Field =
+    Field::added_in_3(Section::Task, "task.lanes_needed", stored_in!(Scenario.task.lanes_needed), count(0, 1000))
+        .label("Lanes needed")
+        .help("How many lanes of a fork the job needs. 0 is all of them.")
+        .needs(LockRule::LabelledFork);
+
+pub static TASK_JITTER: Field =
+    Field::added_in_3(Section::Task, "task.jitter", stored_in!(Scenario.task.jitter), real(0.0, 3.0, -1))
+        .label("Jitter")
+        .help("How much the time of one execution varies. It changes simulated times, and no exact figure.");
 
 /// This key follows from others. It can be set, swept and solved for, but no file holds it, so `ROWS` leaves it out.
 pub static TASK_MEAN_ACCURACY: Field = Field::new(
