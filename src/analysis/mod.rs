@@ -5,6 +5,7 @@ pub mod calibration;
 pub mod compare;
 pub mod design_report;
 pub mod evaluate;
+pub mod experiments;
 pub mod explain;
 pub mod lever;
 pub mod search;
