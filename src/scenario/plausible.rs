@@ -34,7 +34,12 @@ impl Key {
         match evidence {
             // With no spread, all requests are equally hard. That is the textbook's world, and no estimate.
             _ if self.is(&fields::TASK_SPREAD) && scenario.task.spread == 0.0 => None,
-            Some(evidence) => Some(Range { bounds: evidence.bounds, source: Source::Evidence(evidence) }),
+            Some(evidence) => {
+                let [low, high] = evidence.bounds;
+                // A textbook value may lie outside what public results say, and the range then reaches it.
+                let value = self.get(scenario).number()?;
+                Some(Range { bounds: [low.min(value), high.max(value)], source: Source::Evidence(evidence) })
+            }
             None => Some(Range { bounds: self.teaching_bounds(scenario)?, source: Source::Default }),
         }
     }

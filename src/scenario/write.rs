@@ -109,7 +109,7 @@ pub fn full(scenario: &Scenario) -> String {
 
 /// The comments of a short file.
 pub trait Remarks {
-    /// A key of `[task]`, or a measured one, with a remark is written even where it has its default.
+    /// A key with a remark is written even at its default if it is of `[task]`, measured, or a calibrated assumption.
     fn on_key(&self, key: Key) -> Option<&'static str>;
     fn on_section(&self, section: Section) -> Option<&'static str>;
     fn on_ranges(&self) -> &'static str;
@@ -168,7 +168,8 @@ fn short_body(section: Section, scenario: &Scenario, remarks: &dyn Remarks) -> S
             Some(remark)
                 if value != key.get(&defaults)
                     || section == Section::Task
-                    || scenario.source(key) == Source::Measured =>
+                    || scenario.source(key) == Source::Measured
+                    || (section == Section::Assumptions && scenario.source(key).is_evidence()) =>
             {
                 Some(format!("{pair:<38} # {remark}\n"))
             }

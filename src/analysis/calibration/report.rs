@@ -34,8 +34,20 @@ fn sentence(effect: &KeyEffect, repeats_work: bool) -> String {
         format!("A spread of {to} gives {points}: {because}.")
     } else if field == &fields::ASSUMPTIONS_HISTORY_TO_DOUBLE {
         format!("History that doubles errors at {to} tokens, not {from}, gives {points}.")
+    } else if field == &fields::ASSUMPTIONS_TOOLS_TO_DOUBLE {
+        format!("Errors that double at {to} tools, not {from}, give {points}.")
+    } else if let Some(table) = field.leaf().strip_suffix(".error_factor") {
+        format!("Errors ×{to} with {}, not ×{from}, give {points}.", setting_name(table))
     } else {
-        let inference = field.leaf().split('.').nth(1).unwrap_or(field.label);
-        format!("Errors ×{to} with {inference}, not ×{from}, give {points}.")
+        format!("{} {to}, not {from}, gives {points}.", field.label)
+    }
+}
+
+/// What a table of `[assumptions]`, such as `inference.react`, is called in a sentence.
+fn setting_name(table: &str) -> String {
+    match table.split_once('.') {
+        Some(("prompt", prompt)) => format!("a {prompt} prompt"),
+        Some((_, setting)) => setting.into(),
+        None => table.replace('_', "-"),
     }
 }

@@ -47,7 +47,7 @@ fn a_range_holds_95_percent_with_its_median_at_the_value() {
 
 #[test]
 fn a_teaching_range_reaches_no_effect_and_stops_there() {
-    let drawn = draws_of("assumptions.prompt.tuned.error_factor", &scenario("strategy.prompt=tuned"));
+    let drawn = draws_of("assumptions.handoff.review_factor", &scenario("strategy.partition=agents"));
     assert!((drawn[3999] - 1.0).abs() < 1e-12 && drawn[3800] < 1.0);
 }
 
@@ -65,6 +65,31 @@ fn a_gain_rests_on_what_is_assumed_and_not_on_what_is_given() {
     assert!(
         !trust_in(&given, &["strategy.inference=thinking"], Figure::Success).candidates[0].rests_on.contains(&thinking)
     );
+}
+
+#[test]
+fn a_factor_of_one_has_its_range_once_its_lever_moves() {
+    let moves = [
+        ("", "strategy.partition=graph", "partition.graph"),
+        ("", "strategy.partition=agents", "partition.agents"),
+        ("", "strategy.update=summarize", "update.summarize"),
+        ("", "strategy.update=select", "update.select"),
+        ("", "strategy.update=isolate", "update.isolate"),
+        ("strategy.partition=agents", "strategy.rounds=1", "collaboration"),
+    ];
+    for (design, change, table) in moves {
+        let base = scenario(format!("task.steps=4 task.added_tokens=9000 {design}").trim());
+        let forecast = &trust_in(&base, &[change], Figure::Success).candidates[0];
+        assert!(forecast.rests_on.contains(&key(&format!("assumptions.{table}.error_factor"))), "{change}");
+        assert!(forecast.success_gain[0] < 0.0 && forecast.success_gain[1] > 0.0, "{change}: {forecast:?}");
+    }
+}
+
+#[test]
+fn another_keys_range_does_not_disturb_the_draws_of_a_key() {
+    let name = "assumptions.inference.react.error_factor";
+    let beside_a_team = draws_of(name, &scenario("strategy.inference=react strategy.partition=agents"));
+    assert_eq!(draws_of(name, &scenario("strategy.inference=react")), beside_a_team);
 }
 
 #[test]

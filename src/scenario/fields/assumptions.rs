@@ -77,7 +77,8 @@ pub static ASSUMPTIONS_TOOLS_TO_DOUBLE: Field = Field::new(
 .label("Tools to double")
 .help("This many further tools double the odds of an error.")
 .literature(literature::TOOLS)
-.no_effect(NoEffect::Unbounded);
+.no_effect(NoEffect::Unbounded)
+.evidence(&[evidence::MORE_TOOLS]);
 
 pub static ASSUMPTIONS_TOOL_TOKENS: Field =
     Field::new(Section::Assumptions, "assumptions.tool_tokens", stored_in!(Scenario.assumptions.tool_tokens), TOKENS)
@@ -113,7 +114,8 @@ pub static ASSUMPTIONS_PROMPT_TUNED_ERROR_FACTOR: Field = Field::new(
 )
 .label("Tuned error factor")
 .help("A tuned prompt multiplies the odds of an error by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::TUNED_PROMPT]);
 
 pub static ASSUMPTIONS_PROMPT_TUNED_TOKENS: Field = Field::new(
     Section::Assumptions,
@@ -132,7 +134,8 @@ pub static ASSUMPTIONS_PROMPT_DYNAMIC_ERROR_FACTOR: Field = Field::new(
 )
 .label("Dynamic error factor")
 .help("A dynamic prompt multiplies the odds of an error by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::TUNED_PROMPT]);
 
 pub static ASSUMPTIONS_PROMPT_DYNAMIC_TOKENS: Field = Field::new(
     Section::Assumptions,
@@ -253,7 +256,8 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_SHRINK_TO: Field = Field::added_in_3(
 )
 .label("Summarize shrinks to")
 .help("Share of `keep` that summarize cuts a full history to. At 1 the window slides, and is never cached.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::COMPACTION]);
 
 pub static ASSUMPTIONS_UPDATE_SUMMARIZE_ERROR_FACTOR: Field = Field::added_in_3(
     Section::Assumptions,
@@ -263,7 +267,8 @@ pub static ASSUMPTIONS_UPDATE_SUMMARIZE_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Summarize error factor")
 .help("Multiplies the odds of an error, once summarize drops history.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::DROPPED_HISTORY]);
 
 pub static ASSUMPTIONS_UPDATE_SELECT_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -324,7 +329,8 @@ pub static ASSUMPTIONS_UPDATE_SELECT_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Select error factor")
 .help("Multiplies the odds of an error, once select drops history.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::DROPPED_HISTORY]);
 
 pub static ASSUMPTIONS_UPDATE_ISOLATE_KEEP: Field = Field::new(
     Section::Assumptions,
@@ -385,7 +391,8 @@ pub static ASSUMPTIONS_UPDATE_ISOLATE_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Isolate error factor")
 .help("Multiplies the odds of an error, once isolate drops history.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::ISOLATED_HISTORY]);
 
 pub static ASSUMPTIONS_PARTITION_GRAPH_ERROR_FACTOR: Field = Field::added_in_3(
     Section::Assumptions,
@@ -395,7 +402,8 @@ pub static ASSUMPTIONS_PARTITION_GRAPH_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Graph error factor")
 .help("A graph multiplies the odds of a model step's error by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::GRAPH_ERRORS]);
 
 pub static ASSUMPTIONS_PARTITION_GRAPH_WORK_FACTOR: Field = Field::added_in_3(
     Section::Assumptions,
@@ -405,7 +413,8 @@ pub static ASSUMPTIONS_PARTITION_GRAPH_WORK_FACTOR: Field = Field::added_in_3(
 )
 .label("Graph work factor")
 .help("A graph multiplies the tokens, dollars and seconds of a model step by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::GRAPH_WORK]);
 
 pub static ASSUMPTIONS_PARTITION_AGENTS_ERROR_FACTOR: Field = Field::added_in_3(
     Section::Assumptions,
@@ -415,7 +424,8 @@ pub static ASSUMPTIONS_PARTITION_AGENTS_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Agents error factor")
 .help("Several agents multiply the odds of a model step's error by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::TEAM_ERRORS]);
 
 pub static ASSUMPTIONS_PARTITION_AGENTS_WORK_FACTOR: Field = Field::added_in_3(
     Section::Assumptions,
@@ -425,7 +435,8 @@ pub static ASSUMPTIONS_PARTITION_AGENTS_WORK_FACTOR: Field = Field::added_in_3(
 )
 .label("Agents work factor")
 .help("Several agents multiply the tokens, dollars and seconds of a model step by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::TEAM_WORK]);
 
 pub static ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR: Field = Field::new(
     Section::Assumptions,
@@ -562,7 +573,8 @@ pub static ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR: Field = Field::new(
 .label("Fine-tuning error factor")
 .help("Fine-tuning multiplies the odds of an error by this.")
 .literature(literature::FINE_TUNING)
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::FINE_TUNING]);
 
 pub static ASSUMPTIONS_FINE_TUNING_PRICE_FACTOR: Field = Field::new(
     Section::Assumptions,
@@ -582,7 +594,8 @@ pub static ASSUMPTIONS_COLLABORATION_ERROR_FACTOR: Field = Field::added_in_3(
 )
 .label("Rounds error factor")
 .help("One or more rounds between agents multiply the odds of a model step's error by this.")
-.no_effect(NoEffect::One);
+.no_effect(NoEffect::One)
+.evidence(&[evidence::FIRST_ROUND]);
 
 pub static ASSUMPTIONS_HANDOFF_ERROR: Field = Field::new(
     Section::Assumptions,
@@ -633,7 +646,7 @@ pub static ASSUMPTIONS_HANDOFF_PROBE_ACCURACY: Field = Field::new(
 .help("Chance that the receiver judges a draft rightly.")
 .sized_by_shortfall()
 .literature(literature::HANDOFFS)
-.teaching_range([0.5, 0.95]);
+.evidence(&[evidence::MORE_ROUNDS]);
 
 pub static ASSUMPTIONS_HANDOFF_REVIEW_FACTOR: Field = Field::new(
     Section::Assumptions,

@@ -17,23 +17,89 @@ pub(super) const SPREAD: Evidence = Evidence {
     citation: "How often a strong model rescues a weak one, on seven benchmarks; repeated samples on CRUXEval",
 };
 
+pub(super) const TUNED_PROMPT: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.4, 1.1],
+    citation: "Five studies of tuned prompts; none tells a dynamic prompt from a tuned one",
+};
+
+pub(super) const DROPPED_HISTORY: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.5, 3.0],
+    citation: "Five studies of summarizing and five of selecting, with gains and losses in each",
+};
+
+pub(super) const ISOLATED_HISTORY: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.5, 3.0],
+    citation: "No experiment tests isolating, so the range is that of summarizing and selecting",
+};
+
+pub(super) const COMPACTION: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.1, 0.5],
+    citation: "One public report, of 64,000 tokens cut to 20,000; the range is a guess",
+};
+
+pub(super) const MORE_TOOLS: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [40.0, 1000.0],
+    citation: "Three studies, in which more tools typically multiplied the odds of failure by 1.3 to 1.4",
+};
+
+pub(super) const GRAPH_ERRORS: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.5, 3.0],
+    citation: "Four studies; a graph helped only where the authors proposed it",
+};
+
+pub(super) const GRAPH_WORK: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.25, 1.2],
+    citation: "Authors who propose a graph report a quarter of the cost",
+};
+
+pub(super) const TEAM_ERRORS: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.5, 5.0],
+    citation: "Ten studies; the value offsets a gain that the mechanisms promise and the studies do not find on average",
+};
+
+pub(super) const TEAM_WORK: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [1.5, 9.0],
+    citation: "Teams cost from 1 to 6 times as much as one agent, in the few studies that give a cost",
+};
+
+pub(super) const FIRST_ROUND: Evidence =
+    Evidence { layer: CALIBRATED, bounds: [0.4, 2.5], citation: "Four studies of a first round of talk" };
+
+pub(super) const MORE_ROUNDS: Evidence = Evidence {
+    layer: CALIBRATED,
+    bounds: [0.5, 0.9],
+    citation: "Three studies, in which further rounds change nothing on average",
+};
+
 pub(super) const BRIEF_REASONING: Evidence = Evidence {
     layer: CALIBRATED,
-    bounds: [0.42, 1.19],
-    citation: "Chain of thought on CRUXEval, 14 pairs of runs; ReAct on τ-bench airline",
+    bounds: [0.35, 1.3],
+    citation: "0.72 for chain of thought on CRUXEval, and 1.0 in four studies",
 };
 
 pub(super) const SEVERAL_CALLS: Evidence = Evidence {
     layer: CALIBRATED,
-    bounds: [0.2, 0.95],
-    citation: "aider's architect and editor, 12 runs; search on puzzles gains far more",
+    bounds: [0.5, 1.5],
+    citation: "0.84 for aider's architect and editor, and 1.1 in three studies",
 };
 
 pub(super) const LONG_REASONING: Evidence = Evidence {
     layer: CALIBRATED,
-    bounds: [0.16, 0.94],
-    citation: "aider, 5 pairs of runs; DeepSeek V3 to R1 on GPQA and mock AIME (Epoch AI)",
+    bounds: [0.16, 1.2],
+    citation: "Five studies; aider; DeepSeek V3 to R1 on GPQA and mock AIME (Epoch AI)",
 };
+
+pub(super) const FINE_TUNING: Evidence =
+    Evidence { layer: CALIBRATED, bounds: [0.2, 1.1], citation: "Four studies of fine-tuning" };
 
 pub(super) const LONG_HISTORY: Evidence =
     Evidence { layer: CALIBRATED, bounds: [6000.0, 53000.0], citation: "RULER, 34 models; NoLiMa is far harsher" };

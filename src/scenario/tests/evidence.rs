@@ -116,6 +116,29 @@ fn every_assumption_lies_in_its_range_and_a_teaching_range_reaches_no_effect() {
 }
 
 #[test]
+fn a_range_is_widened_to_reach_the_textbooks_value() {
+    let widened = [
+        ("assumptions.partition.agents.work_factor", [1.5, 9.0], [1.0, 9.0]),
+        ("assumptions.update.summarize.shrink_to", [0.1, 0.5], [0.1, 1.0]),
+        ("assumptions.inference.composed.error_factor", [0.5, 1.5], [0.4, 1.5]),
+        ("assumptions.partition.graph.error_factor", [0.5, 3.0], [0.5, 3.0]),
+    ];
+    for (name, calibrated, textbook) in widened {
+        assert_eq!(bounds(name, &scenario("calibrated")), Some(calibrated));
+        assert_eq!(bounds(name, &Scenario::default()), Some(textbook));
+        assert_eq!(bounds(name, &scenario(&format!("calibrated {name}=1"))), None);
+    }
+}
+
+#[test]
+fn the_starter_file_has_every_calibrated_assumption_with_its_source() {
+    let (starter, calibrated) = (read(include_str!("../../../presets/starter.toml")).unwrap(), scenario("calibrated"));
+    for field in Section::Assumptions.fields() {
+        assert_eq!((field.get(&starter), starter.source(field)), (field.get(&calibrated), calibrated.source(field)));
+    }
+}
+
+#[test]
 fn a_gates_layer_warns_once_and_only_while_no_gate_is_on() {
     let count = |words| warnings(&CompiledScenario::new(scenario(words))).len();
     assert_eq!(["llm-judge", "llm-judge safeguards.gate=true", "test-suite whole_run.gate=true"].map(count), [1, 0, 0]);

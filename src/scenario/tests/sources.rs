@@ -63,6 +63,25 @@ fn only_an_older_file_has_its_sources_guessed() {
 }
 
 #[test]
+fn a_file_keeps_the_values_that_an_earlier_release_calibrated() {
+    let body = "[assumptions]\ninference.react.error_factor = 0.72\ninference.composed.error_factor = 0.84";
+    let sources = "[sources]\nevidence = ['assumptions.inference.react.error_factor=0.72']";
+    for text in [format!("version = 2\n{body}"), format!("version = 3\n{body}\n{sources}")] {
+        let opened = read(&text);
+        assert!(source("assumptions.inference.react.error_factor", &opened).is_evidence());
+        assert_eq!(opened.assumptions.agents.work_factor, 1.0);
+        let assumed = opened.calibrated().assumptions;
+        assert_eq!((assumed.react.error_factor, assumed.agents.work_factor), (0.72, 4.0));
+    }
+}
+
+#[test]
+fn an_older_file_cannot_have_copied_values_that_were_calibrated_later() {
+    let opened = read("version = 2\n[assumptions]\ntools_to_double = 200\nfine_tuning.error_factor = 0.8");
+    assert_eq!(source("assumptions.tools_to_double", &opened), Source::User);
+}
+
+#[test]
 fn saving_into_a_file_adds_sources_only_where_they_are_needed() {
     let text = "version = 2\n[task]\nspread = 1 # mine\n";
     let opened = read(text);

@@ -87,7 +87,7 @@ fn a_new_file_is_calibrated_but_for_its_spread() {
     let mut calibrated = opened.textbook().calibrated();
     calibrated.task.spread = 0.0;
     assert_eq!(calibrated, opened);
-    assert_eq!(app.basis("assumptions.inference.react.error_factor"), "calibrated, 0.42 to 1.19");
+    assert_eq!(app.basis("assumptions.inference.react.error_factor"), "calibrated, 0.35 to 1.3");
     assert!(app.keys("E").said().contains("not your measured success"));
     assert_eq!(app.app().scenario().task.spread, 2.0);
     assert_eq!(*app.keys("E").app().scenario(), opened.textbook());
