@@ -50,7 +50,10 @@ impl Bounder {
         const SHARPEST_AT_LEVEL_0: u64 = 16;
         let errors_to_fail = |guard: Safeguards| u64::from(guard.voters / 2 + 1) * u64::from(guard.retries + 2);
         let of_stage = scenario.all_safeguards().map(errors_to_fail).max().unwrap_or(1);
-        let sharpness = of_stage * u64::from(scenario.whole_run.restarts + 1);
+        // It may take an error in every lane, and there are no more lanes than entries with a label.
+        let in_lanes = scenario.task.steps.list().iter().filter(|step| step.lane.is_some());
+        let lanes_to_fail = if scenario.task.lanes_needed > 0 { in_lanes.count().max(1) as u64 } else { 1 };
+        let sharpness = of_stage * lanes_to_fail * u64::from(scenario.whole_run.restarts + 1);
         // Half the step does for four times the power.
         (0..).find(|level| sharpness <= SHARPEST_AT_LEVEL_0 << (2 * level)).unwrap_or(0)
     }

@@ -45,10 +45,12 @@ impl CostFloor {
         let (before_stop, later) =
             tree.stages.split_at(tree.stages.iter().position(can_stop).unwrap_or(tree.stages.len()));
         let before_stop: f64 = before_stop.iter().map(all_repeats).sum();
-        Self {
-            of_any_run: before_stop + later.first().map_or(0.0, one_repeat),
-            of_success: before_stop + later.iter().map(all_repeats).sum::<f64>(),
+        let of_any_run = before_stop + later.first().map_or(0.0, one_repeat);
+        // A run may succeed though a spare lane stopped early.
+        if tree.has_spare_lanes() {
+            return Self { of_any_run, of_success: of_any_run };
         }
+        Self { of_any_run, of_success: before_stop + later.iter().map(all_repeats).sum::<f64>() }
     }
 
     /// At least one of these holds.

@@ -1,6 +1,7 @@
 //! The compounding curve: where runs stand at the start and after each step.
 
-use super::chance::StretchResult;
+use super::bound::Bounder;
+use super::chance::{InSeries, StretchResult};
 use super::compiled::{CompiledScenario, RunPath};
 use super::difficulty::Difficulty;
 use super::figures::Figures;
@@ -85,8 +86,12 @@ impl RunPath<'_> {
 
     async fn curve_before_whole_run(self) -> Vec<Point> {
         let solver = Solver::new(self);
+        // A fork with many spare lanes turns from right to wrong over a narrow range of difficulty.
+        let level = if self.tree.has_spare_lanes() { Bounder::level_for(self.scenario).clamp(1, 4) } else { 1 };
         let difficulties: Vec<(Option<Difficulty>, f64)> = match solver.rule() {
-            Some(rule) => rule.nodes(0).chain(rule.nodes(1)).map(|node| (Some(node.z), node.weight)).collect(),
+            Some(rule) => {
+                (0..=level).flat_map(|level| rule.nodes(level)).map(|node| (Some(node.z), node.weight)).collect()
+            }
             None => vec![(None, 1.0)],
         };
         let total_weight: f64 = difficulties.iter().map(|(_, weight)| weight).sum();
@@ -130,7 +135,8 @@ impl CurveBuilder<'_> {
     fn follow(&mut self, node: Node, payers: f64) -> f64 {
         match node.shape() {
             Shape::Sequence => node.children().fold(payers, |payers, child| self.follow(child, payers)),
-            Shape::Fork => {
+            Shape::Fork { spare: 1.. } => self.follow_spare_lanes(node, payers),
+            Shape::Fork { .. } => {
                 // Lanes are taken in order, but each goes on paying though another has stopped.
                 let mut going_on = payers;
                 for lane in node.children() {
@@ -149,6 +155,22 @@ impl CurveBuilder<'_> {
                 })
             }
         }
+    }
+
+    /// No one lane decides such a fork, so the shares stay level until its end. Its lanes are paid for in order.
+    fn follow_spare_lanes(&mut self, fork: Node, payers: f64) -> f64 {
+        let before = self.now();
+        let first_point = self.points.len();
+        for lane in fork.children() {
+            self.follow(lane, payers);
+        }
+        for point in &mut self.points[first_point..] {
+            *point = Point { dollars: point.dollars, ..before };
+        }
+        let stages = &self.path.tree.stages;
+        let result = fork.over_stages(&|stage| self.solver.stage(stage, self.difficulty).times(stages[stage].repeat));
+        self.replace_last(before.then(&result, payers));
+        payers * result.finished()
     }
 
     /// Inside a stage, the curve follows the first attempt of one copy. At its end, it takes the stage's result.

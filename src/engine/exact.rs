@@ -157,7 +157,9 @@ impl RunPath<'_> {
     /// The effort of solving the path at one difficulty.
     pub(super) fn effort_of_a_pass(self) -> u64 {
         let voters = self.tree.guards.iter().map(|guard| guard.voters).max().unwrap_or(1);
-        self.chain.links.len() as u64 + self.tree.stages.len() as u64 * u64::from(voters / 4)
+        self.chain.links.len() as u64
+            + self.tree.stages.len() as u64 * u64::from(voters / 4)
+            + self.tree.counting_effort
     }
 }
 

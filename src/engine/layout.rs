@@ -10,6 +10,8 @@ pub struct Part {
     pub steps: Range<u32>,
     /// The parts of the fork that this one is a lane of.
     pub fork: Option<Range<usize>>,
+    /// How many lanes of that fork the job can do without.
+    pub spare_lanes: u32,
     pub label: Option<String>,
 }
 
@@ -71,7 +73,7 @@ impl Layout {
         }
         let strategy = strategy.in_force(steps, has_lanes);
         let parts = if has_lanes || has_owners {
-            labelled_parts(entries, has_owners)
+            labelled_parts(entries, has_owners, scenario.task.lanes_needed)
         } else if is_global {
             equal_parts(steps, 1, false)
         } else {
@@ -123,7 +125,9 @@ impl Layout {
 fn equal_parts(steps: u32, parts: u32, side_by_side: bool) -> Vec<Part> {
     let start = |part: u32| part * (steps / parts) + part.min(steps % parts);
     let fork = (side_by_side && parts > 1).then_some(0..parts as usize);
-    (0..parts).map(|part| Part { steps: start(part)..start(part + 1), fork: fork.clone(), label: None }).collect()
+    (0..parts)
+        .map(|part| Part { steps: start(part)..start(part + 1), fork: fork.clone(), spare_lanes: 0, label: None })
+        .collect()
 }
 
 /// What puts a step in one part with its neighbours.
@@ -134,7 +138,8 @@ enum Label<'a> {
     Owner(&'a String),
 }
 
-fn labelled_parts(entries: &[Entry], by_owner_too: bool) -> Vec<Part> {
+/// `lanes_needed` is 0 where the job needs them all.
+fn labelled_parts(entries: &[Entry], by_owner_too: bool, lanes_needed: u32) -> Vec<Part> {
     let label_of = |entry: &Entry<'_>| -> (bool, Option<String>) {
         match label(entry.step, by_owner_too) {
             Label::None => (false, None),
@@ -148,7 +153,7 @@ fn labelled_parts(entries: &[Entry], by_owner_too: bool) -> Vec<Part> {
     for run in entries.chunk_by(|a, b| label(a.step, by_owner_too) == label(b.step, by_owner_too)) {
         let end = start + run.iter().map(|entry| entry.step.times()).sum::<u32>();
         let (is_lane, label) = label_of(&run[0]);
-        parts.push(Part { steps: start..end, fork: None, label });
+        parts.push(Part { steps: start..end, fork: None, spare_lanes: 0, label });
         are_lanes.push(is_lane);
         start = end;
     }
@@ -157,8 +162,10 @@ fn labelled_parts(entries: &[Entry], by_owner_too: bool) -> Vec<Part> {
         let lanes = first..first + neighbours.len();
         first = lanes.end;
         if lanes.len() > 1 {
+            let spare = if lanes_needed == 0 { 0 } else { (lanes.len() as u32).saturating_sub(lanes_needed) };
             for lane in &mut parts[lanes.clone()] {
                 lane.fork = Some(lanes.clone());
+                lane.spare_lanes = spare;
             }
         }
     }

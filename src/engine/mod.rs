@@ -23,6 +23,7 @@ mod routing;
 mod segment;
 pub mod simulation;
 mod solver;
+mod spare;
 mod stage;
 mod staging;
 mod step;
@@ -71,7 +72,10 @@ fn effort_with_turns(scenario: &Scenario, turns: u64) -> u64 {
     let listed = task.steps.list();
     let grows = task.added_tokens > 0 || listed.iter().any(|step| step.added_tokens > Some(0));
     let distinct = if grows { u64::MAX } else { 2 * listed.len() as u64 + 24 };
-    let stages = distinct.min(task.steps.total().into()) + 4;
+    let needed = task.lanes_needed as usize;
+    let counting =
+        if (1..listed.len()).contains(&needed) { spare::effort(listed.len(), listed.len() - needed) } else { 0 };
+    let stages = distinct.min(task.steps.total().into()) + 4 + counting;
     let one_path = stages * if task.spread > 0.0 { DIFFICULTIES } else { 1 } + turns;
     let paths = task.branches.len().max(1) as u64;
     let shared = listed.iter().filter(|step| step.branches.len() != 1).count() as u64;

@@ -75,7 +75,14 @@ impl<'a> CheckpointSolver<'a> {
         let sums = self.sum_attempts(stage, &voting, risk);
 
         let gate = Usage { seconds: self.gate.seconds * voting.any_finishes(), ..self.gate * voting.answers_judged() };
-        let mut usage = (stage.copy.usage.copies(self.guard.voters) + gate) * sums.attempts;
+        let copies = stage.copy.usage.copies(self.guard.voters);
+        let retry_share = self.guard.retry_share.get();
+        let mut usage = if retry_share == 1.0 {
+            (copies + gate) * sums.attempts
+        } else {
+            let retries = (sums.attempts - 1.0).max(0.0);
+            copies * (1.0 + retry_share * retries) + gate * sums.attempts
+        };
         if sums.feedback_read > 0.0 {
             usage += self.feedback * sums.feedback_read;
         }

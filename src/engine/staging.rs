@@ -2,6 +2,8 @@
 
 use super::chain::{Block, Chain};
 use super::chance::{Chance, InSeries, StretchResult};
+use super::layout::Part;
+use super::spare;
 use super::tree::{EqualLinks, Node, Shape, Stage, StoredNode, Tree};
 use super::usage::Usage;
 use crate::scenario::{Check, CheckEvery, Scenario};
@@ -29,7 +31,10 @@ impl Tree {
             self.spacing = spacing;
             self.nodes.clear();
             self.stages.clear();
-            let is_one_stage = spacing == Some(CheckEvery::End) && !has_own_checks;
+            self.counting_effort = 0;
+            let is_one_stage = spacing == Some(CheckEvery::End)
+                && !has_own_checks
+                && chain.parts.iter().all(|part| part.spare_lanes == 0);
             TreeBuilder { tree: self, scenario, chain, open: Vec::new(), open_steps: 0 }.build(is_one_stage);
         }
         for model in self.guards.iter().filter_map(|guard| guard.escalate) {
@@ -110,7 +115,7 @@ impl TreeBuilder<'_> {
         let fork_of = |block: &Block| lane_of(chain, block).map(|(fork, _)| fork);
         let mut next_block = 0;
         for section in chain.blocks.chunk_by(|a, b| fork_of(a) == fork_of(b)) {
-            let fork = fork_of(&section[0]).map(|_| self.begin(Shape::Fork));
+            let fork = fork_of(&section[0]).map(|first_lane| self.begin_fork(&chain.parts[first_lane]));
             for track in section.chunk_by(|a, b| lane_of(chain, a) == lane_of(chain, b)) {
                 let lane = fork.map(|_| self.begin(Shape::Sequence));
                 for block in next_block..next_block + track.len() {
@@ -238,6 +243,13 @@ impl TreeBuilder<'_> {
     fn begin(&mut self, shape: Shape) -> usize {
         self.tree.nodes.push(StoredNode { shape, end: 0 });
         self.tree.nodes.len() - 1
+    }
+
+    fn begin_fork(&mut self, lane: &Part) -> usize {
+        if let Some(lanes) = lane.fork.as_ref().filter(|_| lane.spare_lanes > 0) {
+            self.tree.counting_effort += spare::effort(lanes.len(), lane.spare_lanes as usize);
+        }
+        self.begin(Shape::Fork { spare: lane.spare_lanes })
     }
 
     fn end(&mut self, node: usize) {

@@ -26,6 +26,9 @@ impl TimeRange {
 
 impl RunPath<'_> {
     pub(super) fn seconds_are_lower_bound(self) -> bool {
+        if self.scenario.task.jitter > 0.0 {
+            return self.tree.has_fork() || self.tree.stages.iter().any(|stage| self.tree.guard_of(stage).voters > 1);
+        }
         let has_uneven_voters =
             |stage: &Stage| self.tree.guard_of(stage).voters > 1 && self.copies_vary(self.tree.node_of(stage));
         let may_vary = self.chain.has_repetitions();
@@ -41,7 +44,7 @@ impl RunPath<'_> {
     /// The lanes of a fork inside a stage can differ from run to run only where links can.
     fn has_uneven_fork(self, node: Node, looks_into_stages: bool) -> bool {
         node.children().any(|child| match child.shape() {
-            Shape::Fork => self.slowest_lane_varies(child),
+            Shape::Fork { .. } => self.slowest_lane_varies(child),
             Shape::Stage(_) => looks_into_stages && self.has_uneven_fork(child, false),
             Shape::Sequence | Shape::Links(_) => false,
         })
@@ -75,17 +78,18 @@ impl RunPath<'_> {
                 _ => return TimeRange::exactly(one_copy(lane, self.chain).usage.seconds),
             };
             let guard = self.tree.guard_of(stage);
-            let attempt = stage.copy.usage.seconds + if guard.gate.on { guard.gate.seconds } else { 0.0 };
+            let gate_seconds = if guard.gate.on { guard.gate.seconds } else { 0.0 };
+            let attempt = stage.copy.usage.seconds + gate_seconds;
             let mut longest = attempt;
             if guard.can_reject() {
-                longest *= f64::from(guard.retries + 1);
+                let retry = guard.retry_share.get() * stage.copy.usage.seconds + gate_seconds;
+                longest += retry * f64::from(guard.retries);
                 match guard.fallback {
                     Fallback::Stop => earliest_stop = earliest_stop.min(first_attempts + longest),
                     Fallback::Human => longest += Usage::of_human(guard, stage.steps).seconds,
                     Fallback::Continue => {}
                 }
                 if let Some(escalated) = self.tree.escalated_chain(guard) {
-                    let gate_seconds = attempt - stage.copy.usage.seconds;
                     longest += one_copy(child, escalated).usage.seconds + gate_seconds;
                 }
             }

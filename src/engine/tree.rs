@@ -1,11 +1,13 @@
 //! The tree of nodes that the solver, the simulation, the curve and every drawing of a run all walk.
 //!
 //! The root is a sequence of stages and forks. A fork holds a sequence for each lane, and a stage holds links. Forks are
-//! mostly outside stages, but a stage that covers the whole run holds them too.
+//! mostly outside stages, but a stage that covers the whole run holds them too. A fork with spare lanes is never
+//! inside a stage.
 
 use super::chain::Chain;
 use super::chance::{InSeries, StretchResult};
 use super::link::Role;
+use super::spare;
 use crate::scenario::{CheckEvery, Name, Safeguards};
 
 /// One link of a run: a step, or a link that goes with that step.
@@ -27,8 +29,10 @@ impl LinkId {
 pub enum Shape {
     /// Its children run one after another.
     Sequence,
-    /// Its children run side by side.
-    Fork,
+    /// Its children run side by side, and the job can do without `spare` of them.
+    Fork {
+        spare: u32,
+    },
     /// Its children run one after another, and a checkpoint follows. This is its place in `Tree::stages`.
     Stage(usize),
     Links(EqualLinks),
@@ -92,6 +96,8 @@ pub struct Tree {
     pub(super) escalated: Vec<(Name, Chain)>,
     /// The rule that placed the checkpoints of `[safeguards]`, if they can reject.
     pub(super) spacing: Option<CheckEvery>,
+    /// The effort of counting the lanes of the forks that have some to spare; 0 if none has.
+    pub(super) counting_effort: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -124,7 +130,11 @@ impl Tree {
     }
 
     pub fn has_fork(&self) -> bool {
-        self.nodes.iter().any(|node| node.shape == Shape::Fork)
+        self.nodes.iter().any(|node| matches!(node.shape, Shape::Fork { .. }))
+    }
+
+    pub fn has_spare_lanes(&self) -> bool {
+        self.counting_effort > 0
     }
 
     /// The chain that a guard's escalation runs, if it has one.
@@ -137,6 +147,10 @@ impl Tree {
 impl<'a> Node<'a> {
     pub fn shape(self) -> Shape {
         self.nodes[self.place].shape
+    }
+
+    pub(super) fn is_fork(self) -> bool {
+        matches!(self.shape(), Shape::Fork { .. })
     }
 
     /// Its place among all the tree's nodes. Unlike its id, this changes with the design.
@@ -171,7 +185,7 @@ impl<'a> Node<'a> {
     /// Puts the children's values together, one after another or side by side as the shape says.
     #[inline]
     pub(super) fn combine<S: InSeries>(self, mut value_of: impl FnMut(Node<'a>) -> S) -> S {
-        let is_fork = matches!(self.shape(), Shape::Fork);
+        let is_fork = self.is_fork();
         let mut children = self.children();
         let Some(first) = children.next() else { return S::NOTHING };
         let mut combined = value_of(first);
@@ -190,11 +204,20 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The same, from a value for each stage with all its repeats.
-    pub(super) fn over_stages<S: InSeries>(self, value_of: &impl Fn(usize) -> S) -> S {
+    /// The result of all that is under this node, from that of each stage with all its repeats.
+    pub(super) fn over_stages(self, result_of: &impl Fn(usize) -> StretchResult) -> StretchResult {
+        if let Shape::Fork { spare: spare @ 1.. } = self.shape() {
+            return self.over_spare_lanes(spare, result_of);
+        }
         self.combine(|child| match child.shape() {
-            Shape::Stage(stage) => value_of(stage),
-            _ => child.over_stages(value_of),
+            Shape::Stage(stage) => result_of(stage),
+            _ => child.over_stages(result_of),
         })
+    }
+
+    #[inline(never)]
+    fn over_spare_lanes(self, spare: u32, result_of: &impl Fn(usize) -> StretchResult) -> StretchResult {
+        let lanes: Vec<_> = self.children().map(|lane| lane.over_stages(result_of)).collect();
+        spare::fork_result(&lanes, spare as usize)
     }
 }

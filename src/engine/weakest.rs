@@ -8,6 +8,7 @@
 //! what comes before and after it, which are worked out once.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::chance::{InSeries, StretchResult};
 use super::compiled::{CompiledScenario, RunPath};
@@ -15,6 +16,7 @@ use super::difficulty::Difficulty;
 use super::link::Role;
 use super::risk::NestedRisk;
 use super::solver::Solver;
+use super::spare::LaneInfluence;
 use super::tree::{Node, Shape};
 use crate::scenario::Scenario;
 
@@ -100,12 +102,13 @@ impl<'a> RunPath<'a> {
 
     /// The first of the links whose errors cost most on this path, unless none stands out.
     pub fn weakest(self) -> Option<LinkInRun> {
-        if !self.tree.has_checkpoint() && !self.chain.has_repetitions() {
+        let has_spare_lanes = self.tree.has_spare_lanes();
+        if !self.tree.has_checkpoint() && !self.chain.has_repetitions() && !has_spare_lanes {
             // Every error then has the same result, so the most frequent costs most.
             return self.most_error_prone();
         }
         let mut gains = self.gains();
-        if self.are_alike(&gains) {
+        if !has_spare_lanes && self.are_alike(&gains) {
             return None;
         }
         self.find_gains(&mut gains, MOST_SOLVED_LINKS);
@@ -205,12 +208,18 @@ impl<S: InSeries> Surroundings<S> {
 struct RestOfPass {
     in_lane: Surroundings<StretchResult>,
     other_lanes: StretchResult,
+    /// Where the stage is in a fork with spare lanes.
+    influence: Option<Rc<LaneInfluence>>,
     other_sections: Surroundings<StretchResult>,
 }
 
 impl RestOfPass {
     fn with(&self, stage: StretchResult) -> StretchResult {
-        self.other_sections.with(self.other_lanes.beside(self.in_lane.with(stage)))
+        let lane = self.in_lane.with(stage);
+        self.other_sections.with(match &self.influence {
+            Some(influence) => influence.fork_with(lane, self.other_lanes),
+            None => self.other_lanes.beside(lane),
+        })
     }
 }
 
@@ -266,21 +275,27 @@ impl GainSolver<'_> {
             Surroundings::of_each(&node.children().map(result_of).collect::<Vec<_>>(), join)
         };
         let mut rests = Vec::with_capacity(results.len());
-        let mut add = |mut in_lane: Surroundings<StretchResult>, other_lanes, other_sections| {
+        let mut add = |mut in_lane: Surroundings<StretchResult>, other_lanes, influence, other_sections| {
             let stage = rests.len();
             in_lane.after = results[stage].times(tree.stages[stage].repeat - 1).then(in_lane.after);
-            rests.push(RestOfPass { in_lane, other_lanes, other_sections });
+            rests.push(RestOfPass { in_lane, other_lanes, influence, other_sections });
         };
         let root = tree.root();
         for (section, other_sections) in root.children().zip(around_children(root, StretchResult::then)) {
-            if section.shape() != Shape::Fork {
+            let Shape::Fork { spare } = section.shape() else {
                 let alone = Surroundings { before: StretchResult::NOTHING, after: StretchResult::NOTHING };
-                add(alone, StretchResult::NOTHING, other_sections);
+                add(alone, StretchResult::NOTHING, None, other_sections);
                 continue;
+            };
+            let mut influences = Vec::new().into_iter();
+            if spare > 0 {
+                let lanes: Vec<_> = section.children().map(result_of).collect();
+                influences = LaneInfluence::of_each(&lanes, spare as usize).into_iter();
             }
             for (lane, sides) in section.children().zip(around_children(section, StretchResult::beside)) {
+                let influence = influences.next().map(Rc::new);
                 for in_lane in around_children(lane, StretchResult::then) {
-                    add(in_lane, sides.before.beside(sides.after), other_sections);
+                    add(in_lane, sides.before.beside(sides.after), influence.clone(), other_sections);
                 }
             }
         }

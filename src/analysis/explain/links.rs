@@ -16,6 +16,13 @@ pub fn part_name(chain: &Chain, part: usize) -> String {
     chain.parts[part].label.clone().unwrap_or_else(|| format!("{noun} {}", part + 1))
 }
 
+/// "3 of 5 needed", if this part is a lane of a fork that has some to spare.
+pub fn lanes_needed(chain: &Chain, part: usize) -> Option<String> {
+    let part = &chain.parts[part];
+    let lanes = part.fork.as_ref().filter(|_| part.spare_lanes > 0)?.len() as u64;
+    Some(format!("{} of {} needed", grouped(lanes - u64::from(part.spare_lanes)), grouped(lanes)))
+}
+
 /// What some neighbouring steps of one entry are called. `first` counts from the block's first step.
 pub fn steps_name(path: RunPath, block: &Block, first: u32, count: u32) -> String {
     let Some(detail) = block.detail else { return "merge".into() };
@@ -111,13 +118,19 @@ pub fn beyond_product(path: RunPath, figures: &Figures) -> Option<String> {
     let mut failing = path.tree.stages.iter().filter(|stage| stage.can_fail());
     let is_redone = failing.any(|stage| whole_run.restarts > 0 || words::redoes_failures(path.tree.guard_of(stage)));
     let guarded = path.tree.has_checkpoint() || whole_run.gate.on || is_redone;
-    let cause = match (guarded, path.scenario.task.spread > 0.0) {
-        (true, true) => "Safeguards, and failures gathering on hard requests,",
-        (true, false) => "Safeguards",
-        (false, true) => "Failures gather on hard requests, which",
-        (false, false) => return None,
+    let needed = (0..path.chain.parts.len()).find_map(|part| lanes_needed(path.chain, part));
+    let remedies = match (needed, guarded) {
+        (Some(needed), true) => Some(format!("Spare lanes ({needed}) and safeguards")),
+        (Some(needed), false) => Some(format!("Spare lanes ({needed})")),
+        (None, true) => Some("Safeguards".into()),
+        (None, false) => None,
     };
-    let verb = if guarded { "make" } else { "makes" };
+    let cause = match (remedies, path.scenario.task.spread > 0.0) {
+        (Some(remedies), true) => format!("{remedies}, and failures gathering on hard requests, make"),
+        (Some(remedies), false) => format!("{remedies} make"),
+        (None, true) => "Failures gather on hard requests, which makes".into(),
+        (None, false) => return None,
+    };
     let [right, silent, stopped] = [figures.success, figures.silent, figures.stopped].map(words::percent);
-    Some(format!("{cause} {verb} that {right} right, {silent} silently wrong and {stopped} stopped."))
+    Some(format!("{cause} that {right} right, {silent} silently wrong and {stopped} stopped."))
 }

@@ -25,6 +25,23 @@ fn has_better_attempts(path: RunPath) -> bool {
     path.tree.guards.iter().any(|guard| guard.escalate.is_some() || (guard.retries > 0 && guard.retry_factor < 1.0))
 }
 
+/// What the lanes of a fork with spare lanes come to.
+fn tell_count(right: u32, wrong: u32, stopped: u32, needed: u32) -> StoryLine {
+    let finished = right + wrong;
+    let count = |count: u32, how: &str| {
+        format!("{} of {} lanes {how}", grouped(count.into()), grouped((finished + stopped).into()))
+    };
+    if finished < needed {
+        (Some(Ending::Stopped), format!("{}, too few: stop", count(finished, "finished")))
+    } else if right < needed {
+        (Some(Ending::Silent), format!("{}, too few: it goes on wrong", count(right, "right")))
+    } else if wrong + stopped > 0 {
+        (Some(Ending::Success), format!("{}: the rest not needed", count(right, "right")))
+    } else {
+        (Some(Ending::Success), count(right, "right"))
+    }
+}
+
 fn tell(path: RunPath, event: RunEvent) -> StoryLine {
     let lean = |right| Some(if right { Ending::Success } else { Ending::Silent });
     let answer = |right| if right { "a right answer" } else { "a wrong answer" };
@@ -54,6 +71,21 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
             (None, format!("branch: {branch} ({} of requests)", words::percent(path.share)))
         }
         RunEvent::Feedback(retry) => (None, format!("  retry {retry} reads the feedback")),
+        RunEvent::KeptWork { retry, share } => {
+            (None, format!("  retry {retry} keeps its work, and pays for {} of it again", words::percent(share)))
+        }
+        RunEvent::SpareFork { lanes, needed } => {
+            (None, format!("{} start: {} needed", plural(lanes.into(), "lane"), grouped(needed.into())))
+        }
+        RunEvent::LaneEnded { part, answer } => {
+            let (leans_to, how) = match answer {
+                Some(true) => (Ending::Success, "ends right"),
+                Some(false) => (Ending::Silent, "ends wrong"),
+                None => (Ending::Stopped, "ends with no answer"),
+            };
+            (Some(leans_to), format!("  lane {} {how}", links::part_name(path.chain, part)))
+        }
+        RunEvent::LanesCounted { right, wrong, stopped, needed } => tell_count(right, wrong, stopped, needed),
         RunEvent::Picked { pick, right } => {
             let which = match pick {
                 Pick::Best => "one that passed",

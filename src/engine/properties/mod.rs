@@ -3,6 +3,7 @@
 mod plain;
 mod samples;
 mod shaped;
+mod spare;
 
 use super::{Figure, Figures};
 use crate::scenario::{Field, Key, Scenario, Value};

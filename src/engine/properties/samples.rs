@@ -69,19 +69,22 @@ pub fn scenarios(guarded: bool) -> impl Strategy<Value = Scenario> {
     })
 }
 
-/// Settings of keys that format version 2 adds. Each inner list is about one key.
+/// Settings of keys that format versions 2 and 3 add. Each inner list is about one key.
 const TASK_SHAPES: &[&[&str]] = &[
     &["task.fails=0.02", "task.fails=0.2"],
     &["task.fail_retries=1", "task.fail_retries=3"],
     &["strategy.model=small", "strategy.model=large"],
     &["prices.cache=prompt"],
     &["prices.cache_warm=true"],
+    &["task.lanes_needed=1", "task.lanes_needed=2"],
+    &["task.jitter=0.3", "task.jitter=0.8"],
 ];
 
 const GUARD_SHAPES: &[&[&str]] = &[
     &["safeguards.pick=plurality", "safeguards.pick=best", "safeguards.pick=filtered"],
     &["safeguards.retry_factor=0.3", "safeguards.retry_factor=2"],
     &["safeguards.retry_tokens=500"],
+    &["safeguards.retry_share=0", "safeguards.retry_share=0.3"],
     &["safeguards.escalate=large", "safeguards.escalate=small"],
     &["safeguards.gate_judges=2", "safeguards.gate_judges=5"],
     &["safeguards.gate_agreement=0.8"],
@@ -118,7 +121,7 @@ fn try_to_assign(scenario: &mut Scenario, assignment: &str) {
     }
 }
 
-/// The same as `scenarios`, with some of the keys that format version 2 adds.
+/// The same as `scenarios`, with some of the keys that format versions 2 and 3 add.
 pub fn shaped_scenarios(guarded: bool) -> impl Strategy<Value = Scenario> {
     let of_task = some_assignments(TASK_SHAPES, 0.25);
     let of_guards = some_assignments(if guarded { GUARD_SHAPES } else { &[] }, 0.4);
@@ -140,4 +143,21 @@ pub fn shaped_scenarios(guarded: bool) -> impl Strategy<Value = Scenario> {
             scenario
         },
     )
+}
+
+/// The same, with the listed steps as the lanes of a fork that may have some to spare.
+pub fn forked_scenarios() -> impl Strategy<Value = Scenario> {
+    let lanes = prop::collection::vec(prop::option::weighted(0.9, 0..4u32), 5);
+    (shaped_scenarios(true), lanes, 1..4).prop_map(|(mut scenario, lanes, needed)| {
+        let plain = Step::default();
+        let steps = scenario.task.steps.list().iter().chain([&plain; 5]);
+        let in_lane = |(step, lane): (&Step, Option<u32>)| Step {
+            lane: lane.map(|lane| format!("lane {lane}")),
+            part: None,
+            ..step.clone()
+        };
+        scenario.task.steps = Steps::from_list(steps.zip(lanes).map(in_lane).collect()).unwrap();
+        scenario.assign(&format!("task.lanes_needed={needed}")).unwrap();
+        scenario
+    })
 }

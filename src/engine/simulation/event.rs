@@ -101,6 +101,28 @@ pub enum RunEvent {
     },
     /// A retry, with this number from 1, reads why the attempt before it was rejected.
     Feedback(u32),
+    /// A retry, with this number from 1, does only this share of the stage's work again.
+    KeptWork {
+        retry: u32,
+        share: f64,
+    },
+    /// A fork starts that needs only some of its lanes.
+    SpareFork {
+        lanes: u32,
+        needed: u32,
+    },
+    /// A lane of such a fork ends: with whether it is right, or `None` if it stopped.
+    LaneEnded {
+        part: usize,
+        answer: Option<bool>,
+    },
+    /// All the lanes of such a fork have ended.
+    LanesCounted {
+        right: u32,
+        wrong: u32,
+        stopped: u32,
+        needed: u32,
+    },
     /// The stage is tried once more, on this model.
     Escalated(Name),
     /// A link of the first copy. Where `blind`, every copy and every retry gets it wrong.

@@ -4,6 +4,8 @@
 mod checkpoint;
 mod coins;
 mod event;
+mod jitter;
+mod lanes;
 mod plain;
 mod run;
 mod script;

@@ -1,4 +1,5 @@
-//! An attempt at a plain stage: its links cannot fail, a majority decides, and every retry is like the first attempt.
+//! An attempt at a plain stage: its links cannot fail and take a fixed time, a majority decides, and every retry is like
+//! the first attempt.
 //!
 //! Most stages are plain, and most of a simulation's time is spent here. `shaped.rs` draws any stage, more slowly.
 

@@ -63,7 +63,7 @@ pub struct Runner<'a, Tell> {
     /// The number that each link of the stage in hand drew for being a blind spot.
     pub(super) blind_draws: Vec<u64>,
     /// Why the pass in hand stopped, once it has.
-    stop: Option<StopCause>,
+    pub(super) stop: Option<StopCause>,
     /// Of the run in hand.
     pub(super) turns: u64,
 }
@@ -167,10 +167,12 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
     fn pass_at_once(&mut self, path: &ScriptedPath, rng: &mut Xoshiro256PlusPlus, usage: &mut Usage) -> Option<bool> {
         let script = self.script;
         let mut answer = Some(true);
-        for lanes in &path.sections {
-            let mut section = Usage::NOTHING;
-            for stages in lanes {
+        for section in &path.sections {
+            let mut all_used = Usage::NOTHING;
+            let mut ends = self.begin_section(section);
+            for stages in &section.lanes {
                 let mut used = Usage::NOTHING;
+                let mut lane = Some(true);
                 for stage in &script.stages[stages.clone()] {
                     let mut attempts = Attempts::NONE;
                     let own = loop {
@@ -178,14 +180,16 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
                             break own;
                         }
                     };
-                    answer = both_answers(answer, own);
+                    lane = both_answers(lane, own);
                     if own.is_none() {
                         break;
                     }
                 }
-                section = section.beside(used);
+                all_used = all_used.beside(used);
+                self.end_lane(section, &mut ends, lane);
             }
-            *usage += section;
+            *usage += all_used;
+            answer = both_answers(answer, self.end_section(section, ends));
             answer?;
         }
         answer
@@ -195,20 +199,24 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
     async fn pass(&mut self, path: &ScriptedPath, rng: &mut Xoshiro256PlusPlus, usage: &mut Usage) -> Option<bool> {
         let script = self.script;
         let mut answer = Some(true);
-        for lanes in &path.sections {
-            let mut section = Usage::NOTHING;
-            for stages in lanes {
+        for section in &path.sections {
+            let mut all_used = Usage::NOTHING;
+            let mut ends = self.begin_section(section);
+            for stages in &section.lanes {
                 let mut used = Usage::NOTHING;
+                let mut lane = Some(true);
                 for stage in &script.stages[stages.clone()] {
                     let own = self.stage(stage, rng, &mut used).await;
-                    answer = both_answers(answer, own);
+                    lane = both_answers(lane, own);
                     if own.is_none() {
                         break;
                     }
                 }
-                section = section.beside(used);
+                all_used = all_used.beside(used);
+                self.end_lane(section, &mut ends, lane);
             }
-            *usage += section;
+            *usage += all_used;
+            answer = both_answers(answer, self.end_section(section, ends));
             answer?;
         }
         answer

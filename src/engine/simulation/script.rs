@@ -7,11 +7,15 @@ use rand_distr::Gamma;
 
 use super::checkpoint::{Checkpoint, DrawnGate};
 use super::coins::{Coin, Coins};
+use super::jitter::Jitter;
 use crate::engine::chance::Chance;
 use crate::engine::difficulty::LEAST_SPREAD;
 use crate::engine::risk::ByAttempt;
-use crate::engine::{Chain, CompiledScenario, EqualLinks, Node, Repetition, RunPath, Shape, Stage, Usage};
+use crate::engine::{Chain, CompiledScenario, EqualLinks, Node, Repetition, Role, RunPath, Shape, Stage, Usage};
 use crate::scenario::Pick;
+
+/// Drawing the time of an execution as well takes about this many times as long.
+const DRAWS_WITH_JITTER: usize = 3;
 
 /// One execution of a link in a copy of a plain stage.
 #[derive(Clone, Copy)]
@@ -38,6 +42,7 @@ pub struct ShapedDraw<'a> {
     pub place: usize,
     pub coins: ByAttempt<usize>,
     pub calls_model: bool,
+    pub jitter: Jitter,
     pub work: LinkWork<'a>,
     pub escalated_work: LinkWork<'a>,
 }
@@ -59,13 +64,22 @@ pub struct ScriptedStage<'a> {
     pub shaped: Option<Sections<Vec<ShapedDraw<'a>>>>,
 }
 
+/// A fork, or the stages between two forks as one lane.
+pub struct ScriptedSection {
+    /// Ranges of the script's stages.
+    pub lanes: Vec<Range<usize>>,
+    /// How many lanes the job can do without.
+    pub spare: u32,
+    /// The part that it starts with.
+    pub first_part: usize,
+}
+
 pub struct ScriptedPath {
     /// Its number among the scenario's paths.
     pub number: usize,
     /// Comes up for a request that takes this path or an earlier one.
     pub up_to_here: Coin,
-    /// Ranges of the script's stages.
-    pub sections: Sections<Range<usize>>,
+    pub sections: Vec<ScriptedSection>,
     pub coins: Range<usize>,
 }
 
@@ -130,7 +144,8 @@ impl<'a> Script<'a> {
             one_copy * u64::from(guard.voters * (guard.retries + 1) + 1)
         };
         let of_path = |path: &ScriptedPath| {
-            path.sections.iter().flatten().flat_map(|lane| &self.stages[lane.clone()]).map(of_stage).sum::<u64>()
+            let lanes = path.sections.iter().flat_map(|section| &section.lanes);
+            lanes.flat_map(|lane| &self.stages[lane.clone()]).map(of_stage).sum::<u64>()
         };
         self.paths.iter().map(of_path).max().unwrap_or(1) * u64::from(self.model.scenario.whole_run.restarts + 1)
     }
@@ -150,12 +165,11 @@ impl<'a> Script<'a> {
 /// Groups a node's children into sections: a fork's lanes, or a run of other children as one lane.
 fn sections<'a, T>(node: Node<'a>, mut lane_of: impl FnMut(&[Node<'a>]) -> T) -> Sections<T> {
     let children: Vec<_> = node.children().collect();
-    let is_fork = |node: &Node| node.shape() == Shape::Fork;
     let section_of = |run: &[Node<'a>]| match run {
-        [fork] if is_fork(fork) => fork.children().map(|lane| lane_of(&lane.children().collect::<Vec<_>>())).collect(),
+        [fork] if fork.is_fork() => fork.children().map(|lane| lane_of(&lane.children().collect::<Vec<_>>())).collect(),
         _ => vec![lane_of(run)],
     };
-    children.chunk_by(|a, b| !is_fork(a) && !is_fork(b)).map(section_of).collect()
+    children.chunk_by(|a, b| !a.is_fork() && !b.is_fork()).map(section_of).collect()
 }
 
 /// How many equal steps come before each of these, in this repeat of their stage.
@@ -188,10 +202,22 @@ impl<'a> PathWriter<'_, 'a> {
                     self.write_stage(&tree.stages[stage]);
                 }
             }
-            first..self.script.stages.len()
+            let first_link = stages.iter().flat_map(|node| node.links()).next().map_or(0, |links| links.link);
+            (chain.block_of(first_link).part, first..self.script.stages.len())
         });
+        let section_of = |lanes: Vec<(usize, Range<usize>)>| {
+            let first_part = lanes[0].0;
+            // A merge goes with its fork's last part, but is no lane.
+            let spare = if lanes.len() > 1 { chain.parts[first_part].spare_lanes } else { 0 };
+            ScriptedSection { lanes: lanes.into_iter().map(|(_, stages)| stages).collect(), spare, first_part }
+        };
+        let sections = sections.into_iter().map(section_of).collect();
         let coins = self.first_coins..self.script.coins.len();
         self.script.paths.push(ScriptedPath { number, up_to_here, sections, coins });
+    }
+
+    fn jitter(&self) -> Jitter {
+        Jitter(self.path.scenario.task.jitter)
     }
 
     fn write_stage(&mut self, stage: &Stage) {
@@ -200,10 +226,14 @@ impl<'a> PathWriter<'_, 'a> {
         let node = tree.node_of(stage);
         let checkpoint = self.first_checkpoint + stage.guard;
         let has_feedback = guard.retries > 0 && (guard.retry_factor != 1.0 || guard.retry_tokens > 0);
+        let keeps_work = guard.retries > 0 && guard.retry_share.get() < 1.0;
+        let has_jitter = self.jitter().is_on();
         let is_plain = node.links().all(|links| chain.repetition(links.link).is_none())
             && (guard.voters == 1 || guard.pick == Pick::Majority)
             && guard.escalate.is_none()
-            && !has_feedback;
+            && !has_feedback
+            && !keeps_work
+            && !has_jitter;
         let turns = |link| chain.repetition(link).map_or(1, |repetition| 2 * repetition.mean_turns.ceil() as usize);
         let draws_in_copy: usize = node.links().map(|links| links.count as usize * turns(links.link)).sum();
         let calling = node.links().filter(|links| chain.links[links.link].calls_model);
@@ -222,7 +252,9 @@ impl<'a> PathWriter<'_, 'a> {
             self.script.stages.push(ScriptedStage {
                 checkpoint,
                 steps: stage.steps,
-                draws_in_attempt: draws_in_copy * guard.voters as usize,
+                draws_in_attempt: draws_in_copy
+                    * guard.voters as usize
+                    * if has_jitter { DRAWS_WITH_JITTER } else { 1 },
                 draws: first_draw..self.script.draws.len(),
                 can_be_blind: node.links().any(|links| chain.links[links.link].sticky > 0.0),
                 attempt: stage.copy.usage.copies(guard.voters) + self.script.checkpoints[checkpoint].gate_usage,
@@ -253,7 +285,9 @@ impl<'a> PathWriter<'_, 'a> {
                 let work = work_on(chain, link);
                 let escalated_work = work_on(escalated, link);
                 let calls_model = chain.links[link].calls_model;
-                let draw = |(nth, place)| ShapedDraw { link, nth, place, coins, calls_model, work, escalated_work };
+                let jitter = if chain.links[link].role == Role::Step { self.jitter() } else { Jitter::NONE };
+                let draw =
+                    |(nth, place)| ShapedDraw { link, nth, place, coins, calls_model, jitter, work, escalated_work };
                 draws.extend(executions(links, repeat).zip(&mut places).map(draw));
             }
             draws

@@ -1,4 +1,5 @@
-//! An attempt at any stage: links that loop or fail, every way of picking, feedback, and escalation.
+//! An attempt at any stage: links that loop, fail or vary in time, every way of picking, feedback, kept work, and
+//! escalation.
 
 use std::ops::ControlFlow;
 
@@ -8,6 +9,7 @@ use rand_distr::StandardNormal;
 use super::checkpoint::Checkpoint;
 use super::coins::Coin;
 use super::event::{RunEvent, StopCause, Verdict};
+use super::jitter::Jitter;
 use super::run::{Answered, AttemptEnd, Attempts, Runner};
 use super::script::{ScriptedStage, Sections, ShapedDraw};
 use crate::engine::risk::ByAttempt;
@@ -93,7 +95,12 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         }
 
         let voters = if kind == AttemptKind::Escalated { 1 } else { guard.voters };
-        let (ballots, mut answer) = self.run_copies(draws, voters, kind, kind.of(attempts.blind), rng, usage);
+        let share = if kind == AttemptKind::Retry { guard.retry_share.get() } else { 1.0 };
+        if share < 1.0 {
+            (self.tell)(RunEvent::KeptWork { retry: attempts.made, share });
+        }
+        let (ballots, mut answer, used) = self.run_copies(draws, voters, kind, kind.of(attempts.blind), rng);
+        *usage += used * share;
         if let Ok(first_is_right) = answer {
             if voters > 1 {
                 let failed = voters - ballots.total();
@@ -143,8 +150,8 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         is_blind
     }
 
-    /// Runs the copies side by side. Gives their answers, and that of the first which finished, or else why the first
-    /// did not.
+    /// Runs the copies side by side. Gives their answers; that of the first which finished, or else why the first did
+    /// not; and what they use.
     fn run_copies(
         &mut self,
         draws: &StageDraws,
@@ -152,8 +159,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         kind: AttemptKind,
         is_blind: bool,
         rng: &mut impl Rng,
-        usage: &mut Usage,
-    ) -> (Ballots, Answered) {
+    ) -> (Ballots, Answered, Usage) {
         let mut ballots = Ballots::default();
         let mut first: Option<Answered> = None;
         let mut all_used = Usage::NOTHING;
@@ -171,8 +177,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
                 first = Some(answer);
             }
         }
-        *usage += all_used;
-        (ballots, first.unwrap_or(Err(StopCause::Failure)))
+        (ballots, first.unwrap_or(Err(StopCause::Failure)), all_used)
     }
 
     /// A copy ends at its first failed link, but the other lanes of a fork run to their own end.
@@ -225,7 +230,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
         };
         let work = if kind == AttemptKind::Escalated { draw.escalated_work } else { draw.work };
         if let Some(repetition) = work.repetition {
-            let taken = take_turns(repetition, rng, usage);
+            let taken = take_turns(repetition, draw.jitter, rng, usage);
             let answered = taken.turns - u32::from(taken.failed == Some(StopCause::Failure));
             self.turns += u64::from(draw.calls_model) * u64::from(answered);
             if taken.resent > 0 {
@@ -239,7 +244,7 @@ impl<Tell: FnMut(RunEvent)> Runner<'_, Tell> {
                 tell(RunEvent::Turns { link, nth, turns: taken.turns });
             }
         } else {
-            *usage += work.usage;
+            *usage += draw.jitter.vary(work.usage, rng);
             self.turns += u64::from(draw.calls_model);
         }
         let coins = self.coins[kind.of(draw.coins)];
@@ -290,7 +295,7 @@ struct TurnsTaken {
 }
 
 /// Draws how many turns are needed and which executions fail, and pays for each execution.
-fn take_turns(repetition: &Repetition, rng: &mut impl Rng, usage: &mut Usage) -> TurnsTaken {
+fn take_turns(repetition: &Repetition, jitter: Jitter, rng: &mut impl Rng, usage: &mut Usage) -> TurnsTaken {
     let count = repetition.turns;
     let deviation = if count.sigma > 0.0 { count.sigma * rng.sample::<f64, _>(StandardNormal) } else { 0.0 };
     let needed = (count.median * deviation.exp()).round().max(1.0) as u32;
@@ -300,7 +305,7 @@ fn take_turns(repetition: &Repetition, rng: &mut impl Rng, usage: &mut Usage) ->
     while taken.turns < needed.min(count.most) {
         let execution = repetition.usage_by_turn[last_known.min(taken.turns as usize)];
         taken.turns += 1;
-        *usage += execution;
+        *usage += jitter.vary(execution, rng);
         let mut retries_left = repetition.fail_retries;
         while repetition.fails > 0.0 && fails.toss(rng) {
             if retries_left == 0 {
@@ -308,7 +313,7 @@ fn take_turns(repetition: &Repetition, rng: &mut impl Rng, usage: &mut Usage) ->
             }
             retries_left -= 1;
             taken.resent += 1;
-            *usage += execution;
+            *usage += jitter.vary(execution, rng);
         }
     }
     taken

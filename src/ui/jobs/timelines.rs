@@ -91,6 +91,8 @@ struct TimelineBuilder<'a> {
     /// Whether an earlier stage has left an error, which no retry of this one can mend.
     has_earlier_error: bool,
     is_stage_wrong: bool,
+    /// Whether the request carried an error into the fork with spare lanes that it is in.
+    was_wrong_at_fork: bool,
     /// Whether the last attempt was turned down, so that any link that follows belongs to another.
     is_rejected: bool,
     /// The lanes beside one that has stopped still run, but the request is out.
@@ -108,6 +110,7 @@ impl<'a> TimelineBuilder<'a> {
             stage: LinkId::step(0),
             has_earlier_error: false,
             is_stage_wrong: false,
+            was_wrong_at_fork: false,
             is_rejected: false,
             has_stopped: false,
         }
@@ -132,6 +135,14 @@ impl<'a> TimelineBuilder<'a> {
     fn record(&mut self, event: RunEvent) {
         match event {
             RunEvent::Restart(_) => self.restart(),
+            RunEvent::SpareFork { .. } => self.was_wrong_at_fork = self.is_wrong(),
+            // What one lane came to counts only when they all have ended.
+            RunEvent::LaneEnded { .. } => {
+                self.has_stopped = false;
+                self.has_earlier_error = self.was_wrong_at_fork;
+                self.is_stage_wrong = false;
+            }
+            RunEvent::LanesCounted { right, needed, .. } => self.is_stage_wrong = right < needed,
             _ if self.has_stopped => {}
             RunEvent::Branch(path) => self.at.path = path,
             RunEvent::Link { link, nth, right, .. } => {

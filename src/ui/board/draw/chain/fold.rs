@@ -276,6 +276,8 @@ impl PathDiagramBuilder<'_> {
     fn connector(&self, step: u32, roles: &[Role]) -> Option<LinkBox> {
         let link_id = self.outline.joint(step, roles)?;
         let accuracy = self.path.chain.links[self.outline.link(link_id)].accuracy;
+        let block = self.path.chain.block_of(self.outline.link(link_id));
+        let needed = links::lanes_needed(self.path.chain, block.part).filter(|_| link_id.role == Role::Merge);
         Some(LinkBox {
             at: PathLinkId { path: self.path.number, link_id },
             steps: 1,
@@ -283,7 +285,7 @@ impl PathDiagramBuilder<'_> {
             name: link_id.role.word().into(),
             accuracy: (!self.is_masked).then_some(accuracy),
             chance: self.number(accuracy),
-            notes: Vec::new(),
+            notes: Vec::from_iter(needed),
             checkpoint: self.outline.guard_after(link_id).map(|guard| self.mark(guard)),
             is_weakest: self.weakest == Some(link_id),
             is_selected: self.selected == Some(link_id),
