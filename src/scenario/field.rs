@@ -1,11 +1,11 @@
 //! One row of the table of fields: what is known of a key, and how to reach its value.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::fields::evidence::Evidence;
 use super::fields::{self, literature};
 use super::kind::ValueKind;
-use super::layer::VERSION;
 use super::lock::LockRule;
 use super::models::ModelProfile;
 use super::section::Section;
@@ -221,8 +221,13 @@ impl Field {
 
     /// The rows of `all` that are neither a step's nor of `[measured_with]`, oldest first.
     pub fn top_level() -> impl Iterator<Item = &'static Self> + Clone {
-        let rows = Self::all().filter(|field| !matches!(field.section, Section::Step | Section::MeasuredWith));
-        (1..=VERSION).flat_map(move |version| rows.clone().filter(move |field| field.version == version))
+        static ROWS: LazyLock<Vec<&Field>> = LazyLock::new(|| {
+            let mut rows: Vec<_> = Field::all().collect();
+            rows.retain(|field| !matches!(field.section, Section::Step | Section::MeasuredWith));
+            rows.sort_by_key(|field| field.version);
+            rows
+        });
+        ROWS.iter().copied()
     }
 
     /// The safeguards that a step's check may set.
