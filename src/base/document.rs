@@ -279,6 +279,9 @@ fn flatten(name: &str, json: &Json, cells: &mut Vec<(String, String)>) {
 /// The figures whose columns come last in every CSV, since scripts count on the places of the older ones.
 const LATE_FIGURES: [&str; 2] = ["model_escalations", "stopped_by_"];
 
+/// The columns that follow even the last ones, so that those keep their places too.
+const LATEST_COLUMNS: [&str; 4] = ["factors.update", "factors.partition", "factors.collaboration", "work_factor"];
+
 /// Whether a column is that of one of these keys or of something inside it, or is one of [`LATE_FIGURES`].
 fn comes_last(heading: &str, last_columns: &[&str]) -> bool {
     let is_of = |key: &&str| heading.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -307,7 +310,10 @@ fn csv(rows: &Json, last_columns: &[&str]) -> String {
     }
     let columns = headings.len();
     let mut order: Vec<usize> = (0..columns).collect();
-    order.sort_by_key(|&column| comes_last(&headings[column], last_columns));
+    order.sort_by_key(|&column| {
+        let heading = headings[column].as_str();
+        (LATEST_COLUMNS.contains(&heading), comes_last(heading, last_columns))
+    });
     let mut writer = csv::Writer::from_writer(Vec::new());
     for mut line in std::iter::once(headings).chain(lines) {
         line.resize(columns, String::new());

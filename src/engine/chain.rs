@@ -56,6 +56,8 @@ pub struct Chain {
     /// The strategy in force: locked levers hold the setting that they act as.
     pub strategy: Strategy,
     pub steps: u32,
+    /// What the partition multiplies each model step's tokens, dollars and seconds by.
+    pub work_factor: f64,
     /// The entries of the task's list that it holds.
     pub(super) entries: Vec<usize>,
     repetitions: Vec<Repetition>,
@@ -96,8 +98,9 @@ impl Chain {
                 step += builder.push(Place { step, position, entry, entry_start, added: builder.added });
             }
         }
-        let ChainBuilder { links, blocks, repetitions, layout, .. } = builder;
+        let ChainBuilder { links, blocks, repetitions, layout, measured, .. } = builder;
         Self {
+            work_factor: layout.work_factor_over(measured.as_ref()),
             links,
             blocks,
             parts: layout.parts,

@@ -12,6 +12,10 @@ pub enum Cause {
     LostDetail,
     FineTuning,
     Review,
+    /// What the update, the partition and negotiation do beyond the mechanisms above.
+    Update,
+    Partition,
+    Collaboration,
     /// The reciprocal of the factors above under `[measured_with]`.
     Measured,
     /// The model that the step runs on, against the one that its figures describe.
@@ -19,7 +23,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Prompt,
         Self::Inference,
         Self::Tools,
@@ -27,6 +31,9 @@ impl Cause {
         Self::LostDetail,
         Self::FineTuning,
         Self::Review,
+        Self::Update,
+        Self::Partition,
+        Self::Collaboration,
         Self::Measured,
         Self::Model,
     ];
@@ -42,6 +49,9 @@ pub struct Factors {
     lost_detail: f64,
     fine_tuning: f64,
     review: f64,
+    update: f64,
+    partition: f64,
+    collaboration: f64,
     pub(super) measured: f64,
     pub(super) model: f64,
 }
@@ -56,6 +66,9 @@ impl Factors {
         lost_detail: 1.0,
         fine_tuning: 1.0,
         review: 1.0,
+        update: 1.0,
+        partition: 1.0,
+        collaboration: 1.0,
         measured: 1.0,
         model: 1.0,
     };
@@ -66,7 +79,8 @@ impl Factors {
         let strategy = &layout.strategy;
         let update = assumed.update(strategy.update);
         let history = update.history(context.held);
-        let lost = if context.held > history { 1.0 - history / context.held } else { 0.0 };
+        let is_dropped = update.drops(context.held);
+        let lost = if is_dropped { 1.0 - history / context.held } else { 0.0 };
         Self {
             prompt: assumed.prompt(strategy.prompt).error_factor,
             inference: assumed.inference(context.inference).error_factor,
@@ -75,13 +89,23 @@ impl Factors {
             lost_detail: 1.0 + lost * (update.loss + update.loss_per_coupling * scenario.task.coupling.get()),
             fine_tuning: if strategy.fine_tuned { assumed.fine_tuning.error_factor } else { 1.0 },
             review: if layout.has_lead() { assumed.handoff.review_factor } else { 1.0 },
+            update: if is_dropped { update.error_factor } else { 1.0 },
+            partition: layout.partition_effect.error_factor,
+            collaboration: if strategy.rounds > 0 { assumed.collaboration.error_factor } else { 1.0 },
             ..Self::NONE
         }
     }
 
     /// The product of the factors that `of_design` sets.
     pub(super) fn design_product(&self) -> f64 {
-        self.prompt * self.inference * self.tools * self.history * self.lost_detail * self.fine_tuning * self.review
+        let of_mechanisms = self.prompt
+            * self.inference
+            * self.tools
+            * self.history
+            * self.lost_detail
+            * self.fine_tuning
+            * self.review;
+        of_mechanisms * (self.update * self.partition * self.collaboration)
     }
 
     pub fn of(&self, cause: Cause) -> f64 {
@@ -93,6 +117,9 @@ impl Factors {
             Cause::LostDetail => self.lost_detail,
             Cause::FineTuning => self.fine_tuning,
             Cause::Review => self.review,
+            Cause::Update => self.update,
+            Cause::Partition => self.partition,
+            Cause::Collaboration => self.collaboration,
             Cause::Measured => self.measured,
             Cause::Model => self.model,
         }

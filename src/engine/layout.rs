@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::scenario::{Inference, Partition, Scenario, Step, Strategy, Topology};
+use crate::scenario::{Inference, Partition, PartitionEffect, Scenario, Step, Strategy, Topology};
 
 /// A run of steps with one owner: a node of a graph, or an agent.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,8 @@ pub struct Layout {
     pub parts: Vec<Part>,
     /// How many tools a step sees, unless it has its own number.
     pub visible_tools: u32,
+    /// What the partition does to a model step on this path.
+    pub partition_effect: PartitionEffect,
     /// Under `mixed`, how many of each entry's first steps think.
     thinkers: Vec<u32>,
     part: usize,
@@ -66,7 +68,8 @@ impl Layout {
         let steps = entries.iter().map(|entry| entry.step.times()).sum();
         let is_global = strategy.partition == Partition::Global;
         let has_lanes = entries.iter().any(|entry| entry.step.lane.is_some());
-        let has_owners = !is_global && entries.iter().any(|entry| entry.step.part.is_some());
+        let names_owners = entries.iter().any(|entry| entry.step.part.is_some());
+        let has_owners = !is_global && names_owners;
         if has_owners && strategy.topology == Topology::Parallel {
             // Parts that are named by their owner run in order.
             strategy.topology = Topology::Hierarchy;
@@ -82,7 +85,21 @@ impl Layout {
         let tools = scenario.task.tools;
         let visible_tools = if is_global { tools } else { tools.div_ceil(parts.len() as u32) };
         let thinkers = if strategy.inference == Inference::Mixed { thinkers(scenario, entries) } else { Vec::new() };
-        Self { strategy, parts, visible_tools, thinkers, part: 0, unseen: 0.0, added_before_fork: 0.0 }
+        let mut partition_effect = scenario.assumptions.partition(strategy.partition);
+        if has_lanes || names_owners {
+            // The labels say who does what, so no work is repeated.
+            partition_effect.work_factor = 1.0;
+        }
+        Self {
+            strategy,
+            parts,
+            visible_tools,
+            partition_effect,
+            thinkers,
+            part: 0,
+            unseen: 0.0,
+            added_before_fork: 0.0,
+        }
     }
 
     /// The context at a place. Places come in order, and none is beyond the last context's `until`.
@@ -114,6 +131,12 @@ impl Layout {
             tools: own_tools.unwrap_or(self.visible_tools),
             until,
         }
+    }
+
+    /// What multiplies a model step's tokens, dollars and seconds, where its figures come from this other layout.
+    pub fn work_factor_over(&self, measured: Option<&Self>) -> f64 {
+        let own = self.partition_effect.work_factor;
+        measured.map_or(own, |measured| own / measured.partition_effect.work_factor)
     }
 
     /// Whether a lead agent briefs each part and reviews its work.

@@ -125,7 +125,7 @@ impl<'a> StepInPlace<'a> {
         let update = assumptions.update(strategy.update);
         let inference = assumptions.inference(self.context.inference);
         let history = update.history(held);
-        let is_dropped = held > history;
+        let is_dropped = update.drops(held);
 
         let mut output_tokens = f64::from(self.step.output_tokens.unwrap_or(task.output_tokens));
         let mut seconds = self.own_seconds();
@@ -141,7 +141,7 @@ impl<'a> StepInPlace<'a> {
         let fixed = f64::from(self.step.prompt_tokens.unwrap_or(task.prompt_tokens))
             + f64::from(assumptions.prompt(strategy.prompt).tokens)
             + f64::from(self.context.tools) * f64::from(assumptions.tool_tokens);
-        let cached_history = new_tokens.filter(|_| !is_dropped).map_or(0.0, |new| history - new);
+        let cached_history = new_tokens.map_or(0.0, |new| update.cached_history(held, new));
         let billed = self.billed_input(fixed, new_tokens.is_some() || prices.cache_warm, history, cached_history);
         let upkeep = if is_dropped { update.overhead * self.added_tokens() } else { 0.0 };
         let written = output_tokens * inference.output_factor + upkeep;
@@ -152,10 +152,11 @@ impl<'a> StepInPlace<'a> {
         let token_dollars = (calls * billed * input_price + written * output_price) / 1e6;
         let tuning = if strategy.fine_tuned { assumptions.fine_tuning.price_factor } else { 1.0 };
         let step_factor = self.step.price_factor.unwrap_or(task.price_factor);
+        let work = self.layout.work_factor_over(self.measured.map(|(layout, _)| layout));
         Usage {
-            tokens: calls * (fixed + history) + written,
-            dollars: token_dollars * step_factor * tuning * self.runs_on.price_factor + self.own_dollars(),
-            seconds: seconds * inference.time_factor,
+            tokens: work * (calls * (fixed + history) + written),
+            dollars: work * (token_dollars * step_factor * tuning * self.runs_on.price_factor + self.own_dollars()),
+            seconds: work * seconds * inference.time_factor,
             ..Usage::NOTHING
         }
     }

@@ -25,7 +25,7 @@ pub fn scenario(words: &str) -> Scenario {
 
 /// Every reference case, with its name and its expected figures.
 pub fn cases() -> Vec<(String, Scenario, serde_json::Value)> {
-    [cases_in("tests/cases"), cases_in("tests/cases-2")].concat()
+    ["tests/cases", "tests/cases-2", "tests/cases-3"].map(cases_in).concat()
 }
 
 pub fn cases_in(folder: &str) -> Vec<(String, Scenario, serde_json::Value)> {
@@ -51,7 +51,8 @@ fn forks(model: &CompiledScenario) -> bool {
 #[test]
 fn the_exact_solver_matches_every_case() {
     let cases = cases();
-    assert_eq!(cases.len(), 83 + 96);
+    assert_eq!(cases.len(), 83 + 96 + 53);
+    let mut misses = Vec::new();
     for (name, scenario, expected) in cases {
         let model = CompiledScenario::new(scenario);
         let figures = model.solve();
@@ -64,10 +65,12 @@ fn the_exact_solver_matches_every_case() {
             };
             for (key, wanted) in wanted {
                 let got = Figure::parse(&key).unwrap().of(&figures);
-                assert!((got - wanted).abs() <= tolerance * wanted.abs().max(1.0), "{name} {key}: {got}, not {wanted}");
+                let is_close = (got - wanted).abs() <= tolerance * wanted.abs().max(1.0);
+                misses.extend((!is_close).then(|| format!("{name} {key}: {got}, not {wanted}")));
             }
         }
     }
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
 /// Holds each simulated mean to five standard errors, with room for an event too rare to have been drawn.

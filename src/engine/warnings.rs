@@ -1,17 +1,18 @@
 //! Things in a scenario that are allowed, and are probably not what was meant.
 
-use super::CompiledScenario;
+use super::{Block, CompiledScenario};
 use crate::base::text::grouped;
 use crate::scenario::Tag;
 use crate::scenario::calibration::{LLM_JUDGE, TEST_SUITE, values_of};
 use crate::scenario::{
-    Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
+    Cache, Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
 };
 
 pub fn warnings(compiled: &CompiledScenario) -> Vec<String> {
     let scenario = &compiled.scenario;
     let found = [
         window_overflows(compiled),
+        summary_is_never_cached(compiled),
         unused_checkpoint_gate(scenario),
         unused_final_gate(scenario),
         unused_gate_in_check(scenario),
@@ -39,6 +40,30 @@ fn window_overflows(compiled: &CompiledScenario) -> Option<String> {
         fields::ASSUMPTIONS_UPDATE_APPEND_KEEP.key,
         grouped(keep.into())
     ))
+}
+
+fn summary_is_never_cached(compiled: &CompiledScenario) -> Option<String> {
+    let Scenario { task, strategy, prices, assumptions, .. } = &compiled.scenario;
+    let update = &assumptions.summarize;
+    let caches_history = prices.has_cache() && prices.cache == Cache::History;
+    if strategy.update != Update::Summarize || update.shrink_to.get() < 1.0 || !caches_history {
+        return None;
+    }
+    let drops_history = |block: &Block| {
+        let Some(detail) = block.detail else { return false };
+        let Some(step) = task.steps.list().get(detail.entry as usize) else { return update.drops(detail.held) };
+        // A loop is taken at its 95th percentile, since nearly any loop could run long enough.
+        let turns = step.turns().map_or(1.0, |turns| turns.p95.round().min(turns.most.into()));
+        let added = f64::from(step.added_tokens.unwrap_or(task.added_tokens));
+        !step.is_tool() && update.drops(detail.held + (turns - 1.0) * added)
+    };
+    compiled.paths_taken().flat_map(|path| &path.chain.blocks).any(drops_history).then(|| {
+        format!(
+            "summarize keeps a window that slides, so its history is never cached: for an agent that compacts, set \
+             {} below 1, such as 0.3",
+            fields::ASSUMPTIONS_UPDATE_SUMMARIZE_SHRINK_TO.key
+        )
+    })
 }
 
 fn gate_details(section: Section) -> impl Iterator<Item = &'static Field> {

@@ -8,7 +8,9 @@ use super::lock::some_checkpoint;
 use super::name::Name;
 use super::section::Section;
 use super::steps::{Step, Steps};
-use super::types::{CheckEvery, Inference, Partition, Pick, Safeguards, Scenario, Strategy, Task, Topology, Update};
+use super::types::{
+    CheckEvery, Inference, Partition, PartitionEffect, Pick, Safeguards, Scenario, Strategy, Task, Topology, Update,
+};
 use super::value::Value;
 
 impl Key {
@@ -41,7 +43,9 @@ impl Key {
         } else if self.is(&fields::TASK_FAIL_RETRIES) {
             scenario.task.can_fail()
         } else if self.is(&fields::PRICES_CACHE) || self.is(&fields::PRICES_CACHE_WARM) {
-            scenario.prices.cache_discount.get() > 0.0 || scenario.prices.cache_premium > 0.0
+            scenario.prices.has_cache()
+        } else if self.is(&fields::TASK_LANES_NEEDED) {
+            lanes_needed(&moved.task) != lanes_needed(&scenario.task)
         } else {
             true
         }
@@ -66,22 +70,25 @@ impl Scenario {
 fn plainest_strategy(scenario: &Scenario) -> Strategy {
     let steps = &scenario.task.steps;
     let mut strategy = scenario.strategy_in_force(scenario.strategy);
-    if has_one_part(scenario) {
-        let has_lead = strategy.partition == Partition::Agents && strategy.topology != Topology::Chain;
-        if has_lead {
-            strategy.topology = Topology::Hierarchy;
-        } else {
-            // A lone node or agent has no route and no handoff, so it runs as one loop does.
+    let has_lead = strategy.partition == Partition::Agents && strategy.topology != Topology::Chain;
+    if has_lead && has_one_part(scenario) {
+        strategy.topology = Topology::Hierarchy;
+    }
+    let runs_as_one_loop = match strategy.partition {
+        Partition::Global => true,
+        Partition::Graph => has_one_part(scenario) || (strategy.topology == Topology::Chain && !nodes_matter(scenario)),
+        // A lone agent with no lead has no handoff.
+        Partition::Agents => has_one_part(scenario) && !has_lead,
+    };
+    if runs_as_one_loop {
+        // Only the factors of the partition and of the first round are left to act.
+        let assumed = &scenario.assumptions;
+        strategy.topology = Topology::Chain;
+        strategy.parts = 1;
+        strategy.rounds = strategy.rounds.min(u32::from(assumed.collaboration.error_factor != 1.0));
+        if strategy.rounds == 0 && assumed.partition(strategy.partition) == PartitionEffect::default() {
             strategy.partition = Partition::Global;
         }
-    }
-    if strategy.partition == Partition::Graph && strategy.topology == Topology::Chain && !nodes_matter(scenario) {
-        strategy.partition = Partition::Global;
-    }
-    if strategy.partition == Partition::Global {
-        strategy.topology = Topology::Chain;
-        strategy.rounds = 0;
-        strategy.parts = 1;
     }
 
     let keeps_all = |update: Update| most_held(scenario) <= u64::from(scenario.assumptions.update(update).keep);
@@ -102,17 +109,15 @@ fn has_one_part(scenario: &Scenario) -> bool {
 
 /// Whether a chain of nodes runs differently from one loop: by its routes, its tools, its cache or its checkpoints.
 fn nodes_matter(scenario: &Scenario) -> bool {
-    let prices = &scenario.prices;
     scenario.task.novelty.get() > 0.0
         || scenario.task.tools > 1
         || scenario.task.steps.list().iter().any(|step| step.tools.is_some())
-        || prices.cache_discount.get() > 0.0
-        || prices.cache_premium > 0.0
+        || scenario.prices.has_cache()
         || scenario.safeguards.check_every == CheckEvery::Part
 }
 
 /// No step holds more history than this: the tokens that all steps but the last add.
-fn most_held(scenario: &Scenario) -> u64 {
+pub(super) fn most_held(scenario: &Scenario) -> u64 {
     let task = &scenario.task;
     let added_by = |step: &Step| u64::from(step.added_tokens.unwrap_or(task.added_tokens));
     match &task.steps {
@@ -140,6 +145,12 @@ fn plainest_spacing(scenario: &Scenario) -> CheckEvery {
         CheckEvery::Part if has_one_part(scenario) => CheckEvery::End,
         spacing => spacing,
     }
+}
+
+/// How many lanes the job needs of the widest fork that labels made.
+fn lanes_needed(task: &Task) -> u32 {
+    let lanes = task.widest_labelled_fork();
+    if task.lanes_needed == 0 { lanes } else { lanes.min(task.lanes_needed) }
 }
 
 /// How many voters must agree, wherever a majority decides.
@@ -187,10 +198,18 @@ mod tests {
 
     #[test]
     fn a_setting_with_nothing_to_act_on_changes_no_figure() {
+        const FACTORS: [&str; 4] = [
+            "",
+            "assumptions.partition.graph.work_factor=2",
+            "assumptions.partition.agents.error_factor=2",
+            "assumptions.collaboration.error_factor=2",
+        ];
         let mut scenarios: Vec<_> = cases().into_iter().map(|case| case.1).collect();
         for steps in ["task.steps=1", "task.steps=2", "task.steps=1 task.step.1.lane=a"] {
             for design in ["react", "control-flow", "collaborative", "fan-out", "naive-chain", "four-layers"] {
-                scenarios.push(scenario(&format!("{design} task.added_tokens=5000 {steps}")));
+                for factor in FACTORS {
+                    scenarios.push(scenario(&format!("{design} task.added_tokens=5000 {steps} {factor}")));
+                }
             }
         }
         for start in scenarios.iter().filter(|start| start.task.spread == 0.0) {

@@ -261,6 +261,13 @@ table!(
     }
 );
 
+impl Prices {
+    /// Whether a cached token costs anything other than a plain one.
+    pub fn has_cache(&self) -> bool {
+        self.cache_discount.get() > 0.0 || self.cache_premium > 0.0
+    }
+}
+
 table!(
     #[derive(Copy)]
     Available { human: bool = true, gate: bool = true, voting: bool = true, fine_tuning: bool = true }
@@ -293,9 +300,27 @@ impl UpdateEffect {
         Self { keep, loss, loss_per_coupling, overhead, shrink_to: share(1.0), error_factor: 1.0 }
     }
 
-    /// The tokens of history that a step reads, of those that are held.
+    pub fn drops(&self, held: f64) -> bool {
+        held > self.keep.into()
+    }
+
+    /// The tokens of history that a step reads, of those that are held. Between compactions it is their mean.
     pub fn history(&self, held: f64) -> f64 {
-        held.min(self.keep.into())
+        if self.drops(held) { f64::from(self.keep) * (1.0 + self.shrink_to.get()) / 2.0 } else { held }
+    }
+
+    /// The share of calls that follow a compaction, once history is dropped and each call finds this much added.
+    pub fn compaction_share(&self, new_tokens: f64) -> f64 {
+        let freed = f64::from(self.keep) * (1.0 - self.shrink_to.get());
+        if new_tokens < freed { new_tokens / freed } else { 1.0 }
+    }
+
+    /// The tokens of history that are in the cache, where this much was added since the previous call began.
+    pub fn cached_history(&self, held: f64, new_tokens: f64) -> f64 {
+        if !self.drops(held) {
+            return held - new_tokens;
+        }
+        (1.0 - self.compaction_share(new_tokens)) * (self.history(held) - new_tokens).max(0.0)
     }
 }
 

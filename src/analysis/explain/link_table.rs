@@ -143,6 +143,7 @@ fn shape_json(path: RunPath, link: usize, guard: Option<&Safeguards>) -> Json {
             "voters": guard.map(|guard| guard.voters),
             "pick": guard.filter(|guard| guard.voters > 1).map(|guard| guard.pick.word()),
             "escalate": guard.and_then(|guard| guard.escalate).map(Name::as_str),
+            "work_factor": own.calls_model.then_some(path.chain.work_factor),
     })
 }
 
@@ -215,7 +216,7 @@ fn table_row(path: RunPath, segment: &ChainSegment, causes: &[Cause], is_weakest
 /// What the table has no room for: a sentence for each loop, each link that can fail, and each checkpoint that does
 /// more than vote, judge once and retry. There are at most `most`.
 pub fn remarks(path: RunPath, most: usize) -> Vec<String> {
-    let mut remarks = Vec::new();
+    let mut remarks = Vec::from_iter(work_remark(path));
     for segment in ChainSegment::all(path) {
         if remarks.len() >= most {
             remarks.push("There is more: `explain --format csv` lists every link.".into());
@@ -245,10 +246,22 @@ pub fn remarks(path: RunPath, most: usize) -> Vec<String> {
     remarks
 }
 
+fn work_remark(path: RunPath) -> Option<String> {
+    let work = path.chain.work_factor;
+    let against = if path.scenario.measured_with.is_some() { "the design that was measured" } else { "one loop" };
+    (work != 1.0).then(|| {
+        let size = reasons::factor(work);
+        format!(
+            "The partition's work_factor puts each model step at {size} the tokens, dollars and seconds of {against}."
+        )
+    })
+}
+
 fn is_plain(guard: &Safeguards) -> bool {
     let plain = Safeguards::default();
     guard.pick == plain.pick
         && guard.escalate.is_none()
         && guard.gate.judges == 1
         && guard.retry_factor == plain.retry_factor
+        && guard.retry_share == plain.retry_share
 }

@@ -1,11 +1,12 @@
 //! Why a link has its accuracy: each factor, the assumption behind it, and the evidence for that.
 
 mod shapes;
+mod work;
 
 use crate::analysis::wording::words::{self, amount};
 use crate::base::text::plural;
 use crate::engine::{Cause, Role, RunPath, StepDetail};
-use crate::scenario::{Field, Inference, Key, Probability, Prompt, Update, Value, fields};
+use crate::scenario::{Field, Inference, Key, Probability, Prompt, Value, fields};
 
 /// One thing that bears on a link.
 #[derive(Clone, Debug)]
@@ -42,6 +43,9 @@ pub fn key(cause: Cause) -> &'static str {
         Cause::LostDetail => "lost_detail",
         Cause::FineTuning => "fine_tuning",
         Cause::Review => "review",
+        Cause::Update => "update",
+        Cause::Partition => "partition",
+        Cause::Collaboration => "collaboration",
         Cause::Measured => "measured",
         Cause::Model => "model",
     }
@@ -56,6 +60,9 @@ pub fn label(cause: Cause) -> &'static str {
         Cause::LostDetail => "lost detail",
         Cause::FineTuning => "fine-tuning",
         Cause::Review => "lead's review",
+        Cause::Update => "update",
+        Cause::Partition => "partition",
+        Cause::Collaboration => "collaboration",
         Cause::Measured => "as measured",
         Cause::Model => "model",
     }
@@ -84,32 +91,17 @@ fn assumptions_behind(cause: Cause, path: RunPath, detail: &StepDetail) -> Vec<&
             Inference::Composed => vec![&fields::ASSUMPTIONS_INFERENCE_COMPOSED_ERROR_FACTOR],
             Inference::Thinking => vec![&fields::ASSUMPTIONS_INFERENCE_THINKING_ERROR_FACTOR],
         },
-        Cause::LostDetail => match strategy.update {
-            Update::Append => vec![
-                &fields::ASSUMPTIONS_UPDATE_APPEND_LOSS,
-                &fields::ASSUMPTIONS_UPDATE_APPEND_LOSS_PER_COUPLING,
-                &fields::ASSUMPTIONS_UPDATE_APPEND_KEEP,
-            ],
-            Update::Summarize => vec![
-                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS,
-                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_LOSS_PER_COUPLING,
-                &fields::ASSUMPTIONS_UPDATE_SUMMARIZE_KEEP,
-            ],
-            Update::Select => vec![
-                &fields::ASSUMPTIONS_UPDATE_SELECT_LOSS,
-                &fields::ASSUMPTIONS_UPDATE_SELECT_LOSS_PER_COUPLING,
-                &fields::ASSUMPTIONS_UPDATE_SELECT_KEEP,
-            ],
-            Update::Isolate => vec![
-                &fields::ASSUMPTIONS_UPDATE_ISOLATE_LOSS,
-                &fields::ASSUMPTIONS_UPDATE_ISOLATE_LOSS_PER_COUPLING,
-                &fields::ASSUMPTIONS_UPDATE_ISOLATE_KEEP,
-            ],
-        },
+        Cause::LostDetail => {
+            let rows = fields::rows_of_update(strategy.update);
+            vec![rows.loss, rows.loss_per_coupling, rows.keep]
+        }
         Cause::Tools => vec![&fields::ASSUMPTIONS_TOOLS_TO_DOUBLE],
         Cause::History => vec![&fields::ASSUMPTIONS_HISTORY_TO_DOUBLE],
         Cause::FineTuning => vec![&fields::ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR],
         Cause::Review => vec![&fields::ASSUMPTIONS_HANDOFF_REVIEW_FACTOR],
+        Cause::Update => vec![fields::rows_of_update(strategy.update).error_factor],
+        Cause::Partition => Vec::from_iter(fields::rows_of_partition(strategy.partition).map(|rows| rows.error_factor)),
+        Cause::Collaboration => vec![&fields::ASSUMPTIONS_COLLABORATION_ERROR_FACTOR],
         Cause::Measured | Cause::Model => Vec::new(),
     }
 }
@@ -128,9 +120,12 @@ fn of_cause(path: RunPath, detail: &StepDetail, cause: Cause) -> Option<Reason> 
             format!("{} drops {} of {}", strategy.update.word(), amount(detail.held - history), amount(detail.held))
         }
         Cause::Model => return None,
-        Cause::FineTuning | Cause::Review | Cause::Measured if size == 1.0 => return None,
+        _ if size == 1.0 => return None,
         Cause::FineTuning => "the model is fine-tuned".into(),
         Cause::Review => "a lead reviews the work".into(),
+        Cause::Update => format!("U is {}, and drops history", strategy.update.word()),
+        Cause::Partition => format!("A is {}", strategy.partition.word()),
+        Cause::Collaboration => "the agents negotiate".into(),
         Cause::Measured => "undoes the design that was measured".into(),
     };
     let assumptions = assumptions_behind(cause, path, detail);
@@ -195,6 +190,8 @@ fn of_step(path: RunPath, detail: &StepDetail) -> Vec<Reason> {
     let mut reasons = vec![Reason::given("base accuracy", accuracy, &because, key)];
     reasons.extend(shapes::of_model(path, detail));
     reasons.extend(Cause::ALL.into_iter().filter_map(|cause| of_cause(path, detail, cause)));
+    reasons.extend(work::of_partition(path));
+    reasons.extend(work::of_compaction(path, detail));
     let recovery = scenario.task.recovery;
     if recovery.get() > 0.0 {
         reasons.push(Reason::given("recovery", share(recovery), "of slips are undone", &fields::TASK_RECOVERY));
@@ -220,8 +217,8 @@ fn of_message(path: RunPath, first_draft: Reason) -> Vec<Reason> {
 
 /// The main cause of the difference between two models, in a few words.
 pub fn of_change(before: RunPath, after: RunPath) -> Option<String> {
-    let phrases: Vec<_> =
-        [change_in_steps(before, after), change_between_parts(before, after)].into_iter().flatten().collect();
+    let changes = [change_in_steps(before, after), work::change(before, after), change_between_parts(before, after)];
+    let phrases: Vec<_> = changes.into_iter().flatten().collect();
     (!phrases.is_empty()).then(|| phrases.join("; "))
 }
 

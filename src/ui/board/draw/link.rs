@@ -68,9 +68,15 @@ fn components(path: RunPath, index: usize) -> Vec<Component> {
             Component::new("F infers", inference, &inference_levers),
             &[Cause::Inference, Cause::Model, Cause::FineTuning],
         ),
-        with_factor(Component::new("action a", action, &action_levers), &[Cause::Tools, Cause::Review]),
+        with_factor(
+            Component::new("action a", action, &action_levers),
+            &[Cause::Tools, Cause::Review, Cause::Partition, Cause::Collaboration],
+        ),
         Component::new("observation", observation, &[]),
-        with_factor(Component::new("U updates", update, &[&fields::STRATEGY_UPDATE]), &[Cause::LostDetail]),
+        with_factor(
+            Component::new("U updates", update, &[&fields::STRATEGY_UPDATE]),
+            &[Cause::LostDetail, Cause::Update],
+        ),
     ];
     components.extend(again);
     components
