@@ -177,21 +177,23 @@ impl Layer {
         self.source.blame(violation.error, place.and_then(|(_, span)| span.clone()))
     }
 
-    /// Whether the layer holds anything that a reader of version 1 would refuse.
-    pub fn needs_version_2(&self) -> bool {
+    /// The earliest version of the format that has everything which the layer holds.
+    pub fn least_version(&self) -> i64 {
         const MOST_VOTERS_IN_VERSION_1: f64 = 31.0;
-        let is_new = |field: &Field, value: &Value| {
-            let has_many_voters =
-                field == &fields::SAFEGUARDS_VOTERS && value.number() > Some(MOST_VOTERS_IN_VERSION_1);
-            has_many_voters || (field.version > 1 && *value != Value::Unset)
+        let of_value = |field: &Field, value: &Value| match value {
+            Value::Unset => 1,
+            _ if field == &fields::SAFEGUARDS_VOTERS && value.number() > Some(MOST_VOTERS_IN_VERSION_1) => 2,
+            _ => field.version,
         };
-        let is_new_step =
-            |step: &Step| !step.on.is_empty() || Field::of_steps().any(|field| is_new(field, &field.get_in_step(step)));
-        !self.models.is_empty()
+        let steps = self.listed_steps();
+        let has_tables_of_version_2 = !self.models.is_empty()
             || !self.branches.is_empty()
             || !self.ranges.is_empty()
-            || self.entries().any(|(key, value)| is_new(key.field, value))
-            || self.listed_steps().iter().any(is_new_step)
+            || steps.iter().any(|step| !step.on.is_empty());
+        let of_keys = self.entries().map(|(key, value)| of_value(key.field, value));
+        let of_steps =
+            steps.iter().flat_map(|step| Field::of_steps().map(move |field| of_value(field, &field.get_in_step(step))));
+        of_keys.chain(of_steps).fold(if has_tables_of_version_2 { 2 } else { 1 }, i64::max)
     }
 
     fn listed_steps(&self) -> &[Step] {

@@ -3,6 +3,7 @@
 mod evidence;
 mod sources;
 mod version_2;
+mod version_3;
 
 use proptest::prelude::*;
 use proptest::strategy::Strategy;

@@ -60,15 +60,16 @@ pub fn edited(text: &str, from: &Scenario, to: &Scenario) -> Result<String> {
     Ok(if text.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited })
 }
 
-/// The text with `version = 2` in place of `version = 1`, if it holds anything that version 1 lacks.
+/// The text with a later `version`, if it holds anything that the stated one lacks.
 fn with_version_raised(text: String) -> Result<String> {
     let path = ItemPath::of("version");
     let document = Document::parse(text.as_str()).map_err(not_toml)?;
     let stated = path.find(document.as_item()).and_then(|(_, item)| scalar(item)?.trim().parse::<f64>().ok());
-    if stated != Some(1.0) || !Layer::parse(SourceText::new("", &text)).is_ok_and(|layer| layer.needs_version_2()) {
+    let needed = Layer::parse(SourceText::new("", &text)).map_or(1, |layer| layer.least_version());
+    if stated.is_none_or(|stated| stated >= needed as f64) {
         return Ok(text);
     }
-    set::with_values(&text, &[], vec![(path, toml_edit::value(2))])
+    set::with_values(&text, &[], vec![(path, toml_edit::value(needed))])
 }
 
 /// The text of a file that gives the scenario's values, with a `[sources]` that gives their sources too.

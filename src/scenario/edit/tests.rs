@@ -257,5 +257,11 @@ fn the_version_is_raised_only_when_a_new_key_needs_it() {
     for assignment in ["task.fails=0.1", "safeguards.voters=32", "task.step.a.turns=3", "models.mine={}"] {
         assert!(after_setting(old, assignment).starts_with("version = 2  # the format\n"), "{assignment}");
     }
+    for assignment in ["task.jitter=0.5", "task.step.a.check.retry_share=0.5", "assumptions.update.select.shrink_to=0"]
+    {
+        for old in [old, &old.replace("version = 1", "version = 2")] {
+            assert!(after_setting(old, assignment).starts_with("version = 3  # the format\n"), "{assignment}");
+        }
+    }
     assert!(after_setting(old, "safeguards.voters=31").starts_with("version = 1 "));
 }
