@@ -1,7 +1,7 @@
 //! Which rows the board has. A lever that only some designs need stays out of sight until it applies.
 
 use crate::analysis::lever::Lever;
-use crate::scenario::{Field, Key, Scenario, Section, Step, fields};
+use crate::scenario::{Field, Key, Scenario, Section, Source, Step, fields};
 use crate::ui::action::LeverGroup;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +69,7 @@ fn safeguards(scenario: &Scenario) -> Vec<Lever> {
         in_panel(final_judges, &fields::WHOLE_RUN_GATE_CORRELATION),
         if_unlocked(&fields::SAFEGUARDS_RETRY_FACTOR),
         if_unlocked(&fields::SAFEGUARDS_RETRY_TOKENS),
+        if_unlocked(&fields::SAFEGUARDS_RETRY_SHARE),
         always(&fields::SAFEGUARDS_GATE_RECALL),
         always(&fields::SAFEGUARDS_GATE_FALSE_ALARM),
         if_unlocked(&fields::SAFEGUARDS_GATE_JUDGES),
@@ -91,11 +92,14 @@ fn task(scenario: &Scenario) -> Vec<Lever> {
     if task.branches.len() > 1 {
         keys.extend(task.branch_names().map(Key::of_branch));
     }
+    keys.extend(Some(Key::from(&fields::TASK_LANES_NEEDED)).filter(|key| !key.is_locked(scenario)));
     keys.extend(FURTHER_TASK_ROWS.map(Key::from));
     keys.push(Key::from(&fields::TASK_FAILS));
     if task.can_fail() {
         keys.push(Key::from(&fields::TASK_FAIL_RETRIES));
     }
+    // Jitter changes no figure of the board, so Setup is where it is turned on.
+    keys.extend(Some(Key::from(&fields::TASK_JITTER)).filter(|key| scenario.source(*key) != Source::Default));
     keys.into_iter().map(|key| Lever::of(key, scenario)).collect()
 }
 

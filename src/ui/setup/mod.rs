@@ -63,6 +63,8 @@ pub struct SetupView {
     open_step: Option<usize>,
     /// The model whose keys are on show.
     open_model: Option<Name>,
+    /// The key that was last searched for, which is on show even where it does not apply.
+    found: Option<Key>,
 }
 
 /// The steps as a list. A count is one entry that repeats.
@@ -103,7 +105,9 @@ fn remove(name: Name, removal: fn(&mut Scenario, Name) -> Result<()>, context: &
 
 impl SetupView {
     pub fn rows(&self, scenario: &Scenario) -> Vec<SetupRow> {
-        let keys_of = |section: Section| Key::in_section(section, scenario).into_iter().map(SetupRow::Key);
+        let is_shown = |key: &Key| self.found == Some(*key) || key.is_in_sight(scenario);
+        let keys_of =
+            |section: Section| Key::in_section(section, scenario).into_iter().filter(is_shown).map(SetupRow::Key);
         let mut rows: Vec<_> = keys_of(Section::Top).collect();
         rows.push(SetupRow::Heading(Section::Step));
         for entry in 0..scenario.task.steps.list().len() {
@@ -139,6 +143,7 @@ impl SetupView {
 
     pub fn update(&mut self, action: SetupAction, context: &mut UpdateContext) {
         let rows = self.rows(context.scenario());
+        let cursor_before = self.cursor;
         let row = rows[self.cursor.min(rows.len() - 1)];
         let step = match row {
             SetupRow::Step(step) => Some(step),
@@ -205,6 +210,10 @@ impl SetupView {
             }
             (_, None) => context.say(SELECT_A_STEP),
         }
+        // A change under `[measured_with]` can bring assumptions into sight above it.
+        if row.section() == Some(Section::MeasuredWith) && self.cursor == cursor_before {
+            self.select(row, context);
+        }
     }
 
     fn enter(&mut self, row: SetupRow, context: &mut UpdateContext) {
@@ -270,6 +279,7 @@ impl SetupView {
     }
 
     fn go_to(&mut self, key: Key, context: &UpdateContext) {
+        self.found = Some(key);
         self.open_step = key.entry();
         self.open_model = if let KeyScope::Model(name) = key.scope { Some(name) } else { None };
         self.select(SetupRow::Key(key), context);

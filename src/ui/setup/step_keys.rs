@@ -55,7 +55,9 @@ fn applies_to_check(field: &'static Field, guard: &Safeguards) -> bool {
             guard.gate.on && guard.gate.judges > 1
         }
         _ if field == &SAFEGUARDS_PICK => guard.voters > 1,
-        _ if field == &SAFEGUARDS_RETRY_FACTOR || field == &SAFEGUARDS_RETRY_TOKENS => guard.retries > 0,
+        _ if [&SAFEGUARDS_RETRY_FACTOR, &SAFEGUARDS_RETRY_TOKENS, &SAFEGUARDS_RETRY_SHARE].contains(&field) => {
+            guard.retries > 0
+        }
         _ => true,
     }
 }

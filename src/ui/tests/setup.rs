@@ -22,10 +22,43 @@ fn step_keys(words: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_key_that_few_designs_need_is_listed_once_it_applies_or_is_stated_or_is_searched_for() {
+    let needs = [
+        (&fields::TASK_LANES_NEEDED, "task.step.1.lane=a task.step.2.lane=b"),
+        (&fields::SAFEGUARDS_RETRY_SHARE, "safeguards.gate=true safeguards.retries=1"),
+        (&fields::ASSUMPTIONS_UPDATE_SUMMARIZE_SHRINK_TO, "strategy.update=summarize task.added_tokens=2000"),
+        (&fields::ASSUMPTIONS_UPDATE_APPEND_ERROR_FACTOR, "task.added_tokens=50000"),
+        (&fields::ASSUMPTIONS_PARTITION_GRAPH_ERROR_FACTOR, "strategy.partition=graph"),
+        (&fields::ASSUMPTIONS_PARTITION_GRAPH_WORK_FACTOR, "assumptions.partition.graph.work_factor=2"),
+        (&fields::ASSUMPTIONS_PARTITION_AGENTS_WORK_FACTOR, "measured_with.partition=agents"),
+        (&fields::ASSUMPTIONS_COLLABORATION_ERROR_FACTOR, "strategy.partition=agents strategy.rounds=1"),
+    ];
+    for (field, words) in needs {
+        let row = SetupRow::Key(field.into());
+        let place =
+            |session: &Session| session.app().setup.rows(session.app().scenario()).iter().position(|own| *own == row);
+        assert!(place(&open(&format!("task.steps=10 {words}"))).is_some(), "{field:?}");
+        let mut plain = open("task.steps=10 calibrated");
+        assert_eq!(place(&plain), None, "{field:?}");
+        go_to(&mut plain, field.into());
+        assert_eq!(place(&plain), Some(plain.app().setup.cursor), "{field:?}");
+    }
+}
+
+#[test]
+fn the_cursor_stays_with_the_measured_partition_when_its_factors_appear() {
+    let mut session = open("measured_with.prompt=plain");
+    let key = Key::parse("measured_with.partition", session.app().scenario()).unwrap();
+    go_to(&mut session, key);
+    session.keys("→ →").has("measured_with.partition=agents");
+}
+
+#[test]
 fn a_step_shows_only_the_keys_that_apply_to_it() {
     let shows = |words: &str, key: &str| step_keys(&format!("task.step.1.seconds=1 {words}")).contains(&key.into());
     let needs = [
         ("max_turns", "task.step.1.turns=4"),
+        ("check.retry_share", "task.step.1.check.retries=1"),
         ("branch", "task.branches={a=1}"),
         ("on.large.accuracy", "strategy.model=small"),
         ("instead.inference", "measured_with={}"),
