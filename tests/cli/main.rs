@@ -20,6 +20,7 @@ mod honest;
 mod import;
 #[cfg(unix)]
 mod learn;
+mod lever_factors;
 mod long_work;
 #[cfg(unix)]
 mod look;

@@ -93,6 +93,29 @@ fn the_shortcuts_hold_with_every_new_key() {
 }
 
 #[test]
+fn the_shortcuts_hold_with_the_keys_of_version_3() {
+    let frees = [
+        "strategy.partition strategy.topology strategy.rounds=0,1 strategy.update=append,summarize",
+        "safeguards.gate safeguards.retries=0,2 safeguards.retry_share=0.2,1 safeguards.check_every=1,end task.lanes_needed=0,1",
+        "strategy.partition assumptions.partition.agents.work_factor=0.5,4 assumptions.update.summarize.shrink_to=0.3,1",
+    ];
+    let cases = crate::engine::tests::cases_in("tests/cases-3").into_iter();
+    for (number, (name, mut base, _)) in cases.filter(|(_, base, _)| effort(base) < 700).enumerate() {
+        for free in frees {
+            matches_brute_force(&name, &base, free, "", Figure::Score);
+        }
+        if base.task.steps.entries() <= 3 {
+            matches_brute_force(&name, &base, "models", "", Figure::Score);
+        }
+        if base.task.steps.total() <= 5 {
+            matches_brute_force(&name, &base, "checks safeguards.retries=0,1", "", Figure::Score);
+        }
+        base.task.spread = 1.0;
+        matches_brute_force(&name, &base, frees[number % 3], "silent<=0.2", Figure::Score);
+    }
+}
+
+#[test]
 fn models_are_chosen_as_trying_every_assignment_would() {
     let five = "task.steps=5 task.step.1.accuracy=0.8 task.step.2.accuracy=0.99 task.step.4.repeat=3";
     let grids = [
