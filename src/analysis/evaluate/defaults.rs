@@ -57,7 +57,8 @@ pub async fn acting_defaults(
     };
     acting.sort_by(|a, b| size(b).total_cmp(&size(a)));
 
-    let assumed: Vec<&Field> = Section::Assumptions.fields().filter(|field| !stated.contains(field)).collect();
+    let may_act = |field: &&'static Field| !stated.contains(field) && Key::from(*field).is_in_sight(scenario);
+    let assumed: Vec<&Field> = Section::Assumptions.fields().filter(may_act).collect();
     let check = |place: usize| assumption_acts(scenario, &test, assumed[place]);
     let acts = work.map(assumed.len(), effort(&compiled.scenario), check).await;
     for (field, acts) in assumed.into_iter().zip(acts) {
@@ -174,10 +175,11 @@ async fn try_value(
     acts.then_some(default)
 }
 
-/// Whether any figure moves when a key of `[assumptions]` is set to its largest value.
+/// Whether any figure moves when a key of `[assumptions]` is set to its largest value, or from there to the next.
 async fn assumption_acts(scenario: &Scenario, test: &ChangeTest, field: &Field) -> bool {
-    let Some(largest) = field.kind.stops().pop() else { return false };
+    let present = field.get(scenario).number();
+    let Some(other) = field.kind.stops().into_iter().rfind(|stop| stop.number() != present) else { return false };
     let mut changed = scenario.clone();
-    field.set(&mut changed, largest);
+    field.set(&mut changed, other);
     test.moves_a_figure(changed, &mut Meter::default()).await
 }
