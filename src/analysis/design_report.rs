@@ -62,7 +62,8 @@ fn assumptions_table(scenario: &Scenario) -> TextTable {
     let defaults = Scenario::default();
     let mut table = TextTable::new(["key", ">value", "kind and range", "meaning"]);
     let basis = |key: Key| InputSource::of(key, scenario).map_or(String::new(), |basis| basis.brief());
-    for field in Section::Assumptions.fields().chain(Section::Prices.fields()) {
+    let assumed = Section::Assumptions.fields().filter(|field| Key::from(*field).is_in_sight(scenario));
+    for field in assumed.chain(Section::Prices.fields()) {
         let value = field.get(scenario);
         let default = field.get(&defaults);
         let changed = if value == default { String::new() } else { format!(" Changed from {default}.") };

@@ -80,6 +80,7 @@ pub async fn easiest_flip(designs: &[Design], by: Figure, work: &Work) -> Option
     let assumed = Section::Assumptions
         .fields()
         .map(Key::from)
+        .filter(|key| designs.iter().any(|design| key.is_in_sight(&design.scenario)))
         .chain(factors_of_models(designs.iter().map(|design| &design.scenario)));
     let directions: Vec<Direction> = assumed.flat_map(both_ways).collect();
     let most_effort = (1 + BISECTIONS) * effort_of_all(designs);
