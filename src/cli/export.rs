@@ -5,6 +5,7 @@ use clap::builder::PossibleValue;
 
 use super::common::{Destination, Layers, PerMonthFlag, RankingFlag, Status, print};
 use super::look::Look;
+use crate::analysis::experiments::Subject;
 use crate::base::work::finish;
 use crate::base::{Error, Result};
 use crate::measure::input::extension::FileKind;
@@ -48,6 +49,7 @@ impl ValueEnum for Pane {
   agentboard export invoice-intake --format mermaid
   agentboard export tool-sprawl collaborative --format svg --theme light --out board.svg
   agentboard export ten-agents --pane curve --out curve.svg
+  agentboard export support-desk react --pane experiments --lever agents --out team.svg
   agentboard export --lesson compounding --page 2 --out reveal.svg")]
 pub struct ExportArgs {
     #[command(flatten)]
@@ -58,6 +60,9 @@ pub struct ExportArgs {
     /// Draw only this pane, as SVG
     #[arg(long, value_enum, ignore_case = true)]
     pane: Option<Pane>,
+    /// Draw the experiments on this lever or move, as SVG
+    #[arg(long, conflicts_with = "lesson")]
+    lever: Option<String>,
     /// Draw a page of this lesson, built in or a file, as SVG
     #[arg(long, conflicts_with_all = ["pane", "layers", "set"])]
     lesson: Option<String>,
@@ -78,11 +83,16 @@ pub struct ExportArgs {
 impl ExportArgs {
     pub fn run(self, look: &Look, present: bool) -> Result<Status> {
         let named = self.destination.out.as_ref().and_then(|path| FileKind::of_name(&path.to_string_lossy()));
-        let is_picture = self.pane.is_some() || self.lesson.is_some();
+        let is_picture = self.pane.is_some() || self.lever.is_some() || self.lesson.is_some();
         let kind = self.format.or(named).unwrap_or(if is_picture { FileKind::Svg } else { FileKind::Markdown });
         if is_picture && kind != FileKind::Svg {
             return Err(Error::new("a pane or a lesson's page can only be written as SVG")
                 .help("leave out --format, and give --out a name that ends in .svg"));
+        }
+        let subject = self.lever.as_deref().map(Subject::parse_tested).transpose()?;
+        let pane = self.pane.or(subject.is_some().then_some(Pane::Experiments));
+        if subject.is_some() && pane != Some(Pane::Experiments) {
+            return Err(Error::new("only the experiments are drawn for a lever").help("leave out --pane, or --lever"));
         }
         let per_month = self.per_month_flag.per_month;
         if per_month.is_some() && kind != FileKind::Html {
@@ -99,7 +109,10 @@ impl ExportArgs {
         let mut app = finish(App::open(recipe))?;
         app.is_presenting = present || self.present;
         app.rank_by = self.ranking.by()?;
-        if let Some(pane) = self.pane {
+        if let Some(subject) = &subject {
+            app = app.showing_experiments(subject);
+        }
+        if let Some(pane) = pane {
             app = app.showing_pane(pane);
         }
         if let Some(name) = &self.lesson {

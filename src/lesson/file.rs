@@ -45,6 +45,7 @@ pub enum LessonPane {
     Matrix,
     Levers,
     Outcomes,
+    Experiments,
 }
 
 /// A text from the file, with its byte range there for errors.
@@ -201,6 +202,7 @@ pub struct PageTable {
     pub text: SpannedText,
     pub scene: Option<SpannedText>,
     pub pane: Option<LessonPane>,
+    pub experiments: Option<SpannedText>,
     #[serde(default)]
     pub levers: Vec<SpannedText>,
 }
@@ -212,6 +214,7 @@ pub struct PredictTable {
     text: SpannedText,
     scene: Option<SpannedText>,
     pane: Option<LessonPane>,
+    experiments: Option<SpannedText>,
     #[serde(default)]
     levers: Vec<SpannedText>,
     pub answer: Option<SpannedText>,
@@ -224,7 +227,13 @@ pub struct PredictTable {
 
 impl PredictTable {
     pub fn page(&self) -> PageTable {
-        PageTable { text: self.text.clone(), scene: self.scene.clone(), pane: self.pane, levers: self.levers.clone() }
+        PageTable {
+            text: self.text.clone(),
+            scene: self.scene.clone(),
+            pane: self.pane,
+            experiments: self.experiments.clone(),
+            levers: self.levers.clone(),
+        }
     }
 }
 
@@ -265,6 +274,7 @@ impl CaseTable {
             text: self.text.clone(),
             scene: self.scene.clone(),
             pane: None,
+            experiments: None,
             levers: Vec::new(),
             answer: Some(self.textbook.clone()),
             changes: self.changes.clone(),
@@ -280,6 +290,7 @@ pub struct TryTable {
     text: SpannedText,
     scene: Option<SpannedText>,
     pane: Option<LessonPane>,
+    experiments: Option<SpannedText>,
     #[serde(default)]
     levers: Vec<SpannedText>,
     #[serde(default)]
@@ -294,6 +305,12 @@ pub struct TryTable {
 
 impl TryTable {
     pub fn page(&self) -> PageTable {
-        PageTable { text: self.text.clone(), scene: self.scene.clone(), pane: self.pane, levers: self.levers.clone() }
+        PageTable {
+            text: self.text.clone(),
+            scene: self.scene.clone(),
+            pane: self.pane,
+            experiments: self.experiments.clone(),
+            levers: self.levers.clone(),
+        }
     }
 }

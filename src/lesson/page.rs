@@ -11,6 +11,7 @@ use super::redaction::contains_number;
 use super::scene::{Evaluated, START, Scenes};
 use super::template::Template;
 use crate::analysis::evaluate::requirement::parse_amount;
+use crate::analysis::experiments;
 use crate::analysis::lever::Lever;
 use crate::base::{Error, Result, SourceText};
 use crate::engine::Figure;
@@ -57,6 +58,8 @@ pub struct Page {
     pub scene: Option<usize>,
     /// The pane to highlight.
     pub focus: LessonPane,
+    /// The lever or the move whose experiments are shown. Without one, they follow the selected lever.
+    pub experiments: Option<experiments::Subject>,
     /// The levers that the learner may move: the page's own, or else the lesson's.
     pub levers: Vec<Lever>,
     /// For a prediction, the scene that answers it.
@@ -215,9 +218,12 @@ impl PageReader<'_> {
     fn page(&self, table: &PageTable, phase: Phase, before: usize) -> Result<Page> {
         let scene = self.scene(&table.scene)?;
         let own_levers = read_levers(&table.levers, self.source, self.scenes, scene.unwrap_or(START))?;
+        let experiments = parse_optional(&table.experiments, self.source, experiments::Subject::parse_tested)?;
+        let usual_focus = if experiments.is_some() { LessonPane::Experiments } else { self.focus };
         Ok(Page {
             scene,
-            focus: table.pane.unwrap_or(self.focus),
+            focus: table.pane.unwrap_or(usual_focus),
+            experiments,
             levers: if own_levers.is_empty() { self.levers.clone() } else { own_levers },
             ..self.text_only_page(&table.text, phase, scene.unwrap_or(before))?
         })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::file::LessonPane;
 use super::guesses::{Ballot, MIN_GUESSES_FOR_HISTOGRAM, ParsedMessage, counted};
 use super::leaderboard::Leaderboard;
 use super::{Challenge, Lesson, Page, Phase};
@@ -115,6 +116,11 @@ impl Play {
     /// A real case shows only its figure, since the rest of its board was not measured.
     pub fn shows_board(&self) -> bool {
         !self.is_on_keep_page() && self.page().measurement.is_none()
+    }
+
+    /// The experiments take the place of the board, unless there is something to try on it.
+    pub fn shows_levers(&self) -> bool {
+        self.shows_board() && (self.page().focus != LessonPane::Experiments || self.page().phase == Phase::Try)
     }
 
     pub fn page(&self) -> &Page {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::effect::{FileStatus, WriteRequest};
 use super::jobs::JobReport;
 use super::pane::PictureOf;
+use crate::analysis::experiments::TestedMove;
 use crate::analysis::explain::outline::PathLinkId;
 use crate::base::{Error, Result};
 use crate::engine::Figure;
@@ -34,6 +35,7 @@ pub enum Action {
     Document(DocumentAction),
     Board(BoardAction),
     Flow(FlowAction),
+    Experiments(ExperimentsAction),
     Compare(CompareAction),
     Runs(RunsAction),
     Explore(ExploreAction),
@@ -137,6 +139,15 @@ pub enum FlowAction {
     PlayOrPause,
     Step,
     SkipToEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExperimentsAction {
+    /// Opens the picture on the move that the screen is about, or closes it.
+    Toggle,
+    Show(TestedMove),
+    /// Opens the study in this row of a move's picture.
+    Open(TestedMove, usize),
 }
 
 #[derive(Clone, Debug)]

@@ -8,6 +8,7 @@ mod wording;
 
 // What the screens share.
 pub mod action;
+mod assumptions;
 pub mod canvas;
 mod context;
 mod cursor;
@@ -25,6 +26,7 @@ mod transition;
 // The screens. Each has its state and its update in `mod.rs`, and its drawing in `draw`.
 mod board;
 mod compare;
+mod experiments;
 pub mod explore;
 mod lesson;
 mod runs;

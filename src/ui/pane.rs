@@ -16,10 +16,11 @@ pub enum Pane {
     Why,
     Runs,
     Explore,
+    Experiments,
 }
 
 /// Each pane with its name and a line about it.
-pub const PANES: [(Pane, &str, &str); 13] = [
+pub const PANES: [(Pane, &str, &str); 14] = [
     (Pane::Levers, "levers", "The levers and their settings"),
     (Pane::Outcomes, "outcomes", "What becomes of 100 requests"),
     (Pane::Curve, "curve", "The compounding curve"),
@@ -33,6 +34,7 @@ pub const PANES: [(Pane, &str, &str); 13] = [
     (Pane::Why, "why", "The equation, and a link's factors"),
     (Pane::Runs, "runs", "The simulated runs"),
     (Pane::Explore, "explore", "Explore's chart, which is a sweep at first"),
+    (Pane::Experiments, "experiments", "Published experiments on a lever, and the prediction"),
 ];
 
 /// What an SVG shows.

@@ -142,6 +142,15 @@ impl TestedMove {
         Self::ALL.into_iter().filter(|tested| tested.lever() == lever).collect()
     }
 
+    /// The move to cite for a lever at a setting. At the setting that experiments start from, it is the most studied.
+    pub fn cited_at(lever: &Field, setting: &Value) -> Option<Self> {
+        match Coverage::of(lever, setting) {
+            Coverage::Tested(tested) => Some(tested),
+            Coverage::Baseline => Self::of_lever(lever).into_iter().max_by_key(|tested| tested.results().studies.len()),
+            Coverage::Untested => None,
+        }
+    }
+
     /// Reads a move, or a key of `[strategy]`, which stands for all of its moves.
     pub fn parse(text: &str) -> Result<Vec<Self>> {
         Subject::parse(text).map(|subject| subject.moves())
@@ -182,6 +191,16 @@ impl Subject {
             .or_else(|| Section::Strategy.fields().find(is_named).map(Self::Lever))
             .or_else(|| Section::Strategy.fields().find_map(as_setting))
             .ok_or_else(|| Error::new(format!("there is no lever or move `{text}`")).help(one_of(text, &Self::names())))
+    }
+
+    /// The same, where a picture is to be drawn of it, so that it must have experiments.
+    pub fn parse_tested(text: &str) -> Result<Self> {
+        let subject = Self::parse(text)?;
+        if subject.moves().is_empty() {
+            let error = Error::new(format!("none of the experiments tests `{text}`"));
+            return Err(error.help(one_of(text, &TestedMove::ALL.map(TestedMove::name))));
+        }
+        Ok(subject)
     }
 
     pub fn moves(&self) -> Vec<TestedMove> {

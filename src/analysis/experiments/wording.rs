@@ -1,7 +1,7 @@
 //! The experiments in words, for the board and for every report.
 
 use super::results::extent;
-use super::{Citation, Contradiction, Cost, CostBasis, Coverage, Prediction, StudyResult, TestedMove};
+use super::{Citation, Contradiction, Cost, CostBasis, Prediction, StudyResult, TestedMove};
 use crate::analysis::wording::words;
 use crate::base::text::{join_list, plural};
 use crate::engine::Figure;
@@ -84,15 +84,9 @@ pub fn untested(lever: &Field, setting: &Value) -> String {
     format!("None of these experiments tests {}.", untested_phrase(lever, setting))
 }
 
-/// The line for a lever at a setting. At the setting that experiments start from, it is that of the most studied move.
+/// The line for a lever at a setting.
 pub fn setting_line(lever: &Field, setting: &Value) -> String {
-    let most_studied = || TestedMove::of_lever(lever).into_iter().max_by_key(|tested| tested.results().studies.len());
-    let tested = match Coverage::of(lever, setting) {
-        Coverage::Tested(tested) => Some(tested),
-        Coverage::Baseline => most_studied(),
-        Coverage::Untested => None,
-    };
-    tested.map_or_else(|| untested(lever, setting), line)
+    TestedMove::cited_at(lever, setting).map_or_else(|| untested(lever, setting), line)
 }
 
 /// A whole sentence.

@@ -2,16 +2,17 @@
 
 use crate::ui::action::Action::{self, Board, Document, Explore, Lesson, Setup, Show};
 use crate::ui::action::{
-    BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExploreAction, FileAction, FlowAction,
-    LessonAction, LeverGroup, RunsAction, SetupAction, View,
+    BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExperimentsAction, ExploreAction,
+    FileAction, FlowAction, LessonAction, LeverGroup, RunsAction, SetupAction, View,
 };
 use crate::ui::input::KeyPress::{self, *};
-use BindingScope::{Always, In, InLesson, OutsideLessons, Presenting};
+use BindingScope::{Always, In, InExperiments, InLesson, OutsideLessons, Presenting};
 
 /// Where a binding holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BindingScope {
     In(View),
+    InExperiments,
     InLesson,
     Presenting,
     OutsideLessons,
@@ -21,12 +22,13 @@ pub enum BindingScope {
 impl BindingScope {
     /// In the order of the help page.
     pub fn all() -> impl Iterator<Item = Self> {
-        View::ALL.map(In).into_iter().chain([InLesson, Presenting, OutsideLessons, Always])
+        View::ALL.map(In).into_iter().chain([InExperiments, InLesson, Presenting, OutsideLessons, Always])
     }
 
     pub fn title(self) -> &'static str {
         match self {
             In(view) => view.title(),
+            InExperiments => "The experiments",
             InLesson => "In a lesson",
             Presenting => "Presenting the board",
             OutsideLessons => "In every view",
@@ -72,6 +74,7 @@ const VERTICAL: Keys = &[(Up, Action::Cursor(Cursor::Down(-1))), (Down, Action::
 const HORIZONTAL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Action::Cursor(Cursor::Right(1)))];
 const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
 const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
+const EXPERIMENTS: Keys = &[(Char('x'), Action::Experiments(ExperimentsAction::Toggle))];
 const ZOOM: Keys = &[(Char('z'), Board(BoardAction::ToggleZoom))];
 const FLOW: Keys = &[(Char('f'), Action::Flow(FlowAction::PlayOrPause))];
 const STEP_FLOW: Keys = &[(Char('n'), Action::Flow(FlowAction::Step))];
@@ -79,6 +82,13 @@ const SKIP_FLOW: Keys = &[(Char('N'), Action::Flow(FlowAction::SkipToEnd))];
 
 /// The first binding that is in scope wins, and hints are shown in this order.
 pub static BINDINGS: &[Binding] = &[
+    bind(InExperiments, VERTICAL).help("Pick a study, or scroll an open one").hint("↑↓", "study"),
+    bind(InExperiments, HORIZONTAL)
+        .help("Go to another move, of this lever and then of the next; or to another study")
+        .hint("←→", "other moves"),
+    bind(InExperiments, ENTER).help("Open the study: what it compared, and its citation").hint("Enter", "open"),
+    bind(InExperiments, &[(Esc, Action::Cursor(Cursor::Back))]).help("Close the study, or go back").hint("Esc", "back"),
+    bind(InExperiments, EXPERIMENTS).help("Go back"),
     bind(InLesson, VERTICAL).help("Pick a lever, or a choice").hint("↑↓", "lever"),
     bind(InLesson, HORIZONTAL).help("Move the lever").hint("←→", "change"),
     bind(InLesson, ENTER).help("Give your guess; type a lever's value; add or remove a check"),
@@ -95,6 +105,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(InLesson, &[(Char('3'), Lesson(LessonAction::ToggleWhy))])
         .help("Show Why for the lesson's board; again, to go back")
         .hint("3", "why"),
+    bind(InLesson, EXPERIMENTS).help("Show the published experiments on the lever").hint("x", "studies"),
     bind(InLesson, &[(Char('w'), Action::File(FileAction::Save)), (Char('e'), Action::File(FileAction::PickExport))])
         .help("Save the lesson's board; export it, or this page"),
     bind(InLesson, &[(Char(' '), Lesson(LessonAction::NextPage))]).help("Go on"),
@@ -127,6 +138,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Board), VERTICAL).help("Pick a lever").hint("↑↓", "lever"),
     bind(In(View::Board), HORIZONTAL).help("Move it").hint("←→", "change"),
     bind(In(View::Board), ENTER).help("Type a value, or open and close a group"),
+    bind(In(View::Board), EXPERIMENTS).help("Show the published experiments on the lever"),
     bind(In(View::Board), NEXT_BRANCH).help("Show each branch in the curve, or all").hint("B", "branch"),
     bind(In(View::Board), FLOW)
         .help("Set simulated requests flowing through the chain; again, to pause")
@@ -179,6 +191,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Compare), HORIZONTAL).help("In A against B, pick A, B or their cascade").hint("←→", "pick"),
     bind(In(View::Compare), VERTICAL).help("Pick a design").hint("↑↓", "design"),
     bind(In(View::Compare), ENTER).help("Put it on the board").hint("Enter", "use it"),
+    bind(In(View::Compare), EXPERIMENTS).help("Show the published experiments on what it changes"),
     bind(In(View::Compare), &[(Char('c'), Action::Compare(CompareAction::SwapPanes))])
         .help("On a small screen, swap the matrix and the curves")
         .hint("c", "curves"),

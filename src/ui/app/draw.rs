@@ -8,18 +8,21 @@ use super::keys::{self, KeyHint};
 use crate::analysis::wording::unmeasured;
 use crate::engine::Figure;
 use crate::lesson::guesses::MIN_GUESSES_FOR_HISTOGRAM;
-use crate::ui::action::{Action, View};
+use crate::ui::action::View;
+use crate::ui::assumptions::AssumptionSources;
 use crate::ui::board::{self, Quiz};
 use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::message::Tone;
 use crate::ui::widgets::guesses;
 use crate::ui::widgets::theme::{Palette, Theme};
-use crate::ui::{compare, dialog, explore, lesson, runs, setup, tabs, why};
+use crate::ui::{compare, dialog, experiments, explore, lesson, runs, setup, tabs, why};
 
 /// The smallest screen that the views are drawn on.
 const LEAST_COLUMNS: u16 = 60;
 const LEAST_ROWS: u16 = 16;
+/// The experiments are drawn on a phone too.
+const LEAST_COLUMNS_FOR_EXPERIMENTS: u16 = 36;
 
 const MOST_MESSAGE_ROWS: u16 = 5;
 
@@ -41,9 +44,10 @@ impl App {
         let area = buffer.area;
         let theme = self.theme(host_theme);
         let mut canvas = Canvas::new(buffer, theme);
-        if area.width < LEAST_COLUMNS || area.height < LEAST_ROWS {
+        let least_columns = if self.experiments.is_some() { LEAST_COLUMNS_FOR_EXPERIMENTS } else { LEAST_COLUMNS };
+        if area.width < least_columns || area.height < LEAST_ROWS {
             let text = format!(
-                "agentboard needs more room: {LEAST_COLUMNS}x{LEAST_ROWS}, and this is {}x{}. q quits.",
+                "agentboard needs more room: {least_columns}x{LEAST_ROWS}, and this is {}x{}. q quits.",
                 area.width, area.height
             );
             canvas.paragraph(split_top(area, area.height / 3).1, &text, theme.strong());
@@ -60,7 +64,16 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
     let [top, rest, keys] =
         area.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]));
     let context = &app.context();
-    if let Some(lesson) = app.lesson_view() {
+    if let Some(view) = app.experiments() {
+        match app.play() {
+            Some(play) => {
+                let style = canvas.theme.accent();
+                canvas.line(padded(top), 0).put(&play.lesson.heading.title, style);
+            }
+            None => tabs::draw(canvas, padded(top), app.scenario(), app.view()),
+        }
+        experiments::draw(canvas, rest, view, context);
+    } else if let Some(lesson) = app.lesson_view() {
         lesson::draw(canvas, top, rest, lesson, &app.why, context);
     } else {
         tabs::draw(canvas, padded(top), app.scenario(), app.view());
@@ -70,20 +83,30 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
         canvas.targets.clear();
         dialog::draw(canvas, rest, dialog);
     }
-    let keys = calibration_mark(canvas, padded(keys), app);
+    let keys = assumptions_mark(canvas, padded(keys), app);
     let keys = placeholder_mark(canvas, keys, app);
     key_line(canvas, keys, &keys::hints(app));
 }
 
-/// Marks a calibrated scenario at the end of the line, and returns the rest. The Board has the mark on its outcomes.
-fn calibration_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
-    const MARK: &str = " calibrated ";
-    if app.view() == View::Board || app.dialog().is_some() || !app.document().scenario().is_calibrated() {
+/// Says at the end of the line whose assumptions these are, and returns the rest. The Board has the mark on its
+/// outcomes, where those have room for it. The other views have it unless the assumptions are the textbook's.
+fn assumptions_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
+    let sources = || AssumptionSources::of(app.scenario());
+    let is_needed = match app.view() {
+        _ if app.dialog().is_some() => false,
+        _ if app.experiments().is_some() => line.width >= LEAST_COLUMNS - 2,
+        View::Board => {
+            let hides_outcomes = app.board().enlarged.is_some() || app.flow().is_some();
+            hides_outcomes || app.scenario().has_placeholders()
+        }
+        _ => !sources().is_textbook(),
+    };
+    if !is_needed {
         return line;
     }
-    let style = canvas.theme.selected();
-    canvas.line(line, 0).right_button(MARK, style, Action::SwitchCalibration);
-    Rect { width: line.width - width(MARK) - 1, ..line }
+    let mut writer = canvas.line(line, 0);
+    sources().mark(&mut writer, line.width / 5);
+    Rect { width: writer.room().saturating_sub(1), ..line }
 }
 
 /// The same for placeholder accuracies, which the Board marks on each of its panes.
@@ -93,16 +116,22 @@ fn placeholder_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
     }
     let style = canvas.theme.warning().reversed();
     canvas.line(line, 0).right(unmeasured::MARK, style);
-    Rect { width: line.width - width(unmeasured::MARK) - 1, ..line }
+    Rect { width: line.width.saturating_sub(width(unmeasured::MARK) + 1), ..line }
 }
 
-/// Draws the view above the message. A message that needs more than `usual_rows` takes them from the view.
+/// Draws the view above the message, and under that what studies found.
+/// A message that needs more than `usual_rows` takes them from the view.
 fn view_and_message(canvas: &mut Canvas, area: Rect, app: &App, context: &Context, usual_rows: u16) {
     let most_rows = if area.height >= 22 { MOST_MESSAGE_ROWS } else { usual_rows };
     let earlier_targets = canvas.targets.len();
-    let mut rows = usual_rows;
+    let note = app.note_on_studies();
+    let note_rows = note.rows(padded(area).width);
+    // The board keeps a row for the note whichever lever is selected, so that its panes stay where they are.
+    let kept_rows = usual_rows + u16::from(app.has_line_of_studies());
+    let mut rows = if app.view() == View::Board { kept_rows.saturating_sub(note_rows).max(1) } else { usual_rows };
     loop {
-        let (body, below) = split_bottom(area, rows);
+        let (body, below) = split_bottom(area, rows + note_rows);
+        let below = padded(below);
         let about = match app.view() {
             View::Board => board::draw(canvas, body, app.board(), context),
             View::Compare => compare::draw(canvas, body, &app.compare, context),
@@ -111,8 +140,9 @@ fn view_and_message(canvas: &mut Canvas, area: Rect, app: &App, context: &Contex
             View::Explore => explore::draw(canvas, body, &app.explore, context),
             View::Setup => setup::draw(canvas, body, &app.setup, context),
         };
-        let needed = message(canvas, padded(below), app, &about).min(most_rows);
+        let needed = message(canvas, split_top(below, rows).0, app, &about).min(most_rows);
         if needed <= rows {
+            note.draw(canvas, split_top(below, needed).1);
             return;
         }
         rows = needed;

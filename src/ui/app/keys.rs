@@ -23,6 +23,8 @@ pub struct KeyHint {
 fn holds(scope: BindingScope, app: &App) -> bool {
     match scope {
         BindingScope::Always => true,
+        BindingScope::InExperiments => app.experiments().is_some(),
+        BindingScope::InLesson | BindingScope::Presenting | BindingScope::In(_) if app.experiments().is_some() => false,
         BindingScope::InLesson => app.play().is_some(),
         _ if app.play().is_some() => false,
         BindingScope::Presenting => app.is_presenting && app.view() == View::Board,
@@ -103,6 +105,9 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
         let (keys, usual_word) = binding.hint?;
         let (_, action) = binding.keys.last()?;
         let word = match (action, app.lesson_view()) {
+            (Action::Cursor(cursor), _) if binding.scope == BindingScope::InExperiments => {
+                app.experiments()?.hint_word(*cursor, usual_word)?
+            }
             (_, Some(lesson)) => lesson::hint_word(action, usual_word, lesson)?,
             _ if binding.scope == BindingScope::In(View::Runs) => {
                 app.runs.hint_word(action, usual_word, app.document())?

@@ -7,6 +7,7 @@ pub mod bindings;
 mod calibration;
 mod document_actions;
 mod draw;
+mod experiments;
 mod glossary;
 pub mod keys;
 mod lessons;

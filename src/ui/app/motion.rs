@@ -33,7 +33,7 @@ impl App {
 
     /// The flow, if there is one and it is in sight.
     pub fn flow(&self) -> Option<Flow> {
-        self.board().visible_flow(&self.context()).filter(|_| self.view() == View::Board)
+        self.board().visible_flow(&self.context()).filter(|_| self.view() == View::Board && self.experiments.is_none())
     }
 
     /// Whether time moves the flow on, or would if no dialog covered it.

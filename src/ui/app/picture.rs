@@ -9,13 +9,14 @@ use crate::ui::action::View;
 use crate::ui::board::{BoardView, Chart, Quiz};
 use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::document::Document;
+use crate::ui::experiments::ExperimentsView;
 use crate::ui::lesson::LessonView;
 use crate::ui::pane::{Pane, PictureOf};
 
 impl App {
     /// A copy with no dialog, quiz or animation.
     pub fn copy_for_export(&self) -> Self {
-        let mut still = Self { lesson: None, view: View::Board, dialog: None, ..self.clone() };
+        let mut still = Self { lesson: None, view: View::Board, dialog: None, experiments: None, ..self.clone() };
         if self.lesson.is_some() {
             still.own_document = self.document().clone();
             still.own_board = BoardView::default();
@@ -27,6 +28,9 @@ impl App {
         let still = still.without_motion();
         let mut still = match self.picture_of() {
             PictureOf::Board => still,
+            PictureOf::Pane(pane @ Pane::Experiments) => {
+                Self { experiments: Some(ExperimentsView::of(self.move_in_question())), ..still }.showing_pane(pane)
+            }
             PictureOf::Pane(pane) => still.showing_pane(pane),
             PictureOf::LessonPage => Self { lesson: self.lesson.clone(), message: None, ..still },
         };
@@ -48,6 +52,7 @@ impl App {
     pub fn showing_pane(mut self, pane: Pane) -> Self {
         self.files.picture_of = PictureOf::Pane(pane);
         self.view = view_of(pane);
+        self.experiments = (pane == Pane::Experiments).then(|| ExperimentsView::of(self.move_in_question()));
         self.own_board.is_link_open = pane == Pane::Link;
         self.own_board.chart = match pane {
             Pane::Cost => Chart::Cost,

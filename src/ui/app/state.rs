@@ -14,6 +14,7 @@ use crate::ui::compare::CompareView;
 use crate::ui::context::Context;
 use crate::ui::dialog::Dialog;
 use crate::ui::document::Document;
+use crate::ui::experiments::ExperimentsView;
 use crate::ui::explore::ExploreView;
 use crate::ui::files::Files;
 use crate::ui::jobs::{Job, JobResults, Question, Queue, Solved};
@@ -41,6 +42,8 @@ pub struct App {
     pub runs: RunsView,
     pub explore: ExploreView,
     pub setup: SetupView,
+    /// The picture of the experiments, which covers the view or the lesson while it is open.
+    pub(super) experiments: Option<ExperimentsView>,
     /// The lesson that is being played, with its own document.
     pub(super) lesson: Option<(LessonView, Document)>,
     pub(super) course: Course,
@@ -80,6 +83,7 @@ impl App {
             runs: RunsView::default(),
             explore: ExploreView::default(),
             setup: SetupView::default(),
+            experiments: None,
             lesson: None,
             course: Course::default(),
             files: Files::default(),
@@ -195,10 +199,12 @@ impl App {
         let document = self.document();
         let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
+            (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
+            (Queue::Analysis, view) if view == View::Board || self.experiments.is_some() => self.prediction_job()?,
+            _ if self.experiments.is_some() => return None,
             (Queue::Previews, View::Board) => self.board().previews_job(&self.context())?,
             (Queue::Simulation, View::Runs) if self.runs.shows_limit(document) => return None,
             (Queue::Simulation, View::Board | View::Runs) => Job::live(document, self.runs.seed),
-            (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
             (Queue::Auxiliary, View::Board) if self.lacks_timelines() => self.context().timelines_job(),
             (Queue::Auxiliary, View::Board) if self.lesson.is_none() => Job::best_move(document, self.rank_by),
             (Queue::Auxiliary, View::Runs) => self.runs.job(document),

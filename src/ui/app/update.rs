@@ -107,6 +107,10 @@ impl App {
             }
             Action::Show(view) => self.show(view),
             Action::CycleView(by) => self.show(cycle(&View::ALL, self.view, by)),
+            Action::Experiments(action) => self.update_experiments(action, requests),
+            Action::Cursor(cursor) if self.experiments.is_some() => {
+                self.experiments = self.experiments.and_then(|view| view.moved(cursor));
+            }
             Action::Flow(action) => self.update_flow(action, requests),
             Action::Cursor(Cursor::Back) if self.flow().is_some() => self.board_mut().flow = None,
             Action::Cursor(Cursor::Back) if self.offers_tour() => {
@@ -129,6 +133,7 @@ impl App {
     }
 
     pub(super) fn show(&mut self, view: View) {
+        self.experiments = None;
         if view != self.view {
             self.view = view;
             self.own_board.quiz = Quiz::Off;

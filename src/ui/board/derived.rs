@@ -3,6 +3,7 @@
 use super::BoardView;
 use super::flow::{Flow, FlowMoment};
 use crate::analysis::lever::Lever;
+use crate::scenario::{Field, Key};
 use crate::ui::context::Context;
 use crate::ui::jobs::{Job, Previews, Question};
 use crate::ui::transition::CurveShape;
@@ -11,6 +12,12 @@ impl BoardView {
     /// The selected lever, if it may be moved.
     pub fn lever(&self, context: &Context) -> Option<Lever> {
         self.selected_lever(context.scenario()).filter(|_| !context.is_predicting())
+    }
+
+    /// The field of the selected lever, unless it is a step's own.
+    pub fn selected_field(&self, context: &Context) -> Option<&'static Field> {
+        let key = self.selected_lever(context.scenario())?.key()?;
+        (key == Key::from(key.field)).then_some(key.field)
     }
 
     pub fn previews_job(&self, context: &Context) -> Option<Job> {

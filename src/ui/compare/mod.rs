@@ -76,6 +76,13 @@ impl CompareView {
         context.results.comparison.shown_for(&Self::job(context.document, context.rank_by))
     }
 
+    /// The design in the selected row of the ranking, if that is on show and up to date.
+    pub fn selected_design<'a>(&self, context: &Context<'a>) -> Option<&'a Scenario> {
+        let shown = Self::comparison(context).filter(|shown| !shown.is_stale && self.runs_on_show().is_none())?;
+        let (design, _) = shown.value.ranked.get(self.cursor).or(shown.value.ranked.last())?;
+        Some(&design.scenario)
+    }
+
     pub fn update(&mut self, action: CompareAction, context: &mut UpdateContext) {
         if let (CompareAction::Cursor(cursor), Some(runs)) = (&action, self.runs_on_show().cloned()) {
             return self.move_among_runs(*cursor, &runs, context);

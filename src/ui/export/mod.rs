@@ -8,16 +8,18 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::action::View;
 use super::app::App;
+use super::assumptions::AssumptionSources;
 use super::canvas::{Canvas, padded};
 use super::jobs::Queue;
 use super::pane::{Pane, PictureOf};
 use super::widgets::picture;
 use super::widgets::theme::{Palette, Theme};
-use super::{board, compare, explore, lesson, runs, why};
+use super::{board, compare, experiments, explore, lesson, runs, why};
 use crate::analysis::design_report;
 use crate::analysis::explain::mermaid;
 use crate::analysis::wording::words;
 use crate::base::work::Work;
+use crate::lesson::LessonPane;
 use crate::measure::input::extension::FileKind;
 use crate::scenario::{Scenario, write};
 
@@ -51,6 +53,8 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
             app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;
             if app.view() != View::Board {
                 app.run_jobs(&[Queue::Auxiliary, Queue::Analysis], work).await;
+            } else if shows_experiments(&app) {
+                app.run_jobs(&[Queue::Analysis], work).await;
             }
             slide(&app, theme)
         }
@@ -64,6 +68,10 @@ pub async fn pane(scenario: &Scenario, pane: Pane, theme: Theme, work: &Work) ->
     text(app, FileKind::Svg, theme, work).await
 }
 
+fn shows_experiments(app: &App) -> bool {
+    app.experiments().is_some() || app.context().focus() == Some(LessonPane::Experiments)
+}
+
 fn draw_pane(canvas: &mut Canvas, area: Rect, app: &App, pane: Pane) {
     let context = &app.context();
     match pane {
@@ -72,6 +80,11 @@ fn draw_pane(canvas: &mut Canvas, area: Rect, app: &App, pane: Pane) {
         Pane::Curve | Pane::Cost | Pane::Repeats => board::draw_curve(canvas, area, app.board(), context),
         Pane::Chain | Pane::Link => board::draw_chain(canvas, area, app.board(), context),
         Pane::Matrix | Pane::Ranking | Pane::Rivals => compare::draw_pane(canvas, area, &app.compare, context, pane),
+        Pane::Experiments => {
+            if let Some(view) = app.experiments() {
+                experiments::draw_pane(canvas, area, view.tested, context);
+            }
+        }
         Pane::Why => {
             why::draw(canvas, area, &app.why, context);
         }
@@ -115,6 +128,10 @@ fn slide(app: &App, terminal_theme: Theme) -> String {
     }
     if app.scenario().has_placeholders() {
         canvas.line(padded(foot), 0).put(PLACEHOLDER_CAVEAT, theme.warning());
+    } else if shows_experiments(app) {
+        let assumptions = AssumptionSources::of(app.scenario()).word();
+        let caveat = format!("The dots are published results. The model's assumptions: {assumptions}.");
+        canvas.line(padded(foot), 0).put(&caveat, theme.dim());
     } else {
         canvas.line(padded(foot), 0).put(CAVEAT, theme.dim());
     }

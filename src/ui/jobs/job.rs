@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::solved::{JobResult, Solved};
 use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::experiments::TestedMove;
 use crate::analysis::lever::Lever;
 use crate::analysis::sweep::axis::Axis;
 use crate::engine::Figure;
@@ -39,6 +40,8 @@ pub enum Question {
         seed: u64,
     },
     BestMove(Figure),
+    /// What the model says of a move that experiments have made.
+    Prediction(TestedMove),
     /// How the job's scenario, which has the textbook's values, differs from this calibrated one.
     Switch(Arc<Scenario>),
     Story {
@@ -112,7 +115,7 @@ pub enum Queue {
     Simulation,
     /// Small jobs beside the main one: the best move, a run's story, or the runs that flow.
     Auxiliary,
-    /// A comparison, a sweep or a search.
+    /// A comparison, a sweep, a search, or the prediction that stands beside the experiments.
     Analysis,
 }
 
@@ -142,7 +145,7 @@ impl Job {
             Question::Live { .. } => Queue::Simulation,
             Question::BestMove(_) | Question::Story { .. } | Question::Timelines { .. } => Queue::Auxiliary,
             Question::Switch(_) | Question::Histogram(..) => Queue::Auxiliary,
-            Question::Compare(_) | Question::Exploration(_) => Queue::Analysis,
+            Question::Compare(_) | Question::Exploration(_) | Question::Prediction(_) => Queue::Analysis,
         }
     }
 }

@@ -8,6 +8,7 @@ use super::job::{Job, JobReport, Question};
 use super::solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Reference, Solved};
 use super::timelines::Timeline;
 use crate::analysis::advise::Move;
+use crate::analysis::experiments::Prediction;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::simulate::report::Story;
 use crate::engine::RunPath;
@@ -65,6 +66,7 @@ pub struct JobResults {
     pub live: KeptResult<LiveRuns>,
     pub timelines: KeptResult<Vec<Timeline>>,
     pub best_move: KeptResult<Option<Move>>,
+    pub prediction: KeptResult<Option<Prediction>>,
     pub story: KeptResult<Story>,
     pub histogram: KeptResult<Option<RunHistogram>>,
     pub comparison: KeptResult<Comparison>,
@@ -82,6 +84,7 @@ impl JobResults {
             live: KeptResult::default(),
             timelines: KeptResult::default(),
             best_move: KeptResult::default(),
+            prediction: KeptResult::default(),
             story: KeptResult::default(),
             histogram: KeptResult::default(),
             comparison: KeptResult::default(),
@@ -100,6 +103,7 @@ impl JobResults {
             JobResult::Live(live) => self.live = KeptResult(Some((report, live))),
             JobResult::Timelines(timelines) => self.timelines = KeptResult(Some((report, timelines))),
             JobResult::BestMove(best) => self.best_move = KeptResult(Some((report, best))),
+            JobResult::Prediction(prediction) => self.prediction = KeptResult(Some((report, prediction))),
             // It becomes a message, and is asked for afresh at each switch.
             JobResult::Switch(_) => {}
             JobResult::Story(story) => self.story = KeptResult(Some((report, story))),
@@ -117,6 +121,7 @@ impl JobResults {
             Question::Live { .. } => self.live.has_finished(job),
             Question::Timelines { .. } => self.timelines.has_finished(job),
             Question::BestMove(_) => self.best_move.has_finished(job),
+            Question::Prediction(_) => self.prediction.has_finished(job),
             Question::Switch(_) => false,
             Question::Story { .. } => self.story.has_finished(job),
             Question::Histogram(..) => self.histogram.has_finished(job),

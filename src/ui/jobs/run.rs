@@ -11,6 +11,7 @@ use crate::analysis::advise::{Move, advise, moves};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::{Design, contenders, out_of_reach, rank, strategies};
 use crate::analysis::evaluate::requirement::Requirement;
+use crate::analysis::experiments::predict;
 use crate::analysis::explain::reasons;
 use crate::analysis::lever::Lever;
 use crate::analysis::search::{Search, Space};
@@ -94,6 +95,7 @@ impl JobOrder {
                 JobResult::Timelines(Arc::new(timelines(&solved, *seed).await))
             }
             Question::BestMove(by) => JobResult::BestMove(Arc::new(best_move(scenario, *by, work).await)),
+            Question::Prediction(tested) => JobResult::Prediction(Arc::new(predict(*tested, scenario).await)),
             Question::Switch(calibrated) => JobResult::Switch(Arc::new(Switch::between(scenario, calibrated).await)),
             Question::Story { seed, run } => {
                 let compiled = CompiledScenario::new(scenario.clone());

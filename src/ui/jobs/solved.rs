@@ -7,6 +7,7 @@ use super::timelines::Timeline;
 use crate::analysis::advise::{Advice, Move};
 use crate::analysis::calibration::Switch;
 use crate::analysis::compare::Design;
+use crate::analysis::experiments::Prediction;
 use crate::analysis::explain::outline::{Outline, PathLinkId};
 use crate::analysis::search::SearchResult;
 use crate::analysis::simulate::report::Story;
@@ -27,6 +28,7 @@ pub enum JobResult {
     Live(Arc<LiveRuns>),
     Timelines(Arc<Vec<Timeline>>),
     BestMove(Arc<Option<Move>>),
+    Prediction(Arc<Option<Prediction>>),
     Switch(Arc<Switch>),
     Story(Arc<Story>),
     Histogram(Arc<Option<RunHistogram>>),

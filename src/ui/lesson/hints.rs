@@ -1,7 +1,7 @@
 //! Which keys are worth showing in a lesson, and what they are called.
 
 use super::{LessonScreen, LessonView};
-use crate::lesson::Phase;
+use crate::lesson::{LessonPane, Phase};
 use crate::ui::action::{Action, Cursor, LessonAction};
 
 /// The word for a key in the last line of the screen. `None` where the key does nothing on this page.
@@ -13,7 +13,7 @@ pub fn hint_word(action: &Action, usual: &'static str, lesson: &LessonView) -> O
         (LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Down(_))) => Some("design"),
         (LessonScreen::Leaderboard { .. }, Action::Lesson(LessonAction::AskForCode)) => Some(usual),
         (LessonScreen::Why | LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Back)) => Some("back"),
-        (_, Action::Lesson(_) | Action::Cursor(Cursor::Down(_) | Cursor::Right(_))) => None,
+        (_, Action::Lesson(_) | Action::Experiments(_) | Action::Cursor(Cursor::Down(_) | Cursor::Right(_))) => None,
         _ => Some(usual),
     }
 }
@@ -36,6 +36,7 @@ fn word_on_page(action: &Action, usual: &'static str, lesson: &LessonView) -> Op
         Action::Lesson(LessonAction::ToggleRoom) if !play.shows_board() => ("guesses", play.has_histogram()),
         Action::Lesson(LessonAction::ToggleRoom) if lesson.shows_histogram() => ("board", true),
         Action::Lesson(LessonAction::ToggleRoom) => ("guesses", play.has_histogram()),
+        Action::Experiments(_) => (usual, page.focus == LessonPane::Experiments && !play.is_predicting()),
         Action::Lesson(LessonAction::AskForCode) => (usual, false),
         Action::Lesson(LessonAction::ToggleWhy) => (usual, page.phase == Phase::Reveal || is_try),
         _ => (usual, true),

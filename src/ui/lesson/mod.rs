@@ -120,7 +120,7 @@ impl LessonView {
                 self.next_page(is_presenting, context);
             }
             // No lever is in sight, so none moves.
-            LessonAction::Cursor(_) | LessonAction::Board(_) if !self.play.shows_board() => {}
+            LessonAction::Cursor(_) | LessonAction::Board(_) if !self.play.shows_levers() => {}
             LessonAction::Cursor(cursor) => self.update_board(BoardAction::Cursor(cursor), context),
             LessonAction::Board(BoardAction::ToggleCheck) if !page.levers.contains(&Lever::Checks) => {}
             LessonAction::Board(action) => self.update_board(action, context),

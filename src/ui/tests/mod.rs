@@ -3,6 +3,7 @@
 mod ab;
 mod behaviour;
 mod evidence;
+mod experiments;
 mod faults;
 mod files;
 mod lessons;

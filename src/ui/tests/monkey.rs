@@ -139,12 +139,14 @@ impl Monkey {
             let asks_of_real_case = lesson.play.is_predicting() && !lesson.play.shows_board();
             let shows_real_case = asks_of_real_case || lesson.play.page().measurement.is_some();
             shows_chat
+                || !lesson.play.shows_levers()
                 || shows_real_case
                 || lesson.play.is_on_keep_page()
                 || !matches!(lesson.screen, LessonScreen::Page)
         });
         let has_room = self.columns >= 80 && self.rows >= 24 && !app.is_presenting;
-        let shows_outcomes = app.view() == View::Board && app.board().enlarged.is_none() && app.flow().is_none();
+        let shows_board = app.view() == View::Board && app.experiments().is_none();
+        let shows_outcomes = shows_board && app.board().enlarged.is_none() && app.flow().is_none();
         if has_room && shows_outcomes && !is_covered && app.dialog().is_none() && !app.is_masked() {
             for figure in Figure::OUTCOMES {
                 assert!(screen.contains(&words::figure_of(figure, &figures)), "{figure:?}:\n{screen}");
@@ -172,10 +174,11 @@ fn the_monkey_finds_nothing_and_every_job_ends() {
         for _ in 0..EVENTS_IN_A_ROUND {
             let app = session.app();
             visited.insert(app.play().map_or(app.view().title().into(), |play| play.lesson.heading.name.clone()));
+            visited.extend(app.experiments().map(|view| format!("experiments, study open: {}", view.is_study_open())));
             monkey.act(&mut session);
             monkey.wait(&mut session);
             monkey.inspect(&mut session);
         }
     }
-    assert_eq!(visited.len(), View::ALL.len() + lessons.len(), "{visited:?}");
+    assert_eq!(visited.len(), View::ALL.len() + 2 + lessons.len(), "{visited:?}");
 }

@@ -6,7 +6,7 @@ use super::open;
 use crate::base::text::width;
 use crate::ui::widgets::theme::Palette;
 
-const SCREENS: [(&str, &str, &str); 23] = [
+const SCREENS: [(&str, &str, &str); 26] = [
     ("board", "support-desk react", "p s :control Enter ↓"),
     ("board_agents", "tool-sprawl multi-agent", "↓*8"),
     ("board_lanes", "invoice-intake", "S"),
@@ -17,6 +17,9 @@ const SCREENS: [(&str, &str, &str); 23] = [
     ("board_loop", "tests/cases-2/loop-then-tests.toml task.step.report.kind=tool", "m"),
     ("why_cascade", "tests/cases-2/cascade-nested.toml", "3 →"),
     ("presenting", "ten-agents", "P G ↓ →*3 G :20␣60␣75 Enter"),
+    ("experiments", "support-desk react", "↓ ↓ x"),
+    ("experiments_few", "support-desk react calibrated", "↓ x ↓"),
+    ("experiments_study", "support-desk react", "↓ ↓ x ↓*3 Enter"),
     ("compare", "support-desk react", "2"),
     ("why", "tool-sprawl collaborative", "3 →*3"),
     ("runs", "ten-agents four-layers", "4 f"),

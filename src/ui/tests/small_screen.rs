@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{FIGURES, Session, open};
+use crate::analysis::experiments::TestedMove;
 use crate::ui::jobs::Queue;
 
 const BOARDS: [&str; 5] =
@@ -72,6 +73,13 @@ fn no_view_is_cut_off() {
         cuts.walk(app.burst("m m m").wait_for(&Queue::ALL), "↓", 40);
         let rows = app.app().setup.rows(app.app().scenario()).len();
         cuts.walk(app.keys("6"), "↓", rows);
+    }
+    let mut app = open(BOARDS[0]);
+    app.keys("x");
+    for _ in TestedMove::ALL {
+        cuts.walk(&mut app, "↓", 10);
+        cuts.walk(app.keys("Enter"), "←", 10);
+        app.keys("Esc →");
     }
     for keys in ["5 m", "5 m m", "5 M", "t", "s", "l", "e", "e :pane Enter", "6 /", "?", "g"] {
         cuts.walk(open("ten-agents").keys(keys), "↓", 30);

@@ -151,6 +151,11 @@ impl Theme {
         self.outcome(if good { Ending::Success } else { Ending::Silent }).0
     }
 
+    /// A gain or a loss, in points. One that reads as zero is neither.
+    pub fn change(self, points: f64) -> Style {
+        if points.abs() < 0.05 { self.plain() } else { self.verdict(points > 0.0) }
+    }
+
     /// One of several designs in a chart.
     pub fn series(self, place: usize) -> Style {
         self.color(SERIES[place % SERIES.len()], Modifier::empty())
@@ -172,7 +177,7 @@ fn ascii_stand_in(glyph: char) -> char {
     const BOX_LINES: RangeInclusive<char> = '\u{2500}'..='\u{257f}';
     const BLOCKS: RangeInclusive<char> = '\u{2580}'..='\u{259f}';
     const BRAILLE: RangeInclusive<char> = '\u{2800}'..='\u{28ff}';
-    const STAND_INS: [(&str, char); 32] = [
+    const STAND_INS: [(&str, char); 33] = [
         ("─–−╌", '-'),
         ("━═", '='),
         ("│┃┊▏║", '|'),
@@ -204,7 +209,8 @@ fn ascii_stand_in(glyph: char) -> char {
         ("±", '~'),
         ("’‘", '\''),
         ("“”", '"'),
-        ("░", ':'),
+        ("░╎", ':'),
+        ("†", '+'),
     ];
     match STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(glyph)) {
         Some((_, plain)) => *plain,

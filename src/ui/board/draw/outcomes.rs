@@ -3,20 +3,18 @@
 use ratatui::layout::Rect;
 
 use super::placeholders;
-use crate::analysis::wording::{unmeasured, words};
+use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
 use crate::engine::simulation::Ending;
 use crate::engine::{Figure, Figures};
 use crate::lesson::LessonPane;
-use crate::ui::action::Action;
-use crate::ui::canvas::{Canvas, LineWriter, padded, split_top, width};
+use crate::ui::assumptions::AssumptionSources;
+use crate::ui::canvas::{Canvas, LineWriter, padded, split_top};
 use crate::ui::context::Context;
 use crate::ui::jobs::LiveRuns;
 use crate::ui::widgets::big_text;
 use crate::ui::widgets::outcome_bar::{self, ENDINGS};
 use crate::ui::wording::MARGIN_POINTS;
-
-const CALIBRATED: &str = " calibrated ";
 
 /// A line with this much room shows a change with a space after its arrow.
 const ROOMY_LINE: u16 = 30;
@@ -101,9 +99,8 @@ fn border(canvas: &mut Canvas, area: Rect, context: &Context, headline: Figure) 
         canvas.corner_note(area, title, &format!("vs {}", reference.label), style);
     }
     placeholders::mark(canvas, area, context);
-    let taken = if context.scenario().has_placeholders() { width(unmeasured::MARK) } else { 0 };
-    if context.document.scenario().is_calibrated() && taken + width(CALIBRATED) <= padded(area).width {
-        canvas.bottom_border(area).right_button(CALIBRATED, theme.accent(), Action::SwitchCalibration);
+    if !context.scenario().has_placeholders() {
+        AssumptionSources::of(context.scenario()).mark(&mut canvas.bottom_border(area), padded(area).width);
     }
     if inner.width > 26 { padded(inner) } else { inner }
 }

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 
 use crate::analysis::advise::proposal::{Part, Proposal};
 use crate::analysis::advise::{self, Advice, from_runs};
-use crate::analysis::uncertainty;
 use crate::analysis::wording::{unmeasured, words};
+use crate::analysis::{experiments, uncertainty};
 use crate::engine::Figure;
 use crate::scenario::Scenario;
 use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_bottom, width, wrap};
@@ -42,7 +42,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
         steps(canvas, low, context.rank_by, advice, cursor);
     }
     match advice.proposals.get(cursor) {
-        Some(selected) => about_proposal(selected, context.scenario(), advice),
+        Some(selected) => {
+            let sentences = std::iter::once(about_proposal(selected, context.scenario(), advice));
+            sentences.chain(citations(selected, context.scenario())).collect::<Vec<_>>().join(" ")
+        }
         None => {
             let Some(step) = advice.steps.get(cursor - advice.proposals.len()) else { return String::new() };
             format!(
@@ -52,6 +55,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
             )
         }
     }
+}
+
+/// What studies found of each lever that the proposal moves.
+fn citations(proposal: &Proposal, scenario: &Scenario) -> Vec<String> {
+    let moved =
+        proposal.settings.iter().try_fold(scenario.clone(), |design, (key, value)| key.with(&design, value.clone()));
+    let citations = moved.map(|moved| experiments::citations_between(scenario, &moved)).unwrap_or_default();
+    citations.iter().map(experiments::wording::citation).collect()
 }
 
 fn about_proposal(proposal: &Proposal, scenario: &Scenario, advice: &Advice) -> String {

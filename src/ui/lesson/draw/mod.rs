@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 
 use super::{LessonScreen, LessonView};
 use crate::base::text::plural;
-use crate::lesson::{LessonKind, Phase, Play};
+use crate::lesson::{LessonKind, LessonPane, Phase, Play};
 use crate::ui::action::{Action, LessonAction};
 use crate::ui::board;
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_left, split_top, wrap};
@@ -103,6 +103,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     let lines = text::lines(context, play, canvas.theme, area.width - 4);
     let least_rows = match kind {
         _ if play.is_revealing() && !play.shows_board() => 0,
+        _ if play.page().focus == LessonPane::Experiments => 0,
         LessonKind::Challenge => 6,
         _ if lesson.shows_histogram() => 6,
         _ => 8,

@@ -3,11 +3,14 @@
 use ratatui::layout::Rect;
 
 use crate::analysis::lever::Lever;
-use crate::lesson::{LessonPane, Phase};
+use crate::lesson::{LessonPane, Phase, Play};
 use crate::ui::board::{self, BoardView};
 use crate::ui::canvas::{Canvas, split_left, split_top};
-use crate::ui::compare;
 use crate::ui::context::Context;
+use crate::ui::{compare, experiments};
+
+const LEAST_ROWS_FOR_OUTCOMES: u16 = 6;
+const LEAST_ROWS_FOR_EXPERIMENTS: u16 = 5;
 
 /// The rows that the levers take out of `height`, or 0 if they are not shown. Where there is no room for both the
 /// levers and the page's own pane, a page that is tried shows the levers, and one that is only read shows its pane.
@@ -21,8 +24,27 @@ fn lever_rows(board: &BoardView, context: &Context, height: u16) -> u16 {
     if levers > 0 && is_shown { rows } else { 0 }
 }
 
+/// The experiments have the whole width. On a page that is tried, the levers and the outcomes stand above them.
+fn with_experiments(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Context) {
+    let shows_levers = context.play.is_some_and(Play::shows_levers);
+    let rows = if shows_levers { lever_rows(board, context, area.height).max(LEAST_ROWS_FOR_OUTCOMES) } else { 0 };
+    let (top, low) = split_top(area, rows);
+    if shows_levers {
+        let (left, right) = split_left(top, board::left_width(area.width));
+        board::draw_levers(canvas, left, board, context);
+        board::draw_outcomes(canvas, right, context);
+    }
+    if low.height >= LEAST_ROWS_FOR_EXPERIMENTS {
+        let tested = experiments::move_on_board(board.selected_field(context), context);
+        experiments::draw_pane(canvas, low, tested, context);
+    }
+}
+
 /// Draws the panes of the board that the page is about.
 pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Context) {
+    if context.focus() == Some(LessonPane::Experiments) {
+        return with_experiments(canvas, area, board, context);
+    }
     let (left, right) = split_left(area, board::left_width(area.width));
     let shows_chain = matches!(context.focus(), Some(LessonPane::Chain | LessonPane::Link))
         || board.is_link_open

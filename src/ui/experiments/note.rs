@@ -1,0 +1,138 @@
+//! The lines under a view that say what studies found.
+
+use ratatui::layout::Rect;
+
+use super::prediction;
+use crate::analysis::experiments::{Citation, Contradiction, TestedMove, citations_between, wording};
+use crate::scenario::{Field, Scenario, Section};
+use crate::ui::action::{Action, ExperimentsAction};
+use crate::ui::canvas::{Canvas, width, wrap};
+use crate::ui::context::Context;
+
+#[derive(Default)]
+pub struct Note(Vec<NoteLine>);
+
+struct NoteLine {
+    /// Ways to say it, the longest first.
+    forms: Vec<String>,
+    is_warning: bool,
+    offer: Option<Offer>,
+}
+
+/// A key at the end of a line. A click on the line presses it.
+struct Offer {
+    key: &'static str,
+    word: &'static str,
+    action: Action,
+}
+
+impl Offer {
+    fn of_picture() -> Self {
+        Self { key: "x", word: "shows them", action: Action::Experiments(ExperimentsAction::Toggle) }
+    }
+
+    fn width(&self) -> u16 {
+        2 + width(self.key) + 1 + width(self.word)
+    }
+}
+
+impl NoteLine {
+    /// The longest form that fits beside the offer. If none does, the shortest is wrapped.
+    fn rows(&self, columns: u16) -> Vec<String> {
+        let room = columns.saturating_sub(self.offer.as_ref().map_or(0, Offer::width));
+        let form = self.forms.iter().find(|form| width(form) <= room).or(self.forms.last());
+        wrap(form.map_or("", String::as_str), columns)
+    }
+}
+
+/// "A team helped in 5 studies and hurt in 5."
+pub(super) fn headline(tested: TestedMove) -> String {
+    let (first, rest) = tested.phrase().split_at(1);
+    format!("{}{rest} {}.", first.to_uppercase(), wording::counts(tested))
+}
+
+/// "Studies where it helped: a graph 2/4 · long reasoning 4/5".
+fn tally(citations: &[Citation], name: fn(TestedMove) -> &'static str) -> String {
+    let item = |citation: &Citation| {
+        let Some(tested) = citation.tested() else { return wording::brief(citation) };
+        let results = tested.results();
+        let undone = if matches!(citation, Citation::Undone(_)) { " (given up)" } else { "" };
+        format!("{} {}/{}{undone}", name(tested), results.helped, results.studies.len())
+    };
+    format!("Studies where it helped: {}", citations.iter().map(item).collect::<Vec<_>>().join(" · "))
+}
+
+impl Note {
+    /// For a lever as it is set. Those outside the strategy have a line only if an experiment moved them.
+    pub fn of_lever(lever: &'static Field, context: &Context) -> Self {
+        let has_moves = !TestedMove::of_lever(lever).is_empty();
+        if lever.section != Section::Strategy && !has_moves {
+            return Self::default();
+        }
+        let setting = lever.get(context.scenario());
+        let tested = TestedMove::cited_at(lever, &setting);
+        let mut forms = vec![wording::setting_line(lever, &setting)];
+        forms.extend(tested.map(headline));
+        let found = NoteLine { forms, is_warning: false, offer: has_moves.then(Offer::of_picture) };
+        let contradiction = tested.into_iter().flat_map(|tested| Self::of_contradiction(tested, context).0);
+        Self(std::iter::once(found).chain(contradiction).collect())
+    }
+
+    /// Where the studies contradict this board's prediction. `E` is offered if it would change that prediction.
+    pub(super) fn of_contradiction(tested: TestedMove, context: &Context) -> Self {
+        let line = || {
+            let prediction = prediction(tested, context)?.value.as_ref()?;
+            let sentence = wording::contradiction(prediction)?;
+            let who = if prediction.is_textbook { "the textbook" } else { "this board" };
+            let what = if matches!(prediction.contradiction?, Contradiction::Cost { .. }) { "cost" } else { "success" };
+            let shorter = sentence.replace(", but ", "; ");
+            let offer = Offer { key: "E", word: "calibrate", action: Action::SwitchCalibration };
+            Some(NoteLine {
+                forms: vec![sentence, shorter, format!("They contradict {who} on {what}.")],
+                is_warning: true,
+                offer: (prediction.is_textbook && context.play.is_none()).then_some(offer),
+            })
+        };
+        Self(line().into_iter().collect())
+    }
+
+    /// For every lever that differs between two designs.
+    pub fn of_change(from: &Scenario, to: &Scenario) -> Self {
+        let citations = citations_between(from, to);
+        let forms = match citations.as_slice() {
+            [] => return Self::default(),
+            [only] => vec![wording::citation(only)],
+            several => vec![tally(several, TestedMove::phrase), tally(several, TestedMove::name)],
+        };
+        let has_studies = citations.iter().any(|citation| citation.tested().is_some());
+        Self(vec![NoteLine { forms, is_warning: false, offer: has_studies.then(Offer::of_picture) }])
+    }
+
+    pub fn rows(&self, columns: u16) -> u16 {
+        self.0.iter().map(|line| line.rows(columns).len() as u16).sum()
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let theme = canvas.theme;
+        let mut row = 0;
+        for line in &self.0 {
+            let style = if line.is_warning { theme.warning() } else { theme.strong() };
+            let texts = line.rows(area.width);
+            for (place, text) in texts.iter().enumerate() {
+                let mut writer = canvas.line(area, row);
+                row += 1;
+                let Some(Offer { key, word, action }) = &line.offer else {
+                    writer.put(text, style);
+                    continue;
+                };
+                writer.button(text, style, action.clone());
+                if place + 1 == texts.len() && writer.room() >= 2 + width(key) {
+                    writer.skip(2).button(key, theme.accent(), action.clone());
+                    if writer.room() > width(word) {
+                        writer.button(&format!(" {word}"), theme.dim(), action.clone());
+                    }
+                }
+            }
+        }
+    }
+}
