@@ -211,7 +211,7 @@ impl SetupView {
             (_, None) => context.say(SELECT_A_STEP),
         }
         // A change under `[measured_with]` can bring assumptions into sight above it.
-        if row.section() == Some(Section::MeasuredWith) && self.cursor == cursor_before {
+        if matches!(row, SetupRow::Key(_)) && self.cursor == cursor_before {
             self.select(row, context);
         }
     }
