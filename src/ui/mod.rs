@@ -8,7 +8,7 @@ mod wording;
 
 // What the screens share.
 pub mod action;
-mod assumptions;
+pub mod assumptions;
 pub mod canvas;
 mod context;
 mod cursor;

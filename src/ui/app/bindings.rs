@@ -85,7 +85,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(InExperiments, VERTICAL).help("Pick a study, or scroll an open one").hint("↑↓", "study"),
     bind(InExperiments, HORIZONTAL)
         .help("Go to another move, of this lever and then of the next; or to another study")
-        .hint("←→", "other moves"),
+        .hint("←→", "other move"),
     bind(InExperiments, ENTER).help("Open the study: what it compared, and its citation").hint("Enter", "open"),
     bind(InExperiments, &[(Esc, Action::Cursor(Cursor::Back))]).help("Close the study, or go back").hint("Esc", "back"),
     bind(InExperiments, EXPERIMENTS).help("Go back"),

@@ -37,6 +37,7 @@ pub const ENTRIES: &[(&str, &str)] = &[
     ("yours", "A value that you gave, or that was fitted to your results."),
     ("calibrated", "A value that public results give. E switches to these, and back."),
     ("teaching", "A value that was chosen to show an effect. The textbook is all of these together."),
+    ("pair", "In the experiments, two published runs of one model on one benchmark, with one lever moved."),
     ("range", "The bounds within which the true value lies, 19 times in 20."),
     ("The task", ""),
     ("coupling", "How much steps depend on each other's details."),

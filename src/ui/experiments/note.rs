@@ -9,6 +9,9 @@ use crate::ui::action::{Action, ExperimentsAction};
 use crate::ui::canvas::{Canvas, width, wrap};
 use crate::ui::context::Context;
 
+/// The columns between a line and its key.
+const GAP: u16 = 2;
+
 #[derive(Default)]
 pub struct Note(Vec<NoteLine>);
 
@@ -32,7 +35,7 @@ impl Offer {
     }
 
     fn width(&self) -> u16 {
-        2 + width(self.key) + 1 + width(self.word)
+        GAP + width(self.key) + 1 + width(self.word)
     }
 }
 
@@ -41,7 +44,12 @@ impl NoteLine {
     fn rows(&self, columns: u16) -> Vec<String> {
         let room = columns.saturating_sub(self.offer.as_ref().map_or(0, Offer::width));
         let form = self.forms.iter().find(|form| width(form) <= room).or(self.forms.last());
-        wrap(form.map_or("", String::as_str), columns)
+        let mut rows = wrap(form.map_or("", String::as_str), columns);
+        let last = rows.last().map_or(0, |row| width(row));
+        if self.offer.as_ref().is_some_and(|offer| last + GAP + width(offer.key) > columns) {
+            rows.push(String::new());
+        }
+        rows
     }
 }
 
@@ -126,8 +134,8 @@ impl Note {
                     continue;
                 };
                 writer.button(text, style, action.clone());
-                if place + 1 == texts.len() && writer.room() >= 2 + width(key) {
-                    writer.skip(2).button(key, theme.accent(), action.clone());
+                if place + 1 == texts.len() {
+                    writer.skip(if text.is_empty() { 0 } else { GAP }).button(key, theme.accent(), action.clone());
                     if writer.room() > width(word) {
                         writer.button(&format!(" {word}"), theme.dim(), action.clone());
                     }

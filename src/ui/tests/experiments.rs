@@ -128,7 +128,8 @@ fn a_lesson_names_a_move_or_a_lever() {
 fn a_slide_shows_the_move_that_is_on_the_screen() {
     let mut app = open("support-desk react");
     app.keys("↓ ↓ x ←").act(Action::File(FileAction::ExportPicture(PictureOf::Pane(Pane::Experiments))));
-    let svg = finish(export::text(app.app().copy_for_export(), FileKind::Svg, Theme::default(), &Work::default()));
+    let svg =
+        finish(export::text(app.app().copy_for_export(), FileKind::Svg, Theme::default(), &Work::on_this_thread()));
     assert!(["graph", "Trivedi", "◆", "textbook"].iter().all(|word| svg.contains(word)), "{svg}");
 }
 

@@ -4,7 +4,9 @@ use crate::analysis::experiments::{Mark, PointsAxis};
 use crate::ui::canvas::{LineWriter, width};
 
 pub const PAIR: &str = "●";
-pub const MEDIAN: &str = "█";
+/// It is lower than a full block, so that those of neighbouring rows stay apart.
+pub const MEDIAN: &str = "▇";
+pub const PREDICTION: &str = "◆";
 pub const OWN_METHOD: &str = "†";
 
 /// A line joins a row's outermost marks. A dashed one runs down the cell of a prediction.
@@ -25,7 +27,7 @@ pub fn write(writer: &mut LineWriter, axis: &PointsAxis, marks: &[Mark], predict
             Mark::Median => (MEDIAN, side),
             Mark::Below => ("◂", side),
             Mark::Above => ("▸", side),
-            Mark::Prediction => ("◆", theme.accent()),
+            Mark::Prediction => (PREDICTION, theme.accent()),
         };
         writer.put(glyph, style);
     }

@@ -28,8 +28,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: ExperimentsView, context: &Co
     let (_, selected) = &studies[view.cursor];
     let foot_rows = if area.height >= LEAST_ROWS_FOR_FOOT { FOOT_ROWS } else { context.message.is_some().into() };
     let (pane, foot) = split_bottom(area, foot_rows);
-    let lever = view.tested.lever();
-    let title = format!("Experiments on {} {}", lever.symbol, lever.label).replace("  ", " ");
+    let title = format!("Experiments · {}", view.tested.lever().label);
     let inner = canvas.pane(pane, &title, false);
     canvas.line(padded(pane), 0).right_button(" Esc ", theme.accent(), Action::Cursor(Cursor::Back));
     caveat(canvas, pane);
@@ -56,7 +55,8 @@ pub fn draw_pane(canvas: &mut Canvas, area: Rect, tested: TestedMove, context: &
 fn caveat(canvas: &mut Canvas, pane: Rect) {
     let forms = [
         format!(" {} Published results flatter. ", wording::MODEL_LABELLED),
-        format!(" {} ", wording::MODEL_LABELLED),
+        " Matching to our levers is model-labelled. Published results flatter. ".into(),
+        " Matching to our levers is model-labelled. ".into(),
         " Matching is model-labelled. ".into(),
     ];
     let style = canvas.theme.dim();
@@ -103,7 +103,7 @@ fn legend(studies: &[(TaskKind, StudyResult)], columns: u16) -> Vec<String> {
         entries.push(format!("{} authors' own method", marks::OWN_METHOD));
     }
     if studies.iter().any(|(_, row)| row.cost.is_some_and(|cost| cost.basis == CostBasis::Derived)) {
-        entries.push("( ) not measured".into());
+        entries.push("( ) cost not measured".into());
     }
     let mut lines: Vec<String> = Vec::new();
     for entry in entries {
@@ -126,7 +126,7 @@ fn under_pane(canvas: &mut Canvas, area: Rect, view: ExperimentsView, selected: 
     let (upper, lower) = split_top(area, contradiction.rows(area.width));
     contradiction.draw(canvas, upper);
     if !view.is_study_open() {
-        let compared = format!("{}: {}", selected.study.cite, selected.arms().join("; "));
+        let compared = format!("▸ {}", selected.arms().join("; "));
         whole_clauses(canvas, lower, &compared, theme.plain());
     }
 }

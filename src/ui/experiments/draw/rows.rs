@@ -213,7 +213,7 @@ impl<'a> Picture<'a> {
         let room = writer.at(1).room().saturating_sub(width(mark));
         let cite = &row.study.cite;
         let name = if width(cite) <= room { cite } else { cite.rsplit_once(' ').map_or("", |(authors, _)| authors) };
-        let style = if self.cursor == Some(place) { theme.accent() } else { theme.plain() };
+        let style = if self.cursor == Some(place) { theme.selected() } else { theme.plain() };
         writer.put(name, style).put(mark, theme.warning());
     }
 
@@ -231,7 +231,8 @@ impl<'a> Picture<'a> {
             }
             (None, None) => {}
         }
-        writer.at(1).put_best(&[" This board: a model ", " This board "], theme.selected());
+        let names = ["This board, a model", "A model"].map(|name| format!("{} {name}", marks::PREDICTION));
+        writer.at(1).put_best(&names, theme.accent());
     }
 
     fn about(&self, writer: &mut LineWriter, entry: Entry) {
