@@ -8,9 +8,11 @@
     reason = "only the core may not"
 )]
 
+mod advice;
 mod data;
 mod engine;
 mod judges;
+mod levers;
 mod page;
 mod plot;
 mod reality;

@@ -17,7 +17,7 @@ use std::path::Path;
 use crate::study::Method::{Calibrated, Fitted, Textbook, UsualGuess};
 use crate::study::{Case, Method, Study};
 use crate::turns::Limits;
-use crate::{judges, plot, reality, repeats, rescues, samples};
+use crate::{judges, levers, plot, reality, repeats, rescues, samples};
 
 /// The page and its plots, each with its path in the repository.
 pub fn files(data: &Path) -> Vec<(String, String)> {
@@ -30,7 +30,8 @@ pub fn files(data: &Path) -> Vec<(String, String)> {
     let (repeats, repeats_rival) = repeats::studies(data, 4);
     let (three_repeats, three_repeats_rival) = repeats::studies(data, 3);
 
-    let mut page = Page(include_str!("page.md").replace("\r\n", "\n"));
+    let mut page = Page::new(include_str!("page.md"));
+    page.fill("levers", levers::section().trim_end());
     page.fill_study("any_right", &samples.any_right);
     page.fill_study("vote_silent_with_agreement", &samples.vote_silent_with_agreement);
     page.fill_study("vote_right", &samples.vote_right);
@@ -52,7 +53,6 @@ pub fn files(data: &Path) -> Vec<(String, String)> {
     for (name, study) in reality::studies(data) {
         page.fill_study(&format!("lesson_{name}"), &study);
     }
-    assert!(!page.0.contains('{'), "page.md names a figure that there is not:\n{}", page.0);
 
     let plots = [
         ("tries", "At least one of five tries is right", &samples.any_right),
@@ -65,14 +65,23 @@ pub fn files(data: &Path) -> Vec<(String, String)> {
         ("repeats", "All of four runs succeed", &repeats),
     ];
     let plots = plots.map(|(name, title, study)| (format!("assets/validation/{name}.svg"), plot::svg(title, study)));
-    [("docs/validation.md".into(), page.0)].into_iter().chain(plots).collect()
+    [("docs/validation.md".into(), page.finish())].into_iter().chain(plots).collect()
 }
 
 /// A text with marks such as `{panels.cases}` and `{panels.calibrated.bias}`.
-struct Page(String);
+pub struct Page(String);
 
 impl Page {
-    fn fill(&mut self, mark: &str, text: &str) {
+    pub fn new(template: &str) -> Self {
+        Self(template.replace("\r\n", "\n"))
+    }
+
+    pub fn finish(self) -> String {
+        assert!(!self.0.contains('{'), "the page names a figure that there is not:\n{}", self.0);
+        self.0
+    }
+
+    pub fn fill(&mut self, mark: &str, text: &str) {
         self.0 = self.0.replace(&format!("{{{mark}}}"), text);
     }
 
