@@ -36,7 +36,7 @@ fn tell_count(right: u32, wrong: u32, stopped: u32, needed: u32) -> StoryLine {
     } else if right < needed {
         (Some(Ending::Silent), format!("{}, too few: it goes on wrong", count(right, "right")))
     } else if wrong + stopped > 0 {
-        (Some(Ending::Success), format!("{}: the rest not needed", count(right, "right")))
+        (Some(Ending::Success), format!("{}: no more are needed", count(right, "right")))
     } else {
         (Some(Ending::Success), count(right, "right"))
     }
@@ -72,7 +72,7 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
         }
         RunEvent::Feedback(retry) => (None, format!("  retry {retry} reads the feedback")),
         RunEvent::KeptWork { retry, share } => {
-            (None, format!("  retry {retry} keeps its work, and pays for {} of it again", words::percent(share)))
+            (None, format!("  retry {retry} keeps its work, at {} of the cost", words::percent(share)))
         }
         RunEvent::SpareFork { lanes, needed } => {
             (None, format!("{} start: {} needed", plural(lanes.into(), "lane"), grouped(needed.into())))
