@@ -57,7 +57,7 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         "naive-chain" "four-layers");
     let patterns = files!(Pattern, "patterns":
         "router" "coding-loop" "cascade" "sample-and-filter" "draft-and-review" "corrective-rag" "orchestrator"
-        "judge-panel");
+        "judge-panel" "research-team" "fix-until-green" "plan-and-execute" "approval" "long-session");
     let calibrations = files!(Calibration, "calibrations": "calibrated" "llm-judge" "test-suite");
     let load = |(kind, name, text): (PresetKind, &'static str, &str)| -> Result<Preset> {
         // A preset's kind gives its values their source, so none is guessed.

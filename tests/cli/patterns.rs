@@ -34,7 +34,7 @@ fn figure(command: &str, name: &str) -> f64 {
 fn each_pattern_pays_on_one_side_of_its_setting_and_not_on_the_other() {
     const CLEAR_MARGIN: f64 = 0.005;
     let patterns = pattern_names();
-    assert_eq!(patterns.len(), 8);
+    assert_eq!(patterns.len(), 13);
     for pattern in patterns {
         let commands = commands_in(&pattern);
         assert_eq!(commands[0], format!("eval {pattern}"));
@@ -50,6 +50,44 @@ fn more_turns_and_more_samples_are_right_more_often_even_where_they_score_lower(
         let [_, _, generous, as_it_stands] = commands_in(pattern);
         assert!(figure(&generous, "success") > figure(&as_it_stands, "success"), "{pattern}");
     }
+}
+
+#[test]
+fn five_workers_do_better_than_three_only_if_some_can_be_spared() {
+    let folder = tempfile::tempdir().unwrap();
+    let five = run("presets research-team").out;
+    let is_kept = |table: &&str| !table.contains("lane = \"data\"") && !table.contains("lane = \"forums\"");
+    let three: Vec<_> = five.split("\n\n").filter(is_kept).collect();
+    fs::write(folder.path().join("three.toml"), three.join("\n\n")).unwrap();
+    let of_three = json_in(&folder, "eval three.toml");
+    for name in ["success", "score", "dollars"] {
+        assert!(figure("eval research-team", name) > of_three[name].as_f64().unwrap(), "{name}");
+    }
+    assert!(figure("eval research-team --set task.lanes_needed=0", "success") < of_three["success"].as_f64().unwrap());
+}
+
+#[test]
+fn keeping_work_is_as_right_as_starting_afresh_and_costs_less() {
+    for (pattern, check) in [("fix-until-green", "task.step.patch.check"), ("plan-and-execute", "safeguards")] {
+        let kept = evaluated(&format!("eval {pattern}"));
+        let afresh = evaluated(&format!("eval {pattern} --set {check}.retry_share=1"));
+        crate::assert_near(&kept["success"], afresh["success"].as_f64().unwrap());
+        assert!(kept["dollars"].as_f64() < afresh["dollars"].as_f64(), "{pattern}");
+    }
+}
+
+#[test]
+fn approval_trades_time_for_fewer_silent_failures() {
+    let [approved, unapproved, ..] = commands_in("approval");
+    assert!(figure(&approved, "silent") < figure(&unapproved, "silent"));
+    assert!(figure(&approved, "seconds") > figure(&unapproved, "seconds"));
+}
+
+#[test]
+fn compaction_lowers_a_cached_bill_that_a_sliding_window_raises() {
+    let [compacted, whole, ..] = commands_in("long-session").map(|command| figure(&command, "dollars"));
+    let sliding = json("eval long-session --set assumptions.update.summarize.shrink_to=1")["dollars"].as_f64().unwrap();
+    assert!(compacted < whole && whole < sliding, "{compacted}, {whole} and {sliding}");
 }
 
 #[test]
