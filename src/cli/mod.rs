@@ -13,6 +13,7 @@ mod board;
 mod common;
 mod compare;
 mod eval;
+mod evidence;
 mod explain;
 mod export;
 mod fit;
@@ -68,6 +69,7 @@ enum Command {
     Sweep(sweep::SweepArgs),
     Solve(solve::SolveArgs),
     Advise(advise::AdviseArgs),
+    Evidence(evidence::EvidenceArgs),
     Optimize(optimize::OptimizeArgs),
     Fit(Box<fit::FitArgs>),
     Ab(Box<ab::AbArgs>),
@@ -95,6 +97,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Sweep(args) => args.run(&cli.look),
         Command::Solve(args) => args.run(),
         Command::Advise(args) => args.run(),
+        Command::Evidence(args) => args.run(&cli.look),
         Command::Optimize(args) => args.run(),
         Command::Fit(args) => args.run(),
         Command::Ab(args) => args.run(&cli.look),

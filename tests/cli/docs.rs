@@ -17,6 +17,7 @@ const COMMANDS: &[&str] = &[
     "sweep",
     "solve",
     "advise",
+    "evidence",
     "optimize",
     "fit",
     "ab",

@@ -90,4 +90,4 @@ macro_rules! transcripts {
     )*};
 }
 
-transcripts!(ab advise compare eval explain export fit help import learn optimize presets replay simulate solve sweep);
+transcripts!(ab advise compare eval evidence explain export fit help import learn optimize presets replay simulate solve sweep);

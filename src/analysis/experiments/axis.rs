@@ -6,7 +6,7 @@ use crate::base::stats::central_interval;
 use crate::base::text::width;
 
 /// The axis holds this middle share of each row's pairs, so that a few outliers do not squeeze all the others.
-const SHARE_HELD: f64 = 0.9;
+const SHARE_HELD: f64 = 0.8;
 /// It reaches at least this many points on each side of zero.
 const LEAST_REACH: f64 = 5.0;
 const LABEL_STEPS: [u32; 6] = [5, 10, 20, 25, 50, 100];
@@ -17,9 +17,8 @@ const LEAST_CELLS_BETWEEN_LABELS: f64 = 6.0;
 pub enum Mark {
     Empty,
     Zero,
+    /// One pair or more.
     Pair,
-    /// More than one pair.
-    Pairs,
     /// The study's result.
     Median,
     /// Pairs beyond the left end.
@@ -72,12 +71,10 @@ impl PointsAxis {
         let mut marks = self.empty_marks();
         for points in row.pairs.iter().map(|pair| pair.points()) {
             let Some(mark) = marks.get_mut(self.column(points)) else { continue };
-            *mark = match (self.unbounded_column(points), *mark) {
-                (..0, _) => Mark::Below,
-                (column, _) if column >= self.cells as i64 => Mark::Above,
-                (_, Mark::Empty | Mark::Zero) => Mark::Pair,
-                (_, Mark::Pair) => Mark::Pairs,
-                (_, other) => other,
+            *mark = match self.unbounded_column(points) {
+                ..0 => Mark::Below,
+                column if column >= self.cells as i64 => Mark::Above,
+                _ => Mark::Pair,
             };
         }
         self.with_mark(marks, row.points, Mark::Median)

@@ -21,6 +21,13 @@ impl Citation {
         }
     }
 
+    pub fn lever(&self) -> &'static Field {
+        match self {
+            Self::Made(tested) | Self::Undone(tested) => tested.lever(),
+            Self::Untested(lever, _) => lever,
+        }
+    }
+
     /// Those for moving one lever between two settings.
     pub fn of_change(lever: &'static Field, from: &Value, to: &Value) -> Vec<Self> {
         match (Coverage::of(lever, from), Coverage::of(lever, to), from, to) {
@@ -67,4 +74,15 @@ pub fn citations_between(from: &Scenario, to: &Scenario) -> Vec<Citation> {
         citations
     };
     Section::Strategy.fields().flat_map(of_lever).collect()
+}
+
+/// The same from one design to each of several others, with no citation twice.
+pub fn citations_among<'a>(from: &Scenario, others: impl IntoIterator<Item = &'a Scenario>) -> Vec<Citation> {
+    let mut citations = Vec::new();
+    for citation in others.into_iter().flat_map(|to| citations_between(from, to)) {
+        if !citations.contains(&citation) {
+            citations.push(citation);
+        }
+    }
+    citations
 }

@@ -48,7 +48,7 @@ impl TaskKind {
 pub enum CostBasis {
     Dollars,
     Tokens,
-    /// Worked out from a pooled table, and not measured on these runs.
+    /// Worked out from other figures, such as a pooled table, and not measured on these runs.
     Derived,
 }
 

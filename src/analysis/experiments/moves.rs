@@ -1,8 +1,8 @@
 //! The moves that experiments have made, and the levers and settings that they belong to.
 
-use crate::base::text::{normal, one_of};
+use crate::base::text::{normal, one_of, shorten};
 use crate::base::{Error, Result};
-use crate::scenario::{Field, Key, Partition, Scenario, Section, Value, fields};
+use crate::scenario::{Field, Key, Partition, Scenario, Section, Value, fields, preset};
 
 /// The experiments on tools went from a few to 26 or more.
 const FEW_TOOLS: u32 = 5;
@@ -117,11 +117,16 @@ impl TestedMove {
         [before, if goes_further { own } else { after }]
     }
 
+    /// Whether only a team can make it.
+    pub fn needs_team(self) -> bool {
+        matches!(self, Self::Parallel | Self::FirstRound | Self::MoreRounds)
+    }
+
     /// The scenario before the move and after it, as a team where the move is a team's.
     /// Nothing if the task leaves the lever locked.
     pub fn designs(self, scenario: &Scenario) -> Option<[Scenario; 2]> {
         let mut start = scenario.clone();
-        if matches!(self, Self::Parallel | Self::FirstRound | Self::MoreRounds) {
+        if self.needs_team() {
             start.strategy.partition = Partition::Agents;
         }
         let key = Key::from(self.lever());
@@ -150,11 +155,6 @@ impl TestedMove {
             Coverage::Untested => None,
         }
     }
-
-    /// Reads a move, or a key of `[strategy]`, which stands for all of its moves.
-    pub fn parse(text: &str) -> Result<Vec<Self>> {
-        Subject::parse(text).map(|subject| subject.moves())
-    }
 }
 
 /// What a user can ask for the experiments on.
@@ -173,10 +173,10 @@ impl Subject {
         TestedMove::ALL.into_iter().map(TestedMove::name).chain(levers).collect()
     }
 
-    /// Reads a move, a key of `[strategy]` with or without its table, or the word for a setting.
+    /// Reads a move, a lever by its key or its label, or the word for a setting.
     pub fn parse(text: &str) -> Result<Self> {
         let name = normal(text);
-        let is_named = |lever: &&'static Field| name == lever.key || name == lever.leaf();
+        let is_named = |lever: &&'static Field| [lever.key, lever.leaf(), lever.label].map(normal).contains(&name);
         let as_setting = |lever: &'static Field| {
             let setting =
                 lever.kind.stops().into_iter().find(|own| matches!(own, Value::Word(word) if *word == name))?;
@@ -188,9 +188,16 @@ impl Subject {
         };
         TestedMove::named(text)
             .map(Self::Move)
-            .or_else(|| Section::Strategy.fields().find(is_named).map(Self::Lever))
+            .or_else(|| Section::Strategy.fields().chain([&fields::TASK_TOOLS]).find(is_named).map(Self::Lever))
             .or_else(|| Section::Strategy.fields().find_map(as_setting))
-            .ok_or_else(|| Error::new(format!("there is no lever or move `{text}`")).help(one_of(text, &Self::names())))
+            .ok_or_else(|| Self::unknown(text))
+    }
+
+    fn unknown(text: &str) -> Error {
+        let is_layer = preset::find(text).is_some() || text.ends_with(".toml");
+        let order = if is_layer { "name the lever first, and the layers after it; " } else { "" };
+        let error = Error::new(format!("there is no lever or move `{}`", shorten(text, 60)));
+        error.help(format!("{order}{}", one_of(text, &Self::names())))
     }
 
     /// The same, where a picture is to be drawn of it, so that it must have experiments.

@@ -2,7 +2,7 @@
 
 use super::results::extent;
 use super::{MoveResults, TestedMove};
-use crate::engine::evaluate_in_steps;
+use crate::engine::{Figures, evaluate_in_steps};
 use crate::scenario::{Key, Scenario, Value};
 
 /// A predicted cost within this factor of the old one takes no side.
@@ -34,6 +34,17 @@ pub enum Contradiction {
 }
 
 impl Contradiction {
+    /// Of the figures before a move and after it. One on cost comes first.
+    pub fn between(tested: TestedMove, before: &Figures, after: &Figures) -> Option<Self> {
+        Self::of(tested, Effect::between(before, after))
+    }
+
+    fn of(tested: TestedMove, effect: Effect) -> Option<Self> {
+        let results = tested.results();
+        let of_cost = effect.cost_ratio.and_then(|ratio| Self::of_cost(results, ratio));
+        of_cost.or_else(|| Self::of_success(results, effect.points))
+    }
+
     fn of_cost(results: &MoveResults, predicted: f64) -> Option<Self> {
         let measured @ [least, most] = extent(results.measured_cost_ratios())?;
         let is_opposite = (predicted * LEVEL_COST < 1.0 && least > 1.0) || (predicted > LEVEL_COST && most < 1.0);
@@ -52,10 +63,8 @@ impl Contradiction {
 
 /// The engine's figures for the move on this scenario. Nothing where the move has nothing to act on.
 pub async fn predict(tested: TestedMove, scenario: &Scenario) -> Option<Prediction> {
-    let (points, cost_ratio) = effect(tested, scenario).await?;
-    let results = tested.results();
-    let of_cost = cost_ratio.and_then(|ratio| Contradiction::of_cost(results, ratio));
-    let contradiction = of_cost.or_else(|| Contradiction::of_success(results, points));
+    let effect @ Effect { points, cost_ratio } = effect(tested, scenario).await?;
+    let contradiction = Contradiction::of(tested, effect);
     let is_textbook = match contradiction {
         Some(contradiction) => changes_if_calibrated(contradiction, tested, scenario).await,
         None => false,
@@ -63,8 +72,22 @@ pub async fn predict(tested: TestedMove, scenario: &Scenario) -> Option<Predicti
     Some(Prediction { tested, settings: tested.settings_on(scenario), points, cost_ratio, contradiction, is_textbook })
 }
 
-/// The change in success, and the ratio of the costs.
-async fn effect(tested: TestedMove, scenario: &Scenario) -> Option<(f64, Option<f64>)> {
+#[derive(Clone, Copy)]
+struct Effect {
+    points: f64,
+    cost_ratio: Option<f64>,
+}
+
+impl Effect {
+    fn between(before: &Figures, after: &Figures) -> Self {
+        Self {
+            points: 100.0 * (after.success - before.success),
+            cost_ratio: Some(after.dollars / before.dollars).filter(|ratio| ratio.is_finite()),
+        }
+    }
+}
+
+async fn effect(tested: TestedMove, scenario: &Scenario) -> Option<Effect> {
     let [before, after] = tested.designs(scenario)?;
     let key = Key::from(tested.lever());
     if !key.has_something_to_act_on(&key.get(&after), &before) {
@@ -72,8 +95,7 @@ async fn effect(tested: TestedMove, scenario: &Scenario) -> Option<(f64, Option<
     }
     let before = evaluate_in_steps(before).await;
     let after = evaluate_in_steps(after).await;
-    let cost_ratio = Some(after.dollars / before.dollars).filter(|ratio| ratio.is_finite());
-    Some((100.0 * (after.success - before.success), cost_ratio))
+    Some(Effect::between(&before, &after))
 }
 
 async fn changes_if_calibrated(contradiction: Contradiction, tested: TestedMove, scenario: &Scenario) -> bool {
@@ -83,8 +105,10 @@ async fn changes_if_calibrated(contradiction: Contradiction, tested: TestedMove,
     }
     let differs = |a: f64, b: f64| (a - b).abs() > 1e-6;
     match (contradiction, effect(tested, &calibrated).await) {
-        (Contradiction::Cost { predicted, .. }, Some((_, Some(ratio)))) => differs(predicted, ratio),
-        (Contradiction::Success { predicted, .. }, Some((points, _))) => differs(predicted, points),
+        (Contradiction::Cost { predicted, .. }, Some(Effect { cost_ratio: Some(ratio), .. })) => {
+            differs(predicted, ratio)
+        }
+        (Contradiction::Success { predicted, .. }, Some(Effect { points, .. })) => differs(predicted, points),
         _ => false,
     }
 }

@@ -54,7 +54,7 @@ fn a_study_of_both_kinds_of_task_has_a_row_under_each() {
 fn a_derived_cost_is_not_a_measured_one() {
     let pooled = result(Agents, "kim-scaling");
     assert_eq!((pooled.measured_cost_ratio(), wording::cost(pooled.cost).as_str()), (None, "(×3.0)"));
-    assert_eq!(wording::costs_found(Agents).unwrap(), "×1.04 to ×4.5 in 3 studies");
+    assert_eq!(wording::costs_found(Agents).unwrap(), "×1.04 to ×4.5 (3)");
     assert_eq!(wording::costs_found(FirstRound), None);
 }
 
@@ -111,6 +111,21 @@ fn the_textbook_is_contradicted_on_the_cost_of_a_team() {
     let contradiction = |tested, layers| finish(predict(tested, &scenario(layers))).unwrap().contradiction;
     assert!(matches!(contradiction(Agents, "support-desk react"), Some(Contradiction::Cost { .. })));
     assert_eq!(contradiction(TunedPrompt, "support-desk react"), None);
+    assert!(finish(predict(Agents, &scenario("support-desk react"))).unwrap().is_textbook);
+    assert_eq!(contradiction(Agents, "support-desk react calibrated"), None);
+}
+
+#[test]
+fn the_textbook_is_contradicted_on_compacting_a_cached_history() {
+    let cached = scenario("task.steps=30 task.added_tokens=1000 task.accuracy=0.99 prices.cache_discount=0.9");
+    let textbook = finish(predict(Summarize, &cached)).unwrap();
+    assert!(matches!(textbook.contradiction, Some(Contradiction::Cost { .. })) && textbook.is_textbook);
+    assert!(finish(predict(Summarize, &cached.calibrated())).unwrap().cost_ratio < textbook.cost_ratio);
+}
+
+#[test]
+fn a_move_with_nothing_to_act_on_has_no_prediction() {
+    assert_eq!(finish(predict(Graph, &scenario("task.steps=1"))), None);
 }
 
 #[test]

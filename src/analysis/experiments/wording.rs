@@ -9,7 +9,7 @@ use crate::scenario::{Field, Value, fields};
 
 pub const MODEL_LABELLED: &str = "The matching of studies to our levers is model-labelled.";
 pub const OWN_METHOD: &str = "the authors tested their own method";
-pub const DERIVED: &str = "worked out from a pooled table, not measured";
+pub const DERIVED: &str = "derived from other figures, not measured";
 
 /// A change in success: "+6.8", "−3.0", "0".
 pub fn points(points: f64) -> String {
@@ -42,6 +42,12 @@ fn studies(count: usize) -> String {
     if count == 1 { "1 study".into() } else { format!("{count} studies") }
 }
 
+/// "A team", for a heading.
+pub fn title(tested: TestedMove) -> String {
+    let (first, rest) = tested.phrase().split_at(1);
+    first.to_uppercase() + rest
+}
+
 /// "helped in 5 studies and hurt in 5".
 pub fn counts(tested: TestedMove) -> String {
     let results = tested.results();
@@ -64,15 +70,15 @@ pub fn points_found(tested: TestedMove) -> String {
     found.map_or_else(String::new, |found| range(found, points))
 }
 
-/// "×1.04 to ×4.5 in 3 studies". Nothing where no study measured the cost.
+/// The measured costs, and how many studies they are from: "×1.04 to ×4.5 (3)".
 pub fn costs_found(tested: TestedMove) -> Option<String> {
     let ratios = tested.results().measured_cost_ratios();
     let count = ratios.len();
-    Some(format!("{} in {}", range(extent(ratios)?, ratio), studies(count)))
+    Some(format!("{} ({count})", range(extent(ratios)?, ratio)))
 }
 
 /// What a setting that nobody has tested is called in a sentence.
-fn untested_phrase(lever: &Field, setting: &Value) -> String {
+pub(super) fn untested_phrase(lever: &Field, setting: &Value) -> String {
     match setting {
         _ if lever == &fields::STRATEGY_MODEL => "a change of model".into(),
         Value::Word(word) => format!("{} = {word}", lever.leaf()),
@@ -81,7 +87,11 @@ fn untested_phrase(lever: &Field, setting: &Value) -> String {
 }
 
 pub fn untested(lever: &Field, setting: &Value) -> String {
-    format!("None of these experiments tests {}.", untested_phrase(lever, setting))
+    none_tests(&untested_phrase(lever, setting))
+}
+
+pub(super) fn none_tests(phrase: &str) -> String {
+    format!("None of these experiments tests {phrase}.")
 }
 
 /// The line for a lever at a setting.
@@ -103,23 +113,34 @@ pub fn brief(citation: &Citation) -> String {
     match citation {
         Citation::Made(tested) => format!("{} {}", tested.phrase(), counts(*tested)),
         Citation::Undone(tested) => format!("{} (given up here) {}", tested.phrase(), counts(*tested)),
-        Citation::Untested(lever, setting) => format!("{} is untested", untested_phrase(lever, setting)),
+        Citation::Untested(lever, setting) => {
+            format!("{} is untested", untested_phrase(lever, setting))
+        }
     }
 }
 
-/// "Studies measured ×1.04 to ×4.5 the cost, but the textbook says ×0.52."
+/// The experiments' side of a contradiction: "3 studies measured ×1.04 to ×4.5 the cost".
+pub fn found_instead(tested: TestedMove, contradiction: Contradiction) -> String {
+    let results = tested.results();
+    match contradiction {
+        Contradiction::Cost { measured, .. } => {
+            format!("{} measured {} the cost", studies(results.measured_cost_ratios().len()), range(measured, ratio))
+        }
+        Contradiction::Success { found, .. } => {
+            format!("{} found {} points", studies(results.studies.len()), range(found, points))
+        }
+    }
+}
+
+/// "3 studies measured ×1.04 to ×4.5 the cost, but the textbook says ×0.52."
 pub fn contradiction(prediction: &Prediction) -> Option<String> {
     let who = if prediction.is_textbook { "the textbook" } else { "this board" };
-    Some(match prediction.contradiction? {
-        Contradiction::Cost { predicted, measured } => {
-            let subject =
-                if prediction.tested.results().measured_cost_ratios().len() == 1 { "A study" } else { "Studies" };
-            format!("{subject} measured {} the cost, but {who} says {}.", range(measured, ratio), ratio(predicted))
-        }
-        Contradiction::Success { predicted, found } => {
-            format!("Studies found {} points, but {who} says {}.", range(found, points), points(predicted))
-        }
-    })
+    let contradiction = prediction.contradiction?;
+    let predicted = match contradiction {
+        Contradiction::Cost { predicted, .. } => ratio(predicted),
+        Contradiction::Success { predicted, .. } => points(predicted),
+    };
+    Some(format!("{}, but {who} says {predicted}.", found_instead(prediction.tested, contradiction)))
 }
 
 /// All that is known of a study's result, each with its label.

@@ -171,13 +171,19 @@ impl Theme {
             cell.set_char(plain);
         }
     }
+
+    /// The same for a printed text.
+    pub fn finish_text(self, text: String) -> String {
+        let plain = |glyph: char| if glyph.is_ascii() { glyph } else { ascii_stand_in(glyph) };
+        if self.ascii { text.chars().map(plain).collect() } else { text }
+    }
 }
 
 fn ascii_stand_in(glyph: char) -> char {
     const BOX_LINES: RangeInclusive<char> = '\u{2500}'..='\u{257f}';
     const BLOCKS: RangeInclusive<char> = '\u{2580}'..='\u{259f}';
     const BRAILLE: RangeInclusive<char> = '\u{2800}'..='\u{28ff}';
-    const STAND_INS: [(&str, char); 33] = [
+    const STAND_INS: &[(&str, char)] = &[
         ("─–−╌", '-'),
         ("━═", '='),
         ("│┃┊▏║", '|'),
@@ -204,6 +210,7 @@ fn ascii_stand_in(glyph: char) -> char {
         ("ᵏ", 'k'),
         ("₋", '-'),
         ("₁", '1'),
+        ("²", '2'),
         ("₀", '0'),
         ("÷", '/'),
         ("±", '~'),

@@ -23,7 +23,7 @@ pub fn write(writer: &mut LineWriter, axis: &PointsAxis, marks: &[Mark], predict
             Mark::Empty if joined.contains(&cell) => ("─", theme.faint()),
             Mark::Empty => (" ", theme.plain()),
             Mark::Zero => ("│", theme.plain()),
-            Mark::Pair | Mark::Pairs => (PAIR, side),
+            Mark::Pair => (PAIR, side),
             Mark::Median => (MEDIAN, side),
             Mark::Below => ("◂", side),
             Mark::Above => ("▸", side),
