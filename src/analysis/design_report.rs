@@ -42,6 +42,7 @@ pub async fn markdown(compiled: &CompiledScenario, by: Figure, command: &str, wo
         .table(compare::report::table(&ranked, None))
         .texts(compare::report::left_out(scenario))
         .texts(compare::report::caveats(scenario))
+        .passages_of(compare::report::experiments(&ranked, Some(scenario)))
         .passages_of(compare::report::differences(&ranked, &differences, by))
         .heading("Chain")
         .code("mermaid", mermaid::flowchart(compiled, solved.success))

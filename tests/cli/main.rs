@@ -14,6 +14,7 @@ mod bad_input;
 mod commands;
 mod docs;
 mod doubt;
+mod evidence;
 mod exports;
 mod folders;
 mod honest;

@@ -2,6 +2,7 @@
 
 pub mod assumptions;
 pub mod capability;
+mod experiments;
 pub mod forecasts;
 pub mod from_runs;
 pub mod proposal;

@@ -46,7 +46,7 @@ impl Part {
 }
 
 /// The key's field, or the lever that a key of one step stands in for.
-fn lever_of(key: Key) -> &'static Field {
+pub(super) fn lever_of(key: Key) -> &'static Field {
     match key.field {
         field if field == &fields::STEP_INSTEAD_INFERENCE => &fields::STRATEGY_INFERENCE,
         field if field == &fields::STEP_INSTEAD_MODEL => &fields::STRATEGY_MODEL,

@@ -3,10 +3,12 @@
 use serde_json::{Value as Json, json};
 
 use super::capability::{Capability, CapabilityGain, Settings};
+use super::experiments::citations;
 use super::from_runs::RunFinding;
 use super::proposal::Part;
 use super::screen::Screen;
 use super::{Advice, Move, Weakness, assumptions};
+use crate::analysis::experiments;
 use crate::analysis::uncertainty::{self, Forecast};
 use crate::analysis::wording::figures::{self, set_json};
 use crate::analysis::wording::ticket::ticket;
@@ -101,7 +103,7 @@ fn part_name(settings: &Settings, scenario: &Scenario) -> Option<&'static str> {
 pub fn advice(scenario: &Scenario, advice: &Advice, by: Figure, runs_file: Option<&str>) -> Printout {
     Printout::new(as_json(scenario, advice))
         .csv_rows(as_rows(scenario, advice))
-        .last_columns(&["part", "needs"])
+        .last_columns(&["part", "needs", "experiments"])
         .passages_of(Screen { scenario, advice, by, runs_file }.passages())
         .marking_placeholders(scenario)
 }
@@ -127,8 +129,10 @@ fn best_uses<'a>(
 }
 
 fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
-    let placed =
-        |settings: &Settings| json!({"part": part_name(settings, scenario), "needs": needs(settings, scenario)});
+    let placed = |settings: &Settings| {
+        let own = json!({"part": part_name(settings, scenario), "needs": needs(settings, scenario)});
+        object([own, experiments::report::citations_json(&citations(settings, scenario))])
+    };
     let of_move = |change: &Move| {
         let described = json!({
             "set": set_json(&assignments(&change.settings(), scenario)),
@@ -171,6 +175,7 @@ fn as_json(scenario: &Scenario, advice: &Advice) -> Json {
 fn as_rows(scenario: &Scenario, advice: &Advice) -> Json {
     let row = |kind: &str, settings: &Settings, gain: f64, sentence: String, forecast: Option<&Forecast>| {
         let keys = forecast.iter().flat_map(|forecast| &forecast.rests_on).map(|key| key.name(scenario));
+        let cited: Vec<String> = citations(settings, scenario).iter().map(experiments::wording::citation).collect();
         json!({
             "kind": kind,
             "name": assignments(settings, scenario).iter().map(Change::to_string).collect::<Vec<_>>().join(" "),
@@ -181,6 +186,7 @@ fn as_rows(scenario: &Scenario, advice: &Advice) -> Json {
             "rests_on": keys.collect::<Vec<_>>().join(" "),
             "part": part_name(settings, scenario),
             "needs": needs(settings, scenario),
+            "experiments": cited.join(" "),
         })
     };
     let of_move = |change: &Move| {

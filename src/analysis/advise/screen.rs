@@ -5,6 +5,7 @@ use super::from_runs::{self, RunFinding};
 use super::proposal::{Part, Proposal, error_factor};
 use super::report::{assignments, instructions, needs};
 use super::{Advice, Weakness, unavailable};
+use crate::analysis::experiments::wording;
 use crate::analysis::wording::words;
 use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::text::{join_list, plural, quote, shorten, width};
@@ -96,7 +97,14 @@ impl Screen<'_> {
         }
     }
 
-    /// The lines under a lever: what is known of it, and how to settle it.
+    /// What published experiments found of each lever that a proposal moves.
+    fn findings(&self, proposal: &Proposal) -> Vec<String> {
+        let contradiction = proposal.contradiction(self.scenario, &self.advice.now);
+        let found = contradiction.map(|(tested, own)| format!("but {}", wording::found_instead(tested, own)));
+        proposal.citations(self.scenario).iter().map(wording::brief).chain(found).collect()
+    }
+
+    /// The lines under a lever: what it needs, and how to settle it.
     fn experiment(&self, proposal: &Proposal) -> Vec<String> {
         let (key, value) = &proposal.settings[0];
         let change = join_list(self.changes(proposal), "and");
@@ -141,7 +149,8 @@ impl Screen<'_> {
         let mut table = TextTable::new(HEADINGS.map(|own| format!(">{own}")).into_iter().chain([heading.into()]));
         for (proposal, figures) in proposals.iter().zip(&cells) {
             let mut lines = wrapped(&instructions(&proposal.settings, self.scenario), room, "");
-            lines.extend(notes(proposal).iter().flat_map(|note| wrapped(note, room, "  ")));
+            let under = self.findings(proposal).into_iter().chain(notes(proposal));
+            lines.extend(under.flat_map(|note| wrapped(&note, room, "  ")));
             for (place, line) in lines.into_iter().enumerate() {
                 table.row(figures.get(place).cloned().unwrap_or_default().into_iter().chain([line]));
             }
@@ -196,6 +205,9 @@ impl Screen<'_> {
         };
         if self.advice.proposals.iter().any(needs_judge) {
             sentences.push("The judge's rate is a guess: the layers llm-judge and test-suite give public ones.".into());
+        }
+        if self.advice.proposals.iter().any(|proposal| !proposal.citations(self.scenario).is_empty()) {
+            sentences.push("`agentboard evidence` has the studies.".into());
         }
         sentences.push("--format csv has every move.".into());
         sentences.join(" ")

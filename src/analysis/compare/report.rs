@@ -6,6 +6,8 @@ use super::structure::{Differences, changes};
 use super::{Design, out_of_reach, shows_as_measured};
 use crate::analysis::advise::capability::Capability;
 use crate::analysis::advise::unavailable;
+use crate::analysis::experiments::report::{citations_json, cited};
+use crate::analysis::experiments::{citations_among, citations_between};
 use crate::analysis::uncertainty::{self, FURTHEST_FLIP, Uncertainty};
 use crate::analysis::wording::figures::{self, FigureColumns};
 use crate::analysis::wording::{unmeasured, words};
@@ -135,6 +137,17 @@ pub fn changes_text(design: &Design, own: &Scenario) -> Option<String> {
     (!changes.is_empty()).then(|| changes.join(", "))
 }
 
+/// What experiments found of the levers in which the designs differ from `own`, or else from the leader.
+pub fn experiments(ranked: &[(Design, Figures)], own: Option<&Scenario>) -> Printout {
+    let Some(start) = starting_design(ranked, own) else { return Printout::default() };
+    cited(&citations_among(start, ranked.iter().map(|(design, _)| &design.scenario)))
+}
+
+/// The design that levers are moved from: the user's own, or else the leader.
+fn starting_design<'a>(ranked: &'a [(Design, Figures)], own: Option<&'a Scenario>) -> Option<&'a Scenario> {
+    own.or_else(|| ranked.first().map(|(design, _)| &design.scenario))
+}
+
 /// What each design changes, and how the structures rank by themselves.
 pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: Figure) -> Printout {
     let item =
@@ -188,14 +201,18 @@ pub fn report(
         object([names, figures::json(solved), monthly, standing, unmeasured::json(&design.scenario)])
     };
     let rows: Vec<Json> = ranked.iter().enumerate().map(row).collect();
+    let own = against_own.map(|differences| &differences.own);
     let in_full = |(row, design): (&Json, &&Design)| {
-        object([row.clone(), against_own.map_or(Json::Null, |own| differences_json(design, own))])
+        let citations = starting_design(ranked, own).map(|start| citations_between(start, &design.scenario));
+        let changes = against_own.map_or(Json::Null, |own| differences_json(design, own));
+        object([row.clone(), changes, citations_json(&citations.unwrap_or_default())])
     };
     let report = Printout::new(rows.iter().zip(&designs).map(in_full).collect())
         .csv_rows(rows.into())
         .heading(format!("{task}: designs by {}, best first", by.name()))
         .texts(placeholders_among(&designs))
         .table(table(ranked, per_month))
+        .passages_of(experiments(ranked, own))
         .passages_of(against_own.map(|own| differences(ranked, own, by)).unwrap_or_default());
     let Some(uncertainty) = uncertainty else { return report };
     report

@@ -59,7 +59,8 @@ pub async fn html(compiled: &CompiledScenario, by: Figure, per_month: Option<u64
          <h2>The slowest and dearest runs</h2>\n{}\
          <h2>What to change first</h2>\n{}\
          <footer>{} Counted in the recorded runs. {} Worked out with a model of this agent, in part from assumed values. \
-         {} The size of the effect is assumed. Made with agentboard.</footer>\n</body>\n</html>\n",
+         {} The size of the effect is assumed. Made with agentboard, whose command <code>evidence</code> cites the \
+         studies. Their matching to these changes is model-labelled.</footer>\n</body>\n</html>\n",
         escape(&introduction(scenario)),
         picture::svg(scenario),
         caption(scenario),

@@ -5,6 +5,7 @@ use crate::analysis::advise::Advice;
 use crate::analysis::advise::from_runs::{self, RunFinding, limit_ticket};
 use crate::analysis::advise::proposal::{Part, Proposal};
 use crate::analysis::advise::report::{instructions, needs};
+use crate::analysis::experiments::{Citation, wording};
 use crate::analysis::wording::words;
 use crate::base::text::shorten;
 use crate::engine::Figure;
@@ -63,6 +64,17 @@ impl Page<'_> {
         (-row.dollars? >= LEAST_SAVING * cost).then_some(row)
     }
 
+    /// What published experiments found of each lever that a proposal moves.
+    fn findings(&self, proposal: &Proposal, advice: &Advice) -> Vec<String> {
+        let sentence = |citation: &Citation| match citation {
+            Citation::Untested(..) => "We know of no experiment on this.".into(),
+            tested => wording::citation(tested),
+        };
+        let contradiction = proposal.contradiction(self.scenario, &advice.now);
+        let found = contradiction.map(|(tested, own)| format!("But {}.", wording::found_instead(tested, own)));
+        proposal.citations(self.scenario).iter().map(sentence).chain(found).collect()
+    }
+
     fn row_of_proposal(&self, proposal: &Proposal, advice: &Advice) -> Row {
         let change = |figure: Figure| figure.of(&proposal.figures) - figure.of(&advice.now);
         let mut outcome = right_answers(change(Figure::Success));
@@ -80,7 +92,7 @@ impl Page<'_> {
         let ticket = instructions(&proposal.settings, self.scenario);
         Row {
             what: PLAIN_WORDS.iter().fold(ticket, |ticket, (word, plain)| ticket.replace(word, plain)),
-            remark: needs.into_iter().chain(trial).collect::<Vec<_>>().join(" "),
+            remark: self.findings(proposal, advice).into_iter().chain(needs).chain(trial).collect::<Vec<_>>().join(" "),
             outcome,
             dollars: self.figure("dollars").map(|_| change(Figure::Dollars)),
             basis: if is_guess { Basis::Guessed } else { Basis::Estimated },
