@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prediction;
 use crate::analysis::experiments::{Citation, Contradiction, TestedMove, citations_between, wording};
-use crate::scenario::{Field, Scenario, Section};
+use crate::scenario::{Field, Scenario, Section, Value};
 use crate::ui::action::{Action, ExperimentsAction};
 use crate::ui::canvas::{Canvas, width, wrap};
 use crate::ui::context::Context;
@@ -59,15 +59,25 @@ pub(super) fn headline(tested: TestedMove) -> String {
     format!("{}{rest} {}.", first.to_uppercase(), wording::counts(tested))
 }
 
-/// "Studies where it helped: a graph 2/4 · long reasoning 4/5".
+/// "Studies where it helped: a graph 2/4, long reasoning 4/5. Untested: isolate."
 fn tally(citations: &[Citation], name: fn(TestedMove) -> &'static str) -> String {
-    let item = |citation: &Citation| {
-        let Some(tested) = citation.tested() else { return wording::brief(citation) };
+    let count = |tested: TestedMove| {
         let results = tested.results();
-        let undone = if matches!(citation, Citation::Undone(_)) { " (given up)" } else { "" };
-        format!("{} {}/{}{undone}", name(tested), results.helped, results.studies.len())
+        format!("{} {}/{}", name(tested), results.helped, results.studies.len())
     };
-    format!("Studies where it helped: {}", citations.iter().map(item).collect::<Vec<_>>().join(" · "))
+    let mut counted = Vec::new();
+    let mut untested = Vec::new();
+    for citation in citations {
+        match citation {
+            Citation::Made(tested) => counted.push(count(*tested)),
+            Citation::Undone(tested) => counted.push(format!("{} (given up)", count(*tested))),
+            Citation::Untested(_, Value::Word(setting)) => untested.push(setting.to_string()),
+            Citation::Untested(lever, _) => untested.push(lever.leaf().into()),
+        }
+    }
+    let lists = [("Studies where it helped", counted), ("Untested", untested)];
+    let filled = lists.iter().filter(|(_, items)| !items.is_empty());
+    filled.map(|(heading, items)| format!("{heading}: {}.", items.join(", "))).collect::<Vec<_>>().join(" ")
 }
 
 impl Note {

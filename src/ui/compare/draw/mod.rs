@@ -63,7 +63,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
     };
     let figures = |name: &str| figures_of(comparison, name);
     let rows = comparison.ranked.len() as u16 + 3;
-    let matrix_rows = if area.height >= 18 { matrix::ROWS.min(area.height.saturating_sub(rows).max(8)) } else { 0 };
+    let matrix_rows = if area.height >= 16 { matrix::ROWS.min(area.height.saturating_sub(rows).max(8)) } else { 0 };
     let (top, rest) = split_top(area, matrix_rows);
     if area.height >= matrix::ROWS + rows + 8 {
         let (middle, low) = split_top(rest, rows);

@@ -16,9 +16,7 @@ use crate::ui::context::Context;
 use crate::ui::widgets::brief;
 
 const FOOT_ROWS: u16 = 2;
-/// An area with fewer rows than this has no foot, and a pane with fewer has no legend.
 const LEAST_ROWS_FOR_FOOT: u16 = 18;
-const LEAST_ROWS_FOR_LEGEND: u16 = 9;
 const LEGEND_GAP: u16 = 3;
 
 /// The whole view: the picture or an open study, and the lines under it.
@@ -48,8 +46,22 @@ pub fn draw_pane(canvas: &mut Canvas, area: Rect, tested: TestedMove, context: &
     let fits = |title: &String| width(title) + 4 <= area.width;
     let title = Some(wording::line(tested)).filter(fits).unwrap_or_else(|| headline(tested));
     let inner = canvas.pane(area, title.trim_end_matches('.'), context.play.is_some());
-    caveat(canvas, area);
-    picture(canvas, inner, tested, &study_rows(tested), None, context);
+    let studies = study_rows(tested);
+    let legend_rows = legend(&studies, padded(inner).width).len();
+    if rows::least_rows(&studies) + legend_rows <= inner.height.into() {
+        caveat(canvas, area);
+        picture(canvas, inner, tested, &studies, None, context);
+    } else {
+        // The legend gives its row to a study.
+        let (pair, median, own) = (marks::PAIR, marks::MEDIAN, marks::OWN_METHOD);
+        let forms = [
+            format!(" {pair} pair  {median} median  {own} own method  ( ) not measured  Matching: model-labelled "),
+            format!(" {median} median  {own} own method  Matching: model-labelled "),
+        ];
+        let style = canvas.theme.dim();
+        canvas.bottom_border(area).put_best(&forms, style);
+        rows::draw(canvas, inner, tested, &studies, None, context);
+    }
 }
 
 fn caveat(canvas: &mut Canvas, pane: Rect) {
@@ -87,7 +99,7 @@ fn picture(
     cursor: Option<usize>,
     context: &Context,
 ) {
-    let legend = if area.height >= LEAST_ROWS_FOR_LEGEND { legend(studies, padded(area).width) } else { Vec::new() };
+    let legend = legend(studies, padded(area).width);
     let (body, below) = split_bottom(area, legend.len() as u16);
     rows::draw(canvas, body, tested, studies, cursor, context);
     let style = canvas.theme.dim();

@@ -52,6 +52,11 @@ struct Picture<'a> {
     axis_start: u16,
 }
 
+/// The rows that hold every study, with the headings, the model and the scale.
+pub fn least_rows(studies: &[(TaskKind, StudyResult)]) -> usize {
+    studies.len() + TaskKind::ALL.len() + 2
+}
+
 pub fn draw(
     canvas: &mut Canvas,
     area: Rect,
