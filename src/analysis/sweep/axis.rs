@@ -3,7 +3,7 @@
 use crate::base::number::{parse_number, round_significant};
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
-use crate::scenario::{Key, NumberForm, NumberRange, Scenario, Section, Value, ValueKind, split_assignment};
+use crate::scenario::{Key, NumberForm, NumberRange, Scenario, Section, Value, ValueKind, fields, split_assignment};
 
 const MOST_VALUES: f64 = 100_000.0;
 /// A range that names no step is cut into this many.
@@ -59,6 +59,10 @@ impl Axis {
     /// About `count` values that show what the key does near where it stands.
     pub fn around(key: Key, scenario: &Scenario, count: usize) -> Self {
         let mut values = match key.field.kind.range() {
+            // 0 stands for all the lanes, so it is no point on their scale.
+            Some(range) if key.is(&fields::TASK_LANES_NEEDED) => {
+                evenly(range, 1.0, scenario.task.widest_labelled_fork().max(2).into(), count)
+            }
             Some(range) => {
                 let (from, to) = span_around(key.effective(scenario).number().unwrap_or(0.0), range);
                 evenly(range, from, to, count)
