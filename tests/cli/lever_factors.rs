@@ -1,5 +1,7 @@
 //! The commands on the levers' own factors, and on compaction.
 
+use std::collections::BTreeSet;
+
 use crate::{ROOT, assert_near, json_in, run_in};
 
 fn cases() -> String {
@@ -17,6 +19,8 @@ fn explain_names_each_factor_that_acts() {
 
     assert!(run_in(cases(), "explain a-team-works-more.toml", "").out.contains("each model step at ×4.00"));
     assert!(!run_in(cases(), "explain never-compacted.toml", "").out.contains("work_factor"));
+    let retried = run_in(cases(), "explain retry-keeps-its-work.toml --set safeguards.retry_share=0.3", "").out;
+    assert!(retried.contains("1 retry of 30% of the work"), "{retried}");
     let csv = run_in(cases(), "explain compacted.toml --format csv", "").out;
     let last = ",escalate,factors.update,factors.partition,factors.collaboration,work_factor";
     assert!(csv.lines().next().unwrap().ends_with(last), "{csv}");
@@ -42,4 +46,12 @@ fn a_factor_can_be_swept() {
     for (row, wanted) in [(1, 2.0102), (2, 8.0102)] {
         assert_near(&rows[row][column].parse::<f64>().unwrap().into(), wanted);
     }
+}
+
+#[test]
+fn a_sweep_of_the_lanes_needed_goes_from_one_to_all() {
+    let csv = run_in(cases(), "sweep three-of-five.toml --vary task.lanes_needed --format csv", "").out;
+    let column = csv.lines().next().unwrap().split(',').position(|heading| heading == "task.lanes_needed").unwrap();
+    let needed: BTreeSet<_> = csv.lines().skip(1).map(|row| row.split(',').nth(column).unwrap()).collect();
+    assert_eq!(Vec::from_iter(needed), ["1", "2", "3", "4", "5"]);
 }

@@ -230,8 +230,11 @@ pub fn after_rejection(guard: &Safeguards) -> String {
         Fallback::Continue => "then go on",
     };
     let feedback = if guard.retry_factor == 1.0 { "" } else { " with feedback" };
+    let share = guard.retry_share;
+    let part =
+        if share.get() == 1.0 { String::new() } else { format!(" of {} of the work", value(&Value::Share(share))) };
     let parts = [
-        (guard.retries > 0).then(|| plural(guard.retries.into(), "retry") + feedback),
+        (guard.retries > 0).then(|| plural(guard.retries.into(), "retry") + &part + feedback),
         guard.escalate.map(|model| format!("escalate to {model}")),
         Some(fallback.into()),
     ];

@@ -144,7 +144,7 @@ pub fn of_link(path: RunPath, link: usize) -> Vec<Reason> {
     let mut reasons = of_one_execution(path, link);
     // What is special about a link comes before the factors that every step has.
     let special = shapes::of_repetition(path, link).into_iter().chain(shapes::of_checkpoint(path, link));
-    reasons.splice(1..1, special);
+    reasons.splice(1..1, special.chain(shapes::of_spare_lanes(path, link)));
     reasons
 }
 

@@ -1,6 +1,6 @@
 //! Reasons that only some links have: another model, turns, loud failures, and what a checkpoint does beyond judging.
 
-use super::{Reason, factor, label};
+use super::{Reason, factor, label, share};
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
 use crate::engine::{Cause, RunPath, StepDetail};
@@ -23,6 +23,14 @@ pub fn of_model(path: RunPath, detail: &StepDetail) -> Option<Reason> {
         keys: [detail.model, home].map(|model| Key::of_model(model, &fields::MODEL_ERROR_FACTOR)).into(),
         evidence: fields::MODEL_ERROR_FACTOR.literature,
     })
+}
+
+/// How many lanes the job needs, where the link is in a fork that can do without some.
+pub fn of_spare_lanes(path: RunPath, link: usize) -> Option<Reason> {
+    let part = &path.chain.parts[path.chain.block_of(link).part];
+    let lanes = part.fork.as_ref().filter(|_| part.spare_lanes > 0)?.len() as u32;
+    let because = format!("of {lanes} lanes must be right");
+    Some(Reason::given("lanes needed", (lanes - part.spare_lanes).to_string(), &because, &fields::TASK_LANES_NEEDED))
 }
 
 /// A loop's turns and their limit, and a step's loud failures.
@@ -92,6 +100,15 @@ pub fn of_checkpoint(path: RunPath, link: usize) -> Vec<Reason> {
         let size = factor(guard.retry_factor);
         let feedback = Reason::given("feedback", size, &because, key(&fields::SAFEGUARDS_RETRY_FACTOR));
         reasons.push(Reason { factor: guard.retry_factor, ..feedback });
+    }
+    if guard.retries > 0 && guard.retry_share.get() < 1.0 {
+        let because = "of the work is done again";
+        reasons.push(Reason::given(
+            "retry share",
+            share(guard.retry_share),
+            because,
+            key(&fields::SAFEGUARDS_RETRY_SHARE),
+        ));
     }
     let escalated = tree.escalated_chain(guard).and_then(|chain| chain.links.get(link));
     if let Some((model, escalated)) = guard.escalate.zip(escalated) {
