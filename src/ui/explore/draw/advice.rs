@@ -43,8 +43,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
     }
     match advice.proposals.get(cursor) {
         Some(selected) => {
-            let sentences = std::iter::once(about_proposal(selected, context.scenario(), advice));
-            sentences.chain(citations(selected, context.scenario())).collect::<Vec<_>>().join(" ")
+            let mut lines = vec![about_proposal(selected, context.scenario(), advice)];
+            lines.extend(selected.citations(context.scenario()).iter().map(experiments::wording::citation));
+            lines.join("\n")
         }
         None => {
             let Some(step) = advice.steps.get(cursor - advice.proposals.len()) else { return String::new() };
@@ -55,14 +56,6 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
             )
         }
     }
-}
-
-/// What studies found of each lever that the proposal moves.
-fn citations(proposal: &Proposal, scenario: &Scenario) -> Vec<String> {
-    let moved =
-        proposal.settings.iter().try_fold(scenario.clone(), |design, (key, value)| key.with(&design, value.clone()));
-    let citations = moved.map(|moved| experiments::citations_between(scenario, &moved)).unwrap_or_default();
-    citations.iter().map(experiments::wording::citation).collect()
 }
 
 fn about_proposal(proposal: &Proposal, scenario: &Scenario, advice: &Advice) -> String {
