@@ -74,7 +74,6 @@ fn largest_gain_first(results: impl Iterator<Item = StudyResult>) -> Vec<StudyRe
 /// Every study of one move.
 #[derive(Debug)]
 pub struct MoveResults {
-    pub tested: TestedMove,
     /// One for each study, over both kinds of task. The largest gain comes first.
     pub studies: Vec<StudyResult>,
     pub helped: usize,
@@ -88,7 +87,7 @@ impl MoveResults {
             largest_gain_first(studies().iter().filter_map(|study| StudyResult::of(study, own.iter().copied())));
         let helped = studies.iter().filter(|result| result.points > 0.0).count();
         let hurt = studies.iter().filter(|result| result.points < 0.0).count();
-        Self { tested, studies, helped, hurt }
+        Self { studies, helped, hurt }
     }
 
     /// The results on one kind of task, the largest gain first. A study that has both kinds has a row under each.

@@ -33,8 +33,8 @@ fn studies_are_counted_by_the_median_of_their_pairs() {
         (FineTuning, 4, 4, 0),
         (MoreTools, 3, 0, 3),
     ];
-    let counts = |own: &MoveResults| (own.tested, own.studies.len(), own.helped, own.hurt);
-    assert_eq!(TestedMove::ALL.map(|tested| counts(tested.results())), expected);
+    let counts = |tested, own: &MoveResults| (tested, own.studies.len(), own.helped, own.hurt);
+    assert_eq!(TestedMove::ALL.map(|tested| counts(tested, tested.results())), expected);
     assert_eq!(result(Agents, "caid").points, 6.75);
     assert_eq!(wording::line(Agents), "In experiments, a team helped in 5 studies and hurt in 5.");
     assert_eq!(wording::line(Graph), "In experiments, a graph helped in 2 of 4 studies and hurt in 1.");
