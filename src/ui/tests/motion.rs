@@ -151,6 +151,7 @@ fn the_requests_are_the_simulations_own_and_carry_what_they_end_with() {
         "tool-sprawl multi-agent strategy.topology=hierarchy safeguards.voters=3",
         "task.steps=60 task.accuracy=0.98",
         "tests/cases-2/router.toml",
+        "research-team task.accuracy=0.96 safeguards.gate=true",
         "tests/cases-2/loop-then-tests.toml task.step.report.fails=0.1",
     ];
     for words in boards {
