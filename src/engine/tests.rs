@@ -6,7 +6,7 @@ use super::simulation::{RunEvent, RunTotals, SimulatedWait, Simulator};
 use super::*;
 use crate::base::SourceText;
 use crate::base::work::{Stepper, finish};
-use crate::scenario::Layer;
+use crate::scenario::{Fallback, Layer};
 use crate::terminal::threads::in_long_steps;
 
 /// A scenario from presets' names and `KEY=VALUE` words.
@@ -73,12 +73,24 @@ fn the_exact_solver_matches_every_case() {
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
+/// The most that one escalation to a human adds to a figure. It can dwarf the mean of a run.
+fn most_for_a_human(model: &CompiledScenario, figure: Figure) -> f64 {
+    let stages = model.paths().flat_map(|path| path.tree.stages.iter().map(|stage| (path.tree.guard_of(stage), stage)));
+    let redone = stages.filter(|(guard, _)| guard.fallback == Fallback::Human);
+    let amount = |usage: Usage| match figure {
+        Figure::Seconds => usage.seconds,
+        Figure::Dollars => usage.dollars,
+        _ => 0.0,
+    };
+    redone.map(|(guard, stage)| amount(Usage::of_human(guard, stage.steps))).fold(0.0, f64::max)
+}
+
 /// Holds each simulated mean to five standard errors, with room for an event too rare to have been drawn.
 pub fn assert_agreement(name: &str, model: &CompiledScenario, runs: u64) {
     let (exact, tally) = (model.solve(), simulate(model, runs));
     for (figure, estimate) in tally.estimates().into_iter().chain(tally.details()) {
         let wanted = figure.of(&exact);
-        let rare = if figure.is_share() { 1.0 } else { 20.0 * wanted.max(1.0) };
+        let rare = if figure.is_share() { 1.0 } else { (20.0 * wanted.max(1.0)).max(most_for_a_human(model, figure)) };
         let room = 5.0 * estimate.stderr + 12.0 * rare / runs as f64;
         let gap = estimate.mean - wanted;
         let bounded = figure == Figure::Seconds && exact.seconds_are_lower_bound() && gap > 0.0;
