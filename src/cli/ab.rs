@@ -25,6 +25,7 @@ use crate::scenario::{MAX_STEPS, Scenario, Steps};
   agentboard ab before.csv after.csv
   agentboard ab both.csv --split model=mini,full --out two-models.toml
   agentboard ab before.csv after.csv --lever strategy.inference=thinking --out measured.toml
+  agentboard ab solo.csv team.csv --lever strategy.partition=agents --steps 8
   agentboard ab before.csv after.csv --fail-if-worse success --margin success=3
   agentboard ab before.jsonl after.jsonl --score correct
 
@@ -54,7 +55,7 @@ pub struct AbArgs {
     /// Fail unless the interval shows that B is within this: points of success, or a percentage of dollars or seconds
     #[arg(long, value_name = "FIGURE=X", value_delimiter = ',', requires = "fail_if_worse")]
     margin: Vec<String>,
-    /// The one setting in which B differs from A; the result becomes its factor and range
+    /// The one lever in which B differs from A; the result becomes its factor and range
     #[arg(long, value_name = "KEY=VALUE")]
     lever: Option<String>,
     /// Show the comparison on the board

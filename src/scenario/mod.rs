@@ -28,6 +28,7 @@ mod ranges;
 mod reader;
 pub mod schema;
 mod section;
+mod setting_effects;
 mod sight;
 mod source;
 pub mod sources_table;

@@ -22,7 +22,7 @@ pub fn both_runs() -> String {
     format!("model,task,passed,dollars,seconds\n{mini}{}", rows("full", run_of(60, 4..46, 0.5)))
 }
 
-fn folder_with(a: &str, b: &str) -> TempDir {
+pub fn folder_with(a: &str, b: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.csv"), a).unwrap();
     fs::write(folder.path().join("b.csv"), b).unwrap();
@@ -30,19 +30,19 @@ fn folder_with(a: &str, b: &str) -> TempDir {
 }
 
 /// B wins 16 tasks and loses 4.
-fn usual() -> TempDir {
+pub fn usual() -> TempDir {
     folder_with(&run_of(60, 0..30, 0.2), &run_of(60, 4..46, 0.5))
 }
 
 #[track_caller]
-fn json_in(folder: impl AsRef<Path>, line: &str) -> Value {
+pub fn json_in(folder: impl AsRef<Path>, line: &str) -> Value {
     let ran = run_in(folder, &format!("{line} --format json"), "");
     assert_eq!(ran.status, 0, "{line}: {}", ran.err);
     serde_json::from_str(&ran.out).unwrap()
 }
 
 #[track_caller]
-fn assert_near(found: &Value, wanted: f64) {
+pub fn assert_near(found: &Value, wanted: f64) {
     assert!((found.as_f64().unwrap() - wanted).abs() <= 1e-3 * wanted.abs(), "{found} for {wanted}");
 }
 
@@ -83,8 +83,6 @@ fn bad_input_is_refused_with_the_fix() {
         ("a.csv other.csv", "no task in common"),
         ("a.csv --split task=t00,t99", "--split task=t99 matches none"),
         ("a.csv --split model=one", "COLUMN=A,B"),
-        ("a.csv b.csv --lever strategy.update=select", "strategy.fine_tuned=true"),
-        ("a.csv b.csv --lever strategy.inference=mixed", "no error factor"),
         ("a.csv b.csv --lever strategy.inference=react --measured-with react", "has this setting already"),
     ] {
         let ran = run_in(&folder, &format!("ab {line}"), "");

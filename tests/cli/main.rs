@@ -9,6 +9,7 @@
 
 mod ab;
 mod ab_gates;
+mod ab_levers;
 mod advice;
 mod bad_input;
 mod commands;

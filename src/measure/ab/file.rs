@@ -10,7 +10,8 @@ use crate::scenario::{Key, Section};
 
 /// `name` is what the comments call the file.
 pub fn scenario_text(test: &AbTest, pair: &PairScenario, name: &str) -> String {
-    let mut on_keys = vec![(pair.lever.error_factor, "measured: gives B's success")];
+    let on_factor = if pair.falls_short { "the nearest to B's success" } else { "measured: gives B's success" };
+    let mut on_keys = vec![(pair.lever.error_factor, on_factor)];
     on_keys.extend(pair.overlap.map(|_| (Key::from(&TASK_SPREAD), "fitted to how often A and B fail the same task")));
     let on_sections = vec![
         (Section::Models, "B's factors give its success, and its dollars and seconds where both sides state them."),

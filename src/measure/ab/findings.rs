@@ -46,6 +46,8 @@ pub enum AbFinding {
         side: &'static str,
         success: f64,
     },
+    /// No value of this key gives B's success.
+    FallsShort(String),
     Missed {
         side: &'static str,
         miss: Miss,
@@ -140,6 +142,9 @@ pub fn findings_on_scenario(test: &AbTest, pair: &PairScenario) -> Vec<AbFinding
     }
     for (side, summary) in sides(test).into_iter().filter(|(_, summary)| !summary.has_both_outcomes()) {
         findings.push(AbFinding::ExtremeSuccess { side, success: summary.success });
+    }
+    if pair.falls_short {
+        findings.push(AbFinding::FallsShort(pair.lever.error_factor.name(&pair.scenario)));
     }
     for (side, misses) in ["A", "B"].into_iter().zip(&pair.misses) {
         findings.extend(misses.iter().map(|&miss| AbFinding::Missed { side, miss }));

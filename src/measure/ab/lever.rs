@@ -1,23 +1,29 @@
 //! B as A with one lever moved: the result becomes that lever's factors, in place of assumed ones.
 
-use super::matching::{factor_for, factor_range, match_cost, misses, reachable_success};
+use super::inert::why_inert;
+use super::matching::{SuccessKey, match_cost, misses, reachable_success};
 use super::summary::AbTest;
+use crate::base::text::join_list;
 use crate::base::{Error, Result};
 use crate::engine::{Figure, evaluate};
 use crate::scenario::fields::*;
-use crate::scenario::{Field, Inference, Key, Name, Partition, Prompt, Scenario, Source, Value, split_assignment};
+use crate::scenario::{
+    Inference, Key, Name, Partition, Prompt, Scenario, Section, Source, Strategy, Topology, Update, Value,
+    split_assignment,
+};
 
-const LEVERS: &str = "these have one: strategy.prompt=tuned or dynamic; strategy.inference=react, composed or \
-                      thinking; strategy.fine_tuned=true; strategy.model=NAME";
+/// The effects that a setting's dollars grow with. A setting has at most one of them.
+const PRICE_EFFECTS: [&str; 5] = ["work_factor", "output_factor", "tokens", "price_factor", "overhead"];
 
 /// A lever's setting, and the keys that say what it does.
 #[derive(Clone, Debug)]
 pub struct MeasuredLever {
     pub key: Key,
     pub value: Value,
+    /// The key that sets B's success.
     pub error_factor: Key,
-    /// The keys that set its dollars and its seconds. Not every lever changes the time.
-    pub price: Key,
+    /// The keys that set its dollars and its seconds. Not every lever has them.
+    pub price: Option<Key>,
     pub time: Option<Key>,
     calls: Option<Key>,
 }
@@ -28,51 +34,59 @@ impl MeasuredLever {
         let Some((typed, setting)) = split_assignment(assignment) else {
             return Err(Error::new("there is no `=`").help("write KEY=VALUE, such as strategy.inference=thinking"));
         };
-        let no_factor = || Error::new("this has no error factor of its own to measure").help(LEVERS);
         let key = Key::parse(typed.trim(), base)?;
-        let value = if key.is(&STRATEGY_MODEL) {
-            base.models.declare(Name::parse(setting)?)?.into()
-        } else if [&STRATEGY_PROMPT, &STRATEGY_INFERENCE, &STRATEGY_FINE_TUNED].iter().any(|lever| key.is(lever)) {
-            key.read(setting.trim())?
-        } else {
-            return Err(no_factor());
-        };
+        if key.field.section != Section::Strategy || key != Key::from(key.field) {
+            let levers: Vec<_> = Section::Strategy.fields().map(|field| field.key).collect();
+            return Err(Error::new("this is not a lever").help(format!("the levers are {}", join_list(levers, "and"))));
+        }
+        let is_model = key.is(&STRATEGY_MODEL);
+        let value =
+            if is_model { base.models.declare(Name::parse(setting)?)?.into() } else { key.read(setting.trim())? };
         let moved = key.with(base, value.clone())?.strategy;
-        let with_keys = |error_factor: &'static Field, price: &'static Field| Self {
-            key,
-            value: value.clone(),
-            error_factor: error_factor.into(),
-            price: price.into(),
-            time: None,
-            calls: None,
-        };
-        let of_inference = |[error_factor, output, time, calls]: [&'static Field; 4]| Self {
-            time: Some(time.into()),
-            calls: Some(calls.into()),
-            ..with_keys(error_factor, output)
-        };
-        let lever = if key.is(&STRATEGY_MODEL) {
-            Self::of_model(moved.model)
-        } else if key.is(&STRATEGY_INFERENCE) {
-            of_inference(inference_fields(moved.inference).ok_or_else(no_factor)?)
-        } else if key.is(&STRATEGY_PROMPT) {
-            let [error_factor, tokens] = prompt_fields(moved.prompt).ok_or_else(no_factor)?;
-            with_keys(error_factor, tokens)
-        } else if moved.fine_tuned {
-            with_keys(&ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR, &ASSUMPTIONS_FINE_TUNING_PRICE_FACTOR)
-        } else {
-            return Err(no_factor());
-        };
         if moved == base.strategy {
             return Err(Error::new("A has this setting already")
-                .help("name the setting that B ran with; --measured-with describes A"));
+                .help(format!("name the setting that B ran with, or give A's with --set {}=VALUE", key.field.key)));
         }
-        if key.is(&STRATEGY_PROMPT) && moved.prompt == Prompt::Dynamic && moved.partition == Partition::Global {
-            // Without a partition, a dynamic prompt would act as a tuned one.
+        if is_model {
+            return Ok(Self::of_model(moved.model));
+        }
+        if base.strategy != Strategy::default() {
+            // A's own factors are then divided out, so that measuring one of them leaves A as it is.
+            base.measured_with.get_or_insert(base.strategy);
+        }
+        let varies_by_part = (key.is(&STRATEGY_PROMPT) && moved.prompt == Prompt::Dynamic)
+            || (key.is(&STRATEGY_INFERENCE) && moved.inference == Inference::Mixed);
+        if varies_by_part && moved.partition == Partition::Global {
+            // Without a partition, the setting would act as a simpler one.
             base.strategy.partition = Partition::Graph;
             base.measured_with = base.measured_with.map(|_| base.strategy);
         }
-        Ok(lever)
+        Ok(match joining_key(key, &base.strategy, &moved) {
+            Some(error_factor) => Self { key, value, error_factor, price: None, time: None, calls: None },
+            None => Self::of_settings(key, key.get(base), value)?,
+        })
+    }
+
+    /// The keys are those of B's setting. Where that is the one which the others are measured against, they are A's.
+    fn of_settings(key: Key, of_a: Value, of_b: Value) -> Result<Self> {
+        let own_keys = |setting: &Value| {
+            // `mixed` is `thinking` on some of the steps.
+            let is_mixed = *setting == Value::Word(Inference::Mixed.word());
+            let setting = if is_mixed { Value::Word(Inference::Thinking.word()) } else { setting.clone() };
+            let effect = |effect| key.effect_of(&setting, effect);
+            Some(Self {
+                key,
+                value: of_b.clone(),
+                error_factor: effect("error_factor")?,
+                price: PRICE_EFFECTS.into_iter().find_map(effect),
+                time: effect("time_factor"),
+                calls: effect("calls"),
+            })
+        };
+        let settings = [&of_b, &of_a].into_iter().filter(|setting| **setting != Value::Word(Update::Append.word()));
+        settings.into_iter().find_map(own_keys).ok_or_else(|| {
+            Error::new("neither setting has an error factor to measure").help("compare the runs without --lever")
+        })
     }
 
     pub(super) fn of_model(name: Name) -> Self {
@@ -80,7 +94,7 @@ impl MeasuredLever {
             key: Key::from(&STRATEGY_MODEL),
             value: name.into(),
             error_factor: Key::of_model(name, &MODEL_ERROR_FACTOR),
-            price: Key::of_model(name, &MODEL_PRICE_FACTOR),
+            price: Some(Key::of_model(name, &MODEL_PRICE_FACTOR)),
             time: Some(Key::of_model(name, &MODEL_TIME_FACTOR)),
             calls: None,
         }
@@ -91,34 +105,60 @@ impl MeasuredLever {
         self.key.with(scenario, self.value.clone())
     }
 
+    /// The key that sets B's success, or why it cannot.
+    fn success_key(&self, a: &Scenario) -> Result<SuccessKey> {
+        let b = self.as_b(a)?;
+        SuccessKey::new(self.error_factor, a, b.strategy).ok_or_else(|| why_inert(self.key, self.error_factor, a, &b))
+    }
+
+    /// The error factor at which moving the lever gives B's success, if A depends on it too. A must be fitted with it.
+    pub(super) fn factor_shared_with_a(&self, a: &Scenario, test: &AbTest) -> Result<Option<Value>> {
+        let key = self.success_key(a)?;
+        Ok(key.moves_a.then(|| key.value_for(a, reachable_success(&test.b))))
+    }
+
     /// A's scenario, with the error factor at which moving the lever gives B's success.
     pub(super) fn with_error_factor(&self, a: &Scenario, test: &AbTest) -> Result<Scenario> {
-        let factor = factor_for(self.error_factor, &self.as_b(a)?, reachable_success(&test.b));
-        self.error_factor.with(a, Value::Real(factor))
+        self.error_factor.with(a, self.success_key(a)?.value_for(a, reachable_success(&test.b)))
     }
 
     /// The same with the factor's range, and with the cost factors that give B's dollars and seconds.
     pub fn measure(&self, a: &Scenario, test: &AbTest) -> Result<Scenario> {
-        let mut b = self.as_b(&self.with_error_factor(a, test)?)?;
-        let range = factor_range(self.error_factor, &b, &test.success, evaluate(a).success);
-        b.state_bounds(self.error_factor, Some(range));
-        b.record_source(self.error_factor, Source::Measured);
+        let mut measured = self.with_error_factor(a, test)?;
+        let range = self.success_key(a)?.range(&measured, &test.success);
+        measured.state_bounds(self.error_factor, Some(range));
+        measured.record_source(self.error_factor, Source::Measured);
+        self.match_costs(&mut measured, test)?;
+        measured.available.fine_tuning |= self.key.is(&STRATEGY_FINE_TUNED);
+        Ok(measured)
+    }
+
+    fn match_costs(&self, a: &mut Scenario, test: &AbTest) -> Result<()> {
+        let of_b = self.as_b(a)?.strategy;
         // A cost that is known of one run only says nothing of the ratio.
-        let dollars = test.a.dollars.and(test.b.dollars);
-        match_cost(self.price, &mut b, Figure::Dollars, dollars)?;
-        if let Some(calls) = self.calls
-            && misses(&b, &test.b).iter().any(|miss| miss.figure == Figure::Dollars && dollars.is_some())
-        {
+        let known = |figure, of_a: Option<f64>, of_b: Option<f64>| Some((figure, of_a.and(of_b)?));
+        let dollars = known(Figure::Dollars, test.a.dollars, test.b.dollars);
+        let tokens = known(Figure::Tokens, test.a.tokens, test.b.tokens);
+        let seconds = known(Figure::Seconds, test.a.seconds, test.b.seconds);
+        // A partition's work shows in all three.
+        let price = if self.key.is(&STRATEGY_PARTITION) { dollars.or(tokens).or(seconds) } else { dollars };
+        let set = |a: &mut Scenario, key: Option<Key>, cost: Option<(Figure, f64)>| match key.zip(cost) {
+            Some((key, (figure, observed))) => match_cost(key, a, of_b, figure, observed),
+            None => Ok(()),
+        };
+        set(a, self.price, price)?;
+        if self.calls.is_some() && misses(&self.as_b(a)?, &test.b).iter().any(|miss| miss.figure == Figure::Dollars) {
             // No amount of output gives B's cost with the assumed number of calls.
-            match_cost(calls, &mut b, Figure::Dollars, dollars)?;
-            match_cost(self.price, &mut b, Figure::Dollars, dollars)?;
+            set(a, self.calls, dollars)?;
+            set(a, self.price, dollars)?;
         }
-        if let Some(time) = self.time {
-            match_cost(time, &mut b, Figure::Seconds, test.a.seconds.and(test.b.seconds))?;
-        }
-        b.strategy = a.strategy;
-        b.available.fine_tuning |= self.key.is(&STRATEGY_FINE_TUNED);
-        Ok(b)
+        set(a, self.time, seconds)
+    }
+
+    /// Whether no value of the error factor gives B's success, so that the scenario has the nearest.
+    pub(super) fn falls_short(&self, measured: &Scenario, test: &AbTest) -> Result<bool> {
+        const NEAR: f64 = 1e-3;
+        Ok((evaluate(&self.as_b(measured)?).success - reachable_success(&test.b)).abs() > NEAR)
     }
 
     /// The setting as `--set` takes it.
@@ -127,36 +167,19 @@ impl MeasuredLever {
     }
 }
 
-/// The error factor and the tokens.
-fn prompt_fields(prompt: Prompt) -> Option<[&'static Field; 2]> {
-    match prompt {
-        Prompt::Plain => None,
-        Prompt::Tuned => Some([&ASSUMPTIONS_PROMPT_TUNED_ERROR_FACTOR, &ASSUMPTIONS_PROMPT_TUNED_TOKENS]),
-        Prompt::Dynamic => Some([&ASSUMPTIONS_PROMPT_DYNAMIC_ERROR_FACTOR, &ASSUMPTIONS_PROMPT_DYNAMIC_TOKENS]),
-    }
-}
-
-/// The error, output and time factors, and the calls.
-fn inference_fields(inference: Inference) -> Option<[&'static Field; 4]> {
-    match inference {
-        Inference::Direct | Inference::Mixed => None,
-        Inference::React => Some([
-            &ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR,
-            &ASSUMPTIONS_INFERENCE_REACT_OUTPUT_FACTOR,
-            &ASSUMPTIONS_INFERENCE_REACT_TIME_FACTOR,
-            &ASSUMPTIONS_INFERENCE_REACT_CALLS,
-        ]),
-        Inference::Composed => Some([
-            &ASSUMPTIONS_INFERENCE_COMPOSED_ERROR_FACTOR,
-            &ASSUMPTIONS_INFERENCE_COMPOSED_OUTPUT_FACTOR,
-            &ASSUMPTIONS_INFERENCE_COMPOSED_TIME_FACTOR,
-            &ASSUMPTIONS_INFERENCE_COMPOSED_CALLS,
-        ]),
-        Inference::Thinking => Some([
-            &ASSUMPTIONS_INFERENCE_THINKING_ERROR_FACTOR,
-            &ASSUMPTIONS_INFERENCE_THINKING_OUTPUT_FACTOR,
-            &ASSUMPTIONS_INFERENCE_THINKING_TIME_FACTOR,
-            &ASSUMPTIONS_INFERENCE_THINKING_CALLS,
-        ]),
-    }
+/// More parts, another topology and further rounds have no factor of their own. This is the key through which they act.
+fn joining_key(lever: Key, a: &Strategy, b: &Strategy) -> Option<Key> {
+    let has = |topology| a.topology == topology || b.topology == topology;
+    let field = if lever.is(&STRATEGY_ROUNDS) && a.rounds > 0 && b.rounds > 0 {
+        &ASSUMPTIONS_HANDOFF_PROBE_ACCURACY
+    } else if lever.is(&STRATEGY_PARTS) {
+        if a.partition == Partition::Graph { &TASK_NOVELTY } else { &ASSUMPTIONS_HANDOFF_ERROR }
+    } else if !lever.is(&STRATEGY_TOPOLOGY) {
+        return None;
+    } else if a.partition == Partition::Agents && has(Topology::Chain) {
+        &ASSUMPTIONS_HANDOFF_REVIEW_FACTOR
+    } else {
+        &ASSUMPTIONS_HANDOFF_MERGE_CONFLICT
+    };
+    Some(field.into())
 }

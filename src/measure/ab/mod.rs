@@ -4,6 +4,7 @@ mod comparison;
 mod file;
 mod findings;
 mod gate;
+mod inert;
 mod interval;
 pub mod layer;
 mod lever;

@@ -4,8 +4,8 @@ use super::lever::MeasuredLever;
 use super::matching::{Miss, misses, success_to_fit};
 use super::models::{OverlapFit, TwoModels};
 use super::summary::{AbTest, SideSummary};
-use crate::base::Result;
 use crate::base::text::join_list;
+use crate::base::{Error, Result};
 use crate::measure::fit::{MeanSpent, Observations, fit_with_ranges, with_measured_defaults};
 use crate::measure::runs::Measure;
 use crate::scenario::fields::{TASK_OUTPUT_TOKENS, TASK_PROMPT_TOKENS, TASK_SPREAD};
@@ -21,6 +21,8 @@ pub struct PairScenario {
     pub overlap: Option<OverlapFit>,
     /// What the scenario does not give back of A, and of B.
     pub misses: [Vec<Miss>; 2],
+    /// Whether no value of the lever's error factor gives B's success.
+    pub falls_short: bool,
 }
 
 impl PairScenario {
@@ -29,21 +31,26 @@ impl PairScenario {
         if base.name.is_empty() {
             base.name = format!("{} against {}", test.a.name, test.b.name);
         }
+        let blame = |error: Error| match assignment {
+            Some(assignment) => error.within(&format!("--lever {assignment}")),
+            None => error,
+        };
         let (lever, models) = match assignment {
-            Some(assignment) => {
-                let lever = MeasuredLever::parse(assignment, &mut base);
-                (lever.map_err(|error| error.within(&format!("--lever {assignment}")))?, None)
-            }
+            Some(assignment) => (MeasuredLever::parse(assignment, &mut base).map_err(blame)?, None),
             None => {
                 let models = TwoModels::declare(test, &mut base)?;
                 (models.lever(), Some(models))
             }
         };
         let overlap = models.and_then(|models| models.spread(&base, test));
-        let of_a = fitted(base, &test.a, overlap);
-        let scenario = lever.measure(&of_a, test)?;
+        let mut of_a = fitted(base.clone(), &test.a, overlap);
+        if let Some(value) = lever.factor_shared_with_a(&of_a, test).map_err(blame)? {
+            of_a = fitted(lever.error_factor.with(&base, value)?, &test.a, overlap);
+        }
+        let scenario = lever.measure(&of_a, test).map_err(blame)?;
+        let falls_short = lever.falls_short(&scenario, test)?;
         let misses = [misses(&scenario, &test.a), misses(&lever.as_b(&scenario)?, &test.b)];
-        Ok(Self { scenario, lever, models, overlap, misses })
+        Ok(Self { scenario, lever, models, overlap, misses, falls_short })
     }
 
     /// For A and for B, ", except for its tokens" and the like. It is empty where every figure is given back.

@@ -44,6 +44,9 @@ impl fmt::Display for AbFinding {
                 "No factor moves a success of {}, so {side} is fitted half a trial short of that.",
                 words::percent(*success)
             ),
+            Self::FallsShort(key) => format!(
+                "No value of {key} gives B's success, so it has the nearest. Without --lever, the file gives back both runs."
+            ),
             Self::Missed { side, miss } => {
                 let [observed, modelled] =
                     [miss.observed, miss.modelled].map(|value| words::figure(miss.figure, value));

@@ -10,18 +10,13 @@ use crate::base::text::clean;
 use crate::measure::ab::file::eval_command;
 use crate::measure::ab::{AbTest, PairScenario, findings_on_scenario};
 use crate::scenario::fields::TASK_SPREAD;
-use crate::scenario::{Key, Value};
+use crate::scenario::{Key, Source, Value};
 
 /// The keys that the comparison set.
-fn measured_keys(test: &AbTest, pair: &PairScenario) -> Vec<Key> {
-    let PairScenario { lever, overlap, .. } = pair;
-    let keys = [
-        Some(lever.error_factor),
-        test.a.dollars.and(test.b.dollars).map(|_| lever.price),
-        test.a.seconds.and(test.b.seconds).and(lever.time),
-        overlap.map(|_| Key::from(&TASK_SPREAD)),
-    ];
-    keys.into_iter().flatten().collect()
+fn measured_keys(pair: &PairScenario) -> Vec<Key> {
+    let PairScenario { scenario, lever, overlap, .. } = pair;
+    let keys = [Some(lever.error_factor), lever.price, lever.time, overlap.map(|_| Key::from(&TASK_SPREAD))];
+    keys.into_iter().flatten().filter(|key| scenario.source(*key) == Source::Measured).collect()
 }
 
 /// Adds the measurement to a report. `file` is where it was written, if it was.
@@ -30,7 +25,7 @@ pub fn with_scenario(report: Printout, test: &AbTest, pair: &PairScenario, file:
     let shown = |number: f64| words::value(&Value::Real(round_significant(number, 3)));
     let mut table = TextTable::new(["measured", ">value", ">95% range"]);
     let mut measured = Map::new();
-    for key in measured_keys(test, pair) {
+    for key in measured_keys(pair) {
         let value = key.get(scenario).number().unwrap_or(0.0);
         let range = scenario.stated_bounds(key);
         let range_in_words = range.map_or(String::new(), |[low, high]| format!("{} to {}", shown(low), shown(high)));
