@@ -60,15 +60,9 @@ pub fn error_factor(key: Key, value: &Value, scenario: &Scenario) -> Option<Key>
         let model = scenario.models.names().find(|model| *model != Name::STANDARD && *value == (*model).into())?;
         return Some(Key::of_model(model, &fields::MODEL_ERROR_FACTOR));
     }
-    let factors = [
-        (&fields::STRATEGY_PROMPT, Value::Word("tuned"), &fields::ASSUMPTIONS_PROMPT_TUNED_ERROR_FACTOR),
-        (&fields::STRATEGY_PROMPT, Value::Word("dynamic"), &fields::ASSUMPTIONS_PROMPT_DYNAMIC_ERROR_FACTOR),
-        (&fields::STRATEGY_INFERENCE, Value::Word("react"), &fields::ASSUMPTIONS_INFERENCE_REACT_ERROR_FACTOR),
-        (&fields::STRATEGY_INFERENCE, Value::Word("composed"), &fields::ASSUMPTIONS_INFERENCE_COMPOSED_ERROR_FACTOR),
-        (&fields::STRATEGY_INFERENCE, Value::Word("thinking"), &fields::ASSUMPTIONS_INFERENCE_THINKING_ERROR_FACTOR),
-        (&fields::STRATEGY_FINE_TUNED, Value::Flag(true), &fields::ASSUMPTIONS_FINE_TUNING_ERROR_FACTOR),
-    ];
-    factors.into_iter().find(|(lever, setting, _)| key.is(lever) && setting == value).map(|(.., factor)| factor.into())
+    let of_setting = |setting: &Value| key.effect_of(setting, "error_factor");
+    // Further rounds share the factor of the first, which says nothing of them.
+    of_setting(value).filter(|factor| Some(*factor) != of_setting(&key.get(scenario)))
 }
 
 /// One move, or two that belong together, such as a judge and the restarts that make use of it.

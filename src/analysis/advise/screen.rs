@@ -10,7 +10,7 @@ use crate::analysis::wording::words;
 use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::text::{join_list, plural, quote, shorten, width};
 use crate::engine::Figure;
-use crate::scenario::{Change, Scenario};
+use crate::scenario::{Change, Scenario, fields};
 
 const LINES: usize = 40;
 const COLUMNS: usize = 100;
@@ -108,7 +108,9 @@ impl Screen<'_> {
     fn experiment(&self, proposal: &Proposal) -> Vec<String> {
         let (key, value) = &proposal.settings[0];
         let change = join_list(self.changes(proposal), "and");
-        let command = match error_factor(*key, value, self.scenario) {
+        // These factors act only once A's history or agents are described, which a short command does not do.
+        let needs_design = key.is(&fields::STRATEGY_UPDATE) || key.is(&fields::STRATEGY_ROUNDS);
+        let command = match error_factor(*key, value, self.scenario).filter(|_| !needs_design) {
             Some(_) => format!("agentboard ab A B --lever {change}"),
             None => format!("agentboard ab A B  # B has {change}"),
         };
