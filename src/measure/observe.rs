@@ -106,7 +106,7 @@ fn costs(table: &RunTable) -> Vec<(String, f64)> {
     figures
 }
 
-fn poor_fit(table: &RunTable, scenario: &Scenario) -> Vec<String> {
+fn poor_fit(table: &RunTable, scenario: &Scenario, mut simulated: Option<Vec<Usage>>) -> Vec<String> {
     let compiled = CompiledScenario::new(scenario.clone());
     let figures = compiled.solve();
     let mut poor = Vec::new();
@@ -115,7 +115,6 @@ fn poor_fit(table: &RunTable, scenario: &Scenario) -> Vec<String> {
     if table.success().is_some_and(misses) && table.trials().pass_all().first().copied().is_some_and(misses) {
         poor.push(Figure::Success.name());
     }
-    let mut simulated = None;
     for (figure, measure, usage_of) in COSTS {
         let Some(mean) = table.total(measure).mean() else { continue };
         let usages = simulated.get_or_insert_with(|| simulated_usage(&compiled));
@@ -149,11 +148,16 @@ fn limits(table: &RunTable) -> Vec<ObservedLimit> {
 
 /// What the runs showed, as the record of the scenario that was fitted to them.
 pub fn observed(table: &RunTable, scenario: &Scenario) -> Arc<Observed> {
+    observed_beside(table, scenario, None)
+}
+
+/// The same, where the caller may have the scenario's `simulated_usage` already.
+pub fn observed_beside(table: &RunTable, scenario: &Scenario, simulated: Option<Vec<Usage>>) -> Arc<Observed> {
     let mut observed = Observed::of_scenario(scenario);
     observed.runs = table.runs().len() as u64;
     let figures = outcomes(table).into_iter().chain(costs(table));
     observed.figures = figures.map(|(name, value)| (name, rounded(value))).collect();
-    observed.poor_fit = poor_fit(table, scenario);
+    observed.poor_fit = poor_fit(table, scenario, simulated);
     observed.limits = limits(table);
     let steps = dollars_by_step(table).into_iter().take(MOST_STEP_SHARES);
     observed.step_shares = steps.map(|step| (step.name, round_significant(step.share, 3))).collect();

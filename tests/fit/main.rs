@@ -13,6 +13,7 @@ mod command;
 mod costs;
 mod faults;
 mod formats;
+mod jitter;
 mod misreads;
 mod packed;
 mod saved;

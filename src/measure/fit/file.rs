@@ -53,6 +53,7 @@ impl Comments<'_> {
             (&fields::TASK_OUTPUT_TOKENS, "fitted to the measured tokens"),
             (&fields::TASK_PRICE_FACTOR, "fitted to the measured dollars"),
             (&fields::TASK_SECONDS, "fitted to the measured seconds"),
+            (&fields::TASK_JITTER, "fitted: how much the time of one call varies"),
         ];
         comments.into_iter().find(|(field, _)| key.is(field)).map_or("fitted to the runs", |(_, comment)| comment)
     }

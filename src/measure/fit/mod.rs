@@ -5,6 +5,7 @@ mod closed_form;
 pub(super) mod costs;
 mod file;
 mod findings;
+pub(super) mod jitter;
 pub(super) mod loops;
 mod observations;
 mod ranges;
@@ -115,6 +116,9 @@ pub(super) fn fit_with_ranges(
     }
     let mut fit = fit_without_ranges(&start, given, measured, has_typical_spread);
     if fit.reached {
+        if let Some(times) = measured.times {
+            jitter::fit_jitter(&mut fit.scenario, times);
+        }
         ranges::state_ranges(&mut fit.scenario, measured, fit.has_fitted_fails);
         fit.findings.extend(state_spread_range(&mut fit.scenario, measured));
         fit.spread_is_loose = fit.spread_known && measured.is_spread_loose;

@@ -1,6 +1,7 @@
 //! All that a fit is to reproduce, with how far each figure could be off.
 
 use super::closed_form::{chain_spread, max_spread};
+use super::jitter::RunTimes;
 use super::target::{FitTarget, PassK};
 use crate::base::stats::{COVERAGE, Z_OF_COVERAGE, central_interval};
 use crate::measure::runs::{ByMeasure, Measure, RunTable, Trials, TurnsTaken};
@@ -43,6 +44,7 @@ pub struct Observations {
     pub errored: u64,
     pub spent: ByMeasure<Option<MeanSpent>>,
     pub turns: TurnsTaken,
+    pub(super) times: Option<RunTimes>,
     /// The 95% range of pass^1.
     pub(super) success_bounds: Option<[f64; 2]>,
     /// That of the spread of a chain with no safeguards.
@@ -61,6 +63,7 @@ impl Observations {
             errored: 0,
             spent,
             turns,
+            times: None,
             success_bounds: None,
             spread_bounds: None,
             is_spread_loose: false,
@@ -87,6 +90,7 @@ impl Observations {
             errored: table.errored(),
             spent: ByMeasure::from_fn(|measure| MeanSpent::of(table, measure)),
             turns: table.turns_taken(),
+            times: RunTimes::of_runs(table),
             ..Self::of_trials(&table.trials(), seed)
         }
     }

@@ -13,7 +13,6 @@ pub use infer::ImportOptions;
 pub use joining::ResultsFile;
 pub use scoring::{Scored, Scoring, is_correctness};
 
-use super::observe::observed;
 use super::runs::RunTable;
 use super::traces::{ScoreSummary, SpanTally, Traces, scores_in};
 use crate::base::text::{clean, plural, shorten};
@@ -87,7 +86,6 @@ impl JudgedRuns {
         let runs = plural(found.totals.traces, "run");
         found.scenario.name = agents.first().map_or_else(String::new, |agent| shorten(&agent.name, LONGEST_TITLE));
         found.scenario.description = format!("Imported by agentboard from {runs} in {files}.");
-        found.scenario.observed = Some(observed(&self.runs, &found.scenario));
         Ok(Import { reading: self.reading.clone(), found })
     }
 }

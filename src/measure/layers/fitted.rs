@@ -38,6 +38,7 @@ fn fitted_fields(fit: &Fit) -> Vec<&'static Field> {
         fitted.extend([&fields::TASK_PRICE_FACTOR, &fields::TASK_DOLLARS]);
     }
     fitted.extend(seconds.then_some(&fields::TASK_SECONDS));
+    fitted.extend((fit.scenario.task.jitter > 0.0).then_some(&fields::TASK_JITTER));
     fitted
 }
 

@@ -71,6 +71,7 @@ pub(super) fn json(observed: &FitData, fit: &Fit) -> Json {
         "turns": fit.turns.map(|turns| json!({ "median": turns.median, "p95": turns.p95, "limit": turns.most })),
         "turn_limits": limits(observed, fit, MOST_LIMITS_IN_JSON).into_iter().map(of_limit).collect::<Json>(),
         "fails": task.fails.get(),
+        "jitter": task.jitter,
         "costs": fit.costs.iter().map(of_cost).collect::<Map<_, _>>(),
         "design_known": fit.scenario.known.design,
     })

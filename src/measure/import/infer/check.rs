@@ -2,7 +2,7 @@
 
 use super::imported::{FigureCheck, FitCheck};
 use crate::base::stats::quantile_of_counts;
-use crate::engine::CompiledScenario;
+use crate::engine::{CompiledScenario, Usage};
 use crate::measure::observe::{MOST_MISS_OF_MEAN, MOST_MISS_OF_SUCCESS, is_poor_percentile, simulated_usage};
 use crate::measure::runs::{Measure, RunTable, StepTally};
 use crate::scenario::Scenario;
@@ -15,8 +15,8 @@ impl Durations {
         Self::sorted(table.amounts(Measure::Seconds).map(|(_, seconds)| seconds).collect())
     }
 
-    fn simulated(model: &CompiledScenario) -> Self {
-        Self::sorted(simulated_usage(model).iter().map(|usage| usage.seconds).collect())
+    fn of_usage(simulated: &[Usage]) -> Self {
+        Self::sorted(simulated.iter().map(|usage| usage.seconds).collect())
     }
 
     fn sorted(mut seconds: Vec<f64>) -> Self {
@@ -54,7 +54,7 @@ impl FitCheck {
     pub fn modelled_by(self, scenario: &Scenario) -> Self {
         let model = CompiledScenario::new(scenario.clone());
         let figures = model.solve();
-        let simulated = Durations::simulated(&model);
+        let simulated = Durations::of_usage(&simulated_usage(&model));
         let with =
             |row: FigureCheck, modelled: Option<f64>| FigureCheck { modelled: row.modelled.and(modelled), ..row };
         Self {
@@ -68,10 +68,16 @@ impl FitCheck {
     }
 }
 
-pub fn check_fit(scenario: &Scenario, table: &RunTable, tallies: &[StepTally], durations: &Durations) -> FitCheck {
-    let model = CompiledScenario::new(scenario.clone());
+/// `simulated` is the model's `simulated_usage`.
+pub fn check_fit(
+    model: &CompiledScenario,
+    simulated: &[Usage],
+    table: &RunTable,
+    tallies: &[StepTally],
+    durations: &Durations,
+) -> FitCheck {
     let figures = model.solve();
-    let simulated = Durations::simulated(&model);
+    let simulated = Durations::of_usage(simulated);
     let per_run = |of_step: fn(&StepTally) -> Option<f64>| {
         Some(tallies.iter().map(of_step).sum::<Option<f64>>()? / table.runs().len() as f64)
     };

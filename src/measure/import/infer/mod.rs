@@ -27,7 +27,10 @@ mod units;
 
 use super::findings::ImportFinding;
 use crate::base::{Error, Result};
+use crate::engine::CompiledScenario;
+use crate::measure::fit::jitter::{RunTimes, fit_jitter};
 use crate::measure::fit::{costs, loops};
+use crate::measure::observe::{observed_beside, simulated_usage};
 use crate::measure::runs::{Labels, RunTable, StepTally};
 use crate::scenario::{Name, Scenario, Step, StepKind};
 use accuracy::AccuracyFit;
@@ -75,6 +78,13 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
     if let Some(mean) = durations.mean() {
         fit_findings.extend(review::on_scaled_seconds(costs::fit_seconds(&mut scenario, tallies, mean)));
     }
+    if let Some(times) = RunTimes::of_runs(table) {
+        fit_jitter(&mut scenario, times);
+    }
+    let model = CompiledScenario::new(scenario.clone());
+    let simulated = simulated_usage(&model);
+    let fit = check_fit(&model, &simulated, table, &all_tallies, &durations);
+    scenario.observed = Some(observed_beside(table, &scenario, Some(simulated)));
 
     let found = FoundSteps { design: &design, tallies: &all_tallies, counts: &counts, labels };
     let folded_runs = design.branches.list.iter().filter(|branch| branch.is_folded).map(|branch| branch.runs).sum();
@@ -85,7 +95,7 @@ pub fn import(table: &RunTable, options: ImportOptions) -> Result<Imported> {
         totals,
         described_runs: totals.traces - folded_runs,
         folded_runs,
-        fit: check_fit(&scenario, table, &all_tallies, &durations),
+        fit,
         findings: Vec::new(),
         scenario,
     };

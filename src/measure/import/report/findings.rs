@@ -69,9 +69,7 @@ impl fmt::Display for ImportFinding {
             Self::PoorFitOfSuccess => {
                 "Success fits poorly: the scores of the steps, or of the branches, do not add up to it.".into()
             }
-            Self::PoorFitOfPercentiles => {
-                "Percentiles of seconds fit poorly: the model's calls never vary. Rely on the observed ones.".into()
-            }
+            Self::PoorFitOfPercentiles => "Percentiles of seconds fit poorly. Rely on the observed ones.".into(),
             Self::PartlyScored { scored, finished, has_failed_runs } => {
                 let [scored, all] = [*scored, *finished].map(grouped);
                 let runs = if *has_failed_runs { "finished runs" } else { "runs" };

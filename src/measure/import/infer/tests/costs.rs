@@ -80,7 +80,21 @@ fn missing_usage_is_unknown_and_not_zero() {
 }
 
 #[test]
-fn a_long_tail_of_slow_calls_is_said_to_fit_poorly() {
+fn calls_that_vary_in_time_give_a_jitter() {
+    let varying = |runs| {
+        imported(runs, |number, run| {
+            let seconds = [0.5, 0.8, 1.0, 1.2, 1.5, 1.8, 2.2, 2.8, 3.6, 5.0][number as usize % 10];
+            run.model("route").model("answer").during(1.0, 1.0 + seconds);
+        })
+    };
+    let found = varying(100);
+    assert!(found.scenario.task.jitter > 0.3 && found.scenario.observed_as_is().unwrap().poor_fit.is_empty());
+    assert!((found.fit.p95_seconds.modelled.unwrap() / 6.0 - 1.0).abs() < 0.05, "{:?}", found.fit);
+    assert_eq!(varying(19).scenario.task.jitter, 0.0);
+}
+
+#[test]
+fn times_that_no_jitter_gives_are_said_to_fit_poorly() {
     let found = imported(100, |number, run| {
         run.model("answer").during(0.0, if number < 10 { 30.0 } else { 1.0 });
     });
