@@ -183,7 +183,9 @@ fn the_file_is_short_and_says_what_is_known() {
         assert!(file.contains(part), "no `{part}` in {file}");
     }
     let before_records = file.lines().take_while(|line| !["[observed]", "[sources]"].contains(line));
-    assert!(before_records.count() < 40 && !file.contains("\"task.spread\""), "{file}");
+    let own_lines = before_records.filter(|line| !line.contains("# calibrated"));
+    assert!(file.contains("partition.agents.work_factor = 4.0"), "{file}");
+    assert!(own_lines.count() < 32 && !file.contains("\"task.spread\""), "{file}");
     assert!(!written(&["-", "--measured-with", "react"], &results).contains("design = false"));
     assert!(written(&["-"], &costly(&["cost"])).contains("\"task.spread\" = ["));
 }
