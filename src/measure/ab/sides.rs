@@ -5,6 +5,7 @@ use std::path::Path;
 use super::pairing::{Pairing, Side};
 use crate::base::text::{normal, quote};
 use crate::base::{Error, Result};
+use crate::measure::fit::jitter::{RunTimes, fit_jitter};
 use crate::measure::input::condition::RowCondition;
 use crate::measure::input::open::FileStore;
 use crate::measure::observe::observed;
@@ -163,8 +164,11 @@ fn short_names(runs: &[SideRuns; 2]) -> [String; 2] {
 }
 
 impl TwoSides {
-    /// Keeps what A's runs showed with the scenario that gives A back.
+    /// Keeps what A's runs showed with the scenario that gives A back, and gives it the jitter of their times.
     pub fn record_a(&self, scenario: &mut Scenario) {
+        if let Some(times) = RunTimes::of_runs(&self.runs[0].table) {
+            fit_jitter(scenario, times);
+        }
         scenario.observed = Some(observed(&self.runs[0].table, scenario));
     }
 
