@@ -100,13 +100,13 @@ fn a_lever_with_no_factor_measures_the_key_through_which_it_acts() {
     assert_found_again(&["partition=graph"], "parts=6", &[("task.novelty", 0.08)]);
     assert_found_again(&[agents], "topology=chain", &[("assumptions.handoff.review_factor", 0.5)]);
     assert_found_again(&[agents], "topology=parallel", &[("assumptions.handoff.merge_conflict", 0.7)]);
-    assert_found_again(&[agents, "rounds=1"], "rounds=4", &[("assumptions.handoff.probe_accuracy", 0.7)]);
+    assert_found_again(&[agents, "rounds=1"], "rounds=4", &[("assumptions.handoff.error", 0.15)]);
 }
 
 #[test]
 fn a_factor_that_cannot_act_is_refused_with_the_cause_and_the_fix() {
     let folder = usual();
-    let labelled = "[[task.steps]]\npart = \"reader\"\n[[task.steps]]\npart = \"writer\"\n";
+    let labelled = "[[task.step]]\npart = \"reader\"\n[[task.step]]\npart = \"writer\"\n";
     fs::write(folder.path().join("labelled.toml"), labelled).unwrap();
     let team = "--set strategy.partition=agents";
     for (flags, cause, fix) in [

@@ -6,6 +6,7 @@ use super::summary::AbTest;
 use crate::base::text::join_list;
 use crate::base::{Error, Result};
 use crate::engine::{Figure, evaluate};
+use crate::measure::fit::INFERRED;
 use crate::scenario::fields::*;
 use crate::scenario::{
     Inference, Key, Name, Partition, Prompt, Scenario, Section, Source, Strategy, Topology, Update, Value,
@@ -126,8 +127,9 @@ impl MeasuredLever {
     pub fn measure(&self, a: &Scenario, test: &AbTest) -> Result<Scenario> {
         let mut measured = self.with_error_factor(a, test)?;
         let range = self.success_key(a)?.range(&measured, &test.success);
-        measured.state_bounds(self.error_factor, Some(range));
-        measured.record_source(self.error_factor, Source::Measured);
+        measured.state_bounds(self.error_factor, (range[0] < range[1]).then_some(range));
+        let source = if self.falls_short(&measured, test)? { INFERRED } else { Source::Measured };
+        measured.record_source(self.error_factor, source);
         self.match_costs(&mut measured, test)?;
         measured.available.fine_tuning |= self.key.is(&STRATEGY_FINE_TUNED);
         Ok(measured)
@@ -171,7 +173,8 @@ impl MeasuredLever {
 fn joining_key(lever: Key, a: &Strategy, b: &Strategy) -> Option<Key> {
     let has = |topology| a.topology == topology || b.topology == topology;
     let field = if lever.is(&STRATEGY_ROUNDS) && a.rounds > 0 && b.rounds > 0 {
-        &ASSUMPTIONS_HANDOFF_PROBE_ACCURACY
+        // Their gain first rises with `probe_accuracy` and then falls, so runs cannot tell that.
+        &ASSUMPTIONS_HANDOFF_ERROR
     } else if lever.is(&STRATEGY_PARTS) {
         if a.partition == Partition::Graph { &TASK_NOVELTY } else { &ASSUMPTIONS_HANDOFF_ERROR }
     } else if !lever.is(&STRATEGY_TOPOLOGY) {

@@ -15,8 +15,9 @@ use crate::scenario::{Key, Source, Value};
 /// The keys that the comparison set.
 fn measured_keys(pair: &PairScenario) -> Vec<Key> {
     let PairScenario { scenario, lever, overlap, .. } = pair;
-    let keys = [Some(lever.error_factor), lever.price, lever.time, overlap.map(|_| Key::from(&TASK_SPREAD))];
-    keys.into_iter().flatten().filter(|key| scenario.source(*key) == Source::Measured).collect()
+    let costs = [lever.price, lever.time].map(|key| key.filter(|key| scenario.source(*key) == Source::Measured));
+    let keys = [Some(lever.error_factor), costs[0], costs[1], overlap.map(|_| Key::from(&TASK_SPREAD))];
+    keys.into_iter().flatten().collect()
 }
 
 /// Adds the measurement to a report. `file` is where it was written, if it was.
