@@ -112,7 +112,11 @@ fn a_factor_that_cannot_act_is_refused_with_the_cause_and_the_fix() {
     for (flags, cause, fix) in [
         ("strategy.update=select", "select drops nothing", "task.added_tokens"),
         ("strategy.update=summarize --steps 3 --set task.added_tokens=500", "more than 1,000", "summarize.keep"),
-        ("strategy.partition=agents --measured-with labelled.toml", "`part` or `lane` labels", "no such labels"),
+        (
+            &format!("strategy.parts=2 --measured-with labelled.toml {team}"),
+            "`part` or `lane` labels",
+            "no such labels",
+        ),
         ("strategy.rounds=1", "only agents have rounds", team),
         ("strategy.parts=5", "has no parts", team),
         (&format!("strategy.parts=5 {team}"), "needs a step", "--steps"),
@@ -122,6 +126,9 @@ fn a_factor_that_cannot_act_is_refused_with_the_cause_and_the_fix() {
         let ran = run_in(&folder, &format!("ab a.csv b.csv --lever {flags}"), "");
         assert!(ran.status == 2 && ran.err.contains(cause) && ran.err.contains(fix), "{flags}: {}", ran.err);
     }
+    let found = json_in(&folder, "ab a.csv b.csv --lever strategy.partition=agents --measured-with labelled.toml");
+    assert_eq!(found["measured"].as_object().unwrap().len(), 1);
+    assert!(found["measurement_notes"].to_string().contains("work_factor does not act where"), "{found}");
 }
 
 #[test]

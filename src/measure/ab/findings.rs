@@ -1,10 +1,12 @@
 //! What the user should know about a comparison, and about the scenario that was fitted to it. The report words it.
 
+use super::inert::has_labels;
 use super::matching::Miss;
 use super::pairing::Pairing;
 use super::{AbTest, PairScenario, Sampling, SideSummary, TaskList, TwoSides, Verdict};
 use crate::measure::results::{ResultsFinding, TrialOddity};
 use crate::measure::runs::Measure;
+use crate::scenario::fields::STRATEGY_PARTITION;
 
 /// The overlap is given back if it is this near.
 const NEAR: f64 = 0.005;
@@ -48,6 +50,8 @@ pub enum AbFinding {
     },
     /// No value of this key gives B's success.
     FallsShort(String),
+    /// The steps' labels keep a partition's `work_factor` from acting.
+    WorkIsLabelled,
     Missed {
         side: &'static str,
         miss: Miss,
@@ -145,6 +149,9 @@ pub fn findings_on_scenario(test: &AbTest, pair: &PairScenario) -> Vec<AbFinding
     }
     if pair.falls_short {
         findings.push(AbFinding::FallsShort(pair.lever.error_factor.name(&pair.scenario)));
+    }
+    if pair.lever.key.is(&STRATEGY_PARTITION) && has_labels(&pair.scenario) {
+        findings.push(AbFinding::WorkIsLabelled);
     }
     for (side, misses) in ["A", "B"].into_iter().zip(&pair.misses) {
         findings.extend(misses.iter().map(|&miss| AbFinding::Missed { side, miss }));

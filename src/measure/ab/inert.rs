@@ -8,8 +8,6 @@ use crate::scenario::{Key, Partition, Scenario, Topology, Update};
 
 /// `factor` is the key that should have set B's success, and does not.
 pub fn why_inert(lever: Key, factor: Key, a: &Scenario, b: &Scenario) -> Error {
-    let steps = a.task.steps.list();
-    let has_labels = steps.iter().any(|step| step.part.is_some() || step.lane.is_some());
     let is_of_parts = lever.is(&STRATEGY_PARTS) || lever.is(&STRATEGY_TOPOLOGY);
     let has_fork = [a, b].iter().any(|side| side.strategy.topology == Topology::Parallel);
     let (cause, fix): (String, &str) = if lever.is(&STRATEGY_UPDATE) {
@@ -19,7 +17,7 @@ pub fn why_inert(lever: Key, factor: Key, a: &Scenario, b: &Scenario) -> Error {
             "only agents have rounds, and A's design has no agents".into(),
             "describe A with --set strategy.partition=agents, or with --measured-with",
         )
-    } else if has_labels && (is_of_parts || lever.is(&STRATEGY_PARTITION)) {
+    } else if is_of_parts && has_labels(a) {
         (
             "the steps have `part` or `lane` labels, which already say who does what".into(),
             "give --measured-with a design with no such labels, or compare the runs without --lever",
@@ -50,6 +48,10 @@ pub fn why_inert(lever: Key, factor: Key, a: &Scenario, b: &Scenario) -> Error {
         )
     };
     Error::new(cause).help(fix)
+}
+
+pub fn has_labels(scenario: &Scenario) -> bool {
+    scenario.task.steps.list().iter().any(|step| step.part.is_some() || step.lane.is_some())
 }
 
 fn nothing_is_dropped(scenario: &Scenario) -> Error {

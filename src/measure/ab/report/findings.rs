@@ -47,6 +47,11 @@ impl fmt::Display for AbFinding {
             Self::FallsShort(key) => format!(
                 "No value of {key} gives B's success, so it has the nearest. Without --lever, the file gives back both runs."
             ),
+            Self::WorkIsLabelled => {
+                "work_factor does not act where steps have `part` or `lane` labels. To measure it, \
+                                     give --measured-with a design with no such labels."
+                    .into()
+            }
             Self::Missed { side, miss } => {
                 let [observed, modelled] =
                     [miss.observed, miss.modelled].map(|value| words::figure(miss.figure, value));
