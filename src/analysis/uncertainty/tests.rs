@@ -125,7 +125,10 @@ fn what_to_measure_next_is_what_changes_the_choice() {
     assert!((next.tipping_point - 1.0).abs() < 0.01 && (next.choice, next.rival) == (1, 0));
     // 70% against 76.9%: 1.96² × (0.21 + 0.178) / 0.069².
     assert_eq!((next.trial, next.trials), (Trial::Pair, 310));
-    assert!(trust_in(&base, &["strategy.inference=thinking"], Figure::Success).next.is_none());
+
+    let sure_to_help =
+        scenario("task.steps=1 task.accuracy=0.7 ranges.assumptions.inference.thinking.error_factor=[0.16,0.94]");
+    assert!(trust_in(&sure_to_help, &["strategy.inference=thinking"], Figure::Success).next.is_none());
 }
 
 #[test]
