@@ -97,7 +97,7 @@ impl PointsAxis {
     pub fn labels(&self) -> String {
         let has_room = |step: &u32| f64::from(*step) * self.cells_per_point >= LEAST_CELLS_BETWEEN_LABELS;
         let step = LABEL_STEPS.into_iter().find(has_room);
-        let is_labelled = |points: &i32| step.map_or(*points == 0, |step| points.unsigned_abs() % step == 0);
+        let is_labelled = |points: &i32| step.map_or(*points == 0, |step| points.unsigned_abs().is_multiple_of(step));
         let mut line = String::new();
         for points in (-100..=100).filter(is_labelled) {
             let label = if points == 0 { "0".into() } else { format!("{points:+}").replace('-', "−") };
