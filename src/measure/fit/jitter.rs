@@ -56,48 +56,60 @@ impl RunTimes {
         Self::of(seconds)
     }
 
-    /// How much more these times vary than the observed ones.
+    /// How far each percentile is towards more variation than was observed.
     ///
     /// Limits are set by the 95th percentile, so that comes first. It falls again under a very large jitter, since the
     /// mean is held, and the median tells the two jitters apart.
-    fn excess_over(self, observed: Self) -> f64 {
+    fn excesses_over(self, observed: Self) -> [f64; 2] {
         let miss_of_median = (self.median / observed.median).ln();
         let tolerated = miss_of_median.clamp(-TOLERATED_MISS_OF_MEDIAN, TOLERATED_MISS_OF_MEDIAN);
-        (self.p95 / observed.p95).ln() - WEIGHT_OF_MEDIAN * (miss_of_median - tolerated)
+        [(self.p95 / observed.p95).ln(), WEIGHT_OF_MEDIAN * (tolerated - miss_of_median)]
     }
+}
+
+#[derive(Clone, Copy)]
+struct Trial {
+    jitter: f64,
+    /// The sum of the excesses, which guides the search.
+    excess: f64,
+    /// The sum of their sizes, which picks the result. A short tail and a low median do not cancel in it.
+    miss: f64,
 }
 
 /// Sets `task.jitter` in a scenario that has the observed mean already. It is 0 where the model varies enough without.
 pub fn fit_jitter(scenario: &mut Scenario, observed: RunTimes) {
-    let excess_at = |jitter| RunTimes::simulated(scenario, jitter).map_or(0.0, |times| times.excess_over(observed));
-    scenario.task.jitter = round_significant(nearest_to_zero(excess_at), 2);
+    let trial = |jitter| {
+        let [tail, median] =
+            RunTimes::simulated(scenario, jitter).map_or([0.0; 2], |times| times.excesses_over(observed));
+        Trial { jitter, excess: tail + median, miss: tail.abs() + median.abs() }
+    };
+    scenario.task.jitter = round_significant(best_jitter(trial), 2);
     if scenario.task.jitter > 0.0 {
         scenario.record_source(&TASK_JITTER, Source::Measured);
     }
 }
 
-/// The jitter at which a rising excess comes nearest to 0. Each trial is a simulation, so there are few.
-fn nearest_to_zero(excess_at: impl Fn(f64) -> f64) -> f64 {
-    let trial = |jitter: f64| (jitter, excess_at(jitter));
+/// Each trial is a simulation, so there are few.
+fn best_jitter(trial: impl Fn(f64) -> Trial) -> f64 {
     let none = trial(0.0);
-    if none.1 > -NEAR {
+    if none.excess > -NEAR {
         return 0.0;
     }
     let first = trial(FIRST_TRIAL);
     let most = TASK_JITTER.kind.range().map_or(FIRST_TRIAL, |range| range.max);
-    let [below, above] = if first.1 < 0.0 { [first, trial(most)] } else { [none, first] };
-    let nearer = |one: (f64, f64), other: (f64, f64)| if one.1.abs() <= other.1.abs() { one } else { other };
-    let mut nearest = nearer(none, nearer(below, above));
-    let mut bracket = Bracket::new(below, above);
+    let [below, above] = if first.excess < 0.0 { [first, trial(most)] } else { [none, first] };
+    let better = |one: Trial, other: Trial| if one.miss <= other.miss { one } else { other };
+    let mut best = better(none, better(below, above));
+    let mut bracket = Bracket::new((below.jitter, below.excess), (above.jitter, above.excess));
     for _ in 0..MOST_FURTHER_TRIALS {
-        if nearest.1.abs() <= NEAR {
+        if best.miss <= NEAR {
             break;
         }
         let next = trial(bracket.trial());
-        bracket.narrow(next.0, next.1);
-        nearest = nearer(nearest, next);
+        bracket.narrow(next.jitter, next.excess);
+        best = better(best, next);
     }
-    nearest.0
+    best.jitter
 }
 
 #[cfg(test)]
