@@ -103,7 +103,13 @@ impl Note {
             let sentence = wording::contradiction(prediction)?;
             let who = if prediction.is_textbook { "the textbook" } else { "this board" };
             let what = if matches!(prediction.contradiction?, Contradiction::Cost { .. }) { "cost" } else { "success" };
-            let shorter = sentence.replace(", but ", "; ");
+            let shorter = match prediction.contradiction? {
+                Contradiction::Cost { predicted, measured, .. } if measured[0] < measured[1] => {
+                    let [least, most, predicted] = [measured[0], measured[1], predicted].map(wording::ratio);
+                    format!("Studies measured {least} to {most} the cost; {who} says {predicted}.")
+                }
+                _ => sentence.replace(", but ", "; "),
+            };
             let offer = Offer { key: "E", word: "calibrate", action: Action::SwitchCalibration };
             Some(NoteLine {
                 forms: vec![sentence, shorter, format!("They contradict {who} on {what}.")],
