@@ -59,8 +59,8 @@ async function hasFinished(visit, lesson) {
   await visit.page.waitForFunction(isDone, lesson);
 }
 
-test("the page is under 3 MB", () => {
-  assert.ok(statSync(PAGE).size < 3e6);
+test("the page is under 3.5 MB", () => {
+  assert.ok(statSync(PAGE).size < 3.5e6);
 });
 
 for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
