@@ -25,7 +25,7 @@ use crate::scenario::{MAX_STEPS, Scenario, Steps};
   agentboard ab before.csv after.csv
   agentboard ab both.csv --split model=mini,full --out two-models.toml
   agentboard ab before.csv after.csv --lever strategy.inference=thinking --out measured.toml
-  agentboard ab solo.csv team.csv --lever strategy.partition=agents --steps 8
+  agentboard ab before.csv after.csv --lever strategy.partition=agents --steps 8
   agentboard ab before.csv after.csv --fail-if-worse success --margin success=3
   agentboard ab before.jsonl after.jsonl --score correct
 
