@@ -72,7 +72,12 @@ pub fn caveats(scenario: &Scenario) -> Vec<String> {
     if !shows_as_measured(scenario) {
         return Vec::new();
     }
-    let assumed = "The gains over the agent as measured rest on assumptions, not on your results.";
+    let assumed = if scenario.has_measured_effect() {
+        "The gains rest on assumptions, except for the lever that you measured, which may be too close to call: \
+         --uncertain shows how sure the ranking is."
+    } else {
+        "The gains over the agent as measured rest on assumptions, not on your results."
+    };
     unavailable::unknown_design(scenario).into_iter().chain([assumed.into()]).collect()
 }
 
@@ -80,6 +85,8 @@ pub fn caveats(scenario: &Scenario) -> Vec<String> {
 pub fn caveat_in_brief(scenario: &Scenario) -> Option<&'static str> {
     let caveat = if scenario.is_design_unknown() {
         "Gains are assumed; the agent may use any lever already."
+    } else if scenario.has_measured_effect() {
+        "Gains are assumed, except for the lever that you measured."
     } else {
         "Gains rest on assumptions, not on your results."
     };
@@ -166,7 +173,7 @@ pub fn differences(ranked: &[(Design, Figures)], differences: &Differences, by: 
         let is_repeat =
             |(_, earlier): &(Design, Figures)| figures::headline_cells(earlier).eq(figures::headline_cells(solved));
         match differences.structures[..place].iter().find(|earlier| is_repeat(earlier)) {
-            Some((earlier, _)) => same.push(format!("{} (as {})", design.name, earlier.name)),
+            Some((earlier, _)) => same.push(format!("{} (like {})", design.name, earlier.name)),
             None => table.row([design.name.clone()].into_iter().chain(figures::headline_cells(solved))),
         }
     }
