@@ -56,7 +56,7 @@ impl Task {
     }
 
     /// Whether lane or part labels lay out every path, under a partition.
-    pub(super) fn labels_decide(&self) -> bool {
+    pub fn labels_decide(&self) -> bool {
         self.every_path_has(|step| step.lane.is_some() || step.part.is_some())
     }
 }

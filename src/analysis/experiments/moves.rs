@@ -138,8 +138,16 @@ impl TestedMove {
     }
 
     pub fn named(name: &str) -> Option<Self> {
+        const OTHER_NAMES: [(&str, TestedMove); 5] = [
+            ("team", TestedMove::Agents),
+            ("multi-agent", TestedMove::Agents),
+            ("compact", TestedMove::Summarize),
+            ("compaction", TestedMove::Summarize),
+            ("summarise", TestedMove::Summarize),
+        ];
         let name = normal(name);
-        Self::ALL.into_iter().find(|tested| normal(tested.name()) == name)
+        let mut names = Self::ALL.into_iter().map(|tested| (tested.name(), tested)).chain(OTHER_NAMES);
+        names.find(|(own, _)| normal(own) == name).map(|(_, tested)| tested)
     }
 
     /// None, for a lever that no experiment has moved.

@@ -3,7 +3,7 @@
 use super::results::extent;
 use super::{MoveResults, TestedMove};
 use crate::engine::{Figures, evaluate_in_steps};
-use crate::scenario::{Key, Scenario, Value};
+use crate::scenario::{Key, Scenario, Value, fields};
 
 /// A predicted cost within this factor of the old one takes no side.
 const LEVEL_COST: f64 = 1.05;
@@ -22,6 +22,8 @@ pub struct Prediction {
     pub contradiction: Option<Contradiction>,
     /// Whether the contradiction comes from textbook values, so that calibrating the board would change the figure.
     pub is_textbook: bool,
+    /// Whether the contradiction is on a partition's cost, and the task's labels keep its `work_factor` from applying.
+    pub lacks_work_factor: bool,
 }
 
 /// Each holds the least and the greatest of the studies' results.
@@ -69,7 +71,11 @@ pub async fn predict(tested: TestedMove, scenario: &Scenario) -> Option<Predicti
         Some(contradiction) => changes_if_calibrated(contradiction, tested, scenario).await,
         None => false,
     };
-    Some(Prediction { tested, settings: tested.settings_on(scenario), points, cost_ratio, contradiction, is_textbook })
+    let lacks_work_factor = matches!(contradiction, Some(Contradiction::Cost { .. }))
+        && tested.lever() == &fields::STRATEGY_PARTITION
+        && scenario.task.labels_decide();
+    let settings = tested.settings_on(scenario);
+    Some(Prediction { tested, settings, points, cost_ratio, contradiction, is_textbook, lacks_work_factor })
 }
 
 #[derive(Clone, Copy)]

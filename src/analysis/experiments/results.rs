@@ -44,18 +44,22 @@ impl StudyResult {
 
     /// The tables in the source.
     pub fn places(&self) -> Vec<&'static str> {
-        self.distinct(|pair| &pair.place)
+        without_repeats(self.pairs.iter().flat_map(|&pair| pair.place.split("; ")))
     }
 
     fn distinct(&self, column: fn(&Pair) -> &String) -> Vec<&'static str> {
-        let mut seen = Vec::new();
-        for text in self.pairs.iter().map(|&pair| column(pair).as_str()) {
-            if !seen.contains(&text) {
-                seen.push(text);
-            }
-        }
-        seen
+        without_repeats(self.pairs.iter().map(|&pair| column(pair).as_str()))
     }
+}
+
+fn without_repeats(texts: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
+    let mut seen = Vec::new();
+    for text in texts {
+        if !seen.contains(&text) {
+            seen.push(text);
+        }
+    }
+    seen
 }
 
 fn median_cost(pairs: &[&Pair]) -> Option<Cost> {

@@ -145,3 +145,16 @@ fn every_row_fits_its_axis_and_a_result_lies_on_the_side_of_its_sign() {
         }
     }
 }
+
+#[test]
+fn a_move_is_found_by_its_everyday_name() {
+    assert_eq!(TestedMove::named("Team"), Some(Agents));
+    assert_eq!(TestedMove::named("compaction"), Some(Summarize));
+}
+
+#[test]
+fn a_team_whose_steps_list_all_the_work_says_why_it_is_cheap() {
+    let lacks_work_factor = |layers| finish(predict(Agents, &scenario(layers))).unwrap().lacks_work_factor;
+    assert!(lacks_work_factor("research-team calibrated"));
+    assert!(!lacks_work_factor("support-desk react"));
+}

@@ -140,7 +140,8 @@ pub fn contradiction(prediction: &Prediction) -> Option<String> {
         Contradiction::Cost { predicted, .. } => ratio(predicted),
         Contradiction::Success { predicted, .. } => points(predicted),
     };
-    Some(format!("{}, but {who} says {predicted}.", found_instead(prediction.tested, contradiction)))
+    let reason = if prediction.lacks_work_factor { ": its steps list all the work, so none is repeated" } else { "" };
+    Some(format!("{}, but {who} says {predicted}{reason}.", found_instead(prediction.tested, contradiction)))
 }
 
 /// All that is known of a study's result, each with its label.
