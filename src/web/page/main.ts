@@ -1,13 +1,12 @@
 // Starts the app that is packed inside the page, and connects it to the browser.
 
 import { elements, say } from "./elements";
+import { listenToFiles } from "./files";
 import { Host, type Request } from "./host";
 import { listenToButtons, listenToKeys, listenToPointer } from "./input";
 import { Screen } from "./screen";
 import { Session, storedProgress } from "./session";
 
-/** A file is held in memory whole, and read without a pause. */
-const LARGEST_FILE_MB = 200;
 /** The key that lists the lessons. */
 const LESSONS_KEY = "l";
 
@@ -24,40 +23,6 @@ async function unpackApp(): Promise<Host> {
   const packed = new Blob([fromBase64(elements.app.text)]).stream();
   const code = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   return Host.start(code);
-}
-
-async function openFiles(session: Session, files: File[]): Promise<void> {
-  elements.notice.hidden = true;
-  for (const file of files) {
-    if (file.size > LARGEST_FILE_MB * 1e6) {
-      say(`${file.name} is over ${LARGEST_FILE_MB} MB. Open it with agentboard in a terminal.`);
-      return;
-    }
-    try {
-      session.send({ type: "add_file", name: file.name }, new Uint8Array(await file.arrayBuffer()));
-    } catch {
-      say(`${file.name} cannot be read. If it is a folder, pick the files inside it.`);
-      return;
-    }
-  }
-  if (files.length > 0) {
-    // The browser's Back button then returns to the board that the files replace.
-    history.pushState(null, "", session.address());
-    session.send({ type: "open_files", names: files.map((file) => file.name) });
-  }
-}
-
-function listenToFiles(session: Session): void {
-  elements.open.addEventListener("click", () => elements.picker.click());
-  elements.picker.addEventListener("change", async () => {
-    await openFiles(session, [...(elements.picker.files ?? [])]);
-    elements.picker.value = "";
-  });
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", async (event) => {
-    event.preventDefault();
-    await openFiles(session, [...(event.dataTransfer?.files ?? [])]);
-  });
 }
 
 async function copyLink(session: Session): Promise<void> {
