@@ -66,7 +66,7 @@ impl Variables {
             },
         };
         let depth = if support == ColorSupport::Extended { ColorDepth::Extended } else { ColorDepth::Basic };
-        Theme { palette, depth, ascii: !self.is_utf8(), presenting: false }
+        Theme { palette, depth, ascii: !self.is_utf8(), ..Theme::default() }
     }
 
     fn family(&self) -> &str {

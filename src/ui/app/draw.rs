@@ -21,8 +21,9 @@ use crate::ui::{compare, dialog, experiments, explore, lesson, runs, setup, tabs
 /// The smallest screen that the views are drawn on.
 const LEAST_COLUMNS: u16 = 60;
 const LEAST_ROWS: u16 = 16;
-/// The experiments are drawn on a phone too.
-const LEAST_COLUMNS_FOR_EXPERIMENTS: u16 = 36;
+/// The experiments, and any picture alone, are drawn on a phone too.
+const LEAST_COLUMNS_ON_A_PHONE: u16 = 36;
+const LEAST_ROWS_FOR_A_PICTURE: u16 = 10;
 
 const MOST_MESSAGE_ROWS: u16 = 5;
 
@@ -44,19 +45,50 @@ impl App {
         let area = buffer.area;
         let theme = self.theme(host_theme);
         let mut canvas = Canvas::new(buffer, theme);
-        let least_columns = if self.experiments.is_some() { LEAST_COLUMNS_FOR_EXPERIMENTS } else { LEAST_COLUMNS };
-        if area.width < least_columns || area.height < LEAST_ROWS {
+        let fits_a_phone = theme.is_picture_only || self.experiments.is_some();
+        let least_columns = if fits_a_phone { LEAST_COLUMNS_ON_A_PHONE } else { LEAST_COLUMNS };
+        let least_rows = if theme.is_picture_only { LEAST_ROWS_FOR_A_PICTURE } else { LEAST_ROWS };
+        if area.width < least_columns || area.height < least_rows {
             let text = format!(
-                "agentboard needs more room: {least_columns}x{LEAST_ROWS}, and this is {}x{}. q quits.",
+                "agentboard needs more room: {least_columns}x{least_rows}, and this is {}x{}. q quits.",
                 area.width, area.height
             );
             canvas.paragraph(split_top(area, area.height / 3).1, &text, theme.strong());
+        } else if theme.is_picture_only {
+            picture_only(&mut canvas, area, self);
         } else {
             screen(&mut canvas, area, self);
         }
         let targets = canvas.targets;
         theme.finish(buffer);
         ClickMap(targets)
+    }
+}
+
+/// The screen without its tabs, message, keys or dialog.
+fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
+    let context = &app.context();
+    if let Some(view) = app.experiments() {
+        experiments::draw(canvas, area, view, context);
+    } else if let Some(lesson) = app.lesson_view() {
+        lesson::draw(canvas, Rect { height: 0, ..area }, area, lesson, &app.why, context);
+    } else {
+        view(canvas, area, app, context);
+    }
+    if app.dialog().is_some() {
+        canvas.targets.clear();
+    }
+}
+
+/// Draws the view on show. Returns what it says of the selection.
+fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) -> String {
+    match app.view() {
+        View::Board => board::draw(canvas, area, app.board(), context),
+        View::Compare => compare::draw(canvas, area, &app.compare, context),
+        View::Why => why::draw(canvas, area, &app.why, context),
+        View::Runs => runs::draw(canvas, area, &app.runs, context),
+        View::Explore => explore::draw(canvas, area, &app.explore, context),
+        View::Setup => setup::draw(canvas, area, &app.setup, context),
     }
 }
 
@@ -132,14 +164,7 @@ fn view_and_message(canvas: &mut Canvas, area: Rect, app: &App, context: &Contex
     loop {
         let (body, below) = split_bottom(area, rows + note_rows);
         let below = padded(below);
-        let about = match app.view() {
-            View::Board => board::draw(canvas, body, app.board(), context),
-            View::Compare => compare::draw(canvas, body, &app.compare, context),
-            View::Why => why::draw(canvas, body, &app.why, context),
-            View::Runs => runs::draw(canvas, body, &app.runs, context),
-            View::Explore => explore::draw(canvas, body, &app.explore, context),
-            View::Setup => setup::draw(canvas, body, &app.setup, context),
-        };
+        let about = view(canvas, body, app, context);
         let needed = message(canvas, split_top(below, rows).0, app, &about).min(most_rows);
         if needed <= rows {
             note.draw(canvas, split_top(below, needed).1);

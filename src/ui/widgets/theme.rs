@@ -35,6 +35,8 @@ pub struct Theme {
     pub ascii: bool,
     /// Heavy lines and high contrast, for a projector.
     pub presenting: bool,
+    /// The host shows the controls and the text itself, as on a phone, so the cells hold only the picture.
+    pub is_picture_only: bool,
 }
 
 /// One role's colour, as a terminal's colour number, for each background and depth.

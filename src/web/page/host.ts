@@ -11,12 +11,63 @@ export type Request =
   | { type: "click"; column: number; row: number }
   | { type: "scroll"; rows: number }
   | { type: "work"; now: number }
-  | { type: "draw"; columns: number; rows: number }
+  | { type: "draw"; columns: number; rows: number; is_picture_only?: boolean }
+  | { type: "press"; id: string }
+  | { type: "fill"; id: string; text: string }
   | { type: "tell_link" | "tell_keys" };
 
 export type KeyRow = { keys: string[]; text: string };
 
+/** Something to press. Its `id` is the same on every screen that has it, and one that has gone does nothing. */
+export type Button = {
+  id: string;
+  label: string;
+  /** A preview or a few figures, shown small. It may be empty. */
+  note: string;
+  /** The key that does the same. It may be empty. */
+  key: string;
+  /** Whether it is the chosen option, the present tab, the selected item or the open group. */
+  is_on: boolean;
+};
+
+export type Control =
+  /** `primary` is the way on. An `item` is a row of a list. A `fold` opens and closes the controls after it. */
+  | ({ kind: "button" | "primary" | "item" | "fold" } & Button)
+  | { kind: "choice"; id: string; label: string; note: string; options: Button[] }
+  /** `edit`, where there is one, asks for the value to be typed. */
+  | { kind: "stepper"; id: string; label: string; note: string; value: string; less: Button; more: Button; edit: Button | null }
+  /** Sent with `fill`: on each change if `submit` is empty, and otherwise by Enter or a button with that label. */
+  | { kind: "field"; id: string; label: string; note: string; text: string; submit: string; is_multiline: boolean }
+  /** Only to be read: a term and its meaning, or a heading if `note` is empty. */
+  | { kind: "text"; id: string; label: string; note: string };
+
+export type Group = {
+  id: string;
+  label: string;
+  /** `main` is the screen's own, `bar` is always one tap away, and `more` may be folded away. */
+  role: "tabs" | "main" | "bar" | "more";
+  controls: Control[];
+};
+
+export type Paragraph = { text: string; tone: "plain" | "strong" | "dim" | "good" | "bad" | "warning" };
+
+/** The screen in words and controls. */
+export type Panel = {
+  title: string;
+  /** A dialog's panel takes the place of the screen's until it closes. */
+  is_dialog: boolean;
+  /** What the picture shows. It is empty where the screen has no picture. */
+  picture: string;
+  text: Paragraph[];
+  groups: Group[];
+};
+
 export type Notice =
+  /** Comes with each `screen` whose panel differs from the last. */
+  | { type: "panel"; panel: Panel }
+  /** A sentence on the last change, for a live region. */
+  | { type: "announce"; text: string }
+  | { type: "copy"; text: string }
   | { type: "screen"; ansi: string; is_light: boolean; is_presenting: boolean; is_opening: boolean }
   | { type: "say"; text: string }
   | { type: "store_progress"; text: string }
