@@ -232,6 +232,8 @@ pub enum LessonAction {
     Board(BoardAction),
     /// Text of a guess.
     Type(String),
+    /// The whole of a guess, given as the answer.
+    Answer(String),
     /// Pasted text: guesses at a question, or the codes of a challenge.
     Paste(String),
     AskForCode,
@@ -288,6 +290,8 @@ pub enum FileAction {
 #[derive(Clone, Debug)]
 pub enum DialogAction {
     Type(String),
+    /// Puts this text in place of all that has been typed.
+    Replace(String),
     DeleteCharacter,
     /// Keeps the suggested text, so that typing adds to it.
     KeepSuggestion,

@@ -11,6 +11,7 @@ pub mod action;
 pub mod assumptions;
 pub mod canvas;
 mod context;
+pub mod controls;
 mod cursor;
 pub mod dialog;
 mod document;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::{Files, saved_text};
-use super::input::{key_named, key_rows};
+use super::input::key_named;
 use super::link;
 use super::messages::{Answer, Link, Notice, Request};
+use super::panel::ToldPanel;
 use super::queues::Queues;
 use super::screen::Screen;
 use crate::base::work::{Stepper, Work};
@@ -17,7 +18,7 @@ use crate::lesson::{Agenda, LessonOrAgenda, Progress, Unreadable};
 use crate::measure::layers::Recipe;
 use crate::ui::action::{Action, CourseAction, DialogAction, HostAnswer};
 use crate::ui::app::{App, keys};
-use crate::ui::dialog::Dialog;
+use crate::ui::controls::Press;
 use crate::ui::effect::{Effect, FileStatus, WriteKind, WriteRequest};
 use crate::ui::export;
 use crate::ui::input::{KeyPress, UserInput};
@@ -38,6 +39,7 @@ pub struct Host {
     app: App,
     theme: Theme,
     screen: Screen,
+    panel: ToldPanel,
     queues: Queues,
     files: Files,
     stored_progress: Result<Progress, Unreadable>,
@@ -61,6 +63,7 @@ impl Host {
             app: App::open(link::opening()).await.expect("the built-in presets are valid"),
             theme: Theme::default(),
             screen: Screen::default(),
+            panel: ToldPanel::default(),
             queues: Queues::default(),
             files: Files::default(),
             stored_progress: Ok(Progress::default()),
@@ -96,24 +99,25 @@ impl Host {
                 }
             }
             Request::Paste { text } => self.take_input(UserInput::Paste(text)),
-            Request::Submit { text } => self.submit(text),
+            Request::Press { id } => self.press(&id),
+            Request::Fill { id, text } => self.use_control(self.app.panel().fill(&id, text)),
             Request::Click { column, row } => {
                 self.take_input(UserInput::Click(self.screen.clicks.action_at(column, row)));
             }
             Request::Scroll { rows } => self.take_input(UserInput::Scroll(rows)),
             Request::Work { now } => self.work(now),
-            Request::Draw { columns, rows } => self.draw(columns, rows),
+            Request::Draw { columns, rows, is_picture_only } => self.draw(columns, rows, is_picture_only),
             Request::TellLink if !self.opening.is_empty() => {}
             Request::TellLink => self.notices.push(Notice::Link { link: link::of(&self.app) }),
-            Request::TellKeys => self.notices.push(Notice::Keys { rows: key_rows(&self.app) }),
         }
         Answer { notices: take(&mut self.notices), next_work: self.next_work(), needs_drawing: self.needs_drawing }
     }
 
-    fn draw(&mut self, columns: u16, rows: u16) {
+    fn draw(&mut self, columns: u16, rows: u16, is_picture_only: bool) {
         self.needs_drawing = false;
+        self.notices.extend(self.panel.news(&self.app));
         self.notices.push(Notice::Screen {
-            ansi: self.screen.draw(&self.app, self.theme, columns, rows),
+            ansi: self.screen.draw(&self.app, Theme { is_picture_only, ..self.theme }, columns, rows),
             is_light: (self.theme.palette == Palette::Light) != self.app.is_palette_swapped,
             is_presenting: self.app.is_presenting,
             is_opening: !self.opening.is_empty(),
@@ -137,13 +141,18 @@ impl Host {
         }
     }
 
-    /// Pastes the text, and then presses Enter if that gives it as an answer. A chat is left to be looked over first.
-    fn submit(&mut self, text: String) {
-        let is_one_line = !text.trim().contains('\n');
-        self.take_input(UserInput::Paste(text));
-        let is_asking = self.app.dialog().map_or(self.app.is_predicting(), |open| matches!(open, Dialog::TextBox(_)));
-        if is_one_line && is_asking {
-            self.take_input(UserInput::Key(KeyPress::Enter));
+    fn press(&mut self, id: &str) {
+        match self.app.panel().press(id) {
+            Some(Press::Act(actions)) => self.use_control(actions),
+            Some(Press::Copy(text)) => self.notices.push(Notice::Copy { text }),
+            None => {}
+        }
+    }
+
+    /// Like a click, a control is aimed at the screen on show, and is not kept for one that is opening.
+    fn use_control(&mut self, actions: Vec<Action>) {
+        for action in actions {
+            self.take_input(UserInput::Click(Some(action)));
         }
     }
 

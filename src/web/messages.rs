@@ -38,8 +38,13 @@ pub enum Request {
     Paste {
         text: String,
     },
-    /// Text from the page's own box, for a device with no keys.
-    Submit {
+    /// Presses the button of this id. One that the screen no longer has does nothing.
+    Press {
+        id: String,
+    },
+    /// Gives this text to the field of this id.
+    Fill {
+        id: String,
         text: String,
     },
     Click {
@@ -56,9 +61,11 @@ pub enum Request {
     Draw {
         columns: u16,
         rows: u16,
+        /// Whether the page shows the controls and the text in place of their cells.
+        #[serde(default)]
+        is_picture_only: bool,
     },
     TellLink,
-    TellKeys,
 }
 
 #[derive(Default, Serialize)]
@@ -94,14 +101,15 @@ pub enum Notice {
     Link {
         link: Link,
     },
-    Keys {
-        rows: Vec<KeyRow>,
+    /// The screen in words and controls: a `ui::controls::Panel`. It comes when it has changed.
+    Panel {
+        panel: serde_json::Value,
     },
-}
-
-/// A line of the help page. One with no keys is a heading.
-#[derive(Serialize)]
-pub struct KeyRow {
-    pub keys: Vec<String>,
-    pub text: String,
+    /// A sentence on the last change, for a screen reader.
+    Announce {
+        text: String,
+    },
+    Copy {
+        text: String,
+    },
 }

@@ -8,6 +8,7 @@ mod host;
 mod input;
 mod link;
 mod messages;
+mod panel;
 mod queues;
 mod screen;
 #[cfg(test)]

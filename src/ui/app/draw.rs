@@ -71,7 +71,7 @@ fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
     if let Some(view) = app.experiments() {
         experiments::draw(canvas, area, view, context);
     } else if let Some(lesson) = app.lesson_view() {
-        lesson::draw(canvas, Rect { height: 0, ..area }, area, lesson, &app.why, context);
+        lesson::draw_alone(canvas, area, lesson, &app.why, context);
     } else {
         view(canvas, area, app, context);
     }
@@ -81,7 +81,7 @@ fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
 }
 
 /// Draws the view on show. Returns what it says of the selection.
-fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) -> String {
+pub(super) fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) -> String {
     match app.view() {
         View::Board => board::draw(canvas, area, app.board(), context),
         View::Compare => compare::draw(canvas, area, &app.compare, context),

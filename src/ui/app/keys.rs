@@ -49,6 +49,11 @@ fn is_offered(binding: &Binding, app: &App) -> bool {
     }
 }
 
+/// The bindings that hold now, and have something to act on.
+pub(super) fn offered(app: &App) -> impl Iterator<Item = &'static Binding> {
+    bindings_in_force(app).filter(|binding| is_offered(binding, app))
+}
+
 pub fn action_for(input: UserInput, app: &App) -> Action {
     let nothing = Action::Unbound(None);
     match (input, app.dialog()) {
@@ -126,7 +131,7 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
         };
         Some(KeyHint { keys, word, action: action.clone() })
     };
-    bindings_in_force(app).filter(|binding| is_offered(binding, app)).filter_map(hint).collect()
+    offered(app).filter_map(hint).collect()
 }
 
 /// The help page: every key that holds now.

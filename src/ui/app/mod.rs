@@ -5,6 +5,7 @@
 
 pub mod bindings;
 mod calibration;
+mod controls;
 mod document_actions;
 mod draw;
 mod experiments;

@@ -1,5 +1,6 @@
 //! The Board view: rows of levers, the outcomes, the curve and the chain.
 
+pub mod controls;
 mod derived;
 mod draw;
 mod flow;

@@ -1,5 +1,6 @@
 //! The Compare view: every strategy, ranked on the present task. With two runs loaded, also A against B.
 
+pub mod controls;
 mod draw;
 
 pub use draw::matrix::{ROWS as MATRIX_ROWS, draw as draw_matrix};

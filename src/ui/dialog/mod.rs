@@ -3,6 +3,7 @@
 //! A dialog carries what comes of it. A picker's items and a question's answers are actions, and a text box says
 //! what its text is for.
 
+pub mod controls;
 mod draw;
 
 pub use draw::draw;
@@ -128,6 +129,9 @@ impl Picker {
                     self.cursor = 0;
                 }
             }
+            DialogAction::Replace(text) => {
+                return Self { filter: String::new(), ..self }.update(DialogAction::Type(text));
+            }
             DialogAction::DeleteCharacter => {
                 self.filter.pop();
             }
@@ -163,6 +167,9 @@ impl TextBox {
     fn update(mut self, action: DialogAction) -> DialogOutcome {
         match action {
             DialogAction::Accept => return DialogOutcome::Entered(self),
+            DialogAction::Replace(text) => {
+                return Self { text: String::new(), ..self }.update(DialogAction::Type(text));
+            }
             DialogAction::Type(text) => {
                 if self.is_suggestion {
                     self.text.clear();

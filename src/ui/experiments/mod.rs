@@ -1,5 +1,6 @@
 //! The published experiments on a lever: the picture of their studies, and the lines that other screens cite.
 
+pub mod controls;
 mod draw;
 mod note;
 

@@ -8,6 +8,7 @@ use crate::scenario::{Field, Scenario, Section, Value};
 use crate::ui::action::{Action, ExperimentsAction};
 use crate::ui::canvas::{Canvas, width, wrap};
 use crate::ui::context::Context;
+use crate::ui::controls::{Panel, Tone};
 
 /// The columns between a line and its key.
 const GAP: u16 = 2;
@@ -130,6 +131,14 @@ impl Note {
         };
         let has_studies = citations.iter().any(|citation| citation.tested().is_some());
         Self(vec![NoteLine { forms, is_warning: false, offer: has_studies.then(Offer::of_picture) }])
+    }
+
+    /// Adds each line to a panel, in its longest form.
+    pub fn tell(&self, panel: &mut Panel) {
+        for line in &self.0 {
+            let tone = if line.is_warning { Tone::Warning } else { Tone::Dim };
+            panel.say(tone, line.forms.first().cloned().unwrap_or_default());
+        }
     }
 
     pub fn rows(&self, columns: u16) -> u16 {

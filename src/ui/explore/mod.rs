@@ -1,5 +1,6 @@
 //! The Explore view: sweeps, who-wins maps, solving, advice, the best design, and where to put gates.
 
+pub mod controls;
 mod draw;
 mod hints;
 mod limits;

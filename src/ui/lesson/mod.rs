@@ -1,12 +1,15 @@
 //! A lesson that is being played, on a board of its own.
 
 mod challenge;
+mod content;
+pub mod controls;
 mod course;
 mod draw;
 mod hints;
 mod question;
 
 pub use course::Course;
+pub use draw::alone::draw as draw_alone;
 pub use draw::draw;
 pub use hints::hint_word;
 

@@ -1,6 +1,7 @@
 //! A lesson's question: guesses that are typed, chosen or pasted.
 
 use super::LessonView;
+use crate::base::text::clean;
 use crate::ui::action::{Cursor, LessonAction};
 use crate::ui::context::UpdateContext;
 use crate::ui::cursor::stepped;
@@ -18,6 +19,10 @@ impl LessonView {
         let choices = self.play.page().choices.len();
         match action {
             LessonAction::Type(text) => self.type_guesses(&text, is_presenting),
+            LessonAction::Answer(text) => {
+                self.play.poll.typed = clean(text.trim()).chars().take(LONGEST_GUESSES).collect();
+                self.update_question(LessonAction::NextPage, is_presenting, context);
+            }
             LessonAction::Paste(text) => self.paste_guesses(text, is_presenting),
             LessonAction::DeleteCharacter => {
                 if self.play.poll.typed.pop().is_none() && !self.play.poll.heard.is_empty() {

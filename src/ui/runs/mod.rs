@@ -1,5 +1,6 @@
 //! The Runs view: recorded or simulated runs under a limit, or simulated runs one by one.
 
+pub mod controls;
 mod limits;
 mod one_by_one;
 

@@ -1,5 +1,6 @@
 //! The Setup view: every key of the scenario, and its list of steps.
 
+pub mod controls;
 mod draw;
 mod range;
 mod step_keys;

@@ -2,6 +2,7 @@
 
 mod ab;
 mod behaviour;
+mod controls;
 mod evidence;
 mod experiments;
 mod faults;

@@ -13,6 +13,7 @@ use crate::lesson::catalog;
 use crate::terminal::files::lessons::open_lesson;
 use crate::ui::action::{ExploreMode, View};
 use crate::ui::app::bindings::BINDINGS;
+use crate::ui::controls::{Control, Press};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
@@ -87,7 +88,8 @@ impl Monkey {
             }
             9..13 => UserInput::Scroll(*[-1, 1].choose(rng).unwrap()),
             13..20 => UserInput::Paste((*PASTES.choose(rng).unwrap()).into()),
-            20..60 => UserInput::Key(key(COMMON_KEYS.choose(rng).unwrap())),
+            20..30 => self.use_control(session),
+            30..65 => UserInput::Key(key(COMMON_KEYS.choose(rng).unwrap())),
             _ => UserInput::Key(BINDINGS.choose(rng).unwrap().keys.choose(rng).unwrap().0),
         };
         session.input(input);
@@ -96,6 +98,25 @@ impl Monkey {
             session.screen(self.columns, self.rows);
             session.input(UserInput::Key(KeyPress::Esc));
         }
+    }
+
+    /// Presses a button or fills a field. The last of its actions is left to be done as a click.
+    fn use_control(&mut self, session: &mut Session) -> UserInput {
+        let panel = super::controls::checked_panel(session.app());
+        let fields = panel.controls().filter_map(|control| match control {
+            Control::Field(field) => Some(&field.id),
+            _ => None,
+        });
+        let ids: Vec<_> = panel.buttons().map(|button| &button.id).chain(fields).collect();
+        let id = ids.choose(&mut self.rng).unwrap();
+        let mut actions = match panel.press(id) {
+            Some(Press::Act(actions)) => actions,
+            Some(Press::Copy(_)) => Vec::new(),
+            None => panel.fill(id, (*PASTES.choose(&mut self.rng).unwrap()).into()),
+        };
+        let last = actions.pop();
+        actions.into_iter().for_each(|action| session.act(action));
+        UserInput::Click(last)
     }
 
     /// Waits for no job, for some or for all. Each wait asserts that those jobs end.
@@ -122,6 +143,7 @@ impl Monkey {
 
     /// The screen holds no NaN, and its figures are those that `eval` gives for the board's scenario.
     fn inspect(&self, session: &mut Session) {
+        session.picture(self.columns / 3, self.rows / 2);
         let screen = session.screen(self.columns, self.rows);
         let app = session.app();
         // A dialog can cut "inference" down to "inf".

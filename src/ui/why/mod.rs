@@ -1,5 +1,6 @@
 //! The Why view: the factors of the selected link, and what each rests on.
 
+pub mod controls;
 mod draw;
 
 pub use draw::draw;

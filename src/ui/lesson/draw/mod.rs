@@ -1,5 +1,6 @@
 //! A lesson on the screen: its text above, and below it only the panes that it is about.
 
+pub mod alone;
 mod chat;
 mod keep;
 mod leaderboard;
@@ -9,7 +10,7 @@ mod text;
 
 use ratatui::layout::Rect;
 
-use super::{LessonScreen, LessonView};
+use super::{LessonScreen, LessonView, content};
 use crate::base::text::plural;
 use crate::lesson::{LessonKind, LessonPane, Phase, Play};
 use crate::ui::action::{Action, LessonAction};
@@ -41,7 +42,7 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, lesson: &LessonView, why
     match &lesson.screen {
         LessonScreen::Page if play.is_on_keep_page() => {
             let area = above_message(canvas, area, context);
-            keep::draw(canvas, area, &text::page_on_board(context, play).text);
+            keep::draw(canvas, area, &content::page_on_board(context, play).text);
             offer(canvas, area, "Space: finish", LessonAction::NextPage);
         }
         LessonScreen::Page => page(canvas, area, lesson, context),

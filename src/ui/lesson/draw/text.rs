@@ -3,9 +3,10 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::lesson::{Challenge, Page, Phase, Play};
+use crate::lesson::Play;
 use crate::ui::canvas::{Canvas, LineWriter, go_to, split_left, width, wrap};
 use crate::ui::context::Context;
+use crate::ui::lesson::content::{self, PagePart, TextRole};
 use crate::ui::widgets::brief;
 use crate::ui::widgets::theme::Theme;
 
@@ -30,46 +31,19 @@ fn prose(text: &str, style: Style, columns: u16) -> Vec<PageLine> {
     wrap(text, columns.min(PROSE_WIDTH)).into_iter().map(|line| PageLine::Text(line, style)).collect()
 }
 
-/// The open page, with its texts quoting the board.
-pub fn page_on_board(context: &Context, play: &Play) -> Page {
-    play.page().on_board(&play.lesson.scenes, context.solved().board())
-}
-
 pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<PageLine> {
-    let page = page_on_board(context, play);
-    let blank = || PageLine::Text(String::new(), theme.plain());
-    let text_style = if theme.presenting { theme.strong() } else { theme.plain() };
     let mut lines = Vec::new();
-    match page.phase {
-        Phase::Predict => {
-            lines.extend(prose(&page.text, text_style, columns));
-            lines.extend((0..page.choices.len()).map(PageLine::Choice));
-            if page.choices.is_empty() {
-                lines.push(blank());
+    for part in content::parts(context, play, theme.presenting) {
+        match part {
+            PagePart::Text(text, role) => lines.extend(prose(&text, style(role, theme), columns)),
+            PagePart::Gap => lines.push(PageLine::Text(String::new(), theme.plain())),
+            PagePart::Input => lines.push(PageLine::Input),
+            PagePart::Choices => {
+                let asked = if play.is_predicting() { play.page() } else { play.question() };
+                lines.extend((0..asked.choices.len()).map(PageLine::Choice));
             }
-            if page.choices.is_empty() || theme.presenting || !play.poll.typed.is_empty() {
-                lines.push(PageLine::Input);
-            }
-        }
-        Phase::Reveal => {
-            let choices = play.question().choices.len();
-            // Without a guess on it, the line would only say what the large figures do.
-            let repeats_the_measurement = page.measurement.is_some() && play.poll.guesses.is_empty();
-            if play.is_revealing() && choices > 0 {
-                lines.extend((0..choices).map(PageLine::Choice));
-            } else if play.is_revealing() && !play.has_histogram() && !repeats_the_measurement {
-                lines.extend([PageLine::Guesses, blank()]);
-            }
-            lines.extend(prose(&page.text, text_style, columns));
-            let changes = play.revealed_changes();
-            if !changes.is_empty() && play.shows_board() {
-                lines.extend(prose(&format!("Changed: {}.", changes.join("; ")), theme.accent(), columns));
-            }
-        }
-        Phase::Try => lines.extend(try_lines(context, play, &page, theme, columns)),
-        Phase::Keep => {
-            lines.push(blank());
-            lines.extend(prose(&page.text, theme.accent(), columns));
+            PagePart::Guesses => lines.push(PageLine::Guesses),
+            PagePart::Goals(goals) => lines.extend(goal_lines(goals, columns)),
         }
     }
     if let Some(message) = context.message {
@@ -78,60 +52,22 @@ pub fn lines(context: &Context, play: &Play, theme: Theme, columns: u16) -> Vec<
     lines
 }
 
-fn try_lines(context: &Context, play: &Play, page: &Page, theme: Theme, columns: u16) -> Vec<PageLine> {
-    let attempt = play.attempt();
-    let board = context.solved().board();
-    let challenge = play.challenge();
-    // A learner goes on moving levers after winning a challenge, and may then miss a goal again.
-    let is_done = attempt.is_done && challenge.is_none_or(|challenge| challenge.is_won(board));
-    let mut lines = if is_done && !page.done.is_empty() {
-        prose(&format!("✓ {}", page.done), theme.verdict(true).bold(), columns)
-    } else {
-        prose(&page.text, if theme.presenting { theme.strong() } else { theme.plain() }, columns)
-    };
-    lines.extend(goal_lines(context, play, columns));
-    if let Some(challenge) = challenge {
-        if let Some(standing) = standing(context, &challenge) {
-            lines.extend(prose(&standing, theme.strong(), columns));
-        }
-        if attempt.shows_par_changes {
-            lines.extend(prose(&format!("Par: {}.", challenge.recipe()), theme.accent(), columns));
-        }
+fn style(role: TextRole, theme: Theme) -> Style {
+    match role {
+        TextRole::Prose if !theme.presenting => theme.plain(),
+        TextRole::Prose | TextRole::Standing => theme.strong(),
+        TextRole::Point => theme.accent(),
+        TextRole::Done => theme.verdict(true).bold(),
+        TextRole::Hint => theme.warning(),
     }
-    if let Some(hint) = attempt.hints.checked_sub(1).and_then(|last| page.hints.get(last)).filter(|_| !is_done) {
-        let text = format!("Hint {} of {}: {hint}", attempt.hints, page.hints.len());
-        lines.extend(prose(&text, theme.warning(), columns));
-    }
-    lines
-}
-
-/// How the board stands against par. Where the task is to find a value, that is said only once it is found.
-fn standing(context: &Context, challenge: &Challenge) -> Option<String> {
-    let board = context.solved().board();
-    let is_won = challenge.is_won(board);
-    if challenge.asks_for_a_value() && !is_won {
-        return None;
-    }
-    let mut text = format!("Now: {}, {}", challenge.score(board), challenge.distance(board));
-    if !is_won && challenge.behind_par(board) <= 0.0 {
-        text += ", but a goal is missed";
-    }
-    text += ".";
-    if let Some(best) = context.progress.best.get(&challenge.name()) {
-        text += &format!(" Your best: {}.", best.show());
-    }
-    Some(text)
 }
 
 /// The page's goals, as many to a line as fit.
-fn goal_lines(context: &Context, play: &Play, columns: u16) -> Vec<PageLine> {
-    let scenes = &play.lesson.scenes;
-    let board = context.solved().board();
+fn goal_lines(goals: Vec<(String, bool)>, columns: u16) -> Vec<PageLine> {
     // A goal has a box of four columns before it, and a gap of two after it.
     let goal_width = |(text, _): &(String, bool)| width(text) + 6;
     let mut rows: Vec<Vec<(String, bool)>> = Vec::new();
-    for condition in &play.page().until {
-        let goal = (condition.describe(scenes, board), condition.holds(scenes, board));
+    for goal in goals {
         match rows.last_mut() {
             Some(row) if row.iter().map(goal_width).sum::<u16>() + goal_width(&goal) < columns => row.push(goal),
             _ => rows.push(vec![goal]),

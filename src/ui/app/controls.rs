@@ -1,0 +1,152 @@
+//! The whole screen as a panel: the tabs, the view, the message, and every other key in force.
+
+#![cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page has controls"))]
+
+use std::collections::BTreeSet;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::{App, draw, keys};
+use crate::analysis::wording::{unmeasured, words};
+use crate::ui::action::{Action, BoardAction, CourseAction, Cursor, DocumentAction, LessonAction, View};
+use crate::ui::assumptions::AssumptionSources;
+use crate::ui::board::Quiz;
+use crate::ui::canvas::Canvas;
+use crate::ui::context::Context;
+use crate::ui::controls::{Button, Control, Panel, Role, Tone};
+use crate::ui::input::{KeyPress, UserInput};
+use crate::ui::jobs::Queue;
+use crate::ui::widgets::theme::Theme;
+use crate::ui::{board, compare, dialog, experiments, explore, lesson, runs, setup, why};
+
+/// A phone's picture. The less that a view has room to draw, the more it says in its sentence.
+const PHONE: Rect = Rect::new(0, 0, 42, 18);
+
+impl App {
+    /// The screen in words and controls.
+    pub fn panel(&self) -> Panel {
+        if let Some(dialog) = self.dialog() {
+            return dialog::controls::panel(dialog);
+        }
+        let context = &self.context();
+        let mut panel = Panel::default();
+        if let Some(view) = self.experiments() {
+            experiments::controls::fill(&mut panel, view, context);
+        } else if let Some(lesson) = self.lesson_view() {
+            lesson::controls::fill(&mut panel, lesson, &self.why, self.is_presenting, context);
+        } else {
+            view(&mut panel, self, context);
+        }
+        if let Some(message) = self.message() {
+            panel.show_message(message);
+        }
+        other_keys(&mut panel, self);
+        panel
+    }
+
+    /// Whether the panel holds the figures of the board as it is, and so is worth announcing.
+    pub fn has_settled(&self) -> bool {
+        let is_analysing = self.view() != View::Board && self.is_waiting_for(&[Queue::Analysis, Queue::Auxiliary]);
+        self.dialog().is_some() || !(is_analysing || self.is_waiting_for(&[Queue::Figures]))
+    }
+}
+
+fn view(panel: &mut Panel, app: &App, context: &Context) {
+    panel.title = format!("{} · {}", app.view().title(), words::title(app.scenario()));
+    let tab = |(number, view): (u8, View)| {
+        let button = Button::for_key(&number.to_string(), &format!("tab/{view:?}"), view.title(), Action::Show(view));
+        Control::Button(button.on(view == app.view()))
+    };
+    panel.group(Role::Tabs, "Views", (1..).zip(View::ALL).map(tab));
+    match app.view() {
+        View::Board => board(panel, app, context),
+        View::Compare => compare::controls::fill(panel, &app.compare, context),
+        View::Why => why::controls::fill(panel, &app.why, context),
+        View::Runs => runs::controls::fill(panel, &app.runs, context),
+        View::Explore => explore::controls::fill(panel, &app.explore, context),
+        View::Setup => setup::controls::fill(panel, &app.setup, context),
+    }
+    if !context.is_masked {
+        notes(panel, app, context);
+    }
+    let evidence = Button::for_key("E", "evidence", "Switch the assumptions", Action::SwitchCalibration);
+    let pin = if app.document().is_pinned() { "Unpin" } else { "Pin this design" };
+    let design = [
+        Control::Button(evidence.note(format!("now {}", AssumptionSources::of(app.scenario()).word()))),
+        Control::for_key("p", "pin", pin, Action::Document(DocumentAction::TogglePin)),
+        Control::for_key("r", "redo", "Redo", Action::Document(DocumentAction::Redo)),
+    ];
+    panel.group(Role::More, "Design", design);
+    let bar = [
+        Control::for_key("l", "lessons", "Lessons", Action::Course(CourseAction::PickLesson)),
+        Control::for_key("t", "task", "Task", Action::Document(DocumentAction::PickTask)),
+        Control::for_key("s", "strategy", "Strategy", Action::Document(DocumentAction::PickStrategy)),
+        Control::for_key("u", "undo", "Undo", Action::Document(DocumentAction::Undo)),
+    ];
+    panel.group(Role::Bar, "Go", bar);
+}
+
+fn board(panel: &mut Panel, app: &App, context: &Context) {
+    panel.picture = board::controls::outcomes(context);
+    if app.board().quiz == Quiz::Asking {
+        let controls = [
+            Control::for_key("G", "guesses", "Type the room's guesses", Action::Board(BoardAction::AskTheRoom)),
+            Control::for_key("Esc", "reveal", "Show the figures", Action::Cursor(Cursor::Back)),
+        ];
+        panel.group(Role::Main, "The room", controls);
+    }
+    board::controls::levers(panel, app.board(), context);
+    board::controls::pictures(panel, app.is_flow_playing());
+    if app.offers_tour() {
+        let tour = Action::Course(CourseAction::Open("tour"));
+        panel.group(Role::Main, "New here?", [Control::for_key("i", "tour", "Take the one-minute tour", tour)]);
+    }
+}
+
+/// What the lines under the view say.
+fn notes(panel: &mut Panel, app: &App, context: &Context) {
+    // A view gives its sentence about the selection as it draws.
+    let mut unseen = Buffer::empty(PHONE);
+    let theme = Theme { is_picture_only: true, ..Theme::default() };
+    let about = draw::view(&mut Canvas::new(&mut unseen, theme), PHONE, app, context);
+    for line in about.lines() {
+        panel.say(if app.view() == View::Board { Tone::Dim } else { Tone::Plain }, line);
+    }
+    app.note_on_studies().tell(panel);
+    panel.say(Tone::Bad, app.sync_error().unwrap_or_default());
+    if app.scenario().has_placeholders() {
+        panel.say(Tone::Warning, unmeasured::PLACEHOLDERS_IN_BRIEF);
+    } else if let Some(warning) = context.solved().warnings.first().filter(|_| app.view() == View::Board) {
+        panel.say(Tone::Warning, warning.to_string());
+    }
+}
+
+/// Adds each binding in force that has a key with no button yet, so that nothing is out of reach.
+fn other_keys(panel: &mut Panel, app: &App) {
+    let mut covered: BTreeSet<String> = panel.buttons().map(|button| button.key.clone()).collect();
+    let button = |key: KeyPress| match (key, keys::action_for(UserInput::Key(key), app)) {
+        // These keys are the browser's, and other keys do their jobs.
+        (KeyPress::Ctrl(_) | KeyPress::Function(_) | KeyPress::Tab | KeyPress::ShiftTab, _) => None,
+        // The lists and the steppers do what the arrows do.
+        (_, Action::Cursor(Cursor::Down(_) | Cursor::Right(_))) => None,
+        (_, Action::Quit | Action::Lesson(LessonAction::Type(_))) => None,
+        (_, action) => Some(Button::for_key(&key.to_string(), &format!("key/{key}"), key.to_string(), action)),
+    };
+    let mut given = BTreeSet::new();
+    let mut controls = Vec::new();
+    for binding in keys::offered(app).filter(|binding| !binding.help.is_empty()) {
+        let mut buttons: Vec<_> = binding.keys.iter().filter_map(|(key, _)| button(*key)).collect();
+        buttons.retain(|button| !given.contains(&button.key));
+        if buttons.iter().all(|button| covered.contains(&button.key)) {
+            continue;
+        }
+        covered.extend(buttons.iter().map(|button| button.key.clone()));
+        given.extend(buttons.iter().map(|button| button.key.clone()));
+        controls.push(match <[Button; 1]>::try_from(buttons) {
+            Ok([only]) => Control::Item(Button { label: binding.help.into(), ..only }),
+            Err(several) => Control::choice(&format!("keys/{}", several[0].key), binding.help, several),
+        });
+    }
+    panel.group(Role::More, "Other keys", controls);
+}

@@ -1,0 +1,32 @@
+//! A stepper for the link, and its factors as a list.
+
+use super::WhyView;
+use crate::analysis::explain::{links, reasons};
+use crate::analysis::wording::words;
+use crate::ui::action::{Action, Cursor};
+use crate::ui::canvas::go_to;
+use crate::ui::context::Context;
+use crate::ui::controls::{Button, Control, Panel, Role};
+
+pub fn fill(panel: &mut Panel, why: &WhyView, context: &Context) {
+    let (path, link) = context.solved().link_at(context.selected_link());
+    let name = links::name(path, link);
+    panel.picture = format!("Why {name} is {} right.", words::fine_percent(path.chain.links[link].accuracy));
+    panel.group(Role::Main, "Chain", [Control::through("link", "Step", name, Cursor::Down)]);
+
+    let reasons = reasons::of_link(path, link);
+    let mut controls = Vec::new();
+    for (place, reason) in reasons.iter().enumerate() {
+        let is_selected = place == why.factor.min(reasons.len() - 1);
+        let label = format!("{} {}", reason.label, reason.size);
+        if is_selected {
+            panel.selection = format!("{label}: {}", reason.because);
+        }
+        let button = Button::new(format!("factor/{place}"), label, [go_to(place)]);
+        controls.push(Control::Item(button.note(&reason.because).on(is_selected)));
+    }
+    if context.play.is_none() {
+        controls.push(Control::for_key("Enter", "assumption", "Change the assumption", Action::Cursor(Cursor::Enter)));
+    }
+    panel.group(Role::Main, "Factors", controls);
+}
