@@ -114,6 +114,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
 
 /// Runs the `agentboard` program on this process's arguments.
 pub fn run() -> ExitCode {
+    crate::terminal::files::save::survive_size_limit();
     let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
         common::print_note(format_args!("error: {error}"));
         Status::BadInput

@@ -17,6 +17,16 @@ pub enum Existing {
     Replace,
 }
 
+/// Makes a write past the limit on a file's size (`ulimit -f`) fail like any other. By default it kills the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    )
+    .ok();
+}
+
 /// Refuses a path that is taken, unless it may be replaced.
 pub fn check_free(path: &Path, existing: Existing) -> Result<()> {
     if existing == Existing::Keep && path.symlink_metadata().is_ok() {
@@ -39,9 +49,8 @@ pub fn fill_file(
     replace(path, existing, fill).map_err(|error| {
         let help = match error.kind() {
             ErrorKind::NotFound => "create the folder first, or choose another",
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-                "free some space, or save elsewhere"
-            }
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space, or save elsewhere",
+            ErrorKind::FileTooLarge => "raise the limit that `ulimit -f` shows, or save elsewhere",
             _ => "save under another name, or in a folder that you may write to",
         };
         let cause =
