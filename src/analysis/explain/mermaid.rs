@@ -26,13 +26,18 @@ const DIAMOND: NodeShape = ["{", "}"];
 const FUNNEL: NodeShape = ["[\\", "/]"];
 const DOUBLE_BOX: NodeShape = ["[[", "]]"];
 
-/// Text inside a quoted label. Mermaid reads `#35;` as an entity, and nothing else in it as markup.
+/// Text inside a quoted label. Mermaid reads a label as Markdown, so whatever could be markup becomes an entity: `#35;`.
 fn escape(text: &str) -> String {
-    // Two percent signs start a comment.
-    let percent_is_safe = !text.contains("%%");
-    let is_safe =
-        |c: char| c.is_alphanumeric() || " .,'/?!+-".contains(c) || !c.is_ascii() || (c == '%' && percent_is_safe);
-    text.chars().map(|c| if is_safe(c) { c.to_string() } else { format!("#{};", c as u32) }).collect()
+    let is_safe = |at: usize, c: char| match c {
+        // Elsewhere a full stop may end the number of a list's item, or make a link of `www.`.
+        '.' => text[..at].ends_with(char::is_numeric) && text[at + 1..].starts_with(char::is_numeric),
+        // At the start these begin a list, a rule or a block of code.
+        '-' | '+' | ' ' => at > 0,
+        // Two percent signs start a comment.
+        '%' => !text.contains("%%"),
+        _ => c.is_alphanumeric() || ",'/?!".contains(c) || !c.is_ascii(),
+    };
+    text.char_indices().map(|(at, c)| if is_safe(at, c) { c.to_string() } else { format!("#{};", c as u32) }).collect()
 }
 
 /// A chart being written. Each method that adds a node joins it to each of `from`, and returns its id.
@@ -226,4 +231,26 @@ pub fn flowchart(compiled: &CompiledScenario, success: f64) -> String {
     let caveat = if compiled.scenario.has_placeholders() { ", from placeholder accuracies" } else { "" };
     chart.node(&ends, ROUNDED, &["answer", &format!("{} right{caveat}", words::percent(success))]);
     format!("flowchart TD\n{}{}", chart.nodes, chart.edges)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::escape;
+
+    #[test]
+    fn no_name_is_left_to_be_read_as_markdown() {
+        let cases = [
+            ("1. Sort", "1#46; Sort"),
+            ("2) Sort", "2#41; Sort"),
+            ("read www.kiosk.example", "read www#46;kiosk#46;example"),
+            ("- a", "#45; a"),
+            ("+ a", "#43; a"),
+            ("---", "#45;--"),
+            ("look_up (a*b) <x>", "look#95;up #40;a#42;b#41; #60;x#62;"),
+            ("follow-up, 98.5%", "follow-up, 98.5%"),
+        ];
+        for (name, label) in cases {
+            assert_eq!(escape(name), label);
+        }
+    }
 }
