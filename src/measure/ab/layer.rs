@@ -19,6 +19,8 @@ pub struct RunsLayer {
     pub test: Arc<AbTest>,
     /// The `--set`s that turn the scenario into A, into B, and into a cascade where there is one.
     pub designs: Vec<(String, Vec<String>)>,
+    /// What the user should know about how the runs were read and fitted.
+    pub notes: Vec<String>,
 }
 
 impl RunsLayer {
@@ -26,6 +28,6 @@ impl RunsLayer {
         let layer = Layer::parse(SourceText::new(LAYER_NAME, scenario_text(&test, pair, "FILE")))?;
         let mut designs = vec![("A".to_owned(), Vec::new()), ("B".into(), vec![pair.lever.assignment()])];
         designs.extend(pair.cascade(&test).map(|sets| ("Cascade".into(), sets)));
-        Ok(Self { words, layer, test: Arc::new(test), designs })
+        Ok(Self { words, layer, test: Arc::new(test), designs, notes: Vec::new() })
     }
 }

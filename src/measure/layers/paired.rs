@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::recipe::{NamedLayer, Recipe};
 use crate::base::{Error, Result};
+use crate::measure::ab::findings::{findings_on_costs, findings_on_reading, findings_on_scenario};
 use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::{AbTest, PairScenario, TwoSides, USUAL_SEED, starting_point};
 use crate::measure::input::open::FileStore;
@@ -25,13 +26,20 @@ impl Recipe {
                 .help("for a pipe, write agentboard ab A B --board"));
         }
         let sides = TwoSides::of_files(names, &[RunOptions::default(), RunOptions::default()], store)?;
-        let test = AbTest::of(&sides.pairing()?, sides.is_graded(), USUAL_SEED)?;
+        let pairing = sides.pairing()?;
+        let test = AbTest::of(&pairing, sides.is_graded(), USUAL_SEED)?;
         let mut base = starting_point(self.textbook);
         base.task.steps = Steps::Count(1);
         base.known.design = false;
         let mut pair = PairScenario::of(&test, base, None)?;
         sides.record_a(&mut pair.scenario);
-        let layer = RunsLayer::new(names.map(String::from).into(), test, &pair)?;
+        let findings = [
+            findings_on_reading(&pairing, &sides, sides.is_graded()),
+            findings_on_costs(&test),
+            findings_on_scenario(&test, &pair),
+        ];
+        let notes = findings.iter().flatten().map(ToString::to_string).collect();
+        let layer = RunsLayer { notes, ..RunsLayer::new(names.map(String::from).into(), test, &pair)? };
         self.inputs[first] = NamedLayer::Runs(Arc::new(layer));
         self.inputs.remove(second);
         Ok(self)

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fitted::FittedLayer;
+use super::flags::without_flags;
 use super::read::Loaded;
 use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
@@ -124,6 +125,8 @@ pub struct Recipe {
     pub sets: Vec<String>,
     /// Whether results give only their accuracy and spread. `with_textbook` sets it.
     pub textbook: bool,
+    /// Whether the user has no command line, so that notes must name no flag or command.
+    pub lacks_flags: bool,
 }
 
 impl Recipe {
@@ -198,8 +201,12 @@ impl Recipe {
     pub fn notes(&self, any_design: bool) -> Vec<String> {
         let mut notes = Vec::new();
         for input in &self.inputs {
-            if let NamedLayer::File { name, loaded } = input {
-                notes.extend(loaded.notes.iter().map(|note| format!("{name}: {note}")));
+            match input {
+                NamedLayer::File { name, loaded } => {
+                    notes.extend(loaded.notes.iter().map(|note| format!("{name}: {note}")));
+                }
+                NamedLayer::Runs(runs) => notes.extend(runs.notes.iter().cloned()),
+                NamedLayer::Preset(_) => {}
             }
         }
         let (scenario, mut keys) = self.build_with_set_keys().unwrap_or_default();
@@ -213,6 +220,9 @@ impl Recipe {
         notes.extend(keys.iter().filter_map(|key| key.restating_note(&scenario)));
         keys.retain(|key| !any_design || key.field.section == Section::Task);
         notes.extend(keys.iter().filter_map(|key| key.no_effect_note(&scenario)));
+        if self.lacks_flags {
+            notes = notes.iter().map(|note| without_flags(note)).filter(|note| !note.is_empty()).collect();
+        }
         notes.iter().map(|note| clean(note)).collect()
     }
 

@@ -33,7 +33,7 @@ pub fn open_layer(name: &str) -> Result<NamedLayer> {
 pub fn open_recipe<S: AsRef<str>>(layers: &[S], sets: &[S]) -> Result<Recipe> {
     let inputs = layers.iter().map(|name| open_layer(name.as_ref())).collect::<Result<_>>()?;
     let sets = sets.iter().map(|set| set.as_ref().into()).collect();
-    Ok(Recipe { inputs, sets, textbook: false })
+    Ok(Recipe { inputs, sets, ..Recipe::default() })
 }
 
 /// The same recipe, with each file read again.
