@@ -122,6 +122,10 @@ impl MainLoop {
                 self.screen.repaint().ok();
                 return Ok(());
             }
+            HostEvent::Background(palette) => {
+                self.host.theme.palette = palette;
+                return Ok(());
+            }
             HostEvent::Action(action) => *action,
             HostEvent::Input(event) => {
                 let Some(input) = input::user_input(event, &self.clicks) else { return Ok(()) };

@@ -9,6 +9,7 @@
 
 pub mod background;
 pub mod basic_colors;
+mod escape;
 pub mod event;
 pub mod exit_message;
 pub mod files;

@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use std::thread;
 
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, MouseEventKind,
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, MouseEventKind,
 };
 use crossterm::terminal::{
     Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
@@ -99,11 +99,10 @@ impl Drop for Screen {
 /// Reads on a thread that is never joined, because on a closed terminal the read may never return.
 pub fn read_input(events: Sender<HostEvent>) {
     thread::spawn(move || {
-        while let Ok(input) = background::read_event() {
-            let idle = input
-                .as_mouse_event()
-                .is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)));
-            if !idle && events.send(HostEvent::Input(input)).is_err() {
+        while let Ok(event) = background::read_event() {
+            let is_idle = matches!(&event, HostEvent::Input(Event::Mouse(mouse))
+                if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)));
+            if !is_idle && events.send(event).is_err() {
                 return;
             }
         }

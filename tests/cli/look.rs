@@ -122,6 +122,11 @@ fn a_late_answer_is_not_taken_for_keys() {
 }
 
 #[test]
+fn the_colours_follow_a_late_answer() {
+    FakeTerminal::board("", "").wait_for(DARK_ACCENT).send(WHITE_ANSWER).wait_for(LIGHT_ACCENT).quit();
+}
+
+#[test]
 fn a_signal_while_the_terminal_is_asked_leaves_it_restored() {
     let mut terminal = FakeTerminal::board("SSH_CONNECTION=test", "");
     let process = terminal.wait_for(QUESTION).child.process_id().unwrap();

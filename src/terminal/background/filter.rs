@@ -37,6 +37,10 @@ impl AnswerFilter {
         self.answer.as_deref()
     }
 
+    pub fn take_answer(&mut self) -> Option<String> {
+        self.answer.take()
+    }
+
     pub fn next_event(&mut self) -> Option<Event> {
         self.passed.pop_front()
     }

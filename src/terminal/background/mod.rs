@@ -11,8 +11,9 @@ mod question;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::escape;
+use super::event::HostEvent;
 use crate::ui::widgets::theme::Palette;
-use crossterm::event::{self, Event};
 use filter::AnswerFilter;
 
 /// A process has one terminal, and crossterm keeps its own state for it in a static too.
@@ -36,7 +37,12 @@ fn filter() -> MutexGuard<'static, AnswerFilter> {
 pub fn ask(typed_keys: TypedKeys) -> Option<Palette> {
     let mut filter = filter();
     question::ask(&mut filter, typed_keys).ok()?;
-    let color = xterm_color::Color::parse(filter.answer()?.as_bytes()).ok()?;
+    palette_for(&filter.take_answer()?)
+}
+
+#[cfg(unix)]
+fn palette_for(background: &str) -> Option<Palette> {
+    let color = xterm_color::Color::parse(background.as_bytes()).ok()?;
     Some(if color.perceived_lightness() > 0.5 { Palette::Light } else { Palette::Dark })
 }
 
@@ -46,14 +52,22 @@ pub fn ask(_: TypedKeys) -> Option<Palette> {
     None
 }
 
-/// Waits for the next event, as crossterm's `read` does. Keys that were typed while the terminal was asked come first,
-/// and a late answer is left out.
-pub fn read_event() -> io::Result<Event> {
+#[cfg(not(unix))]
+fn palette_for(_: &str) -> Option<Palette> {
+    None
+}
+
+/// Waits for the next input, or for a late answer. Keys that were typed while the terminal was asked come first.
+pub fn read_event() -> io::Result<HostEvent> {
     loop {
         if let Some(event) = filter().next_event() {
-            return Ok(event);
+            return Ok(HostEvent::Input(event));
         }
-        let event = event::read()?;
-        filter().push(event);
+        if let Some(palette) = filter().take_answer().as_deref().and_then(palette_for) {
+            return Ok(HostEvent::Background(palette));
+        }
+        for event in escape::read_events()? {
+            filter().push(event);
+        }
     }
 }

@@ -13,6 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::TypedKeys;
 use super::filter::AnswerFilter;
+use crate::terminal::escape;
 
 /// xterm's "what is your background colour?", known as OSC 11.
 const QUESTION: &[u8] = b"\x1b]11;?\x07";
@@ -42,7 +43,7 @@ pub fn ask(filter: &mut AnswerFilter, typed_keys: TypedKeys) -> io::Result<()> {
         // crossterm's own wait would never end if the terminal closed meanwhile.
         if wait_for_input(&input, deadline.saturating_duration_since(Instant::now()))? {
             while event::poll(Duration::ZERO)? {
-                filter.push(event::read()?);
+                escape::read_events()?.into_iter().for_each(|event| filter.push(event));
             }
         }
     }
