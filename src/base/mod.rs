@@ -1,5 +1,6 @@
 //! What every other folder needs: errors, text, numbers, statistics, work in bounded steps, and printed documents.
 
+pub mod bookmark;
 pub mod document;
 pub mod error;
 pub mod markdown;

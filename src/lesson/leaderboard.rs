@@ -40,19 +40,25 @@ impl Leaderboard {
             for code in codes.into_iter().map(str::to_uppercase) {
                 found += 1;
                 let name = sender.clone().unwrap_or_else(|| code.clone());
-                if self.entries.iter().any(|entry| entry.name == name && entry.code == code) {
-                    continue;
-                }
-                let design = match challenge.design(&code) {
-                    Ok(scenario) => Ok((scenario.clone(), evaluate(&scenario))),
-                    Err(error) => Err(error.reason()),
-                };
-                self.entries.push(Entry { name, code, design });
+                self.enter(name, code, challenge);
             }
         }
-        let behind = |entry: &Entry| entry.behind_par(challenge).unwrap_or(f64::INFINITY);
-        self.entries.sort_by(|a, b| behind(a).total_cmp(&behind(b)).then(a.design.is_err().cmp(&b.design.is_err())));
         found
+    }
+
+    /// Puts one person's code in its place, after those that are as good.
+    pub fn enter(&mut self, name: String, code: String, challenge: &Challenge) {
+        if self.entries.iter().any(|entry| entry.name == name && entry.code == code) {
+            return;
+        }
+        let design = match challenge.design(&code) {
+            Ok(scenario) => Ok((scenario.clone(), evaluate(&scenario))),
+            Err(error) => Err(error.reason()),
+        };
+        let order = |entry: &Entry| (entry.behind_par(challenge).unwrap_or(f64::INFINITY), entry.design.is_err());
+        let entry = Entry { name, code, design };
+        let place = self.entries.partition_point(|other| order(other) <= order(&entry));
+        self.entries.insert(place, entry);
     }
 
     /// The rank of an entry that wins. Equal scores share a rank.

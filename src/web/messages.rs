@@ -17,7 +17,7 @@ pub enum Request {
     Progress {
         text: String,
     },
-    /// Keeps the attached bytes as a file.
+    /// Keeps the attached bytes as a file that is built into the page.
     AddFile {
         name: String,
     },
@@ -25,11 +25,20 @@ pub enum Request {
     OfferLessons {
         names: Vec<String>,
     },
-    OpenFiles {
-        names: Vec<String>,
+    /// Takes the attached bytes as a file that the user has picked or dropped.
+    PickFile {
+        name: String,
     },
+    /// Opens the files that have been picked since the last were opened.
+    OpenFiles,
+    /// Takes the attached bytes from the browser's storage, for the link that is opened next.
+    StoredFile {
+        key: String,
+    },
+    /// `private` is what the browser has kept beside the link.
     OpenLink {
         link: Link,
+        private: Link,
     },
     /// A key, by the name that the help page gives it.
     Key {
@@ -100,6 +109,17 @@ pub enum Notice {
     },
     Link {
         link: Link,
+        private: Link,
+        /// What to tell a user who copies it.
+        caveat: Option<String>,
+    },
+    /// The file that has just been picked is too large for a link, so the browser is to store it.
+    StoreFile {
+        key: String,
+    },
+    /// The next piece of work is long, and this is to be on show before it starts.
+    Step {
+        text: String,
     },
     /// The screen in words and controls: a `ui::controls::Panel`. It comes when it has changed.
     Panel {

@@ -2,7 +2,7 @@
 
 mod comparison;
 mod file;
-mod findings;
+pub(super) mod findings;
 mod gate;
 mod inert;
 mod interval;

@@ -197,6 +197,10 @@ impl Document {
         self.pin.is_some()
     }
 
+    pub fn pin(&mut self, design: Scenario) {
+        self.pin = Some(Arc::new(design));
+    }
+
     pub fn toggle_pin(&mut self) {
         self.pin = if self.is_pinned() { None } else { Some(Arc::clone(self.scenario())) };
     }

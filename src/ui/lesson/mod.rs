@@ -1,5 +1,6 @@
 //! A lesson that is being played, on a board of its own.
 
+mod bookmark;
 mod challenge;
 mod content;
 pub mod controls;

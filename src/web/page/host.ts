@@ -5,9 +5,11 @@ export type Link = [name: string, value: string][];
 export type Request =
   | { type: "look"; is_light: boolean; reduces_motion: boolean }
   | { type: "progress" | "paste" | "submit"; text: string }
-  | { type: "add_file" | "key"; name: string }
-  | { type: "open_files" | "offer_lessons"; names: string[] }
-  | { type: "open_link"; link: Link }
+  | { type: "add_file" | "pick_file" | "key"; name: string }
+  | { type: "offer_lessons"; names: string[] }
+  | { type: "open_files" }
+  | { type: "stored_file"; key: string }
+  | { type: "open_link"; link: Link; private: Link }
   | { type: "click"; column: number; row: number }
   | { type: "scroll"; rows: number }
   | { type: "work"; now: number }
@@ -72,7 +74,9 @@ export type Notice =
   | { type: "say"; text: string }
   | { type: "store_progress"; text: string }
   | { type: "download"; name: string; text: string }
-  | { type: "link"; link: Link }
+  | { type: "store_file"; key: string }
+  | { type: "step"; text: string }
+  | { type: "link"; link: Link; private: Link; caveat: string | null }
   | { type: "keys"; rows: KeyRow[] };
 
 export type Answer = { notices: Notice[]; next_work: number | null; needs_drawing: boolean };

@@ -25,16 +25,6 @@ async function unpackApp(): Promise<Host> {
   return Host.start(code);
 }
 
-async function copyLink(session: Session): Promise<void> {
-  const address = session.address();
-  try {
-    await navigator.clipboard.writeText(address);
-    say("The link to this board is copied.");
-  } catch {
-    say("This browser does not let the page copy. The link to this board is in the address bar.");
-  }
-}
-
 async function start(): Promise<void> {
   const screen = new Screen();
   const session = new Session(await unpackApp(), screen);
@@ -52,7 +42,7 @@ async function start(): Promise<void> {
   if (ownFiles.length > 0) {
     session.send({ type: "offer_lessons", names: ownFiles.map(([name]) => name) });
   }
-  session.openAddress();
+  await session.followAddress();
   if (ownFiles.length > 0 && isBareAddress) {
     session.send({ type: "key", name: LESSONS_KEY });
   }
@@ -66,12 +56,10 @@ async function start(): Promise<void> {
   listenToPointer(sendInput, screen);
   listenToButtons(sendInput);
   listenToFiles(session);
-  elements.share.addEventListener("click", () => copyLink(session));
+  elements.share.addEventListener("click", () => session.copyLink());
   elements.notice.addEventListener("click", () => {
     elements.notice.hidden = true;
   });
-  // By the time this event comes, the board may have written its own address over the new one.
-  addEventListener("hashchange", (event) => session.openAddress(event.newURL));
   addEventListener("storage", () => session.send({ type: "progress", text: storedProgress() }));
   new ResizeObserver(() => session.fit()).observe(elements.stage);
 }

@@ -1,8 +1,10 @@
 // The running app: gives it time to work between the browser's own tasks, and does what its answers say.
 
-import { elements, say } from "./elements";
-import type { Host, Link, Notice, Request } from "./host";
+import { Address } from "./address";
+import { say } from "./elements";
+import type { Host, Notice, Request } from "./host";
 import { showKeys } from "./input";
+import { showOpening, showStep } from "./progress";
 import type { Screen } from "./screen";
 
 export const PROGRESS_KEY = "agentboard.progress";
@@ -17,25 +19,46 @@ export class Session {
   private linkTimer: number | undefined;
   private isFrameAsked = false;
   private hasCrashed = false;
+  private isShowingStep = false;
+  private readonly address = new Address((request, attachment) => this.send(request, attachment));
 
   constructor(
     private readonly host: Host,
     private readonly screen: Screen,
   ) {}
 
-  send(request: Request, attachment?: Uint8Array): void {
-    this.ask(request, attachment);
+  send(request: Request, attachment?: Uint8Array): Notice[] {
+    const notices = this.ask(request, attachment);
     this.workLater();
+    return notices;
   }
 
-  openAddress(address = location.href): void {
-    this.send({ type: "open_link", link: [...new URLSearchParams(new URL(address).hash.slice(1))] });
+  /** Opens what the address holds, and from then on keeps the two alike. */
+  async followAddress(): Promise<void> {
+    addEventListener("hashchange", () => this.address.open());
+    addEventListener("pagehide", () => {
+      const bookmark = this.bookmark();
+      if (bookmark) {
+        this.address.keepForReturn({ link: bookmark.link, private: bookmark.private });
+      }
+    });
+    await this.address.open(true);
   }
 
-  /** Brings the address up to date, and gives it. */
-  address(): string {
-    this.ask({ type: "tell_link" });
-    return location.href;
+  async copyLink(): Promise<void> {
+    const caveat = this.updateAddress();
+    try {
+      await navigator.clipboard.writeText(location.href);
+      say(`The link is copied. ${caveat}`);
+    } catch {
+      say(`This browser does not let the page copy. The link is in the address bar. ${caveat}`);
+    }
+  }
+
+  /** The browser's Back button then returns to what is on show. */
+  startHistoryEntry(): void {
+    this.updateAddress();
+    this.address.startEntry();
   }
 
   fit(): void {
@@ -43,9 +66,9 @@ export class Session {
     this.draw();
   }
 
-  private ask(request: Request, attachment?: Uint8Array): void {
+  private ask(request: Request, attachment?: Uint8Array): Notice[] {
     if (this.hasCrashed) {
-      return;
+      return [];
     }
     try {
       const answer = this.host.ask(request, attachment);
@@ -56,25 +79,28 @@ export class Session {
       for (const notice of answer.notices) {
         this.follow(notice);
       }
+      return answer.notices;
     } catch (error) {
       this.hasCrashed = true;
       this.nextWork = null;
       say(`agentboard has stopped (${error}). Reload the page: its address holds your board.`);
+      return [];
     }
   }
 
   private workLater(): void {
     clearTimeout(this.workTimer);
-    if (this.nextWork !== null) {
+    if (this.nextWork !== null && !this.isShowingStep) {
       this.workTimer = window.setTimeout(() => this.work(), Math.ceil(this.nextWork - performance.now()));
     }
   }
 
   private work(): void {
     const end = performance.now() + WORK_SLICE;
+    const isDue = () => this.nextWork !== null && this.nextWork <= performance.now() && !this.isShowingStep;
     do {
       this.ask({ type: "work", now: performance.now() });
-    } while (this.nextWork !== null && this.nextWork <= performance.now() && performance.now() < end);
+    } while (isDue() && performance.now() < end);
     this.workLater();
   }
 
@@ -92,7 +118,7 @@ export class Session {
     this.ask({ type: "draw", ...this.screen.size });
     this.linkTimer ??= window.setTimeout(() => {
       this.linkTimer = undefined;
-      this.address();
+      this.updateAddress();
     }, LINK_DELAY);
   }
 
@@ -100,7 +126,7 @@ export class Session {
     switch (notice.type) {
       case "screen":
         this.screen.show(notice.ansi, notice.is_light);
-        elements.opening.hidden = !notice.is_opening;
+        showOpening(notice.is_opening);
         if (notice.is_presenting !== this.screen.isPresenting) {
           this.screen.isPresenting = notice.is_presenting;
           this.fit();
@@ -115,8 +141,8 @@ export class Session {
       case "store_progress":
         storeProgress(notice.text);
         break;
-      case "link":
-        this.showLink(notice.link);
+      case "step":
+        this.workAfterShowing(notice.text);
         break;
       case "keys":
         showKeys(notice.rows);
@@ -124,12 +150,25 @@ export class Session {
     }
   }
 
-  private showLink(link: Link): void {
-    const pairs = link.map(([name, value]) => `${name}=${encodeURIComponent(value).replaceAll("%3D", "=")}`);
-    const hash = `#${pairs.join("&")}`;
-    if (hash !== location.hash) {
-      history.replaceState(null, "", hash);
+  /** There is none while something is opening. */
+  private bookmark() {
+    return this.ask({ type: "tell_link" }).find((notice) => notice.type === "link");
+  }
+
+  /** Gives what someone who copies the address should know. */
+  private updateAddress(): string {
+    const bookmark = this.bookmark();
+    if (bookmark) {
+      this.address.show(bookmark);
     }
+    return bookmark?.caveat ?? "";
+  }
+
+  private async workAfterShowing(step: string): Promise<void> {
+    this.isShowingStep = true;
+    await showStep(step);
+    this.isShowingStep = false;
+    this.workLater();
   }
 }
 

@@ -1,5 +1,7 @@
 //! The state of a lesson that is being played, apart from any screen or keys.
 
+mod bookmark;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

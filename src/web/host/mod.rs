@@ -1,22 +1,24 @@
 //! Does the page's requests, and runs the app's effects. Whatever is long is done a step at a time.
 
-use std::collections::VecDeque;
+mod board;
+mod open;
+
+use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::{Files, saved_text};
 use super::input::key_named;
-use super::link;
-use super::messages::{Answer, Link, Notice, Request};
+use super::link::{self, LinkedFile, Sources, WrittenLink};
+use super::messages::{Answer, Notice, Request};
 use super::panel::ToldPanel;
 use super::queues::Queues;
 use super::screen::Screen;
+use crate::base::Result;
 use crate::base::work::{Stepper, Work};
-use crate::base::{Error, Result};
-use crate::lesson::{Agenda, LessonOrAgenda, Progress, Unreadable};
-use crate::measure::layers::Recipe;
-use crate::ui::action::{Action, CourseAction, DialogAction, HostAnswer};
+use crate::lesson::{Agenda, Progress, Unreadable};
+use crate::ui::action::{Action, HostAnswer};
 use crate::ui::app::{App, keys};
 use crate::ui::controls::Press;
 use crate::ui::effect::{Effect, FileStatus, WriteKind, WriteRequest};
@@ -24,16 +26,12 @@ use crate::ui::export;
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
 use crate::ui::widgets::theme::{Palette, Theme};
+use board::NextStep;
+use open::Opened;
 
 /// The milliseconds between two ticks of something that moves.
 const TICK: f64 = 33.0;
 const HOW_TO_QUIT: &str = "To quit, close this tab. Its address opens this board again.";
-
-/// What takes the place of the board, or is played over it.
-enum Opened {
-    Board(Box<App>),
-    LessonOrAgenda(LessonOrAgenda),
-}
 
 pub struct Host {
     app: App,
@@ -43,8 +41,14 @@ pub struct Host {
     queues: Queues,
     files: Files,
     stored_progress: Result<Progress, Unreadable>,
-    /// The lessons on offer, if they are not the built-in ones.
-    agenda: Option<Arc<Agenda>>,
+    /// The files that are about to be opened: those that the user has picked, and those from storage, by key.
+    picked: Vec<LinkedFile>,
+    from_storage: BTreeMap<String, Arc<[u8]>>,
+    sources: Sources,
+    /// The lessons that are built into this page, and those that the user has opened in their place.
+    own_agenda: Option<Arc<Agenda>>,
+    opened_agenda: Option<Arc<Agenda>>,
+    next_step: NextStep,
     reduces_motion: bool,
     /// What is being opened, one thing after another.
     opening: VecDeque<Stepper<'static, Result<Opened>>>,
@@ -67,7 +71,12 @@ impl Host {
             queues: Queues::default(),
             files: Files::default(),
             stored_progress: Ok(Progress::default()),
-            agenda: None,
+            picked: Vec::new(),
+            from_storage: BTreeMap::new(),
+            sources: Sources::default(),
+            own_agenda: None,
+            opened_agenda: None,
+            next_step: NextStep::default(),
             reduces_motion: false,
             opening: VecDeque::new(),
             waiting_input: VecDeque::new(),
@@ -76,6 +85,11 @@ impl Host {
             notices: Vec::new(),
             needs_drawing: true,
         }
+    }
+
+    #[cfg(test)]
+    pub fn app(&self) -> &App {
+        &self.app
     }
 
     pub fn answer(&mut self, request: Request, attachment: Vec<u8>) -> Answer {
@@ -89,10 +103,12 @@ impl Host {
                 self.stored_progress = Progress::parse(&text);
                 self.app = self.app.clone().with_progress(self.stored_progress.clone().unwrap_or_default());
             }
-            Request::AddFile { name } => self.files.add(name, attachment),
+            Request::AddFile { name } => self.files.add_built_in(name, attachment),
             Request::OfferLessons { names } => self.offer_lessons(&names),
-            Request::OpenFiles { names } => self.open_files(&names),
-            Request::OpenLink { link } => self.open_link(&link),
+            Request::PickFile { name } => self.pick_file(&name, attachment),
+            Request::OpenFiles => self.open_files(),
+            Request::StoredFile { key } => drop(self.from_storage.insert(key, attachment.into())),
+            Request::OpenLink { link, private } => self.open_link(&link, &private),
             Request::Key { name } => {
                 if let Some(key) = key_named(&name) {
                     self.take_input(UserInput::Key(key));
@@ -108,7 +124,10 @@ impl Host {
             Request::Work { now } => self.work(now),
             Request::Draw { columns, rows, is_picture_only } => self.draw(columns, rows, is_picture_only),
             Request::TellLink if !self.opening.is_empty() => {}
-            Request::TellLink => self.notices.push(Notice::Link { link: link::of(&self.app) }),
+            Request::TellLink => {
+                let WrittenLink { bookmark, caveat } = link::write(&self.app, &self.sources);
+                self.notices.push(Notice::Link { link: bookmark.shared, private: bookmark.private, caveat });
+            }
         }
         Answer { notices: take(&mut self.notices), next_work: self.next_work(), needs_drawing: self.needs_drawing }
     }
@@ -219,59 +238,6 @@ impl Host {
         self.exports.push_back((request, text));
     }
 
-    fn offer_lessons(&mut self, names: &[String]) {
-        let Some(name) = self.files.to_play(names) else {
-            return self.show_error(&Error::new("none of these files is a lesson or an agenda"));
-        };
-        let material = self.files.clone().material(name);
-        self.open(async move { Ok(Opened::LessonOrAgenda(LessonOrAgenda::Agenda(material.await?.into_agenda()))) });
-    }
-
-    fn open_link(&mut self, link: &Link) {
-        match link::read(link) {
-            Ok(destination) => {
-                self.open_board(destination.recipe);
-                if let Some(name) = destination.lesson {
-                    self.open_material(name);
-                }
-            }
-            Err(error) => {
-                self.say(format!("This link cannot be opened, so here is the usual board. {}", error.summary()));
-                self.open_board(link::opening());
-            }
-        }
-    }
-
-    /// Plays the lessons among the files, or else lays them on each other in order.
-    fn open_files(&mut self, names: &[String]) {
-        if let Some(name) = self.files.to_play(names) {
-            return self.open_material(name);
-        }
-        let inputs: Result<_> = names.iter().map(|name| self.files.layer(name)).collect();
-        match inputs.and_then(|inputs| Recipe::of(inputs).with_runs_paired(&self.files)) {
-            Ok(recipe) => self.open_board(recipe),
-            Err(error) => self.show_error(&error),
-        }
-    }
-
-    fn open_board(&mut self, recipe: Recipe) {
-        self.open(async move { Ok(Opened::Board(Box::new(App::open(recipe).await?))) });
-    }
-
-    fn open_material(&mut self, name: String) {
-        let material = self.files.clone().material(name);
-        self.open(async move { material.await.map(Opened::LessonOrAgenda) });
-    }
-
-    fn open(&mut self, opening: impl Future<Output = Result<Opened>> + 'static) {
-        self.opening.push_back(Stepper::new(opening));
-        self.needs_drawing = true;
-    }
-
-    fn show_error(&mut self, error: &Error) {
-        self.say(format!("That cannot be opened. {}", error.summary()));
-    }
-
     fn next_work(&self) -> Option<f64> {
         if !self.opening.is_empty() || !self.exports.is_empty() {
             return Some(0.0);
@@ -299,52 +265,6 @@ impl Host {
         }
         if !self.app.is_moving() {
             self.last_tick = None;
-        }
-    }
-
-    fn step_opening(&mut self) {
-        let Some(opened) = self.opening.front_mut().and_then(Stepper::step) else { return };
-        self.opening.pop_front();
-        self.needs_drawing = true;
-        match opened {
-            Ok(Opened::Board(app)) => self.replace_app(*app),
-            Ok(Opened::LessonOrAgenda(LessonOrAgenda::Lesson(lesson))) => {
-                self.act(Action::Dialog(DialogAction::Close));
-                self.act(Action::Course(CourseAction::Start(lesson)));
-            }
-            Ok(Opened::LessonOrAgenda(LessonOrAgenda::Agenda(agenda))) => self.follow(Arc::new(agenda)),
-            Err(error) => {
-                self.waiting_input.clear();
-                self.show_error(&error);
-            }
-        }
-        while self.opening.is_empty()
-            && let Some(input) = self.waiting_input.pop_front()
-        {
-            self.take_input(input);
-        }
-    }
-
-    /// Shows the list of this agenda's lessons.
-    fn follow(&mut self, agenda: Arc<Agenda>) {
-        self.agenda = Some(Arc::clone(&agenda));
-        self.act(Action::Course(CourseAction::Follow(agenda)));
-    }
-
-    fn replace_app(&mut self, mut app: App) {
-        if self.reduces_motion {
-            app = app.without_motion();
-        }
-        app.is_presenting = self.app.is_presenting;
-        app.is_palette_swapped = self.app.is_palette_swapped;
-        self.app = app.with_progress(self.stored_progress.clone().unwrap_or_default());
-        self.queues = Queues::default();
-        self.exports.clear();
-        let effects = self.app.start();
-        self.run(effects);
-        if let Some(agenda) = self.agenda.clone() {
-            self.follow(agenda);
-            self.act(Action::Dialog(DialogAction::Close));
         }
     }
 

@@ -1,9 +1,10 @@
 //! The host, driven as the page drives it. `page/browser.test.js` tests the page itself.
 
+mod links;
+
 use super::host::Host;
 use super::input::key_named;
-use super::messages::{Link, Notice, Request};
-use crate::base::work::finish;
+use super::messages::{Notice, Request};
 use crate::ui::app::bindings::BINDINGS;
 use crate::ui::input::KeyPress;
 
@@ -20,13 +21,6 @@ fn end_move(host: &mut Host, request: Request) -> Vec<Notice> {
     }
 }
 
-fn link_of(host: &mut Host) -> Link {
-    match end_move(host, Request::TellLink).pop() {
-        Some(Notice::Link { link }) => link,
-        _ => panic!("the host gave no link"),
-    }
-}
-
 #[test]
 fn every_binding_but_suspend_has_a_key_that_the_page_can_send() {
     for binding in BINDINGS.iter().filter(|binding| !matches!(binding.keys, [(KeyPress::Ctrl('z'), _)])) {
@@ -35,17 +29,4 @@ fn every_binding_but_suspend_has_a_key_that_the_page_can_send() {
     }
     assert_eq!(key_named("Backspace"), Some(KeyPress::Backspace));
     assert_eq!(key_named("Ctrl-C"), None);
-}
-
-#[test]
-fn a_link_opens_the_board_that_it_was_made_from() {
-    let mut host = finish(Host::new());
-    let as_opened = link_of(&mut host);
-    end_move(&mut host, Request::Key { name: "→".into() });
-    let moved = link_of(&mut host);
-    assert_ne!(moved, as_opened);
-
-    let mut other = finish(Host::new());
-    end_move(&mut other, Request::OpenLink { link: moved.clone() });
-    assert_eq!(link_of(&mut other), moved);
 }
