@@ -117,7 +117,7 @@ test("a large file shows its steps and is stored, and its link says what it lack
   const link = await copiedLink(visit);
   await visit.isTold(/Too large for a link.*big\.csv/);
   const other = await start(link);
-  await other.isTold(/not stored in this browser: big\.csv/);
+  await other.isTold(/not stored in this browser: `big\.csv/);
   await other.end();
   await visit.end();
 });

@@ -8,7 +8,7 @@ use crate::web::host::Host;
 use crate::web::messages::{Link, Notice, Request};
 
 const OWN_SCENARIO: &str = "# Mine.\nname = \"Mine\"\n[task]\nsteps = 4\naccuracy = 0.8\n";
-const OWN_LESSON: &str = "title = \"Ours\"\n[scenes.start]\nlayers = [\"mine.toml\"]\n[predict]\ntext = \"How often?\"\n\
+const OWN_LESSON: &str = "title = \"Ours\"\nkeep = \"It.\"\n[scenes.start]\nlayers = [\"mine.toml\"]\n[predict]\ntext = \"How often?\"\n\
                           [[reveal]]\ntext = \"It is {success}.\"\n";
 
 /// A browser's tab.
@@ -147,7 +147,7 @@ fn a_part_that_does_not_fit_gets_a_message() {
 #[test]
 fn a_file_keeps_its_comments_through_a_link() {
     let mut tab = Tab::at("view=why").given(&[("mine.toml", OWN_SCENARIO)]).press("→");
-    assert_eq!(tab.link().2, "It holds all of mine.toml.");
+    assert_eq!(tab.link().2, "It holds all of `mine.toml`.");
     let saved = Tab::at(&tab.address()).press("w Enter").notices.into_iter().find_map(|notice| match notice {
         Notice::Download { name, text } => Some((name, text)),
         _ => None,
@@ -176,10 +176,10 @@ fn a_file_too_large_for_a_link_is_stored_and_others_get_its_board() {
         |notice: &Notice| matches!(notice, Notice::Step { text } if text.contains("1 of 2: reading big"));
     assert!(tab.notices.iter().any(is_first_step));
     assert!(tab.host.app().own_document().recorded_runs().is_some());
-    assert_eq!(tab.link().2, "Too large for a link, so send it too: big.csv.");
+    assert_eq!(tab.link().2, "Too large for a link, so send it too: `big.csv`.");
 
     let elsewhere = Tab::at(&tab.address());
-    assert!(elsewhere.said().contains("not stored in this browser: big.csv"));
+    assert!(elsewhere.said().contains("not stored in this browser: `big.csv`"));
     assert!(elsewhere.host.app().scenario().has_settings_of(tab.host.app().scenario()));
 }
 
