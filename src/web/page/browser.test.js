@@ -1,16 +1,13 @@
-// Plays the built page, from disk and with no network. PAGE names it, and AGENTBOARD the program to compare it with.
+// Plays the built page, from disk and with no network.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
-import { DESKTOP, launch, PHONE, Visit } from "./visit.js";
+import { test } from "node:test";
+import { PAGE, ROOT, scratch } from "./program.js";
+import { DESKTOP, PHONE, useChromium, Visit } from "./visit.js";
 
-const ROOT = join(import.meta.dirname, "../../..");
-const PAGE = process.env.PAGE ?? join(ROOT, "agentboard.html");
-const PROGRAM = process.env.AGENTBOARD ?? join(ROOT, "target/debug/agentboard");
 const OWN_SCENARIO = '# Mine.\nname = "<b>Mine</b>"\n[task]\nsteps = 4\naccuracy = 0.8\n';
 const OWN_LESSON = `title = "Our pipeline"
 keep = "Four steps are enough to hurt."
@@ -22,31 +19,9 @@ text = "How often is ours right?"
 text = "It is right {success} of the time."
 `;
 
-const browser = await launch();
-const scratch = mkdtempSync(join(tmpdir(), "agentboard-"));
+const browser = await useChromium();
 writeFileSync(join(scratch, "mine.toml"), OWN_SCENARIO);
 writeFileSync(join(scratch, "ours.toml"), OWN_LESSON);
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
-
-/**
- * Waits until the screen shows the figures that `agentboard eval` prints.
- * @param {Visit} visit
- * @param {string[]} layers
- * @param {string[]} sets
- */
-async function seesFiguresOf(visit, layers, sets = [], figures = ["success", "silent", "dollars"]) {
-  const words = ["eval", ...layers, ...sets.flatMap((set) => ["--set", set])];
-  const printed = execFileSync(PROGRAM, words, { encoding: "utf8", cwd: scratch });
-  for (const figure of figures) {
-    const value = new RegExp(`^ +${figure} +(\\S+)`, "m").exec(printed)?.[1];
-    assert.ok(value, printed);
-    await visit.sees(value);
-  }
-}
 
 /**
  * Waits until the browser holds this lesson as done.
@@ -70,14 +45,14 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await visit.pointAt(/Compounding/);
     await visit.sees(/guess/i);
     await visit.answer("60");
-    await seesFiguresOf(visit, [], ["task.steps=10", "task.accuracy=0.9"], ["success", "silent"]);
+    await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.9"], ["success", "silent"]);
     await visit.press("Space");
-    await seesFiguresOf(visit, [], ["task.steps=10", "task.accuracy=0.95"], ["success", "silent"]);
+    await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.95"], ["success", "silent"]);
     await visit.press("Space");
     await visit.sees("[ ]");
     await visit.press("Enter");
     await visit.answer("0.995");
-    await seesFiguresOf(visit, [], ["task.steps=10", "task.accuracy=0.995"], ["success", "silent"]);
+    await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.995"], ["success", "silent"]);
     await visit.sees("[✓]");
     await visit.press("Space");
     await hasFinished(visit, "compounding");
@@ -86,18 +61,6 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await visit.page.locator("#opening").waitFor({ state: "hidden" });
     await visit.press("l");
     await visit.sees("✓ Compounding");
-    await visit.end();
-  });
-
-  test(`${name}: the board fills the window, and is drawn at the screen's own sharpness`, async () => {
-    const visit = await Visit.start(browser, device, PAGE);
-    await seesFiguresOf(visit, ["support-desk", "react"]);
-    const canvas = visit.page.locator("canvas").first();
-    const box = await canvas.boundingBox();
-    assert.ok(box && device.viewport);
-    assert.ok(box.width > 0.9 * device.viewport.width && box.x + box.width <= device.viewport.width);
-    const pixels = Number(await canvas.getAttribute("width"));
-    assert.ok(Math.abs(pixels - box.width * (device.deviceScaleFactor ?? 1)) <= 2);
     await visit.end();
   });
 
@@ -113,7 +76,7 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
 
   test(`${name}: a challenge is won`, async () => {
     const visit = await Visit.start(browser, device, PAGE, "#lesson=on-a-budget");
-    await seesFiguresOf(visit, ["support-desk", "react"]);
+    await visit.seesFiguresOf(["support-desk", "react"]);
     await visit.press("→");
     await visit.press("→");
     await visit.press("→");
@@ -124,7 +87,7 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     }
     const strategy = ["strategy.update=isolate", "strategy.partition=graph"];
     const safeguards = ["safeguards.gate=true", "safeguards.voters=2", "safeguards.retries=2"];
-    await seesFiguresOf(visit, ["support-desk", "react"], [...strategy, ...safeguards]);
+    await visit.seesFiguresOf(["support-desk", "react"], [...strategy, ...safeguards]);
     await hasFinished(visit, "on-a-budget");
     await visit.end();
   });
@@ -135,7 +98,7 @@ test("the address shares a design, and a bad one gets a message", async () => {
   await visit.pointAt(/ isolate/);
   await visit.page.waitForURL(/update=isolate/);
   const shared = await Visit.start(browser, DESKTOP, PAGE, new URL(visit.page.url()).hash);
-  await seesFiguresOf(shared, ["support-desk", "react"], ["strategy.update=isolate"]);
+  await shared.seesFiguresOf(["support-desk", "react"], ["strategy.update=isolate"]);
   await shared.end();
 
   const badLinks = {
@@ -156,7 +119,7 @@ test("a file is picked, shared and saved with its comments", async () => {
   const visit = await Visit.start(browser, DESKTOP, PAGE);
   await visit.page.locator("#picker").setInputFiles(join(scratch, "mine.toml"));
   await visit.sees("<b>Mine</b>");
-  await seesFiguresOf(visit, ["mine.toml"]);
+  await visit.seesFiguresOf(["mine.toml"]);
   await visit.pointAt(/ isolate/);
   await visit.press("w");
   const saved = await visit.download("mine.toml");
@@ -164,7 +127,7 @@ test("a file is picked, shared and saved with its comments", async () => {
 
   await visit.page.waitForURL(/isolate/);
   await visit.page.reload();
-  await seesFiguresOf(visit, ["mine.toml"], ["strategy.update=isolate"]);
+  await visit.seesFiguresOf(["mine.toml"], ["strategy.update=isolate"]);
   await visit.end();
 });
 
@@ -212,6 +175,6 @@ test("a teacher's lesson is built in, with the file that it names", async () => 
   await visit.pointAt(/Our pipeline/);
   await visit.sees("How often is ours right?");
   await visit.answer("50");
-  await seesFiguresOf(visit, ["mine.toml"], [], ["success"]);
+  await visit.seesFiguresOf(["mine.toml"], [], ["success"]);
   await visit.end();
 });

@@ -4,7 +4,7 @@ export type Link = [name: string, value: string][];
 
 export type Request =
   | { type: "look"; is_light: boolean; reduces_motion: boolean }
-  | { type: "progress" | "paste" | "submit"; text: string }
+  | { type: "progress" | "paste"; text: string }
   | { type: "add_file" | "pick_file" | "key"; name: string }
   | { type: "offer_lessons"; names: string[] }
   | { type: "open_files" }
@@ -16,9 +16,9 @@ export type Request =
   | { type: "draw"; columns: number; rows: number; is_picture_only?: boolean }
   | { type: "press"; id: string }
   | { type: "fill"; id: string; text: string }
-  | { type: "tell_link" | "tell_keys" };
+  | { type: "tell_link" };
 
-export type KeyRow = { keys: string[]; text: string };
+export type Send = (request: Request) => void;
 
 /** Something to press. Its `id` is the same on every screen that has it, and one that has gone does nothing. */
 export type Button = {
@@ -37,7 +37,16 @@ export type Control =
   | ({ kind: "button" | "primary" | "item" | "fold" } & Button)
   | { kind: "choice"; id: string; label: string; note: string; options: Button[] }
   /** `edit`, where there is one, asks for the value to be typed. */
-  | { kind: "stepper"; id: string; label: string; note: string; value: string; less: Button; more: Button; edit: Button | null }
+  | {
+      kind: "stepper";
+      id: string;
+      label: string;
+      note: string;
+      value: string;
+      less: Button;
+      more: Button;
+      edit: Button | null;
+    }
   /** Sent with `fill`: on each change if `submit` is empty, and otherwise by Enter or a button with that label. */
   | { kind: "field"; id: string; label: string; note: string; text: string; submit: string; is_multiline: boolean }
   /** Only to be read: a term and its meaning, or a heading if `note` is empty. */
@@ -76,8 +85,7 @@ export type Notice =
   | { type: "download"; name: string; text: string }
   | { type: "store_file"; key: string }
   | { type: "step"; text: string }
-  | { type: "link"; link: Link; private: Link; caveat: string | null }
-  | { type: "keys"; rows: KeyRow[] };
+  | { type: "link"; link: Link; private: Link; caveat: string | null };
 
 export type Answer = { notices: Notice[]; next_work: number | null; needs_drawing: boolean };
 

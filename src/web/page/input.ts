@@ -1,12 +1,12 @@
 // Keys, the mouse, fingers and the page's buttons, as requests to the app.
 
 import { elements } from "./elements";
-import type { KeyRow, Request } from "./host";
+import type { Send } from "./host";
+import { isTouchLayout, leaveControls } from "./layout";
+import type { PanelView } from "./panel";
 import type { Screen } from "./screen";
 
-type Send = (request: Request) => void;
-
-/** The browser's names for keys, and the app's. */
+/** The browser's names for keys, and the app's. Tab and F5 are left to the browser. */
 const KEY_NAMES: Record<string, string> = {
   ArrowUp: "↑",
   ArrowDown: "↓",
@@ -14,14 +14,12 @@ const KEY_NAMES: Record<string, string> = {
   ArrowRight: "→",
   Enter: "Enter",
   Escape: "Esc",
-  Tab: "Tab",
   PageUp: "PgUp",
   PageDown: "PgDn",
   Backspace: "Backspace",
   F1: "F1",
-  F5: "F5",
 };
-const SHIFTED_KEYS = ["ArrowLeft", "ArrowRight", "Tab"];
+const SHIFTED_KEYS = ["ArrowLeft", "ArrowRight"];
 /** How far a wheel turns for one row, in pixels. */
 const WHEEL_STEP = 50;
 
@@ -37,20 +35,38 @@ function nameOf(event: KeyboardEvent): string | undefined {
   return event.shiftKey && SHIFTED_KEYS.includes(event.key) ? `Shift-${name}` : name;
 }
 
-function isForThePage(event: Event): boolean {
-  return event.target === elements.typed || elements.keys.open || elements.about.open;
+function isInTextBox(event: Event): boolean {
+  return event.target instanceof Element && event.target.matches("input[type=text], textarea");
 }
 
-export function listenToKeys(send: Send): void {
+/** Whether the element that has the focus has its own use for this key. */
+function isForTheElement(event: KeyboardEvent): boolean {
+  const isIn = (selector: string) => event.target instanceof Element && event.target.matches(selector);
+  if (isInTextBox(event)) {
+    return event.key !== "Escape";
+  }
+  if (event.key === "Enter" || event.key === " ") {
+    return isIn("button, summary, input");
+  }
+  return event.key.startsWith("Arrow") && isIn("input, pre");
+}
+
+export function listenToKeys(send: Send, panel: PanelView): void {
   addEventListener("keydown", (event) => {
     const name = nameOf(event);
-    if (name !== undefined && !isForThePage(event)) {
-      event.preventDefault();
+    if (name === undefined || event.defaultPrevented || elements.about.open || isForTheElement(event)) {
+      return;
+    }
+    event.preventDefault();
+    const isOnAControl = document.activeElement !== document.body;
+    if (name === "Esc" && isOnAControl && !panel.isDialog && !isTouchLayout()) {
+      leaveControls();
+    } else {
       send({ type: "key", name });
     }
   });
   addEventListener("paste", (event) => {
-    if (!isForThePage(event)) {
+    if (!isInTextBox(event) && !elements.about.open) {
       send({ type: "paste", text: event.clipboardData?.getData("text/plain") ?? "" });
     }
   });
@@ -58,7 +74,12 @@ export function listenToKeys(send: Send): void {
 
 export function listenToPointer(send: Send, screen: Screen): void {
   const { stage } = elements;
-  stage.addEventListener("click", (event) => send({ type: "click", ...screen.cellAt(event.clientX, event.clientY) }));
+  // The cell is found on the way down, since the controls then lose the focus and the cells move into their room.
+  let cell = { column: 0, row: 0 };
+  stage.addEventListener("pointerdown", (event) => {
+    cell = screen.cellAt(event.clientX, event.clientY);
+  });
+  stage.addEventListener("click", () => send({ type: "click", ...cell }));
 
   let wheelTurn = 0;
   const onWheel = (event: WheelEvent) => {
@@ -83,47 +104,12 @@ export function listenToPointer(send: Send, screen: Screen): void {
   });
 }
 
-export function listenToButtons(send: Send): void {
-  addEventListener("click", (event) => {
-    const name = event.target instanceof HTMLElement ? event.target.dataset.key : undefined;
-    if (name !== undefined) {
-      elements.keys.close();
-      send({ type: "key", name });
-    }
-  });
-  elements.showKeys.addEventListener("click", () => send({ type: "tell_keys" }));
+export function listenToButtons(): void {
   elements.showAbout.addEventListener("click", () => elements.about.showModal());
-
-  elements.typing.addEventListener("submit", (event) => {
-    event.preventDefault();
-    send({ type: "submit", text: elements.typed.value });
-    elements.typed.value = "";
-    elements.typed.blur();
+  elements.notice.addEventListener("click", () => {
+    // A click that ends a selection is for copying the message.
+    elements.notice.hidden = getSelection()?.isCollapsed ?? true;
   });
-  elements.typed.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
-      event.preventDefault();
-      elements.typing.requestSubmit();
-    }
-  });
-}
-
-/** Opens the list of every key that holds now, each as a button. */
-export function showKeys(rows: KeyRow[]): void {
-  elements.keyRows.replaceChildren(...rows.map(keyRow));
-  elements.keys.showModal();
-}
-
-function keyRow({ keys, text }: KeyRow): HTMLElement {
-  const row = document.createElement(keys.length === 0 ? "h2" : "p");
-  for (const name of keys) {
-    const button = document.createElement("button");
-    button.dataset.key = name;
-    button.textContent = name;
-    row.append(button);
-  }
-  const words = document.createElement("span");
-  words.textContent = text;
-  row.append(words);
-  return row;
+  // A button that the mouse has pressed does not take the focus, so Enter and Space still go to the cells.
+  elements.pageButtons.addEventListener("mousedown", (event) => event.preventDefault());
 }

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 // The canvas addon draws blocks and borders without the font and needs no WebGL. It is why the page uses xterm.js 5.
-const SCRIPTS = ["@xterm/xterm", "@xterm/addon-canvas", "@xterm/addon-fit"];
+const SCRIPTS = ["@xterm/xterm", "@xterm/addon-canvas", "@xterm/addon-fit", "preact"];
 
 /** @typedef {{ name: string, version: string, license: string | null, manifest_path: string }} Crate */
 

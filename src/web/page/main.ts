@@ -1,9 +1,11 @@
 // Starts the app that is packed inside the page, and connects it to the browser.
 
-import { elements, say } from "./elements";
+import { elements, say, sayErrors } from "./elements";
 import { listenToFiles } from "./files";
 import { Host, type Request } from "./host";
 import { listenToButtons, listenToKeys, listenToPointer } from "./input";
+import { startLayout } from "./layout";
+import { PanelView } from "./panel";
 import { Screen } from "./screen";
 import { Session, storedProgress } from "./session";
 
@@ -26,13 +28,23 @@ async function unpackApp(): Promise<Host> {
 }
 
 async function start(): Promise<void> {
+  const likesLight = matchMedia("(prefers-color-scheme: light)");
+  const likesStillness = matchMedia("(prefers-reduced-motion: reduce)");
+  const sendInput = (request: Request) => {
+    elements.notice.hidden = true;
+    session.send(request);
+  };
+  const sendLook = () => {
+    session.send({ type: "look", is_light: likesLight.matches, reduces_motion: likesStillness.matches });
+  };
+
+  startLayout();
   const screen = new Screen();
-  const session = new Session(await unpackApp(), screen);
-  session.send({
-    type: "look",
-    is_light: matchMedia("(prefers-color-scheme: light)").matches,
-    reduces_motion: matchMedia("(prefers-reduced-motion: reduce)").matches,
-  });
+  screen.setPalette(likesLight.matches);
+  const panel = new PanelView(sendInput);
+  const session = new Session(await unpackApp(), screen, panel);
+  sendLook();
+  likesLight.addEventListener("change", sendLook);
   session.send({ type: "progress", text: storedProgress() });
   const ownFiles: [name: string, content: string][] = JSON.parse(elements.files.text);
   for (const [name, content] of ownFiles) {
@@ -48,22 +60,17 @@ async function start(): Promise<void> {
   }
   session.fit();
 
-  const sendInput = (request: Request) => {
-    elements.notice.hidden = true;
-    session.send(request);
-  };
-  listenToKeys(sendInput);
+  listenToKeys(sendInput, panel);
   listenToPointer(sendInput, screen);
-  listenToButtons(sendInput);
+  listenToButtons();
   listenToFiles(session);
   elements.share.addEventListener("click", () => session.copyLink());
-  elements.notice.addEventListener("click", () => {
-    elements.notice.hidden = true;
-  });
   addEventListener("storage", () => session.send({ type: "progress", text: storedProgress() }));
-  new ResizeObserver(() => session.fit()).observe(elements.stage);
+  // A drawing can change the layout, which the browser forbids while it tells of a change of size.
+  new ResizeObserver(() => requestAnimationFrame(() => session.fit())).observe(elements.stage);
 }
 
+sayErrors();
 start().catch((error) => {
   elements.opening.hidden = true;
   say(`agentboard cannot start (${error}). It needs a browser from 2023 or later, with WebAssembly turned on.`);

@@ -1,9 +1,9 @@
 // The running app: gives it time to work between the browser's own tasks, and does what its answers say.
 
 import { Address } from "./address";
-import { say } from "./elements";
+import { copy, say } from "./elements";
 import type { Host, Notice, Request } from "./host";
-import { showKeys } from "./input";
+import type { PanelView } from "./panel";
 import { showOpening, showStep } from "./progress";
 import type { Screen } from "./screen";
 
@@ -25,6 +25,7 @@ export class Session {
   constructor(
     private readonly host: Host,
     private readonly screen: Screen,
+    private readonly panel: PanelView,
   ) {}
 
   send(request: Request, attachment?: Uint8Array): Notice[] {
@@ -129,7 +130,7 @@ export class Session {
         showOpening(notice.is_opening);
         if (notice.is_presenting !== this.screen.isPresenting) {
           this.screen.isPresenting = notice.is_presenting;
-          this.fit();
+          queueMicrotask(() => this.fit());
         }
         break;
       case "say":
@@ -144,8 +145,14 @@ export class Session {
       case "step":
         this.workAfterShowing(notice.text);
         break;
-      case "keys":
-        showKeys(notice.rows);
+      case "panel":
+        this.panel.show(notice.panel);
+        break;
+      case "announce":
+        this.panel.announce(notice.text);
+        break;
+      case "copy":
+        copy(notice.text);
         break;
     }
   }

@@ -1,25 +1,29 @@
 // For the tests: a visit to the built page in headless Chromium, as a user with keys or with fingers.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { after, afterEach } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-
-/** Only a limit on a test that has gone wrong, in milliseconds. */
-const PATIENCE = Number(process.env.PATIENCE ?? 90_000);
+import { figuresOf, findBrowser, PAGE, PATIENCE } from "./program.js";
 
 /** @typedef {import("playwright-core").BrowserContextOptions} Device */
 /** @type {Device} */
 export const DESKTOP = { viewport: { width: 1280, height: 800 }, colorScheme: "dark" };
 /** @type {Device} */
-export const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "install chromium, or name it in CHROMIUM");
+  const executablePath = findBrowser("chromium", "CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Starts Chromium for the tests of one file, and closes what each leaves open. */
+export async function useChromium() {
+  const browser = await launch();
+  afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+  after(() => browser.close());
+  return browser;
 }
 
 export class Visit {
@@ -35,6 +39,11 @@ export class Visit {
     this.hasTouch = hasTouch;
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.faults.push(error.message));
+    page.on("console", (message) => {
+      if (message.type() === "error") {
+        this.faults.push(message.text());
+      }
+    });
     page.on("request", (request) => {
       if (!/^(file|blob|data):/.test(request.url())) {
         this.faults.push(request.url());
@@ -48,7 +57,7 @@ export class Visit {
    * @param {string} file
    * @param {string} hash
    */
-  static async start(browser, device, file, hash = "") {
+  static async start(browser, device, file = PAGE, hash = "") {
     const context = await browser.newContext({ ...device, offline: true });
     const visit = new Visit(await context.newPage(), device.hasTouch ?? false);
     await visit.page.goto(pathToFileURL(file).href + hash);
@@ -57,27 +66,48 @@ export class Visit {
   }
 
   async end() {
+    // The page catches a crash of the app, so only its message tells of one.
+    assert.doesNotMatch((await this.page.locator("#notice").textContent()) ?? "", /agentboard has stopped/);
     await this.page.context().close();
     assert.deepEqual(this.faults, []);
   }
 
+  /** The text of the cells. */
   async screen() {
     return (await this.page.locator("#text").textContent()) ?? "";
   }
 
+  /** Waits until the page has fitted its cells, and drawn what it has been asked to. */
+  async settle() {
+    await this.page.evaluate(async () => {
+      for (let frame = 0; frame < 3; frame++) {
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  }
+
   /**
-   * Waits until the screen shows this.
+   * Waits until the screen shows this: in the cells, or on a phone in the text below them too.
    * @param {string | RegExp} wanted
    */
   async sees(wanted) {
-    const pattern = typeof wanted === "string" ? wanted.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&") : wanted.source;
+    const pattern = typeof wanted === "string" ? new RegExp(wanted.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")) : wanted;
+    const places = this.page.locator(this.hasTouch ? "#text, #caption, #own" : "#text");
     try {
-      await this.page.waitForFunction(
-        (source) => new RegExp(source).test(document.getElementById("text")?.textContent ?? ""),
-        pattern,
-      );
+      await places.filter({ hasText: pattern }).first().waitFor({ state: "attached" });
     } catch {
-      assert.fail(`the screen never showed ${wanted}:\n${await this.screen()}`);
+      assert.fail(`the screen never showed ${wanted}:\n${(await places.allTextContents()).join("\n")}`);
+    }
+  }
+
+  /**
+   * Waits until the screen shows the figures that `agentboard eval` prints.
+   * @param {string[]} layers
+   * @param {string[]} sets
+   */
+  async seesFiguresOf(layers, sets = [], figures = ["success", "silent", "dollars"]) {
+    for (const value of figuresOf(layers, sets, figures)) {
+      await this.sees(value);
     }
   }
 
@@ -90,7 +120,25 @@ export class Visit {
   }
 
   /**
-   * Presses a key. With fingers, that is a button under the board, or else one under "All keys".
+   * The button or the option with this name.
+   * @param {string | RegExp} name
+   */
+  control(name) {
+    const controls = this.page.locator("#controls");
+    return controls.getByRole("button", { name }).or(controls.getByRole("radio", { name })).first();
+  }
+
+  /**
+   * Taps the control with this name, or gives it the focus and presses Space.
+   * @param {string | RegExp} name
+   */
+  async use(name) {
+    await (this.hasTouch ? this.control(name).tap() : this.control(name).press("Space"));
+    await this.settle();
+  }
+
+  /**
+   * Presses a key. With fingers, that is the button which does the same.
    * @param {string} name As the help page writes it.
    */
   async press(name) {
@@ -100,13 +148,13 @@ export class Visit {
       await this.page.keyboard.press(browserNames[name] ?? name);
       return;
     }
-    const onPad = this.page.locator(`#pad [data-key="${name}"]`);
-    if ((await onPad.count()) > 0) {
-      await onPad.tap();
-      return;
+    const button = this.page.getByTitle(`Key: ${name}`, { exact: true }).first();
+    await button.waitFor({ state: "attached" });
+    if (!(await button.isVisible())) {
+      await this.page.locator("#more > summary").tap();
     }
-    await this.page.locator("#show-keys").tap();
-    await this.page.locator(`#keys [data-key="${name}"]`).first().tap();
+    await button.tap();
+    await this.settle();
   }
 
   /**
@@ -115,8 +163,9 @@ export class Visit {
    */
   async answer(text) {
     if (this.hasTouch) {
-      await this.page.locator("#typed").fill(text);
-      await this.page.getByRole("button", { name: "Send" }).tap();
+      await this.page.getByRole("textbox").first().fill(text);
+      await this.page.locator("#controls [type=submit]").first().tap();
+      await this.settle();
     } else {
       await this.page.keyboard.type(text);
       await this.press("Enter");
