@@ -150,6 +150,8 @@ pub enum RunEvent {
         fallback: Fallback,
         right: bool,
     },
+    /// A stage ends, after all its attempts: with whether it is right, or `None` if it stopped.
+    StageEnded(Option<bool>),
     FinalGate {
         right: bool,
         passed: bool,

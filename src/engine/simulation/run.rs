@@ -180,6 +180,7 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
                             break own;
                         }
                     };
+                    (self.tell)(RunEvent::StageEnded(own));
                     lane = both_answers(lane, own);
                     if own.is_none() {
                         break;
@@ -207,6 +208,7 @@ impl<'a, Tell: FnMut(RunEvent)> Runner<'a, Tell> {
                 let mut lane = Some(true);
                 for stage in &script.stages[stages.clone()] {
                     let own = self.stage(stage, rng, &mut used).await;
+                    (self.tell)(RunEvent::StageEnded(own));
                     lane = both_answers(lane, own);
                     if own.is_none() {
                         break;

@@ -1,5 +1,8 @@
 //! One simulated run, told event by event.
 
+mod slips;
+
+use self::slips::Slips;
 use crate::analysis::explain::links;
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
@@ -42,11 +45,23 @@ fn tell_count(right: u32, wrong: u32, stopped: u32, needed: u32) -> StoryLine {
     }
 }
 
-fn tell(path: RunPath, event: RunEvent) -> StoryLine {
+fn tell_votes(right: u32, tempted: u32, failed: u32, voters: u32) -> String {
+    if right == voters {
+        return format!("  votes: all {voters} copies right");
+    }
+    let wrong = voters - right - failed;
+    let alike = if tempted > 1 { format!(" ({tempted} in the same way)") } else { String::new() };
+    let without_answer = if failed > 0 { format!(", {failed} failed") } else { String::new() };
+    format!("  votes: {right} right, {wrong} wrong{alike}{without_answer}")
+}
+
+/// The line for an event, as it reads before anything later is known. The end of a stage has none.
+fn tell(path: RunPath, event: RunEvent) -> Option<StoryLine> {
     let lean = |right| Some(if right { Ending::Success } else { Ending::Silent });
     let answer = |right| if right { "a right answer" } else { "a wrong answer" };
     let name = |link, nth| links::name_in_run(path, LinkInRun { link, nth });
-    match event {
+    Some(match event {
+        RunEvent::StageEnded(_) => return None,
         RunEvent::Difficulty(z) => (None, format!("this request's difficulty is {} (1 is average)", words::amount(z))),
         RunEvent::Link { link, nth, right, blind } => {
             let how = if right {
@@ -61,11 +76,7 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
             (lean(right), format!("{}: {how}", name(link, nth)))
         }
         RunEvent::Repeated => (lean(false), "  the retry gives the same wrong answer".into()),
-        RunEvent::Votes { right, tempted, failed, voters } => {
-            let astray = voters - right - tempted - failed;
-            let without_answer = if failed > 0 { format!(", {failed} failed") } else { String::new() };
-            (None, format!("  votes: {right} right, {tempted} tempted, {astray} astray{without_answer}"))
-        }
+        RunEvent::Votes { right, tempted, failed, voters } => (None, tell_votes(right, tempted, failed, voters)),
         RunEvent::Branch(_) => {
             let branch = path.branch.map_or("", Name::as_str);
             (None, format!("branch: {branch} ({} of requests)", words::percent(path.share)))
@@ -117,10 +128,10 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
         RunEvent::Judged { attempt, right, verdict } => {
             let what = match verdict {
                 Verdict::Accepted => format!("passes {}", answer(right)),
-                Verdict::NoQuorum => "rejects it: no quorum".into(),
+                Verdict::NoQuorum => "rejects it: too few copies agree".into(),
                 Verdict::NonePassed => "rejects every candidate".into(),
-                Verdict::Unsure => format!("rejects {}: unsure", answer(right)),
-                Verdict::GateRejected => format!("rejects {}: gate", answer(right)),
+                Verdict::Unsure => format!("rejects {}: the model is unsure", answer(right)),
+                Verdict::GateRejected => format!("rejects {}", answer(right)),
             };
             let attempt = if attempt > 0 { format!(" (try {})", attempt + 1) } else { String::new() };
             let leans_to = if verdict == Verdict::Accepted { lean(right) } else { Some(Ending::Stopped) };
@@ -140,21 +151,28 @@ fn tell(path: RunPath, event: RunEvent) -> StoryLine {
             (Some(Ending::Stopped), format!("the final gate rejects {}", answer(right)))
         }
         RunEvent::Restart(restart) => (None, format!("restart {restart}, from the top")),
-    }
+    })
 }
 
 /// The run with this number, from 0.
 pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, number: u64) -> Story {
     let mut lines = Vec::new();
     let mut untold = 0;
+    let mut slips = Slips::default();
     let mut path = compiled.main_path();
     let record = |event| {
         if let RunEvent::Branch(number) = event {
             path = compiled.path(number);
         }
-        if lines.len() < LONGEST_STORY { lines.push(tell(path, event)) } else { untold += 1 }
+        let line = tell(path, event);
+        let is_told = line.is_some() && lines.len() < LONGEST_STORY;
+        untold += u64::from(line.is_some() && !is_told);
+        let place = is_told.then_some(lines.len());
+        lines.extend(line.filter(|_| is_told));
+        slips.follow(path, event, place, &mut lines);
     };
     let run = simulator.trace(number, record).await;
+    slips.end_run(run.ending, &mut lines);
     if untold > 0 {
         lines.push((None, format!("… and {}", plural(untold, "further event"))));
     }
@@ -170,5 +188,60 @@ impl Story {
             None => words::label(self.run.ending.figure()),
         };
         format!("{ending}, {}, {}", words::dollars(self.run.usage.dollars), words::seconds(self.run.usage.seconds))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::work::finish;
+    use crate::engine::tests::scenario;
+
+    fn stories(words: &str) -> Vec<Story> {
+        let compiled = CompiledScenario::new(scenario(words));
+        let simulator = Simulator::new(&compiled, 1);
+        (0..300).map(|run| finish(story(&compiled, &simulator, run))).collect()
+    }
+
+    #[test]
+    fn a_run_that_ends_right_says_what_mended_each_slip() {
+        let gate = "ten-agents safeguards.gate=true";
+        let cases = [
+            ("support-desk four-layers".into(), "decide: one copy was wrong, and was outvoted"),
+            ("support-desk four-layers".into(), "but a person mended it"),
+            (format!("{gate} safeguards.retries=2"), "wrong, but a retry mended it"),
+            (format!("{gate} safeguards.escalate=large"), "but the model large mended it"),
+            (format!("{gate} safeguards.voters=3 safeguards.pick=best"), "was wrong, and another was picked"),
+            ("ten-agents safeguards.voters=5 task.fails=0.1".into(), "one copy gave no answer, but another did"),
+            ("ten-agents whole_run.gate=true whole_run.restarts=2".into(), "but a restart mended it"),
+            ("deep-research fan-out task.lanes_needed=2".into(), "but a spare lane made up for it"),
+        ];
+        for (words, mending) in cases {
+            let right = stories(&words).into_iter().filter(|story| story.run.ending == Ending::Success);
+            let lines: Vec<String> = right.flat_map(|story| story.lines).map(|(_, line)| line).collect();
+            assert!(lines.iter().any(|line| line.ends_with(mending)), "{words}: no `{mending}`");
+            let is_left = |line: &&String| {
+                let is_slip = [": wrong", ": fails loudly", "ends wrong"].iter().any(|slip| line.contains(slip));
+                is_slip && !line.contains(", but ") && !line.starts_with("  picks")
+            };
+            assert_eq!(lines.iter().find(is_left), None, "{words}");
+        }
+    }
+
+    #[test]
+    fn a_slip_that_reaches_the_end_is_not_called_mended() {
+        for words in ["support-desk react", "support-desk four-layers", "invoice-intake"] {
+            for story in stories(words).iter().filter(|story| story.run.ending == Ending::Silent) {
+                let wrong = |(leans_to, _): &StoryLine| *leans_to == Some(Ending::Silent);
+                assert!(story.lines.iter().any(wrong), "{words}: {:?}", story.lines);
+            }
+        }
+    }
+
+    #[test]
+    fn a_right_copy_that_loses_the_vote_is_said_to() {
+        let stories = stories("ten-agents task.accuracy=0.5 safeguards.voters=3 safeguards.pick=plurality");
+        let mut lines = stories.iter().flat_map(|story| &story.lines);
+        assert!(lines.any(|(_, line)| line.ends_with("one copy was right, but was outvoted")));
     }
 }
