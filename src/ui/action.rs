@@ -26,6 +26,8 @@ pub enum Action {
     TogglePresenting,
     SwapPalette,
     NextRanking,
+    /// Shows or hides what stands behind the answer of Compare, Why or Runs.
+    ToggleDetails,
     /// Goes from the textbook's values to calibrated ones, or back.
     SwitchCalibration,
     Show(View),

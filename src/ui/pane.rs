@@ -30,7 +30,7 @@ pub const PANES: [(Pane, &str, &str); 14] = [
     (Pane::Link, "link", "One link, opened"),
     (Pane::Matrix, "matrix", "What each strategy lets you tune"),
     (Pane::Ranking, "ranking", "Every strategy, ranked"),
-    (Pane::Rivals, "rivals", "The curves of a strategy and its nearest rivals"),
+    (Pane::Rivals, "rivals", "The curves of your design and the best strategy"),
     (Pane::Why, "why", "The equation, and a link's factors"),
     (Pane::Runs, "runs", "The simulated runs"),
     (Pane::Explore, "explore", "Explore's chart, which is a sweep at first"),

@@ -29,42 +29,43 @@ pub fn wins(uncertainty: &Uncertainty, design: usize) -> String {
     share_of_draws(uncertainty.spreads[design].win_share)
 }
 
-/// Whether the first design's lead is clear, and what would end it. `name` says what to call an assumption.
-pub fn verdict(designs: &[&Design], uncertainty: &Uncertainty, name: fn(&Field) -> &str) -> [String; 2] {
+/// Whether the first design's lead is clear.
+pub fn lead(designs: &[&Design], uncertainty: &Uncertainty) -> String {
     let leader = &designs[0].title;
+    let varied = "when the uncertain numbers are varied";
     let lead = match uncertainty.too_close() {
         Some(rival) => {
             let ahead = share_of_draws(uncertainty.spreads[rival].behind_leader);
-            format!("It is too close to call: {leader} beats {} in only {ahead} of draws.", designs[rival].title)
+            let rival = &designs[rival].title;
+            format!("It is too close to call: {varied}, {leader} beats {rival} only {ahead} of the time.")
         }
         None if uncertainty.drawn.is_empty() && designs.len() > 1 => {
             format!("{leader} leads if every input is exact: none that acts has a count or a range.")
         }
-        None => format!("{leader} wins {} of draws: a clear lead.", wins(uncertainty, 0)),
+        None => format!("It is a clear lead: {varied}, {leader} comes first {} of the time.", wins(uncertainty, 0)),
     };
     let deciding = match uncertainty.too_close() {
         Some(rival) => &uncertainty.spreads[rival..=rival],
         None => &uncertainty.spreads[..],
     };
-    let lead = match deciding.iter().find(|standing| standing.is_measured_apart) {
+    match deciding.iter().find(|standing| standing.is_measured_apart) {
         Some(apart) => format!("{lead} Between separate measurements, a clear lead needs {}%.", 100.0 * apart.bar()),
         None => lead,
+    }
+}
+
+/// The least change of one assumption that gives another winner. `name` says what to call that assumption.
+pub fn flip(designs: &[&Design], uncertainty: &Uncertainty, name: fn(&Field) -> &str) -> String {
+    let Some(flip) = &uncertainty.flip else {
+        return format!("No one assumption changes the winner, even if it is {FURTHEST_FLIP} times larger or smaller.");
     };
-    let flip = match &uncertainty.flip {
-        None => format!("No one assumption flips the winner, even moved {FURTHEST_FLIP} times either way."),
-        Some(flip) => {
-            let from = words::value(&flip.from);
-            let to = words::value(&flip.to);
-            let remark = if uncertainty.is_out_of_range(flip) { " (out of range)" } else { "" };
-            let winner = &designs[flip.winner].title;
-            let moved = match flip.key.scope {
-                KeyScope::Model(model) => format!("{model}'s {}", flip.key.field.label.to_lowercase()),
-                _ => name(flip.key.field).into(),
-            };
-            format!("Easiest flip: {moved} from {from} to {to}{remark}, and {winner} wins.")
-        }
+    let [from, to] = [&flip.from, &flip.to].map(words::value);
+    let remark = if uncertainty.is_out_of_range(flip) { ", which is outside its likely range" } else { "" };
+    let moved = match flip.key.scope {
+        KeyScope::Model(model) => format!("{model}'s {}", flip.key.field.label.to_lowercase()),
+        _ => name(flip.key.field).into(),
     };
-    [lead, flip]
+    format!("{} would win if {moved} went from {from} to {to}{remark}.", designs[flip.winner].title)
 }
 
 /// What to know before believing a ranking of strategies on this scenario.
@@ -225,7 +226,7 @@ pub fn report(
     report
         .heading("How sure is that?")
         .table(standings_table(&designs, uncertainty, by))
-        .texts(verdict(&designs, uncertainty, |field| field.key))
+        .texts([lead(&designs, uncertainty), flip(&designs, uncertainty, |field| field.key)])
         .text(method(uncertainty, &designs))
 }
 

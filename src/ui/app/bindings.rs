@@ -75,6 +75,7 @@ const HORIZONTAL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Ac
 const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
 const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
 const EXPERIMENTS: Keys = &[(Char('x'), Action::Experiments(ExperimentsAction::Toggle))];
+const DETAILS: Keys = &[(Char('d'), Action::ToggleDetails)];
 const ZOOM: Keys = &[(Char('z'), Board(BoardAction::ToggleZoom))];
 const FLOW: Keys = &[(Char('f'), Action::Flow(FlowAction::PlayOrPause))];
 const STEP_FLOW: Keys = &[(Char('n'), Action::Flow(FlowAction::Step))];
@@ -105,6 +106,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(InLesson, &[(Char('3'), Lesson(LessonAction::ToggleWhy))])
         .help("Show Why for the lesson's board; again, to go back")
         .hint("3", "why"),
+    bind(InLesson, DETAILS).help("In Why, show or hide the equation").hint("d", "equation"),
     bind(InLesson, EXPERIMENTS).help("Show the published experiments on the lever").hint("x", "studies"),
     bind(InLesson, &[(Char('w'), Action::File(FileAction::Save)), (Char('e'), Action::File(FileAction::PickExport))])
         .help("Save the lesson's board; export it, or this page"),
@@ -191,16 +193,18 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Compare), HORIZONTAL).help("In A against B, pick A, B or their cascade").hint("←→", "pick"),
     bind(In(View::Compare), VERTICAL).help("Pick a design").hint("↑↓", "design"),
     bind(In(View::Compare), ENTER).help("Put it on the board").hint("Enter", "use it"),
+    bind(In(View::Compare), DETAILS).help("Show or hide every figure, and how sure the answer is").hint("d", "details"),
     bind(In(View::Compare), EXPERIMENTS).help("Show the published experiments on what it changes"),
     bind(In(View::Compare), &[(Char('c'), Action::Compare(CompareAction::SwapPanes))])
-        .help("On a small screen, swap the matrix and the curves")
-        .hint("c", "curves"),
+        .help("Show what each strategy lets you tune, or the curves again")
+        .hint("c", "what each tunes"),
     bind(In(View::Compare), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
     bind(In(View::Compare), &[(Char('t'), Document(DocumentAction::PickTask))]).hint("t", "task"),
-    bind(In(View::Why), VERTICAL).help("Pick a link").hint("↑↓", "link"),
-    bind(In(View::Why), HORIZONTAL).help("Pick one of its factors").hint("←→", "factor"),
+    bind(In(View::Why), VERTICAL).help("Pick a step, or a link between steps").hint("↑↓", "step"),
+    bind(In(View::Why), HORIZONTAL).help("Pick one of its reasons").hint("←→", "reason"),
+    bind(In(View::Why), DETAILS).help("Show or hide the equation, the factors and both scores").hint("d", "equation"),
     bind(In(View::Why), NEXT_BRANCH).help("Show each branch, or all").hint("B", "branch"),
-    bind(In(View::Why), ENTER).help("Go to what the factor rests on, in Setup").hint("Enter", "change the assumption"),
+    bind(In(View::Why), ENTER).help("Go to what the reason rests on, in Setup").hint("Enter", "change it"),
     bind(In(View::Runs), HORIZONTAL).help("Pick a run, or move the limit").hint("←→", "run"),
     bind(In(View::Runs), VERTICAL)
         .help("Scroll the run's story, or limit the cost, the time or the turns")
@@ -211,9 +215,10 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Runs), &[(Char('f'), Action::Runs(RunsAction::NextFailure))])
         .help("Go to the next run that failed")
         .hint("f", "next failure"),
+    bind(In(View::Runs), DETAILS).help("Show or hide how the runs' figures are spread").hint("d", "details"),
     bind(In(View::Runs), &[(Char('n'), Action::Runs(RunsAction::NextSeed))])
         .help("Simulate again, from the next seed")
-        .hint("n", "new seed"),
+        .hint("n", "new runs"),
     bind(
         In(View::Explore),
         &[(Char('M'), Explore(ExploreAction::CycleMode(-1))), (Char('m'), Explore(ExploreAction::CycleMode(1)))],

@@ -43,7 +43,7 @@ fn is_offered(binding: &Binding, app: &App) -> bool {
     match binding.keys {
         [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.compiled.has_branches(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
-        [(_, Action::Cursor(Cursor::Enter))] => true,
+        [(_, Action::Cursor(Cursor::Enter) | Action::ToggleDetails)] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),
         _ => !is_of_compare || app.compare.runs_on_show().is_none(),
     }
@@ -113,6 +113,8 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
             (Action::Cursor(cursor), _) if binding.scope == BindingScope::InExperiments => {
                 app.experiments()?.hint_word(*cursor, usual_word)?
             }
+            (Action::ToggleDetails, _) if app.shows_details() => "hide details",
+            (Action::Compare(CompareAction::SwapPanes), _) if app.compare.shows_matrix() => "curves",
             (_, Some(lesson)) => lesson::hint_word(action, usual_word, lesson)?,
             _ if binding.scope == BindingScope::In(View::Runs) => {
                 app.runs.hint_word(action, usual_word, app.document())?

@@ -23,6 +23,7 @@ impl App {
                 return context.say("A lesson keeps its assumptions. w saves its board, for you to open and change.");
             }
             Action::Cursor(cursor) if shows_why && cursor != Cursor::Back => return self.why.update(cursor, context),
+            Action::ToggleDetails if shows_why => return self.why.toggle_details(),
             Action::Document(action) => return document_actions::update(action, context),
             Action::Cursor(cursor) => LessonAction::Cursor(cursor),
             Action::Board(action) => LessonAction::Board(action),

@@ -52,6 +52,7 @@ impl App {
     pub fn showing_pane(mut self, pane: Pane) -> Self {
         self.files.picture_of = PictureOf::Pane(pane);
         self.view = view_of(pane);
+        self.why.shows_details = pane == Pane::Why;
         self.experiments = (pane == Pane::Experiments).then(|| ExperimentsView::of(self.move_in_question()));
         self.own_board.is_link_open = pane == Pane::Link;
         self.own_board.chart = match pane {

@@ -162,6 +162,16 @@ impl App {
         self.message.as_ref()
     }
 
+    /// Whether the view on show has its details open.
+    pub fn shows_details(&self) -> bool {
+        match self.view() {
+            View::Compare => self.compare.shows_details(),
+            View::Why => self.why.shows_details,
+            View::Runs => self.runs.shows_details,
+            View::Board | View::Explore | View::Setup => false,
+        }
+    }
+
     /// Why the board may differ from its files.
     pub fn sync_error(&self) -> Option<&str> {
         self.files.sync_error.as_deref()

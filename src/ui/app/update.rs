@@ -159,6 +159,12 @@ impl App {
             },
             Action::Document(action) => document_actions::update(action, context),
             Action::Board(action) => self.own_board.update(action, context),
+            Action::ToggleDetails => match self.view {
+                View::Compare => self.compare.toggle_details(),
+                View::Why => self.why.toggle_details(),
+                View::Runs => self.runs.toggle_details(),
+                View::Board | View::Explore | View::Setup => {}
+            },
             Action::Compare(action) => self.compare.update(action, context),
             Action::Runs(action) => self.runs.update(action, context),
             Action::Explore(action) => self.explore.update(action, context),

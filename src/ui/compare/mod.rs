@@ -18,12 +18,22 @@ use crate::engine::Figure;
 use crate::measure::ab::layer::RunsLayer;
 use crate::scenario::Scenario;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Page {
+    /// The winner, the ranking and the curves.
+    #[default]
+    Answer,
+    /// Every figure of every design.
+    Details,
+    /// What each strategy lets you tune.
+    Matrix,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct CompareView {
     /// The selected design's rank.
     pub cursor: usize,
-    /// Whether a small screen shows the curves in place of the matrix.
-    prefers_curves: bool,
+    page: Page,
     /// The two runs that the board was opened on, if it was.
     pub runs: Option<Arc<RunsLayer>>,
     pub shows_runs: bool,
@@ -49,6 +59,22 @@ impl CompareView {
 
     pub fn runs_on_show(&self) -> Option<&Arc<RunsLayer>> {
         self.runs.as_ref().filter(|_| self.shows_runs)
+    }
+
+    pub fn shows_details(&self) -> bool {
+        self.page == Page::Details
+    }
+
+    pub fn shows_matrix(&self) -> bool {
+        self.page == Page::Matrix
+    }
+
+    pub fn toggle_details(&mut self) {
+        self.toggle(Page::Details);
+    }
+
+    fn toggle(&mut self, page: Page) {
+        self.page = if self.page == page { Page::Answer } else { page };
     }
 
     fn move_among_runs(&mut self, cursor: Cursor, runs: &RunsLayer, context: &mut UpdateContext) {
@@ -91,7 +117,7 @@ impl CompareView {
         let comparison = context.results.comparison.of(&Self::job(context.document, context.rank_by));
         match (action, comparison) {
             (CompareAction::SwapMode, _) => self.shows_runs = !self.shows_runs,
-            (CompareAction::SwapPanes, _) => self.prefers_curves = !self.prefers_curves,
+            (CompareAction::SwapPanes, _) => self.toggle(Page::Matrix),
             (CompareAction::Cursor(Cursor::Back), _) => context.requests.then(Action::Show(View::Board)),
             (CompareAction::Cursor(Cursor::To(rank)), _) => self.cursor = rank,
             (CompareAction::Cursor(Cursor::Down(by)), Some(comparison)) => {

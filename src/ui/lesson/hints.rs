@@ -7,9 +7,12 @@ use crate::ui::action::{Action, Cursor, LessonAction};
 /// The word for a key in the last line of the screen. `None` where the key does nothing on this page.
 pub fn hint_word(action: &Action, usual: &'static str, lesson: &LessonView) -> Option<&'static str> {
     match (&lesson.screen, action) {
+        (LessonScreen::Page, Action::ToggleDetails) => None,
         (LessonScreen::Page, _) => word_on_page(action, usual, lesson),
-        (LessonScreen::Why, Action::Cursor(Cursor::Down(_))) => Some("link"),
-        (LessonScreen::Why, Action::Cursor(Cursor::Right(_))) => Some("factor"),
+        (LessonScreen::Why, Action::Cursor(Cursor::Down(_))) => Some("step"),
+        (LessonScreen::Why, Action::Cursor(Cursor::Right(_))) => Some("reason"),
+        (LessonScreen::Why, Action::ToggleDetails) => Some(usual),
+        (_, Action::ToggleDetails) => None,
         (LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Down(_))) => Some("design"),
         (LessonScreen::Leaderboard { .. }, Action::Lesson(LessonAction::AskForCode)) => Some(usual),
         (LessonScreen::Why | LessonScreen::Leaderboard { .. }, Action::Cursor(Cursor::Back)) => Some("back"),

@@ -13,6 +13,7 @@ use crate::measure::replay::{Bin, LimitKind, RunHistogram, Summary};
 use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_left, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::Shown;
+use crate::ui::widgets::answer::fitting_title;
 use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label};
 use crate::ui::widgets::theme::Theme;
 
@@ -65,16 +66,18 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
 
     let noun = if is_recorded { "recorded run" } else { "simulated run" };
     let spent = ["turns", "time", "cost"][kind as usize];
-    let title = format!("{}, by {spent}", plural(histogram.runs, noun));
-    let inner = padded(canvas.pane(left, &title, false));
+    let counted = plural(histogram.runs, noun);
+    let titles = [format!("What would a limit on {spent} do to {counted}?"), format!("Limit the {spent} of {noun}s?")];
+    let title = fitting_title(&titles, left);
+    let inner = padded(canvas.pane(left, title, false));
     if let Some((name, _)) = context.document.recorded_runs().filter(|_| is_recorded) {
-        canvas.corner_note(left, &title, name.rsplit(['/', '\\']).next().unwrap_or(name), canvas.theme.dim());
+        canvas.corner_note(left, title, name.rsplit(['/', '\\']).next().unwrap_or(name), canvas.theme.dim());
     }
     histograms(canvas, inner, picture);
     if has_trade_off {
         trade_off(canvas, right, picture);
     }
-    table(canvas, low, picture);
+    table(canvas, low, picture, runs.shows_details);
     if is_stale {
         canvas.fade(area);
         return "Replaying…".into();
@@ -212,7 +215,7 @@ fn trade_off(canvas: &mut Canvas, area: Rect, picture: Picture) {
     canvas.bottom_border(area).put(" ● ", theme.accent()).put(&format!("{} ", picture.limit_in_words()), theme.dim());
 }
 
-fn table(canvas: &mut Canvas, area: Rect, picture: Picture) {
+fn table(canvas: &mut Canvas, area: Rect, picture: Picture, shows_details: bool) {
     let theme = canvas.theme;
     let inner = padded(canvas.pane(area, "What the limit would have done", false));
     let (before, after) = (picture.histogram.unlimited(), &picture.chosen().limited);
@@ -228,7 +231,10 @@ fn table(canvas: &mut Canvas, area: Rect, picture: Picture) {
         ("worst cost", Figure::Dollars, before.worst_dollars, after.worst_dollars),
         ("worst time", Figure::Seconds, before.worst_seconds, after.worst_seconds),
     ];
-    let known = figures.into_iter().filter_map(|(name, unit, before, after)| Some((name, unit, before?, after?)));
+    // A percentile takes a mean's place among the details, since a narrow table has no room for both.
+    let left_out = if shows_details { "mean" } else { "95th" };
+    let wanted = figures.into_iter().filter(|(name, ..)| !name.starts_with(left_out));
+    let known = wanted.filter_map(|(name, unit, before, after)| Some((name, unit, before?, after?)));
     let starts = (NAME_COLUMNS..=inner.width.saturating_sub(FIGURE_COLUMNS)).step_by(FIGURE_COLUMNS.into());
     for (start, (name, unit, before, after)) in starts.zip(known) {
         let change = change(unit, before, after);
@@ -245,6 +251,10 @@ fn table(canvas: &mut Canvas, area: Rect, picture: Picture) {
     }
     if let Some(tightest) = picture.histogram.tightest {
         let limit = picture.kind.amount_in_words(tightest.limit);
-        canvas.footnote(area, &format!("On these runs, {limit} is the tightest that loses at most one point"));
+        let forms = [
+            format!(" On these runs, {limit} is the tightest that loses at most 1 right run in 100 "),
+            format!(" {limit} loses at most 1 in 100 "),
+        ];
+        canvas.bottom_border(area).put_best(&forms, theme.dim());
     }
 }

@@ -3,6 +3,7 @@
 pub mod controls;
 mod limits;
 mod one_by_one;
+mod spread;
 
 use ratatui::layout::Rect;
 
@@ -30,6 +31,7 @@ pub struct RunsView {
     /// The selected run, and the first line of its story that is on show.
     pub run: usize,
     story_line: usize,
+    pub shows_details: bool,
     /// Each of these is `None` until the user has chosen it.
     mode: Option<RunsMode>,
     kind: Option<LimitKind>,
@@ -38,7 +40,15 @@ pub struct RunsView {
 
 impl Default for RunsView {
     fn default() -> Self {
-        Self { seed: 1, run: 0, story_line: 0, mode: None, kind: None, limits: Default::default() }
+        Self {
+            seed: 1,
+            run: 0,
+            story_line: 0,
+            shows_details: false,
+            mode: None,
+            kind: None,
+            limits: Default::default(),
+        }
     }
 }
 
@@ -78,6 +88,10 @@ impl RunsView {
         self.kind.filter(|kind| kinds.contains(kind)).unwrap_or(kinds[0])
     }
 
+    pub fn toggle_details(&mut self) {
+        self.shows_details = !self.shows_details;
+    }
+
     pub fn shows_limit(&self, document: &Document) -> bool {
         self.mode(document) != RunsMode::OneByOne
     }
@@ -110,6 +124,7 @@ impl RunsView {
                 RunsMode::Simulated => usual_word,
                 RunsMode::OneByOne => "one by one",
             }),
+            Action::ToggleDetails => Some(usual_word),
             _ if mode == RunsMode::OneByOne => Some(usual_word),
             Action::Cursor(Cursor::Right(_)) => Some("limit"),
             Action::Cursor(Cursor::Down(_)) if kinds(mode, document).len() > 1 => Some("kind of limit"),

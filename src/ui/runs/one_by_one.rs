@@ -1,37 +1,54 @@
-//! Draws a grid of simulated runs, the estimate, the distributions of cost and time, and one run's story.
+//! Draws how simulated runs end, a grid of them, and one run's story.
 
 use ratatui::layout::Rect;
 
-use super::RunsView;
-use crate::analysis::simulate::report::PERCENTILES;
+use super::{RunsView, spread};
+use crate::analysis::simulate::story::StoryLine;
 use crate::analysis::wording::words;
-use crate::base::text::grouped;
-use crate::engine::Figure;
-use crate::engine::simulation::{Ending, Histogram};
-use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_left, split_top};
+use crate::base::text::{grouped, plural};
+use crate::engine::simulation::Ending;
+use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, wrap};
 use crate::ui::context::Context;
 use crate::ui::jobs::{LiveRuns, Shown};
-use crate::ui::widgets::outcome_bar::ENDINGS;
-use crate::ui::widgets::plot::{Plot, Scale, Stroke, percent_label};
+use crate::ui::widgets::answer::{self, fitting_title};
 use crate::ui::wording::MARGIN_POINTS;
+
+const QUESTION: &str = "How does a run end?";
+const ENDINGS: [(Ending, &str); 3] =
+    [(Ending::Success, "right"), (Ending::Silent, "wrong, unnoticed"), (Ending::Stopped, "stopped")];
+/// The runs in a row of the grid, and the most rows that it has.
+const GRID_SIDE: u16 = 10;
+const LEGEND_ROWS: u16 = 4;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
     let Some(Shown { value: live, is_stale }) = context.live() else { return "Simulating…".into() };
-    let (top, low) = split_top(area, area.height / 2);
-    let (grid_area, estimate_area) = split_left(top, area.width * 55 / 100);
-    let (story_area, distributions) = split_left(low, area.width * 55 / 100);
-    let (cost, time) = split_top(distributions, distributions.height / 2);
-    grid(canvas, grid_area, runs, live);
-    estimate(canvas, estimate_area, context, live);
-    story(canvas, story_area, runs, context);
-    distribution(canvas, cost, Figure::Dollars, &live.tally.dollars);
-    distribution(canvas, time, Figure::Seconds, &live.tally.seconds);
+    match (runs.shows_details, canvas.theme.is_picture_only) {
+        (true, true) => spread::draw(canvas, area, context, live),
+        (true, false) => {
+            let (left, right) = split_left(area, area.width / 2);
+            spread::draw(canvas, left, context, live);
+            story(canvas, right, runs, context);
+        }
+        (false, is_picture_only) => {
+            let rest = answer::draw(canvas, area, &[QUESTION], &[&endings_in_words(live)], 1);
+            // Each run's mark is twice as large where there is room.
+            let scale = if rest.width >= 110 && rest.height >= 2 * GRID_SIDE + LEGEND_ROWS + 2 { 2 } else { 1 };
+            let (left, right) = split_left(rest, if is_picture_only { 0 } else { 2 * scale * GRID_SIDE + 3 });
+            if !left.is_empty() {
+                grid(canvas, left, runs, live, scale);
+            }
+            story(canvas, right, runs, context);
+        }
+    }
     if is_stale {
         canvas.fade(area);
         return "Simulating…".into();
     }
-    let success = live.tally.success();
     let exact = words::percent(context.solved().figures.success);
+    if !runs.shows_details {
+        return format!("A run is one request, played out by chance. Worked out exactly, {exact} end right.");
+    }
+    let success = live.tally.success();
     format!(
         "{} runs, drawn event by event from seed {}, give {:.2}% ± {:.2} right. The exact solver, which shares none of that working, gives {exact}.",
         grouped(live.tally.runs()),
@@ -41,98 +58,73 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     )
 }
 
-fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns) {
+/// "Of 100,000 simulated runs: 70.5% right; 29.5% wrong, unnoticed."
+fn endings_in_words(live: &LiveRuns) -> String {
+    let share_of = |(ending, name): (Ending, &str)| {
+        let share = live.tally.estimates().into_iter().find(|(figure, _)| *figure == ending.figure())?.1.mean;
+        (share > 0.0).then(|| format!("{} {name}", words::percent(share)))
+    };
+    let shares: Vec<_> = ENDINGS.into_iter().filter_map(share_of).collect();
+    format!("Of {}: {}.", plural(live.tally.runs(), "simulated run"), shares.join("; "))
+}
+
+fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns, scale: u16) {
     let theme = canvas.theme;
-    let inner = padded(canvas.pane(area, "Runs, one by one", false));
-    let columns = usize::from(inner.width.div_ceil(2)).max(1);
-    let page = (columns * usize::from(inner.height)).max(1);
+    let rows = (area.height.saturating_sub(2 + LEGEND_ROWS) / scale).clamp(1, GRID_SIDE);
+    let page = usize::from(rows * GRID_SIDE);
     let first = runs.run / page * page;
-    for (run, ending) in live.endings.iter().enumerate().skip(first).take(page) {
+    let last = live.endings.len().clamp(first + 1, first + page);
+    let title = format!("Runs {}–{}", grouped(first as u64 + 1), grouped(last as u64));
+    let inner = padded(canvas.pane(area, &title, false));
+    for (place, (run, ending)) in (0..).zip(live.endings.iter().enumerate().skip(first).take(page)) {
         let (style, glyph) = theme.outcome(*ending);
-        let (glyph, style) = if run == runs.run { ("●", theme.selected()) } else { (glyph, style) };
-        let row = ((run - first) / columns) as u16;
-        let column = 2 * ((run - first) % columns) as u16;
-        canvas.line(inner, row).at(column).button(glyph, style, go_to(run));
+        let size = usize::from(2 * scale - 1);
+        let (mark, style) =
+            if run == runs.run { (format!("{:^size$}", "●"), theme.selected()) } else { (glyph.repeat(size), style) };
+        canvas.line(inner, place / GRID_SIDE * scale).at(place % GRID_SIDE * 2 * scale).button(
+            &mark,
+            style,
+            go_to(run),
+        );
     }
-    let mut writer = canvas.bottom_border(area);
-    for (ending, label) in ENDINGS.into_iter().zip(["right", "silent", "stopped"]) {
+    let (_, legend) = split_top(inner, (rows * scale + 1).min(inner.height.saturating_sub(LEGEND_ROWS)));
+    canvas.line(legend, 0).put("●", theme.selected()).put(" the run on show", theme.dim());
+    for (row, (ending, name)) in (1..).zip(ENDINGS) {
         let (style, glyph) = theme.outcome(ending);
-        writer.put(&format!(" {glyph}"), style).put(&format!(" {label} "), theme.dim());
-    }
-}
-
-fn estimate(canvas: &mut Canvas, area: Rect, context: &Context, live: &LiveRuns) {
-    let theme = canvas.theme;
-    let exact = context.solved().figures.success;
-    let title = "The estimate";
-    let inner = padded(canvas.pane(area, title, false));
-    canvas.corner_note(area, title, &format!("╌ exact {}", words::percent(exact)), theme.dim());
-    let points: Vec<_> = live.history.iter().map(|(runs, estimate)| ((*runs as f64).log10(), estimate.mean)).collect();
-    let from = points.first().map_or(0.0, |point| point.0);
-    let to = points.last().map_or(0.0, |point| point.0).max(2.0).ceil();
-    let levels = points.iter().map(|point| point.1).chain([(exact - 0.02).max(0.0), (exact + 0.02).min(1.0)]);
-    let ticks: Vec<_> = (from.ceil() as u32..=to as u32).map(f64::from).collect();
-    let x = Scale { from, to, label: &|power| words::amount(10f64.powf(power)).replace(",000", "k") };
-    let plot = Plot::new(canvas, inner, &x, &Scale::around(levels, &percent_label), &ticks, 0);
-    plot.line(canvas, &[(from, exact), (to, exact)], Stroke::Dotted("╌", 1), theme.dim());
-    plot.line(canvas, &points, Stroke::Heavy, theme.verdict(true));
-}
-
-fn distribution(canvas: &mut Canvas, area: Rect, figure: Figure, histogram: &Histogram) {
-    let theme = canvas.theme;
-    let title = if figure == Figure::Dollars { "Cost" } else { "Time" };
-    let inner = padded(canvas.pane(area, title, false));
-    let (bars, numbers) = split_bottom(inner, 1);
-    let [median, high, highest] = PERCENTILES.map(|(share, _)| words::figure(figure, histogram.quantile(share)));
-    let texts = [
-        format!("median {median} · 95th {high} · 99th {highest}"),
-        format!("50/95/99th {median} {high} {highest}"),
-        format!("{median} {high} {highest}"),
-    ];
-    canvas.line(numbers, 0).put_best(&texts, theme.plain());
-    let low = histogram.quantile(0.0);
-    let top = histogram.quantile(0.999);
-    if top <= low {
-        canvas.line(bars, bars.height / 2).put("The same in nearly every run.", theme.dim());
-        return;
-    }
-    canvas.corner_note(
-        area,
-        title,
-        &format!("{} to {}", words::figure(figure, low), words::figure(figure, top)),
-        theme.dim(),
-    );
-    let last = usize::from(bars.width.max(1)) - 1;
-    let mut counts = vec![0; last + 1];
-    for (value, count) in histogram.filled().filter(|(value, _)| *value <= top) {
-        let share = (value - low) / (top - low);
-        counts[(share * last as f64).round() as usize] += count;
-    }
-    let tallest = counts.iter().copied().max().unwrap_or(1).max(1);
-    for (column, count) in (0..).zip(counts) {
-        let eighths = (count * 8 * u64::from(bars.height)).div_ceil(tallest);
-        canvas.vertical_bar(bars, column, 1, eighths as usize, theme.accent());
+        canvas.line(legend, row).put(glyph, style).skip(1).put(name, theme.dim());
     }
 }
 
 fn story(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
     let theme = canvas.theme;
     let story = context.results.story.of(&runs.job(context.document));
-    let title = format!(
-        "Run {}{}",
-        grouped(runs.run as u64 + 1),
-        story.map_or(String::new(), |story| format!(": {}", story.summary()))
-    );
-    let inner = padded(canvas.pane(area, &title, false));
+    let run = format!("Run {}", grouped(runs.run as u64 + 1));
+    let titles: Vec<_> = story.map(|story| format!("{run}: {}", story.summary())).into_iter().chain([run]).collect();
+    let inner = padded(canvas.pane(area, fitting_title(&titles, area), false));
     let Some(story) = story else { return };
-    let first = runs.story_line.min(story.lines.len().saturating_sub(inner.height.into()));
-    for (row, (outcome, line)) in (0..inner.height).zip(&story.lines[first..]) {
-        let (style, glyph) = outcome.map_or((theme.dim(), " "), |ending| theme.outcome(ending));
-        canvas
-            .line(inner, row)
-            .put(glyph, style)
-            .skip(1)
-            .put(line, if *outcome == Some(Ending::Success) { theme.plain() } else { style });
+    let rows_of = |(_, line): &StoryLine| wrap(line, inner.width.saturating_sub(2));
+    let mut rows_to_end = 0;
+    let fits = |line: &&StoryLine| {
+        rows_to_end += rows_of(line).len();
+        rows_to_end <= inner.height.into()
+    };
+    let on_last_page = story.lines.iter().rev().take_while(fits).count().max(1);
+    let last_first = story.lines.len().saturating_sub(on_last_page);
+    let mut rest = inner;
+    for line in story.lines.iter().skip(runs.story_line.min(last_first)).take(inner.height.into()) {
+        let (leans_to, _) = line;
+        let (style, glyph) = leans_to.map_or((theme.dim(), " "), |ending| theme.outcome(ending));
+        canvas.line(rest, 0).put(glyph, style);
+        for text in rows_of(line) {
+            canvas
+                .line(rest, 0)
+                .at(2)
+                .put(&text, if *leans_to == Some(Ending::Success) { theme.plain() } else { style });
+            rest = split_top(rest, 1).1;
+        }
     }
-    canvas.scrollbar(area, runs.story_line, story.lines.len());
+    if last_first > 0 {
+        canvas.scrollbar(area, runs.story_line, story.lines.len());
+        canvas.footnote(area, &format!("{} in all", plural(story.lines.len() as u64, "event")));
+    }
 }

@@ -69,7 +69,7 @@ fn the_mouse_picks_settings_links_and_views() {
     app.click("refund ");
     app.keys("k").has("support-desk react strategy.update=isolate task.step.refund.check=true");
     app.click("3 Why");
-    app.shows(&["Why refund is"]);
+    app.shows(&["Why is “refund”"]);
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn the_arrows_move_a_limit_over_the_recorded_runs() {
     app.keys("4 ←*3");
     insta::assert_snapshot!("runs_recorded", format!("{}\n{}", app.screen(80, 24), app.screen(120, 36)));
     app.keys("→*60").shows(&["No limit is set"]).keys("←*60").shows(&["◂ $0.05 ▸", "cuts 100% of the runs"]);
-    app.keys("↓").shows(&["200 recorded runs, by time", " s ▸"]);
-    app.keys("↓").shows(&["by cost", "◂ $0.05 ▸"]);
+    app.keys("↓").shows(&["limit on time do to 200 recorded runs?", " s ▸"]);
+    app.keys("↓").shows(&["limit on cost", "◂ $0.05 ▸"]);
     for (columns, rows) in [(60, 16), (61, 21), (250, 70)] {
         assert!(app.screen(columns, rows).contains("$0.05"));
     }
@@ -34,8 +34,11 @@ fn the_arrows_move_a_limit_over_the_recorded_runs() {
 #[test]
 fn simulated_runs_are_one_key_away_and_say_so() {
     let (mut app, _folder) = on_results();
-    app.keys("4 m").shows(&["simulated runs, by cost"]).keys("m").shows(&["Runs, one by one", "m recorded runs"]);
-    open("tests/faults/scenarios/budget.toml").keys("4 m").shows(&["simulated runs, by cost", "m one by one"]);
+    app.keys("4 m")
+        .shows(&["limit on cost", "simulated runs?"])
+        .keys("m")
+        .shows(&["How does a run end?", "m recorded runs"]);
+    open("tests/faults/scenarios/budget.toml").keys("4 m").shows(&["limit on cost", "simulated runs?", "m one by one"]);
 }
 
 #[test]

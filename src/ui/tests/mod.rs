@@ -16,6 +16,7 @@ mod screens;
 mod setup;
 mod shapes;
 mod small_screen;
+mod views;
 
 use std::path::Path;
 use std::sync::Arc;

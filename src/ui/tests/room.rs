@@ -147,7 +147,7 @@ fn why_save_and_export_are_of_the_lessons_board() {
     let folder = tempfile::tempdir().unwrap();
     let [saved, report] = ["lesson.toml", "lesson.md"].map(|name| folder.path().join(name));
     let mut app = open("code-change");
-    app.start(&open_lesson("compounding").unwrap()).keys("PgDn 3").shows(&["The equation", "34.9%"]);
+    app.start(&open_lesson("compounding").unwrap()).keys("PgDn 3 d").shows(&["The equation", "34.9%"]);
     app.keys("↓ → Enter Esc").shows(&["Reveal"]);
     app.keys("w").paste(saved.to_str().unwrap()).keys("Enter");
     app.keys("e Enter").paste(report.to_str().unwrap()).keys("Enter");

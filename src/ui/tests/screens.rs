@@ -15,7 +15,7 @@ const SCREENS: [(&str, &str, &str); 26] = [
     ("board_link", "support-desk control-flow", "↓ o"),
     ("board_branches", "tests/cases-2/router.toml", ". B"),
     ("board_loop", "tests/cases-2/loop-then-tests.toml task.step.report.kind=tool", "m"),
-    ("why_cascade", "tests/cases-2/cascade-nested.toml", "3 →"),
+    ("why_cascade", "tests/cases-2/cascade-nested.toml", "3 → d"),
     ("presenting", "ten-agents", "P G ↓ →*3 G :20␣60␣75 Enter"),
     ("experiments", "support-desk react", "↓ ↓ x"),
     ("experiments_few", "support-desk react calibrated", "↓ x ↓"),

@@ -19,7 +19,7 @@ fn the_model_and_fine_tuning_share_a_line_and_both_move() {
     app.keys("↓*6").shows(&["small", "standard", "large", "○ fine-tuned"]);
     assert_eq!(app.app().board().previews(&app.app().context()).unwrap().len(), 3);
     app.keys("→ ↓ →").has("strategy.model=large strategy.fine_tuned=true").shows(&["model large"]);
-    app.keys("3").shows(&["×0.70 large, not standard"]);
+    app.keys("3").shows(&["The model large removes 30% of its errors."]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn one_key_goes_through_the_branches_and_is_offered_only_with_them() {
     let mut app = open(ROUTER);
     app.shows(&["B branch", "Right so far: all branches"]);
     app.keys("B").shows(&["Right so far: easy", "90.0%"]);
-    app.keys("B 3").shows(&["The equation for hard, 20% of requests", "= 95.0%"]);
+    app.keys("B 3 d").shows(&["The equation for hard, 20% of requests", "= 95.0%"]);
     app.keys("B").shows(&["80% × 90.0% (easy) + 20% × 95.0% (hard) = 91.0%"]);
     assert_eq!(selected(app.keys("↓ ↓")), "hard: step 3");
     assert!(!open("").screen(200, 36).contains("branch"));
@@ -82,7 +82,7 @@ fn stopped_says_why() {
     for text in ["by a check", "by a turn limit", "by a failure", "~40 turns, max 100", "fails 10%"] {
         assert!(screen.contains(text), "no `{text}` in\n{screen}");
     }
-    app.keys("3 ↑").shows(&["turns", "turn limit"]).keys("↓").shows(&["loud failures"]);
+    app.keys("3 ↑").shows(&["turns", "at the limit of"]).keys("↓").shows(&["of its calls fail"]);
     open("tests/cases-2/cascade-nested.toml").shows(&["escalat", "0.2"]).keys(".").shows(&["↑large"]);
 }
 

@@ -63,6 +63,7 @@ fn no_view_is_cut_off() {
         let mut app = open(words);
         cuts.walk(app.keys("2"), "↓", 10);
         cuts.walk(app.keys("c"), "↑", 10);
+        cuts.walk(app.keys("d"), "↓", 10);
         app.keys("3");
         for _ in 0..6 {
             cuts.walk(&mut app, "→", 6);

@@ -1,5 +1,6 @@
 //! Widgets: things to draw with. They know nothing of the app.
 
+pub mod answer;
 pub mod badge;
 pub mod bands;
 pub mod big_text;

@@ -1,5 +1,6 @@
 //! Why a link has its accuracy: each factor, the assumption behind it, and the evidence for that.
 
+mod sentences;
 mod shapes;
 mod work;
 
@@ -17,6 +18,10 @@ pub struct Reason {
     /// Above 1 it hurts, below 1 it helps.
     pub factor: f64,
     pub because: String,
+    /// The same in everyday words: "40 tools double its errors."
+    pub sentence: String,
+    /// Set if it is one of the factors on the odds of an error in a step's first try.
+    pub cause: Option<Cause>,
     /// The keys that it rests on.
     pub keys: Vec<Key>,
     pub evidence: &'static str,
@@ -26,7 +31,19 @@ impl Reason {
     /// A reason that is a number of the scenario, and no factor on the odds. Its evidence is its key's.
     fn given(label: &'static str, size: String, because: &str, key: impl Into<Key>) -> Self {
         let key = key.into();
-        Self { label, size, factor: 1.0, because: because.into(), keys: vec![key], evidence: key.field.literature }
+        let sentence = format!("{size} {because}.");
+        let evidence = key.field.literature;
+        Self { label, size, factor: 1.0, because: because.into(), sentence, cause: None, keys: vec![key], evidence }
+    }
+
+    /// Gives it a sentence, where its size and its `because` do not make one.
+    fn told(self, sentence: String) -> Self {
+        Self { sentence, ..self }
+    }
+
+    /// Whether it is a factor that reads as 1.
+    pub fn is_idle(&self) -> bool {
+        self.cause.is_some() && sentences::is_idle(self.factor)
     }
 }
 
@@ -136,7 +153,9 @@ fn of_cause(path: RunPath, detail: &StepDetail, cause: Cause) -> Option<Reason> 
         (None, _) => MEASURED_EVIDENCE,
     };
     let keys = assumptions.into_iter().map(Key::from).collect();
-    Some(Reason { label: label(cause), size: factor(size), factor: size, because, keys, evidence })
+    let sentence = sentences::of_cause(path, detail, cause);
+    let label = label(cause);
+    Some(Reason { label, size: factor(size), factor: size, because, sentence, cause: Some(cause), keys, evidence })
 }
 
 /// All that bears on one link, from its starting accuracy on.
@@ -154,16 +173,21 @@ fn of_one_execution(path: RunPath, link: usize) -> Vec<Reason> {
         (Role::Step, Some(detail)) => of_step(path, &detail),
         (Role::Route, _) => {
             let novelty = share(path.scenario.task.novelty);
-            vec![Reason::given("novelty", novelty, "of requests need a path nobody drew", &fields::TASK_NOVELTY)]
+            let sentence = format!("It picks the next node, and {novelty} of requests need a path that nobody drew.");
+            let because = "of requests need a path nobody drew";
+            vec![Reason::given("novelty", novelty, because, &fields::TASK_NOVELTY).told(sentence)]
         }
         (Role::Merge, _) => {
             let field = &fields::ASSUMPTIONS_HANDOFF_MERGE_CONFLICT;
             let because = "for each further lane, times coupling";
-            of_message(path, Reason::given("conflict", share(handoff.merge_conflict), because, field))
+            let sentence = "It joins work that was done side by side, and the pieces can conflict.".into();
+            of_message(path, Reason::given("conflict", share(handoff.merge_conflict), because, field).told(sentence))
         }
         _ => {
             let field = &fields::ASSUMPTIONS_HANDOFF_ERROR;
-            let mut drafts = Reason::given("bad drafts", share(handoff.error), "and more with coupling", field);
+            let bad = share(handoff.error);
+            let sentence = format!("It is a message between agents, and at least {bad} of first drafts are bad.");
+            let mut drafts = Reason::given("bad drafts", bad, "and more with coupling", field).told(sentence);
             drafts.keys.push(Key::from(&fields::ASSUMPTIONS_HANDOFF_ERROR_PER_COUPLING));
             of_message(path, drafts)
         }
@@ -177,28 +201,34 @@ fn of_step(path: RunPath, detail: &StepDetail) -> Vec<Reason> {
     let accuracy = share(detail.base_accuracy);
     let mut key = if own.get(scenario) == Value::Unset { Key::from(&fields::TASK_ACCURACY) } else { own };
     let mut because = String::from("before any lever");
+    let mut sentence = format!("It starts out right {accuracy} of the time.");
     if step.is_some_and(|step| step.turns.is_some()) {
         because = "of one turn".into();
+        sentence = format!("Each turn starts out right {accuracy} of the time.");
     }
     if step.and_then(|step| step.measured_on(detail.model)?.accuracy).is_some() {
         key = Key::of_entry_on(detail.entry as usize, detail.model, &fields::STEP_ON_ACCURACY);
         because = format!("as measured on {}", detail.model);
     }
     if step.is_some_and(|step| step.is_tool()) {
-        return vec![Reason::given("tool accuracy", accuracy, "no lever acts on a tool", key)];
+        let sentence = format!("It is a tool that is right {accuracy} of the time, whatever the levers.");
+        return vec![Reason::given("tool accuracy", accuracy, "no lever acts on a tool", key).told(sentence)];
     }
-    let mut reasons = vec![Reason::given("base accuracy", accuracy, &because, key)];
+    let mut reasons = vec![Reason::given("base accuracy", accuracy, &because, key).told(sentence)];
     reasons.extend(shapes::of_model(path, detail));
     reasons.extend(Cause::ALL.into_iter().filter_map(|cause| of_cause(path, detail, cause)));
     reasons.extend(work::of_partition(path));
     reasons.extend(work::of_compaction(path, detail));
     let recovery = scenario.task.recovery;
     if recovery.get() > 0.0 {
-        reasons.push(Reason::given("recovery", share(recovery), "of slips are undone", &fields::TASK_RECOVERY));
+        let sentence = format!("The agent notices and undoes {} of its slips.", share(recovery));
+        let because = "of slips are undone";
+        reasons.push(Reason::given("recovery", share(recovery), because, &fields::TASK_RECOVERY).told(sentence));
     }
     if scenario.task.spread > 0.0 {
         let spread = amount(scenario.task.spread);
-        reasons.push(Reason::given("spread", spread, "some requests are harder", &fields::TASK_SPREAD));
+        let sentence = "Some requests are harder, so errors gather on them.".into();
+        reasons.push(Reason::given("spread", spread, "some requests are harder", &fields::TASK_SPREAD).told(sentence));
     }
     reasons
 }
@@ -208,10 +238,16 @@ fn of_message(path: RunPath, first_draft: Reason) -> Vec<Reason> {
     let coupling = share(path.scenario.task.coupling);
     let rounds = plural(path.chain.strategy.rounds.into(), "round");
     let probe = &fields::ASSUMPTIONS_HANDOFF_PROBE_ACCURACY;
+    let of_coupling = format!("The steps lean on each other's details by {coupling}. More is riskier.");
+    let of_rounds = match path.chain.strategy.rounds {
+        0 => "Nobody questions the first draft.".into(),
+        _ => format!("The draft is questioned for {rounds}, and may be redone."),
+    };
     vec![
         first_draft,
-        Reason::given("coupling", coupling, "steps lean on each other's details", &fields::TASK_COUPLING),
-        Reason::given("negotiation", rounds, "each probes the draft, and may redo it", probe),
+        Reason::given("coupling", coupling, "steps lean on each other's details", &fields::TASK_COUPLING)
+            .told(of_coupling),
+        Reason::given("negotiation", rounds, "each probes the draft, and may redo it", probe).told(of_rounds),
     ]
 }
 

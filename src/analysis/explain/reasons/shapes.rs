@@ -1,6 +1,6 @@
 //! Reasons that only some links have: another model, turns, loud failures, and what a checkpoint does beyond judging.
 
-use super::{Reason, factor, label, share};
+use super::{Reason, factor, label, sentences, share};
 use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
 use crate::engine::{Cause, RunPath, StepDetail};
@@ -20,6 +20,8 @@ pub fn of_model(path: RunPath, detail: &StepDetail) -> Option<Reason> {
         size: factor(size),
         factor: size,
         because: format!("{}, not {home}", detail.model),
+        sentence: sentences::of_cause(path, detail, Cause::Model),
+        cause: Some(Cause::Model),
         keys: [detail.model, home].map(|model| Key::of_model(model, &fields::MODEL_ERROR_FACTOR)).into(),
         evidence: fields::MODEL_ERROR_FACTOR.literature,
     })
@@ -45,10 +47,13 @@ pub fn of_repetition(path: RunPath, link: usize) -> Vec<Reason> {
     if let Some(turns) = path.scenario.task.steps.list().get(entry).and_then(|step| step.turns()) {
         let because = format!("all must be right; mean {}", words::amount(repetition.mean_turns));
         let mut median = Reason::given("turns", words::amount(turns.median), &because, own(&fields::STEP_TURNS));
+        median.sentence = format!("It takes about {} turns, and all must be right.", median.size);
         median.keys.push(own(&fields::STEP_TURNS_P95));
         reasons.push(median);
         let because = format!("{} of tries run out", words::percent(stops.turn_limit));
-        reasons.push(Reason::given("turn limit", grouped(turns.most.into()), &because, own(&fields::STEP_MAX_TURNS)));
+        let most = grouped(turns.most.into());
+        let sentence = format!("{because} of turns, at the limit of {most}.");
+        reasons.push(Reason::given("turn limit", most, &because, own(&fields::STEP_MAX_TURNS)).told(sentence));
     }
     if repetition.fails > 0.0 {
         let own_or_tasks = |of_step, of_task: &'static Field| {
@@ -57,6 +62,7 @@ pub fn of_repetition(path: RunPath, link: usize) -> Vec<Reason> {
         let because = format!("{} of tries get no answer", words::percent(stops.failure));
         let key = own_or_tasks(&fields::STEP_FAILS, &fields::TASK_FAILS);
         let mut failures = Reason::given("loud failures", words::percent(repetition.fails), &because, key);
+        failures.sentence = format!("{} of its calls fail, so {because}.", failures.size);
         failures.keys.push(own_or_tasks(&fields::STEP_FAIL_RETRIES, &fields::TASK_FAIL_RETRIES));
         reasons.push(failures);
     }
@@ -76,14 +82,15 @@ pub fn of_checkpoint(path: RunPath, link: usize) -> Vec<Reason> {
         in_check.filter(|key| key.get(path.scenario) != Value::Unset).unwrap_or(Key::from(field))
     };
 
-    let picked = match guard.pick {
-        Pick::Majority => None,
-        Pick::Plurality => Some("the commonest answer counts"),
-        Pick::Best => Some("any one that passes counts"),
-        Pick::Filtered => Some("the commonest that passes"),
+    let because = match guard.pick {
+        Pick::Majority => &format!("{} must agree", guard.quorum()),
+        Pick::Plurality => "the commonest answer counts",
+        Pick::Best => "any one that passes counts",
+        Pick::Filtered => "the commonest that passes counts",
     };
-    if let Some(because) = picked.filter(|_| guard.voters > 1) {
+    if guard.voters > 1 {
         let mut pick = Reason::given("candidates", guard.voters.to_string(), because, key(&fields::SAFEGUARDS_PICK));
+        pick.sentence = format!("{} copies answer, and {because}.", guard.voters);
         pick.keys.push(key(&fields::SAFEGUARDS_VOTERS));
         reasons.push(pick);
     }
@@ -91,6 +98,7 @@ pub fn of_checkpoint(path: RunPath, link: usize) -> Vec<Reason> {
         let because = format!("{} must pass it", plural(guard.gate.quorum().into(), "judge"));
         let judges = guard.gate.judges.to_string();
         let mut panel = Reason::given("panel", judges, &because, key(&fields::SAFEGUARDS_GATE_JUDGES));
+        panel.sentence = format!("Of {} judges, {} must pass it.", guard.gate.judges, guard.gate.quorum());
         panel.keys.push(key(&fields::SAFEGUARDS_GATE_CORRELATION));
         reasons.push(panel);
     }
@@ -99,10 +107,10 @@ pub fn of_checkpoint(path: RunPath, link: usize) -> Vec<Reason> {
         let because = format!("a retry is {} right", words::fine_percent(own.chance_on_retry(guard.retry_factor).yes));
         let size = factor(guard.retry_factor);
         let feedback = Reason::given("feedback", size, &because, key(&fields::SAFEGUARDS_RETRY_FACTOR));
-        reasons.push(Reason { factor: guard.retry_factor, ..feedback });
+        reasons.push(Reason { factor: guard.retry_factor, ..feedback }.told(format!("With feedback, {because}.")));
     }
     if guard.retries > 0 && guard.retry_share.get() < 1.0 {
-        let because = "of the work is done again";
+        let because = "of the work is done again in a retry";
         reasons.push(Reason::given(
             "retry share",
             share(guard.retry_share),
@@ -114,12 +122,14 @@ pub fn of_checkpoint(path: RunPath, link: usize) -> Vec<Reason> {
     if let Some((model, escalated)) = guard.escalate.zip(escalated) {
         let accuracy = words::fine_percent(escalated.accuracy);
         let because = format!("right in a last try on {model}");
-        reasons.push(Reason::given("escalation", accuracy, &because, key(&fields::SAFEGUARDS_ESCALATE)));
+        let sentence = format!("A last try on the model {model} is right {accuracy} of the time.");
+        reasons.push(Reason::given("escalation", accuracy, &because, key(&fields::SAFEGUARDS_ESCALATE)).told(sentence));
     }
     if guard.gate.on {
         let recall = key(&fields::SAFEGUARDS_GATE_RECALL);
         let size = words::value(&recall.effective(path.scenario));
         let mut gate = Reason::given("gate", size, "of errors are caught", recall);
+        gate.sentence = format!("A check then catches {} of its errors.", gate.size);
         gate.keys.push(key(&fields::SAFEGUARDS_GATE_FALSE_ALARM));
         reasons.push(gate);
     }

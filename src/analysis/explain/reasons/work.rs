@@ -15,6 +15,7 @@ pub fn of_partition(path: RunPath) -> Option<Reason> {
     let mut keys =
         partitions.filter_map(|strategy| fields::rows_of_partition(strategy.partition)).map(|rows| rows.work_factor);
     let mut reason = Reason::given("work", factor(size), "the tokens, dollars and time", keys.next()?);
+    reason.sentence = format!("It takes {} times the tokens, money and time.", amount(size));
     reason.keys.extend(keys.map(Key::from));
     Some(reason)
 }
@@ -27,7 +28,9 @@ pub fn of_compaction(path: RunPath, detail: &StepDetail) -> Option<Reason> {
         return None;
     }
     let because = format!("of {} tokens stay at a cut", amount(update.keep.into()));
-    Some(Reason::given("compaction", share(update.shrink_to), &because, fields::rows_of_update(chosen).shrink_to))
+    let sentence = format!("A full history is cut to {} of its length.", share(update.shrink_to));
+    let field = fields::rows_of_update(chosen).shrink_to;
+    Some(Reason::given("compaction", share(update.shrink_to), &because, field).told(sentence))
 }
 
 pub fn change(before: RunPath, after: RunPath) -> Option<String> {

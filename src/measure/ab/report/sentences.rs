@@ -112,6 +112,11 @@ pub fn passes_beside_scores(test: &AbTest) -> Option<String> {
 
 /// Nothing where there is a verdict, or the runs are unpaired.
 pub fn what_would_settle(test: &AbTest) -> Option<String> {
+    tasks_to_settle(test, &format!(", with {:.0}% power for a gap of this size", 100.0 * POWER))
+}
+
+/// The same, with another end to the sentence.
+pub fn tasks_to_settle(test: &AbTest, ending: &str) -> Option<String> {
     let found = test.leading();
     if found.verdict() != Verdict::TooClose || found.sampling == Sampling::Unpaired {
         return None;
@@ -123,11 +128,7 @@ pub fn what_would_settle(test: &AbTest) -> Option<String> {
     let clusters = if found.sampling == Sampling::Clusters { ", in clusters of this size" } else { "" };
     let trials = if test.has_repeats() { ", tried as often" } else { "" };
     let comma = if clusters.is_empty() && trials.is_empty() { "" } else { "," };
-    Some(format!(
-        "About {} tasks in all{clusters}{trials}{comma} would settle it, with {:.0}% power for a gap of this size.",
-        grouped(tasks),
-        100.0 * POWER
-    ))
+    Some(format!("About {} tasks in all{clusters}{trials}{comma} would settle it{ending}.", grouped(tasks)))
 }
 
 /// Whether a gate passed, and why.

@@ -1,4 +1,4 @@
-//! The paper's capability matrix, with the present design's column lit.
+//! The paper's table of what each strategy lets you tune, with the present design's column lit.
 
 use ratatui::layout::Rect;
 
@@ -6,82 +6,84 @@ use crate::analysis::wording::words;
 use crate::engine::Figures;
 use crate::lesson::LessonPane;
 use crate::scenario::Partition;
-use crate::ui::canvas::{Canvas, padded};
+use crate::ui::canvas::{Canvas, padded, width};
 use crate::ui::context::Context;
 
 pub const ROWS: u16 = 9;
+const WIDEST_GAP: u16 = 6;
 
-/// From this width on, the rows have their full labels and the columns are equally wide.
-const WIDE_FROM: u16 = 66;
-const WIDE_LABELS: u16 = 17;
-const NARROW_LABELS: u16 = 10;
-const WIDEST_COLUMN: u16 = 24;
+/// Each column's partition, and the built-in strategy that stands for it.
+const STRATEGIES: [(Partition, &str); 3] =
+    [(Partition::Global, "react"), (Partition::Graph, "control-flow"), (Partition::Agents, "multi-agent")];
 
-/// Each column's title, its partition, and the built-in strategy that stands for it.
-const COLUMNS: [(&str, Partition, &str); 3] = [
-    ("ReAct", Partition::Global, "react"),
-    ("Control flow", Partition::Graph, "control-flow"),
-    ("Multi-agent", Partition::Agents, "multi-agent"),
+/// The headings, a row for each lever, and the name of the row of figures.
+type Table = [[&'static str; 4]; 7];
+
+/// The table in ever fewer words.
+const TABLES: [Table; 3] = [
+    [
+        ["", "ReAct: a loop", "Control flow: a graph", "Multi-agent: a team"],
+        ["θ Prompt", "one, fixed", "one for each node", "one for each role"],
+        ["U History", "all is kept", "reset or pruned", "summed up or logged"],
+        ["A Tools", "all at once", "a few for each node", "a few for each agent"],
+        ["F Model calls", "a single one", "several, combined", "several, combined"],
+        ["C Collaboration", "none", "none", "agents negotiate"],
+        ["  Right here", "", "", ""],
+    ],
+    [
+        ["", "ReAct", "Control flow", "Multi-agent"],
+        ["θ Prompt", "fixed", "per node", "per role"],
+        ["U History", "all kept", "pruned", "summed up"],
+        ["A Tools", "all", "per node", "per agent"],
+        ["F Calls", "one", "several", "several"],
+        ["C Talk", "none", "none", "negotiated"],
+        ["  Right", "", "", ""],
+    ],
+    [
+        ["", "A loop", "A graph", "A team"],
+        ["Prompt", "fixed", "per node", "per role"],
+        ["History", "all", "pruned", "summed up"],
+        ["Tools", "all", "per node", "per agent"],
+        ["Calls", "one", "several", "several"],
+        ["Talk", "none", "none", "yes"],
+        ["Right", "", "", ""],
+    ],
 ];
 
-/// Each row's symbol, its name, and its text in each column.
-const CELLS: [(&str, &str, [&str; 3]); 5] = [
-    ("θ", "prompt", ["static", "per node", "per role"]),
-    ("U", "update", ["append", "reset or prune", "summary or log"]),
-    ("A", "actions", ["global", "per node", "per agent"]),
-    ("F", "model", ["single", "graph", "graph"]),
-    ("C", "collaboration", ["none", "none", "negotiated"]),
-];
-
-fn column_widths(total: u16, label_width: u16) -> [u16; 3] {
-    let room = total.saturating_sub(label_width);
-    if total >= WIDE_FROM {
-        return [(room / 3).min(WIDEST_COLUMN); 3];
-    }
-    // The first column has the shortest texts, so it takes what the other two leave.
-    let later = (room.saturating_sub(8) / 2).min(WIDEST_COLUMN);
-    [(room - 2 * later).min(WIDEST_COLUMN), later, later]
+fn column_widths(table: &Table) -> [u16; 4] {
+    [0, 1, 2, 3].map(|column| table.iter().map(|row| width(row[column])).max().unwrap_or(0))
 }
 
-/// Draws the matrix. `figures` gives the figures of a built-in strategy on this task, where they are known.
+/// Draws the table. `figures` gives the figures of a built-in strategy on this task, where they are known.
 pub fn draw<'a>(canvas: &mut Canvas, area: Rect, context: &Context, figures: &dyn Fn(&str) -> Option<&'a Figures>) {
     let theme = canvas.theme;
-    let inner =
-        padded(canvas.pane(area, "What each strategy lets you tune", context.focus() == Some(LessonPane::Matrix)));
-    let label_width = if inner.width >= WIDE_FROM { WIDE_LABELS } else { NARROW_LABELS };
-    let sizes = column_widths(inner.width, label_width);
-    let lit = COLUMNS.map(|(_, partition, _)| partition == context.scenario().strategy.partition);
-    let mut writer = canvas.line(inner, 0);
-    writer.at(label_width - 1);
-    for (((title, ..), lit), size) in COLUMNS.iter().zip(lit).zip(sizes) {
-        writer.cell(&format!(" {title} "), size, if lit { theme.selected() } else { theme.strong() });
-    }
-    for (row, (symbol, name, cells)) in (1..).zip(CELLS) {
+    let is_focused = context.focus() == Some(LessonPane::Matrix);
+    let inner = padded(canvas.pane(area, "What does each strategy let you tune?", is_focused));
+    let gap_in = |table: &Table| inner.width.saturating_sub(column_widths(table).iter().sum()) / 3;
+    let table = TABLES.iter().find(|table| gap_in(table) > 0).unwrap_or(&TABLES[2]);
+    let gap = gap_in(table).clamp(1, WIDEST_GAP);
+    let [label_width, sizes @ ..] = column_widths(table).map(|size| size + gap);
+    let lit = STRATEGIES.map(|(partition, _)| partition == context.scenario().strategy.partition);
+    let [levers @ .., [label_of_figures, ..]] = table;
+    for (row, [label, cells @ ..]) in (0..).zip(levers) {
         let mut writer = canvas.line(inner, row);
-        writer.cell(symbol, 2, theme.accent()).cell(
-            if label_width < WIDE_LABELS && name.len() > 7 { "collab." } else { name },
-            label_width - 2,
-            theme.plain(),
-        );
-        for ((cell, lit), size) in cells.into_iter().zip(lit).zip(sizes) {
-            let cell = if size < 15 { cell.replace(" or ", "/") } else { cell.into() };
-            writer.cell(&cell, size, if lit { theme.strong() } else { theme.dim() });
+        writer.cell(label, label_width, theme.plain());
+        for ((cell, is_lit), size) in cells.iter().zip(lit).zip(sizes) {
+            let style = match (row, is_lit) {
+                (0, true) => theme.selected(),
+                (0, false) | (_, true) => theme.strong(),
+                _ => theme.dim(),
+            };
+            writer.cell(cell, size, style);
         }
     }
-    let mut writer = canvas.line(inner, 6);
-    for (place, ((.., name), size)) in COLUMNS.into_iter().zip(sizes).enumerate() {
-        if let Some(figures) = figures(name) {
-            if place == 0 {
-                writer.cell("  right here", label_width, theme.plain());
-            }
-            writer.cell(
-                &words::percent(figures.success),
-                if place == 2 { 7 } else { size },
-                theme.verdict(true).bold(),
-            );
+    let successes = STRATEGIES.map(|(_, name)| figures(name).map(|figures| words::percent(figures.success)));
+    if successes.iter().any(Option::is_some) {
+        let mut writer = canvas.line(inner, levers.len() as u16);
+        writer.cell(label_of_figures, label_width, theme.plain());
+        for (success, size) in successes.iter().zip(sizes) {
+            writer.cell(success.as_deref().unwrap_or(""), size, theme.verdict(true).bold());
         }
     }
-    if let Some(figures) = figures("collaborative") {
-        writer.put_whole(&format!("{} negotiating", words::percent(figures.success)), theme.verdict(true));
-    }
+    canvas.footnote(area, "The lit column is your board's");
 }

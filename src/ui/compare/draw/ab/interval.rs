@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::{run_styles, verdict_style};
+use crate::base::stats::COVERAGE;
 use crate::measure::ab::report::sentences;
 use crate::measure::ab::{Comparison, Metric};
 use crate::ui::canvas::{Canvas, padded, split_top, width};
@@ -12,12 +13,16 @@ const REACH: f64 = 1.3;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, found: &Comparison) {
     let theme = canvas.theme;
-    let title = if found.metric == Metric::Score { "B less A, in mean score" } else { "B less A, in points" };
+    let title =
+        if found.metric == Metric::Score { "B's lead, in mean score" } else { "B's lead, in passes per 100 tasks" };
     let inner = padded(canvas.pane(area, title, false));
     let inner = split_top(inner, inner.height.saturating_sub(3) / 2).1;
-    let note = format!("{} · {}", sentences::interval(found), sentences::p_value(found.p_value));
-    let fits = width(title) + width(&note) + 8 <= area.width;
-    canvas.corner_note(area, title, &if fits { note } else { sentences::p_value(found.p_value) }, theme.plain());
+    let [least, most] = found.interval.map(|end| sentences::signed(found.metric, end));
+    let note = match found.interval.iter().all(|end| end.is_finite()) {
+        true => format!("Likely {least} to {most}, with {:.0}% confidence", 100.0 * COVERAGE),
+        false => "Too little data for a likely range".into(),
+    };
+    canvas.footnote(area, &note);
 
     let zero = inner.width / 2;
     let reach = REACH * found.interval[0].abs().max(found.interval[1].abs());

@@ -6,6 +6,7 @@ mod tasks;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural, shorten};
 use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::report::{figures, sentences};
@@ -44,16 +45,24 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsL
         16.. => 3,
         _ => 1,
     };
-    let (top, rest) = split_top(area, verdict_rows);
+    let (top, rest) = split_top(area, if canvas.theme.is_picture_only { 4 } else { verdict_rows });
     let is_tight = rest.height < INTERVAL_ROWS + LEAST_LOWER_ROWS;
     let (middle, low) = split_top(rest, if area.height >= 30 { INTERVAL_ROWS + 2 } else { INTERVAL_ROWS });
     verdict(canvas, top, test);
     interval::draw(canvas, middle, test.leading());
+    if canvas.theme.is_picture_only {
+        if compare.shows_details() {
+            costs(canvas, low, test, is_tight)
+        } else {
+            tasks::draw(canvas, low, test)
+        }
+        return about(compare, runs);
+    }
     let (left, right) = split_left(low, low.width - (2 * low.width / 5).max(34).min(low.width / 2));
     tasks::draw(canvas, left, test);
     costs(canvas, right, test, is_tight);
     designs(canvas, right, compare, runs);
-    about(test)
+    about(compare, runs)
 }
 
 /// The verdict in large letters, over the names of the runs.
@@ -61,10 +70,15 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let theme = canvas.theme;
     let style = verdict_style(theme, test.leading());
     let headline = sentences::headline(test.leading());
+    let area = if area.height >= 3 { canvas.pane(area, "Is B better than A?", false) } else { area };
     let (large, below) = split_top(area, area.height.saturating_sub(1));
     let margin = u16::from(large.height >= 5);
     let is_large = big_text::sentence(canvas, split_top(padded(large), margin).1, headline, style);
-    let lead = if is_large { String::new() } else { format!("{headline}.  ") };
+    if !is_large {
+        let column = large.width.saturating_sub(width(headline)) / 2;
+        canvas.line(large, large.height / 2).at(column).put(headline, style.bold());
+    }
+    let lead = if large.is_empty() { format!("{headline}.  ") } else { String::new() };
     let longest = usize::from(area.width.saturating_sub(width(&lead) + 18) / 2);
     let [a, b] = [&test.a, &test.b].map(|run| shorten(&run.name, longest));
     let [a_style, b_style] = run_styles(theme);
@@ -83,7 +97,7 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
 
 fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
     let theme = canvas.theme;
-    let inner = padded(canvas.pane(area, "Each run", false));
+    let inner = padded(canvas.pane(area, "What does each cost?", false));
     let label_width = inner.width.saturating_sub(2 * FIGURE_WIDTH);
     let styles = run_styles(theme);
     let mut writer = canvas.line(inner, 0);
@@ -92,13 +106,18 @@ fn costs(canvas: &mut Canvas, area: Rect, test: &AbTest, is_tight: bool) {
     if is_tight {
         rows.retain(|(label, _)| *label != "a trial");
     }
-    rows.push(("trials", [&test.a, &test.b].map(|run| grouped(run.trials.trials()))));
+    rows.push(("tries", [&test.a, &test.b].map(|run| grouped(run.trials.trials()))));
     let pitch = if usize::from(inner.height) > 2 * rows.len() { 2 } else { 1 };
     for (place, (label, cells)) in (0..).zip(&rows) {
         let is_main = label.ends_with("success");
-        let label = if label.starts_with("a ") { format!("$ {label}") } else { (*label).into() };
+        let label = match *label {
+            "success" => "passes",
+            "a trial" => "cost a try",
+            "a success" => "cost a pass",
+            other => other,
+        };
         let mut writer = canvas.line(inner, (1 + place) * pitch);
-        writer.cell(&label, label_width, if is_main { theme.strong() } else { theme.dim() });
+        writer.cell(label, label_width, if is_main { theme.strong() } else { theme.dim() });
         for (cell, style) in cells.iter().zip(styles) {
             writer.number(cell, FIGURE_WIDTH, if is_main { style.bold() } else { theme.plain() });
         }
@@ -120,18 +139,30 @@ fn designs(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLa
     }
 }
 
-fn about(test: &AbTest) -> String {
+/// What the verdict rests on: in everyday words, or among the details in a statistician's.
+fn about(compare: &CompareView, runs: &RunsLayer) -> String {
+    let test = &*runs.test;
     let found = test.leading();
-    if test.overlap.is_none() {
-        return sentences::method(found);
+    if compare.run_cursor >= 2 && !compare.shows_details() {
+        return "A cascade runs one of the two first, and the other only where a check rejects the answer.".into();
     }
-    let mut text = sentences::what_would_settle(test).unwrap_or_else(|| {
-        let wins = plural(found.wins.count, "task");
-        format!("B wins {wins} and loses {}. {}", grouped(found.losses.count), sentences::method(found))
-    });
+    let mut parts = Vec::new();
+    if compare.shows_details() {
+        parts.extend([sentences::difference(found), sentences::method(found)]);
+        parts.extend(sentences::what_would_settle(test));
+    } else {
+        if test.overlap.is_some() {
+            let (wins, losses) = (plural(found.wins.count, "task"), grouped(found.losses.count));
+            parts.push(format!("B does better on {wins}, and A on {losses}."));
+        }
+        parts.push(sentences::tasks_to_settle(test, ", most likely").unwrap_or_else(|| {
+            let by_luck = words::percent(found.p_value);
+            format!("If they were equally good, luck would give so large a gap {by_luck} of the time.")
+        }));
+    }
     let unpaired = test.a.unpaired.count + test.b.unpaired.count;
-    if unpaired > 0 {
-        text += &format!(" Left out: {} that only one run has.", plural(unpaired, "task"));
+    if unpaired > 0 && test.overlap.is_some() {
+        parts.push(format!("Left out: {} that only one run has.", plural(unpaired, "task")));
     }
-    text
+    parts.join(" ")
 }

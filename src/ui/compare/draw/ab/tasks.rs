@@ -33,10 +33,10 @@ fn styles(theme: Theme) -> [Style; 4] {
 
 pub fn draw(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let Some(overlap) = test.overlap else {
-        let inner = padded(canvas.pane(area, "Unpaired", false));
+        let inner = padded(canvas.pane(area, "Who passes which task?", false));
         canvas.paragraph(
             inner,
-            "The runs do not both name their tasks, so they are compared unpaired.",
+            "The runs do not both name their tasks, so only their totals are compared.",
             canvas.theme.dim(),
         );
         return;
