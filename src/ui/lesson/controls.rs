@@ -96,6 +96,10 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
     if play.shows_levers() {
         board::controls::levers(panel, &lesson.board, context);
     }
+    if play.page().phase != Phase::Try {
+        // A page that is only read is not announced by the lever that the cursor happens to be on.
+        panel.selection.clear();
+    }
     if let Some(challenge) = play.challenge() {
         let code = challenge.code(context.scenario()).to_string();
         let copy = Button::new("lesson/code", "Copy your code", []).note(format!("{code} · send it to your teacher"));

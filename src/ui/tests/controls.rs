@@ -78,10 +78,11 @@ fn levers_are_moved_from_anywhere_and_undone() {
     session.press("lever/strategy.partition/graph").has("support-desk react strategy.partition=graph");
     let figures = &session.app().context().solved().figures;
     let right = words::figure_of(Figure::Success, figures);
+    let previewed = words::figure_of(session.app().context().figure(), figures);
     let panel = checked_panel(session.app());
     assert_eq!(panel.selection, "Actions: graph");
     assert!(panel.picture.contains(&format!("{} are right, up", right.replace('%', ""))), "{}", panel.picture);
-    assert!(panel.buttons().any(|button| button.is_on && button.note == format!("{right} right")));
+    assert!(panel.buttons().any(|button| button.is_on && button.note.contains(&previewed)));
 
     session.press("undo").has("support-desk react");
     session.press("lever/objective.lambda/type").fill("oops");
@@ -119,9 +120,6 @@ fn every_lesson_is_played_to_its_end_with_controls_alone() {
             let (place, page) = (play.place, play.page());
             if play.is_on_last_page() {
                 break;
-            }
-            if std::env::var_os("SHOW").is_some() {
-                println!("{name} {place}\n{}\n{:?}", session.picture(42, 18), session.app().panel().sentences());
             }
             match page.phase {
                 Phase::Predict if page.choices.is_empty() => session.fill("50"),

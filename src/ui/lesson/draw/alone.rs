@@ -54,7 +54,7 @@ fn panes(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context
     let focus = lesson.play.page().focus;
     let needs_all_rows = match focus {
         LessonPane::Experiments => !lesson.play.shows_levers(),
-        LessonPane::Matrix | LessonPane::Link => true,
+        LessonPane::Link => true,
         _ => false,
     };
     let outcome_rows = match area.height {

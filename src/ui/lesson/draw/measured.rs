@@ -1,6 +1,6 @@
 //! A real case in large digits. Its answer has the textbook's figure, the calibrated one and the measured one.
 
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Direction, Layout, Rect};
 use ratatui::style::Style;
 
 use crate::analysis::wording::words;
@@ -14,6 +14,8 @@ const FIGURE_ROWS: u16 = 7;
 /// The fewest rows in which a room's guesses can be drawn, and the most that they take.
 const LEAST_ROOM_ROWS: u16 = 6;
 const MOST_ROOM_ROWS: u16 = 13;
+/// A narrower pane would cut the note under its figure.
+const LEAST_COLUMN_WIDTH: usize = 18;
 
 struct Column {
     title: &'static str,
@@ -70,8 +72,11 @@ pub fn answer(canvas: &mut Canvas, area: Rect, lesson: &LessonView, measurement:
     side_by_side(canvas, figures, &columns);
 }
 
+/// On a phone they stand one above the other.
 fn side_by_side(canvas: &mut Canvas, area: Rect, columns: &[Column]) {
-    let places = Layout::horizontal(vec![Constraint::Fill(1); columns.len()]).split(area);
+    let is_narrow = usize::from(area.width) < LEAST_COLUMN_WIDTH * columns.len();
+    let direction = if is_narrow { Direction::Vertical } else { Direction::Horizontal };
+    let places = Layout::new(direction, vec![Constraint::Fill(1); columns.len()]).split(area);
     // Panes of one width have digits of one size.
     let narrowest = places.iter().map(|place| place.width).min().unwrap_or(0);
     for (&place, column) in places.iter().zip(columns) {
