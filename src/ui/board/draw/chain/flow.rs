@@ -1,9 +1,9 @@
 //! Simulated requests on the diagram, and under it the three counts and the latest event.
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::tile::{Element, Tile};
+use super::paint::Spot;
 use crate::engine::simulation::Ending;
 use crate::ui::board::flow::{FlowMoment, RequestEvent};
 use crate::ui::canvas::{Canvas, split_top, width};
@@ -87,7 +87,7 @@ fn marker(theme: Theme, event: TimelineEvent) -> (&'static str, &'static str, St
         EventKind::Slips => ("✗", "slips", Ending::Silent),
         EventKind::Missed => ("✗", "missed", Ending::Silent),
         EventKind::Outvoted => (sign_of(carried), "outvoted", carried),
-        EventKind::GoesToHuman => ("H", "human", carried),
+        EventKind::GoesToHuman => (sign_of(carried), "human", carried),
         EventKind::Fails => ("!", "fails", Ending::Stopped),
         EventKind::RunsOutOfTurns => ("!", "no turns", Ending::Stopped),
         EventKind::Caught => ("◆", "caught", Ending::Stopped),
@@ -104,56 +104,38 @@ struct Track {
     from: f64,
     to: f64,
     row: u16,
-    /// A link with no frame has room for only a sign, on its arrow.
+    /// A link that is only a figure has room for only a sign.
     is_tight: bool,
 }
 
 /// `None` if the event's link was left out of the diagram.
-fn track(tile: &Tile, event: TimelineEvent, shared_steps: u32) -> Option<Track> {
+fn track(spots: &[Spot], event: TimelineEvent, shared_steps: u32) -> Option<Track> {
     let link_id = event.at.link_id;
-    tile.elements.iter().find_map(|placed| {
-        let left = f64::from(placed.area.x);
-        let columns = f64::from(placed.area.width);
-        match &placed.element {
-            Element::Checkpoint { after: None, .. } if event.is_at_final_gate => {
-                Some(Track { from: left, to: left + columns, row: placed.area.y + 1, is_tight: false })
+    spots.iter().find_map(|spot| {
+        let place = match spot.at {
+            None if event.is_at_final_gate => 0,
+            Some(at) if !event.is_at_final_gate && at.link_id.role == link_id.role => {
+                let is_on_path = at.path == event.at.path || link_id.step < shared_steps;
+                link_id.step.checked_sub(at.link_id.step).filter(|place| is_on_path && *place < spot.steps)?
             }
-            Element::Link(link, form) if !event.is_at_final_gate => {
-                let place = link_id.step.checked_sub(link.at.link_id.step).filter(|place| *place < link.steps)?;
-                let is_on_path = link.at.path == event.at.path || link_id.step < shared_steps;
-                if !is_on_path || link.at.link_id.role != link_id.role {
-                    return None;
-                }
-                if !form.has_frame() {
-                    return Some(Track { from: left - 2.0, to: left - 1.0, row: placed.area.y, is_tight: true });
-                }
-                let each = columns / f64::from(link.steps);
-                let from = left + each * f64::from(place);
-                Some(Track { from, to: from + each, row: placed.area.bottom() - 1, is_tight: false })
-            }
-            _ => None,
-        }
+            _ => return None,
+        };
+        let each = f64::from(spot.area.width) / f64::from(spot.steps);
+        let from = f64::from(spot.area.x) + each * f64::from(place);
+        Some(Track { from, to: from + each, row: spot.area.y, is_tight: spot.area.height == 1 && spot.area.width < 12 })
     })
 }
 
-/// Draws the requests on a tile whose corner is at `corner`. One that has ended drops to its count, at the pane's foot.
-pub fn draw_requests(
-    canvas: &mut Canvas,
-    pane: Rect,
-    corner: Position,
-    tile: &Tile,
-    context: &Context,
-    moment: &FlowMoment,
-) {
+/// Draws the requests on the diagram. One that has ended drops to its count, at the pane's foot.
+pub fn draw_requests(canvas: &mut Canvas, pane: Rect, spots: &[Spot], context: &Context, moment: &FlowMoment) {
     let mix = |from: f64, to: f64| from + (to - from) * moment.progress;
     let mut in_flight: Vec<_> = moment.in_flight.iter().collect();
     // Where two meet, the one to which something is happening is on top.
     in_flight.sort_by_key(|request| request.event.kind != EventKind::Passes);
     for &RequestEvent { event, .. } in in_flight {
-        let Some(track) = track(tile, event, context.solved().shared_steps) else { continue };
-        let from = f64::from(corner.x) + track.from;
-        let to = f64::from(corner.x) + track.to;
-        let row = f64::from(corner.y + track.row);
+        let Some(track) = track(spots, event, context.solved().shared_steps) else { continue };
+        let Track { from, to, .. } = track;
+        let row = f64::from(track.row);
         let (x, y) = match event.kind {
             EventKind::Passes | EventKind::Slips => (mix(from, to), row),
             EventKind::GoesAgain => (mix(to, from), row),

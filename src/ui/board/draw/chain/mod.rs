@@ -1,38 +1,35 @@
-//! The chain pane. `fold` chooses what is shown, `layout` gives each thing its rectangle, and `paint` draws them.
+//! The chain pane, whose picture is the design's structure: a loop, a graph, a relay or a team.
+//!
+//! `fold` chooses what is shown, `measure` gives its size in each form, `fit` picks the form, and `paint` draws it.
 
+mod cell;
+mod fit;
 mod flow;
 mod fold;
-mod layout;
-mod marks;
+mod measure;
+mod notes;
 mod paint;
-mod strip;
-mod tile;
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{link, placeholders};
-use crate::analysis::explain::links;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
-use crate::analysis::wording::words;
 use crate::base::text::plural;
 use crate::lesson::LessonPane;
 use crate::ui::action::LeverGroup;
 use crate::ui::board::BoardView;
-use crate::ui::canvas::{Canvas, LineWriter, padded, split_bottom, split_left, split_top, width, wrap};
+use crate::ui::canvas::{Canvas, LineWriter, padded, split_bottom, width};
 use crate::ui::context::Context;
-use crate::ui::widgets::theme::Theme;
-use fold::DiagramBuilder;
-use paint::BarScale;
-use tile::Tile;
+use crate::ui::jobs::Solved;
+use fold::{DiagramBuilder, Structure};
+use notes::Note;
 
-const TITLE: &str = "Chain: each link's chance, in %";
-const MOST_LEGENDS: usize = 4;
-/// In a pane with this many rows, the diagram leaves the last to the selected link's caption.
-const LEAST_ROWS_FOR_CAPTION: u16 = 5;
-/// With this many, it leaves another to explain the first checkpoint's mark.
-const LEAST_ROWS_FOR_LEGEND: u16 = 14;
+/// In a pane with fewer rows inside it, notes go on to its bottom border.
+const LEAST_ROWS_FOR_LEGEND: u16 = 8;
+/// Notes never leave the picture fewer rows than this.
+const LEAST_PICTURE_ROWS: u16 = 3;
 
 fn builder<'a>(board: &BoardView, context: &Context<'a>) -> DiagramBuilder<'a> {
     let has_step_open = matches!(board.open_group, Some(LeverGroup::Step(_)));
@@ -42,6 +39,19 @@ fn builder<'a>(board: &BoardView, context: &Context<'a>) -> DiagramBuilder<'a> {
         selected: selects.then(|| context.selected_link()),
         path_shown_alone: context.path_shown_alone().map(|path| path.number),
         is_masked: context.is_masked,
+        step_noun: context.solved().step_noun(),
+    }
+}
+
+fn title(solved: &Solved) -> String {
+    let parts = solved.path().chain.parts.len() as u64;
+    let counted = |noun: &str| if solved.compiled.has_branches() { format!("{noun}s") } else { plural(parts, noun) };
+    match Structure::of(solved) {
+        Structure::Loop if solved.step_noun() == "agent" => "Agents with one history".into(),
+        Structure::Loop => "One agent in a loop".into(),
+        Structure::Graph => format!("A graph of {}", counted("node")),
+        Structure::Relay => format!("A relay of {}", counted("agent")),
+        Structure::Team => "A team with a lead".into(),
     }
 }
 
@@ -51,130 +61,81 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
         return placeholders::mark(canvas, area, context);
     }
     let builder = &builder(board, context);
-    let inner = padded(canvas.pane(area, TITLE, context.focus() == Some(LessonPane::Chain)));
+    let title = title(builder.solved);
+    let inner = padded(canvas.pane(area, &title, context.focus() == Some(LessonPane::Chain)));
     placeholders::mark(canvas, area, context);
     if board.visible_flow(context).is_some() {
         draw_flowing(canvas, inner, board, context, builder);
-    } else {
-        draw_still(canvas, inner, context, builder);
+    } else if let Some(legend) = draw_still(canvas, area, inner, context, builder) {
+        let room = inner.width.saturating_sub(width(&title) + 3);
+        if let [line] = &legend.lines(room)[..] {
+            canvas.line(padded(area), 0).right(&format!(" {line} "), legend.style);
+        }
     }
     if context.is_stale() {
         canvas.fade(inner);
     }
 }
 
-/// The part of an area that starts where a tile must, to be in its middle.
-fn centred(area: Rect, tile: &Tile) -> Rect {
-    split_left(split_top(area, (area.height - tile.height) / 2).1, (area.width - tile.width) / 2).1
-}
-
 fn draw_flowing(canvas: &mut Canvas, inner: Rect, board: &BoardView, context: &Context, builder: &DiagramBuilder) {
     let (above, below) = split_bottom(inner, flow::rows(inner.height));
-    let moment = board.flow_moment(context);
-    if let Some(moment) = &moment {
+    let fitted = fit::fitting(builder, above.as_size(), 0);
+    let spots = fitted.map_or(Vec::new(), |fitted| paint::draw(canvas, above, &fitted, builder.solved.path(), true));
+    if let Some(moment) = &board.flow_moment(context) {
         flow::draw_counts(canvas, below, context, moment);
-    }
-    let Some(tile) = layout::fitting(builder, above) else { return draw_strip(canvas, above, context, builder) };
-    let place = centred(above, &tile);
-    paint::draw(canvas, place, &tile, BarScale::of(&tile).map(BarScale::muted));
-    if let Some(moment) = &moment {
-        flow::draw_requests(canvas, inner, place.as_position(), &tile, context, moment);
+        flow::draw_requests(canvas, inner, &spots, context, moment);
     }
 }
 
-fn draw_still(canvas: &mut Canvas, inner: Rect, context: &Context, builder: &DiagramBuilder) {
+/// Draws the diagram over its notes, the last of which is on the border. Returns the legend if it found no room there.
+fn draw_still(
+    canvas: &mut Canvas,
+    area: Rect,
+    inner: Rect,
+    context: &Context,
+    builder: &DiagramBuilder,
+) -> Option<Note> {
     let theme = canvas.theme;
-    let mut notes = legends(builder, theme);
-    let rows_for_notes = match inner.height {
-        ..LEAST_ROWS_FOR_CAPTION => 0,
-        LEAST_ROWS_FOR_LEGEND.. if !notes.is_empty() => 2,
-        _ => 1,
+    let in_lines = |note: &Note| -> Vec<(String, Style)> {
+        note.lines(inner.width).into_iter().map(|line| (line, note.style)).collect()
     };
-    let room = split_bottom(inner, rows_for_notes).0;
-    let Some(tile) = layout::fitting(builder, room) else { return draw_strip(canvas, inner, context, builder) };
+    let mut notes: Vec<_> = notes::needed(context, builder, theme).iter().map(in_lines).collect();
+    let border_rows = u16::from(!context.scenario().has_placeholders());
+    let needed_rows = notes.iter().map(Vec::len).sum::<usize>() as u16;
+    // The border is left to the legend where rows are plenty, and never takes the only note.
+    let wanted_rows = if inner.height >= LEAST_ROWS_FOR_LEGEND {
+        needed_rows + notes::further(builder, true, theme).len() as u16
+    } else {
+        needed_rows.saturating_sub(border_rows).max(needed_rows.min(1))
+    };
+    let note_rows = wanted_rows.min(inner.height.saturating_sub(LEAST_PICTURE_ROWS)).min(inner.height / 2);
+    let fitted = fit::fitting(builder, inner.as_size(), note_rows);
+    let form = fitted.as_ref().map(|fitted| fitted.form);
+    let shows_tags = form.is_some_and(|form| form.has_tags && form.name_rows > 0);
+    notes.extend(notes::further(builder, shows_tags, theme).iter().map(in_lines));
 
-    let free_rows = usize::from(inner.height - tile.height);
-    let caption = caption(context, builder, theme);
-    let caption_rows = usize::from(caption.is_some());
-    let in_lines = |(note, style): &(String, Style)| -> Vec<_> {
-        wrap(note, inner.width).into_iter().map(|line| (line, *style)).collect()
-    };
-    let wrapped: Vec<_> = notes.iter().flat_map(in_lines).collect();
-    if wrapped.len() + caption_rows <= free_rows {
-        notes = wrapped;
-    }
-    let equation = equation(context, inner.width);
-    if notes.len() + equation.len() + caption_rows < free_rows {
-        notes.extend(equation.into_iter().map(|line| (line, theme.dim())));
-    }
-    notes.truncate(free_rows.saturating_sub(caption_rows));
-    notes.extend(caption.filter(|_| free_rows > 0));
-    let (above, below) = split_bottom(inner, notes.len() as u16);
-    for (row, (note, style)) in (0..).zip(&notes) {
-        canvas.line(below, row).put(note, *style);
-    }
-    let mut scale = BarScale::of(&tile);
-    if let Some(narrowed) = scale.map(|scale| scale.narrowed_to(&tile)).filter(|_| !builder.is_masked) {
-        // Bars start above 0 only where there is room to say so.
-        let label = format!("  bars: {:.0} to 100", 100.0 * narrowed.floor);
-        if let Some(row) = notes.iter().rposition(|(note, _)| width(note) + width(&label) <= below.width) {
-            canvas.line(below, row as u16).right(&label, theme.dim());
-            scale = Some(narrowed);
+    let free_rows = inner.height - fitted.as_ref().map_or(0, |fitted| fitted.form.diagram(&fitted.pieces).height);
+    let mut lines = Vec::new();
+    for note in notes {
+        if lines.len() + note.len() <= usize::from(free_rows + border_rows) {
+            lines.extend(note);
         }
     }
-    paint::draw(canvas, centred(above, &tile), &tile, scale);
-}
-
-/// What the marks of the first few kinds of checkpoint mean.
-fn legends(builder: &DiagramBuilder, theme: Theme) -> Vec<(String, Style)> {
-    let mut legends = Vec::new();
-    for path in builder.solved.compiled.paths() {
-        for guard in builder.solved.outline(path.number).guards().take(2 * MOST_LEGENDS) {
-            let legend = (marks::legend(&path.tree.guards[guard]), paint::checkpoint_style(theme));
-            if legends.len() < MOST_LEGENDS && !legends.contains(&legend) {
-                legends.push(legend);
-            }
-        }
+    let on_border = if lines.len() > free_rows.into() { lines.pop() } else { None };
+    let (above, below) = split_bottom(inner, lines.len() as u16);
+    for (row, (line, style)) in (0..).zip(&lines) {
+        canvas.line(below, row).put(line, *style);
     }
-    legends
-}
-
-/// The paper's equation and its numbers, where the diagram is one product and both lines fit.
-fn equation(context: &Context, columns: u16) -> Vec<String> {
-    let compiled = &context.solved().compiled;
-    if context.is_masked || context.play.is_some() || compiled.has_branches() {
-        return Vec::new();
+    let spots = fitted.map_or(Vec::new(), |fitted| paint::draw(canvas, above, &fitted, builder.solved.path(), false));
+    let has_bars = form.is_some_and(|form| form.bar > 0) && !builder.is_masked;
+    let has_times = spots.iter().any(|spot| spot.steps > 1) && form.is_some_and(|form| !form.has_counts_in_words);
+    let legend = notes::legend(has_bars, has_times, theme);
+    let is_legend_placed = on_border.is_none() && border_rows > 0;
+    let last = on_border.or_else(|| in_lines(&legend).pop().filter(|_| is_legend_placed));
+    if let Some((line, style)) = last {
+        canvas.bottom_border(area).put(&format!(" {line} "), style);
     }
-    let chain = compiled.path(0).chain;
-    let is_guarded = context.solved().outline(0).guards().next().is_some() || compiled.scenario.whole_run.gate.on;
-    let proviso = if is_guarded { " before safeguards" } else { "" };
-    let mut versions = (1..=12).rev().map(|most| format!("       {}{proviso}", links::numbers(chain, most)));
-    let fits = |line: &String| width(line) <= columns;
-    let lines = Some(links::equation(chain)).filter(fits).zip(versions.find(fits));
-    lines.map_or(Vec::new(), |(symbols, numbers)| vec![symbols, numbers])
-}
-
-/// The selected link in full, or else the weakest.
-fn caption(context: &Context, builder: &DiagramBuilder, theme: Theme) -> Option<(String, Style)> {
-    if builder.selected.is_none() && !context.scenario().knows_step_shares() && !context.scenario().has_placeholders() {
-        return Some(("Each step's share of the errors is unknown.".into(), theme.dim()));
-    }
-    let at = builder.selected.or(builder.weakest()).filter(|_| !builder.is_masked)?;
-    let (path, link) = builder.solved.link_at(at);
-    let link = &path.chain.links[link];
-    let named = format!("{} {}", builder.solved.name_of(at), words::fine_percent(link.accuracy));
-    if builder.selected.is_none() {
-        return Some((format!("! weakest: {named}"), theme.verdict(false)));
-    }
-    let used = format!("{} · {}", words::dollars(link.usage.dollars), words::seconds(link.usage.seconds));
-    let keys = if context.play.is_none() { " · o opens, m edits" } else { "" };
-    Some((format!("{named} · {used}{keys}"), theme.plain()))
-}
-
-/// The chain in one row, where no diagram fits. With branches, it is the one shown alone, or else the commonest.
-fn draw_strip(canvas: &mut Canvas, area: Rect, context: &Context, builder: &DiagramBuilder) {
-    let path = context.path_shown_alone().unwrap_or(context.solved().path());
-    strip::draw(canvas, area, builder, path.number);
+    (!is_legend_placed).then_some(legend)
 }
 
 /// What Enter would do to the selected step's check.
