@@ -38,7 +38,7 @@ fn on_band(theme: Theme, ending: Ending) -> Style {
 }
 
 /// The eighths of one cell that each band takes, from the bottom. They add up to 8.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct CellShares([(Ending, i32); 3]);
 
 impl CellShares {
@@ -115,9 +115,14 @@ impl Bands {
         let theme = canvas.theme;
         for row in 0..self.area.height {
             let mut writer = canvas.line(self.area, row);
-            for column in 0..self.area.width {
-                let (glyph, style) = self.shares(column, row).look(theme);
-                writer.repeat(glyph, 1, style);
+            let mut column = 0;
+            while column < self.area.width {
+                let shares = self.shares(column, row);
+                let alike =
+                    1 + (column + 1..self.area.width).take_while(|next| self.shares(*next, row) == shares).count();
+                let (glyph, style) = shares.look(theme);
+                writer.repeat(glyph, alike as u16, style);
+                column += alike as u16;
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::ui::wording::share_text;
 const AXIS: u16 = 5;
 const FIGURES: u16 = 7;
 /// A picture at least this wide has a word beside each figure.
-const WIDTH_FOR_WORDS: u16 = 70;
+const WIDTH_FOR_WORDS: u16 = 60;
 const WORD: u16 = 8;
 /// An outcome with a smaller share has no figure.
 const LEAST_SHARE: f64 = 0.0005;
@@ -36,7 +36,8 @@ struct EndLabel {
 pub fn draw(canvas: &mut Canvas, pane: Rect, inner: Rect, board: &BoardView, context: &Context) {
     let shape = board.curve_shape(context);
     let axis_width = AXIS + u16::from(shape.floor > 0.99);
-    let margin = FIGURES + if inner.width >= WIDTH_FOR_WORDS { WORD } else { 0 };
+    let has_words = inner.width >= WIDTH_FOR_WORDS;
+    let margin = FIGURES + if has_words { WORD } else { 0 };
     let most_name_rows = match inner.height {
         0..7 => 0,
         7..11 => 1,
@@ -63,14 +64,14 @@ pub fn draw(canvas: &mut Canvas, pane: Rect, inner: Rect, board: &BoardView, con
         let earlier = CurveShape::of(context.charted(&reference.solved).1, shape.floor);
         bands.line(canvas, |along| height_of(earlier.at(along).right));
     }
-    if inner.width < WIDTH_FOR_WORDS || picture.height > 8 {
+    if !has_words || picture.height > 8 {
         bands.name(canvas, Ending::Success, &["right"]);
-        bands.name(canvas, Ending::Silent, &["silently wrong", "silent"]);
+        bands.name(canvas, Ending::Silent, &["wrong, unnoticed", "wrong"]);
         bands.name(canvas, Ending::Stopped, &["stopped"]);
     }
     draw_axis(canvas, axis, shape.floor);
     names::draw(canvas, Rect { x: picture.x, width: picture.width, ..under }, context, name_rows == 0);
-    let labels = end_labels(canvas, context, |share| bands.row_of(height_of(share)));
+    let labels = end_labels(canvas, context, has_words, |share| bands.row_of(height_of(share)));
     draw_end_labels(canvas, figures, labels);
     if context.is_stale() {
         canvas.fade(figures);
@@ -93,13 +94,13 @@ fn draw_axis(canvas: &mut Canvas, area: Rect, floor: f64) {
     }
 }
 
-/// The figures after the last step, the most important first.
-fn end_labels(canvas: &Canvas, context: &Context, row_of: impl Fn(f64) -> u16) -> Vec<EndLabel> {
+/// The figures after the last step, the most important first. The earlier design's is left out unless a word names it.
+fn end_labels(canvas: &Canvas, context: &Context, has_words: bool, row_of: impl Fn(f64) -> u16) -> Vec<EndLabel> {
     let theme = canvas.theme;
     let (figures, _) = context.charted(context.solved());
     let label = |level, share, word, style| EndLabel { level, row: row_of(level), share, word, style };
     let mut labels = vec![label(figures.success, figures.success, "right", theme.verdict(true).bold())];
-    if let Some(reference) = context.reference() {
+    if let Some(reference) = context.reference().filter(|_| has_words) {
         let success = context.charted(&reference.solved).0.success;
         labels.push(label(
             success,
@@ -109,7 +110,7 @@ fn end_labels(canvas: &Canvas, context: &Context, row_of: impl Fn(f64) -> u16) -
         ));
     }
     if figures.silent >= LEAST_SHARE {
-        labels.push(label(figures.success + figures.silent / 2.0, figures.silent, "silent", theme.verdict(false)));
+        labels.push(label(figures.success + figures.silent / 2.0, figures.silent, "wrong", theme.verdict(false)));
     }
     if figures.stopped >= LEAST_SHARE {
         labels.push(label(1.0 - figures.stopped / 2.0, figures.stopped, "stopped", theme.outcome(Ending::Stopped).0));

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::analysis::wording::words;
-use crate::base::text::{plural, shorten};
+use crate::base::text::shorten;
 use crate::engine::{MAX_K, Point};
 use crate::lesson::LessonPane;
 use crate::ui::board::{BoardView, Chart};
@@ -29,19 +29,21 @@ pub fn along(curve: &[Point], of: impl Fn(&Point) -> f64) -> Vec<(f64, f64)> {
     curve.iter().enumerate().map(|(step, point)| (step as f64, of(point))).collect()
 }
 
-fn title(board: &BoardView, context: &Context) -> String {
-    let steps = plural(context.charted(context.solved()).1.len() as u64 - 1, context.solved().step_noun());
+fn title(board: &BoardView, context: &Context, columns: u16) -> String {
     let branch = match context.path_shown_alone().and_then(|path| path.branch) {
         Some(branch) => Some(shorten(branch.as_str(), 16)),
         None => context.solved().compiled.has_branches().then(|| "all branches".into()),
     };
     match (board.chart, branch) {
-        (Chart::Right, None) => format!("Right so far, over {steps}"),
+        (Chart::Right, None) => "Right so far".into(),
         (Chart::Right, Some(branch)) => format!("Right so far: {branch}"),
-        (Chart::Cost, None) => format!("Spent so far, over {steps}"),
+        (Chart::Cost, None) => "Spent so far".into(),
         (Chart::Cost, Some(branch)) => format!("Spent so far: {branch}"),
-        (Chart::Repeats, None) => format!("pass^k (all) and pass@k (any), k = 1 to {MAX_K}"),
-        (Chart::Repeats, Some(branch)) => format!("pass^k (all), pass@k (any): {branch}"),
+        (Chart::Repeats, branch) => {
+            let branch = branch.map_or(String::new(), |branch| format!(": {branch}"));
+            let long = format!("Right in all k tries (pass^k), or any (pass@k){branch}");
+            if width(&long) + 4 <= columns { long } else { format!("Right in 1 to {MAX_K} tries{branch}") }
+        }
     }
 }
 
@@ -64,8 +66,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     let theme = canvas.theme;
     // The bottom border holds the steps' names, so the mark goes in the title.
     let has_placeholders = context.scenario().has_placeholders() && board.chart != Chart::Cost;
-    let title =
-        if has_placeholders { format!("{} (placeholders)", title(board, context)) } else { title(board, context) };
+    let title = title(board, context, area.width) + if has_placeholders { " (placeholders)" } else { "" };
     let focused = matches!(context.focus(), Some(LessonPane::Curve | LessonPane::Cost | LessonPane::Repeats));
     let inner = padded(canvas.pane(area, &title, focused));
     if context.is_masked {

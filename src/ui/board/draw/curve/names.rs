@@ -88,6 +88,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, is_on_border: bo
 
     // The axis and the figures leave their parts of these rows empty, so names may reach into them.
     let line = Rect { x: area.x - OVERHANG, width: area.width + 2 * OVERHANG, ..area };
+    if is_numbered && is_on_border && names.first().is_some_and(|name| !name.text.contains(' ')) {
+        let noun = Rect { x: area.x - OVERHANG - 1, width: OVERHANG + 2, ..area };
+        canvas.line(noun, 0).put_whole(&format!("{} ", context.solved().step_noun()), theme.dim());
+    }
     for row in 0..rows {
         let in_row = names.iter().skip(row.into()).step_by(rows.into());
         let label = |name: &StepName| Label {
