@@ -9,7 +9,7 @@ use crate::Scenario;
 use crate::analysis::search::{Search, Space};
 use crate::base::work::{Work, finish};
 use crate::engine::Figure;
-use crate::scenario::{PresetKind, preset};
+use crate::scenario::{PresetKind, fields, preset};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::threads;
 use crate::ui::app::{App, keys};
@@ -41,9 +41,8 @@ pub fn lever_move(layers: &[&str]) -> Option<impl FnMut() + use<>> {
     let mut terminal = terminal()?;
     let work = Work::on_this_thread();
     let press = |app: &mut App, key| app.update(keys::action_for(UserInput::Key(key), app));
-    for _ in 0..5 {
-        press(&mut app, KeyPress::Down);
-    }
+    let scenario = app.scenario().clone();
+    app.board_mut().select_field(&fields::STRATEGY_INFERENCE, &scenario).then_some(())?;
     finish(app.run_jobs(&Queue::ALL, &work));
     let mut key = KeyPress::Right;
     Some(move || {

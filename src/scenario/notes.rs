@@ -1,11 +1,14 @@
 //! What to tell a user who set a key that does not do what they may expect.
 
-use super::field::Field;
+use super::effect::most_held;
+use super::field::{Field, Tag};
 use super::fields;
 use super::key::{Key, KeyScope};
 use super::lock::LockRule;
+use super::section::Section;
 use super::types::{Partition, Scenario};
 use super::value::Value;
+use crate::base::text::plural;
 
 impl Key {
     /// A sentence for a user who set this key to no effect.
@@ -27,6 +30,35 @@ impl Key {
         }
         let stand_in = self.acts_as(&value, scenario)?;
         Some(format!("{} = {value} acts as {stand_in}: {needs_partition}", name()))
+    }
+
+    /// Why the move of this key to its present setting has changed no figure, as a clause.
+    pub fn why_idle(self, scenario: &Scenario) -> String {
+        let value = self.get(scenario);
+        if let Some(stand_in) = self.acts_as(&value, scenario) {
+            return format!("{value} acts as {stand_in} until the work is divided, by A");
+        }
+        let task = &scenario.task;
+        let keep = scenario.assumptions.update(scenario.strategy.update).keep;
+        let divides_work = self.field.has(Tag::DividesWork);
+        let reason = match self.field {
+            _ if self.is(&fields::STRATEGY_UPDATE) && most_held(scenario) == 0 => "no step has a history to read",
+            _ if self.is(&fields::STRATEGY_UPDATE) && most_held(scenario) <= keep.into() => {
+                return format!("the history never outgrows the {} that {value} keeps", plural(keep.into(), "token"));
+            }
+            _ if divides_work && task.steps.total() == 1 => "a task of one step has nothing to divide",
+            _ if self.is(&fields::STRATEGY_PARTS) && scenario.strategy.parts > task.steps.total() => {
+                "there are more parts than steps"
+            }
+            _ if divides_work && task.tools <= 1 => "this task has no tools to share out",
+            field if field.section == Section::Strategy && !self.can_act(scenario) => "no step follows this lever",
+            _ => "nothing in this design tells the two settings apart",
+        };
+        reason.into()
+    }
+
+    fn can_act(self, scenario: &Scenario) -> bool {
+        self.field.usual_settings().iter().any(|value| self.has_something_to_act_on(value, scenario))
     }
 
     /// A sentence for a user whose value lies outside the range that was stated for it.

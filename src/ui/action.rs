@@ -23,6 +23,8 @@ pub enum Action {
     Suspend,
     Help,
     Glossary,
+    /// Lists the notes on how the files were read, and the warnings about the design.
+    Notes,
     TogglePresenting,
     SwapPalette,
     NextRanking,
@@ -112,6 +114,8 @@ pub enum DocumentAction {
 pub enum LeverGroup {
     Safeguards,
     Task,
+    /// The model, fine-tuning, and the figures that the outcomes leave out.
+    More,
     /// The levers of this entry of the task's steps.
     Step(usize),
 }
@@ -262,6 +266,8 @@ pub enum CourseAction {
     Open(&'static str),
     Start(Arc<Lesson>),
     Leave,
+    /// Leaves the lesson, and puts its board in place of the user's own.
+    LeaveWithBoard,
     /// Goes to the next lesson of the path, or after the last to the recap.
     GoOn,
     /// Goes back to the lesson before this one on the path.

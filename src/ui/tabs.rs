@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::action::{Action, View};
+use super::action::{Action, DocumentAction, View};
 use super::canvas::{Canvas, width};
 use crate::analysis::wording::words;
 use crate::scenario::Scenario;
@@ -12,7 +12,7 @@ const NAMED_TOP_LINE: u16 = 74;
 const ROOMY_TOP_LINE: u16 = 110;
 /// The columns that the tabs take in each kind of top line.
 const NUMBERED_TABS_WIDTH: u16 = 22;
-const NAMED_TABS_WIDTH: u16 = 51;
+const NAMED_TABS_WIDTH: u16 = 56;
 const ROOMY_TABS_WIDTH: u16 = 73;
 
 /// The title with its design, if that fits in a top line of this width.
@@ -45,11 +45,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, scenario: &Scenario, current: View)
     // The title comes before the names of views that are not on show.
     let named = area.width >= NAMED_TOP_LINE;
     for (number, view) in (1..).zip(View::ALL) {
-        let gap = if roomy { " " } else { "" };
         let shown = view == current;
-        let label = if named || shown { format!("{number} {}", view.title()) } else { number.to_string() };
-        let label = if shown { format!(" {label} ") } else { format!("{gap}{label}{gap}") };
-        writer.button(&label, if shown { theme.selected() } else { theme.dim() }, Action::Show(view)).skip(1);
+        let style = if shown { theme.selected() } else { theme.dim() };
+        let label = if named || shown { format!(" {number} {} ", view.title()) } else { format!(" {number}") };
+        writer.button(&label, style, Action::Show(view)).skip(u16::from(roomy));
     }
-    writer.right(&title, theme.strong());
+    writer.right_button(&title, theme.strong(), Action::Document(DocumentAction::PickTask));
 }

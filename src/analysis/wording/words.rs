@@ -129,6 +129,44 @@ pub fn signed(which: Figure, change: f64) -> String {
     }
 }
 
+/// The change between two values as they are shown, so that it adds up with them: 70.2% to 77.8% is "+7.6".
+pub fn shown_change(which: Figure, from: f64, to: f64) -> String {
+    let [before, after] = [from, to].map(|value| figure(which, value));
+    match (ShownNumber::read(&before), ShownNumber::read(&after)) {
+        _ if before == after => "0".into(),
+        (Some(before), Some(after)) if before.unit == after.unit => {
+            let change = after.value - before.value;
+            let sign = if change > 0.0 { "+" } else { "−" };
+            let size = match before.decimals.max(after.decimals) {
+                0 => grouped(change.abs().round() as u64),
+                decimals => format!("{:.decimals$}", change.abs()),
+            };
+            format!("{sign}{}{size}{}", after.currency, after.unit.trim_end_matches('%'))
+        }
+        _ => signed(which, to - from),
+    }
+}
+
+/// A figure as it is shown, taken apart.
+struct ShownNumber<'a> {
+    currency: &'a str,
+    value: f64,
+    decimals: usize,
+    unit: &'a str,
+}
+
+impl<'a> ShownNumber<'a> {
+    /// Nothing for a bound such as "<0.1%".
+    fn read(text: &'a str) -> Option<Self> {
+        let (currency, rest) = text.split_at(usize::from(text.starts_with('$')));
+        let (digits, unit) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && !"−.,".contains(c)).unwrap_or(rest.len()));
+        let value = digits.replace('−', "-").replace(',', "").parse().ok()?;
+        let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        Some(Self { currency, value, decimals, unit })
+    }
+}
+
 /// An interval of a change: "−0.012 to +0.085".
 pub fn signed_range(which: Figure, bounds: [f64; 2]) -> String {
     let [low, high] = bounds.map(|change| signed(which, change));
@@ -343,6 +381,15 @@ mod tests {
             [0.002, 0.95, 0.989_519, 0.998_946_9, 0.999_999_9, 1.0].map(share),
             ["0.2%", "95%", "98.95%", "99.895%", "99.99999%", "100%"]
         );
+    }
+
+    #[test]
+    fn a_shown_change_adds_up_with_the_rounded_figures() {
+        assert_eq!(shown_change(Figure::Success, 0.34868, 0.51735), "+16.8");
+        assert_eq!(shown_change(Figure::Dollars, 0.824, 0.0934), "−$0.727");
+        assert_eq!(shown_change(Figure::Seconds, 24.4, 9.46), "−14.5 s");
+        assert_eq!(shown_change(Figure::Score, -0.1114, 0.1524), "+0.263");
+        assert_eq!(shown_change(Figure::Success, 0.7016, 0.7024), "0");
     }
 
     #[test]

@@ -76,6 +76,7 @@ const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
 const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
 const EXPERIMENTS: Keys = &[(Char('x'), Action::Experiments(ExperimentsAction::Toggle))];
 const DETAILS: Keys = &[(Char('d'), Action::ToggleDetails)];
+const NOTES: Keys = &[(Char('!'), Action::Notes)];
 const ZOOM: Keys = &[(Char('z'), Board(BoardAction::ToggleZoom))];
 const FLOW: Keys = &[(Char('f'), Action::Flow(FlowAction::PlayOrPause))];
 const STEP_FLOW: Keys = &[(Char('n'), Action::Flow(FlowAction::Step))];
@@ -139,53 +140,53 @@ pub static BINDINGS: &[Binding] = &[
         .hint("G", "ask the room"),
     bind(In(View::Board), VERTICAL).help("Pick a lever").hint("↑↓", "lever"),
     bind(In(View::Board), HORIZONTAL).help("Move it").hint("←→", "change"),
-    bind(In(View::Board), ENTER).help("Type a value, or open and close a group"),
+    bind(In(View::Board), ENTER).help("Type a value, or open and close a group").hint("Enter", "open"),
+    bind(In(View::Board), &[(Esc, Action::Cursor(Cursor::Back))]).hint("Esc", "back"),
     bind(In(View::Board), EXPERIMENTS).help("Show the published experiments on the lever"),
     bind(In(View::Board), NEXT_BRANCH).help("Show each branch in the curve, or all").hint("B", "branch"),
     bind(In(View::Board), FLOW)
         .help("Set simulated requests flowing through the chain; again, to pause")
-        .hint("f", "flow"),
+        .hint("f", "watch requests"),
     bind(In(View::Board), STEP_FLOW).help("Move the requests on by one beat").hint("n", "step"),
     bind(In(View::Board), SKIP_FLOW).help("Skip to the end of the flow").hint("N", "end"),
     bind(In(View::Board), &[(Char('v'), Board(BoardAction::EnlargeNext))])
         .help("Fill the screen with the chain, then with the curve, then go back")
         .hint("v", "chain"),
-    bind(In(View::Board), &[(Char('t'), Document(DocumentAction::PickTask))]).help("Pick a task").hint("t", "task"),
-    bind(In(View::Board), &[(Char('s'), Document(DocumentAction::PickStrategy))])
-        .help("Pick a strategy")
-        .hint("s", "strategy"),
     bind(In(View::Board), &[(Char('p'), Document(DocumentAction::TogglePin))])
         .help("Pin this design, to measure changes against; again, to let go")
         .hint("p", "pin"),
     bind(In(View::Board), &[(Char('u'), Document(DocumentAction::Undo))]).hint("u", "undo"),
-    bind(In(View::Board), ZOOM).help("Zoom the curve, or go back to 0 to 100%").hint("z", "zoom"),
+    bind(In(View::Board), ZOOM).help("Zoom the curve, or go back to 0 to 100%"),
     bind(In(View::Board), &[(Char('c'), Board(BoardAction::NextChart))])
-        .help("Turn the curve to cost by step, and to pass^k and pass@k")
-        .hint("c", "curve"),
-    bind(In(View::Board), &[(Char('w'), Action::File(FileAction::Save))]).hint("w", "save"),
+        .help("Turn the curve to cost by step, and to pass^k and pass@k"),
+    bind(In(View::Board), NOTES).hint("!", "notes"),
     bind(In(View::Board), &[(Char('l'), Action::Course(CourseAction::PickLesson))]).hint("l", "lessons"),
+    bind(In(View::Board), &[(Char('s'), Document(DocumentAction::PickStrategy))])
+        .help("Pick a strategy")
+        .hint("s", "other designs"),
+    bind(In(View::Board), &[(Char('t'), Document(DocumentAction::PickTask))])
+        .help("Pick a task")
+        .hint("t", "other tasks"),
     bind(
         In(View::Board),
         &[
             (Char('S'), Board(BoardAction::ToggleGroup(LeverGroup::Safeguards))),
             (Char('T'), Board(BoardAction::ToggleGroup(LeverGroup::Task))),
+            (Char('M'), Board(BoardAction::ToggleGroup(LeverGroup::More))),
         ],
     )
-    .help("Open the safeguards, or the task's numbers"),
+    .help("Open the safeguards, the task's numbers, or the model and further figures"),
     bind(
         In(View::Board),
         &[(Char(','), Board(BoardAction::MoveAlongChain(-1))), (Char('.'), Board(BoardAction::MoveAlongChain(1)))],
     )
-    .help("Select a link of the chain")
-    .hint(", .", "link"),
+    .help("Select a link of the chain"),
     bind(In(View::Board), &[(Char('o'), Board(BoardAction::ToggleLink))])
-        .help("Open the link: state, F, action, observation, U")
-        .hint("o", "open link"),
+        .help("Open the link: state, F, action, observation, U"),
     bind(In(View::Board), &[(Char('m'), Board(BoardAction::ToggleStep))])
         .help("Open the selected step's own levers: model, inference, turns, failures"),
     bind(In(View::Board), &[(Char('k'), Board(BoardAction::ToggleCheck))])
-        .help("Put a check after the selected step, or take it away")
-        .hint("k", "check"),
+        .help("Put a check after the selected step, or take it away"),
     bind(In(View::Board), &[(Char('a'), Board(BoardAction::TakeAdvice))]).help("Make the best next move"),
     bind(In(View::Compare), &[(Char('m'), Action::Compare(CompareAction::SwapMode))])
         .help("With two runs open, swap A against B and the strategies")
@@ -305,6 +306,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(OutsideLessons, &[(Char('w'), Action::File(FileAction::Save))]).help("Save the scenario"),
     bind(OutsideLessons, &[(Char('e'), Action::File(FileAction::PickExport))])
         .help("Export a report, a Mermaid diagram or an SVG"),
+    bind(OutsideLessons, NOTES).help("List the notes on the open files, and the warnings about the design"),
     bind(OutsideLessons, &[(Char('R'), Document(DocumentAction::Reset))]).help("Reset to what was opened"),
     bind(OutsideLessons, &[(Char('i'), Action::Course(CourseAction::Open("tour")))]).help("Take the one-minute tour"),
     bind(OutsideLessons, &[(Esc, Action::Cursor(Cursor::Back))])

@@ -1,22 +1,18 @@
 //! The whole screen: the tabs, the view, the message and the keys.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::Rect;
 
 use super::App;
+use super::footer::{Footer, FooterRoom};
 use super::keys::{self, KeyHint};
 use crate::analysis::wording::unmeasured;
-use crate::engine::Figure;
-use crate::lesson::guesses::MIN_GUESSES_FOR_HISTOGRAM;
 use crate::ui::action::View;
 use crate::ui::assumptions::AssumptionSources;
-use crate::ui::board::{self, Quiz};
-use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width, wrap};
+use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width};
 use crate::ui::context::Context;
-use crate::ui::message::Tone;
-use crate::ui::widgets::guesses;
 use crate::ui::widgets::theme::{Palette, Theme};
-use crate::ui::{compare, dialog, experiments, explore, lesson, runs, setup, tabs, why};
+use crate::ui::{board, compare, dialog, experiments, explore, lesson, runs, setup, tabs, why};
 
 /// The smallest screen that the views are drawn on.
 const LEAST_COLUMNS: u16 = 60;
@@ -24,11 +20,6 @@ const LEAST_ROWS: u16 = 16;
 /// The experiments, and any picture alone, are drawn on a phone too.
 const LEAST_COLUMNS_ON_A_PHONE: u16 = 36;
 const LEAST_ROWS_FOR_A_PICTURE: u16 = 10;
-
-const MOST_MESSAGE_ROWS: u16 = 5;
-
-const QUIZ_HINT: &str = "The figures are hidden. Move a lever, ask the room, then press G to type their guesses.";
-const TOUR_OFFER: &str = "New here? Press i for a one-minute tour, or Esc to dismiss this.";
 
 impl App {
     /// The host's theme, with what the user has changed in the app.
@@ -83,7 +74,10 @@ fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
 /// Draws the view on show. Returns what it says of the selection.
 pub(super) fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) -> String {
     match app.view() {
-        View::Board => board::draw(canvas, area, app.board(), context),
+        View::Board => {
+            board::draw(canvas, area, app.board(), context);
+            board::about(app.board(), context)
+        }
         View::Compare => compare::draw(canvas, area, &app.compare, context),
         View::Why => why::draw(canvas, area, &app.why, context),
         View::Runs => runs::draw(canvas, area, &app.runs, context),
@@ -93,8 +87,8 @@ pub(super) fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context
 }
 
 fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
-    let [top, rest, keys] =
-        area.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]));
+    let (top, rest) = split_top(area, 1);
+    let (rest, keys) = split_bottom(rest, 1);
     let context = &app.context();
     if let Some(view) = app.experiments() {
         match app.play() {
@@ -109,7 +103,11 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
         lesson::draw(canvas, top, rest, lesson, &app.why, context);
     } else {
         tabs::draw(canvas, padded(top), app.scenario(), app.view());
-        view_and_message(canvas, rest, app, context, if area.height < 20 { 1 } else { 2 });
+        if app.view() == View::Board {
+            board_and_footer(canvas, rest, app, context);
+        } else {
+            view_and_footer(canvas, rest, app, context);
+        }
     }
     if let Some(dialog) = app.dialog() {
         canvas.targets.clear();
@@ -151,70 +149,39 @@ fn placeholder_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
     Rect { width: line.width.saturating_sub(width(unmeasured::MARK) + 1), ..line }
 }
 
-/// Draws the view above the message, and under that what studies found.
-/// A message that needs more than `usual_rows` takes them from the view.
-fn view_and_message(canvas: &mut Canvas, area: Rect, app: &App, context: &Context, usual_rows: u16) {
-    let most_rows = if area.height >= 22 { MOST_MESSAGE_ROWS } else { usual_rows };
-    let earlier_targets = canvas.targets.len();
-    let note = app.note_on_studies();
-    let note_rows = note.rows(padded(area).width);
-    // The board keeps a row for the note whichever lever is selected, so that its panes stay where they are.
-    let kept_rows = usual_rows + u16::from(app.has_line_of_studies());
-    let mut rows = if app.view() == View::Board { kept_rows.saturating_sub(note_rows).max(1) } else { usual_rows };
-    loop {
-        let (body, below) = split_bottom(area, rows + note_rows);
-        let below = padded(below);
-        let about = view(canvas, body, app, context);
-        let needed = message(canvas, split_top(below, rows).0, app, &about).min(most_rows);
-        if needed <= rows {
-            note.draw(canvas, split_top(below, needed).1);
-            return;
-        }
-        rows = needed;
-        canvas.clear(area);
-        canvas.targets.truncate(earlier_targets);
-    }
+fn board_and_footer(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) {
+    let (usual_rows, most_rows, most_message_rows) = match area.height {
+        30.. => (4, 6, 6),
+        22.. => (3, 4, 5),
+        18.. => (2, 3, 3),
+        _ => (2, 2, 2),
+    };
+    let room = FooterRoom { columns: padded(area).width, usual_rows, most_rows, most_message_rows };
+    let board = app.board();
+    let footer =
+        Footer::new(app, board::about(board, context), board::about_setting(board, context), canvas.theme, room);
+    let (body, below) = split_bottom(area, footer.rows);
+    board::draw(canvas, body, board, context);
+    footer.draw(canvas, padded(below), app);
 }
 
-/// Writes the most pressing thing that there is to say, and a standing note under it if that took one row.
-/// Returns the rows that they need.
-fn message(canvas: &mut Canvas, area: Rect, app: &App, about: &str) -> u16 {
-    let theme = canvas.theme;
-    let (text, style): (String, _) = if let Some(message) = app.message() {
-        (message.text.clone(), message.tone.style(theme))
-    } else if let Some(sync_error) = app.sync_error() {
-        (sync_error.into(), Tone::Bad.style(theme))
-    } else if let Some(guesses) = app.board().guesses(app.scenario()) {
-        guesses::draw(
-            canvas,
-            area,
-            Figure::Success,
-            guesses,
-            guesses::Answer::Modelled(app.results.solved.figures.success),
-        );
-        return if guesses.len() >= MIN_GUESSES_FOR_HISTOGRAM { MOST_MESSAGE_ROWS } else { area.height };
-    } else if app.board().quiz == Quiz::Asking {
-        (QUIZ_HINT.into(), theme.warning())
-    } else {
-        (about.into(), theme.plain())
-    };
-    let standing = if app.scenario().has_placeholders() {
-        Some((format!("! {}", unmeasured::PLACEHOLDERS_IN_BRIEF), theme.warning()))
-    } else if app.offers_tour() {
-        Some((TOUR_OFFER.into(), theme.accent()))
-    } else {
-        let warning = app.results.solved.warnings.first().filter(|_| app.view() == View::Board);
-        warning.map(|warning| (format!("! {warning}"), theme.warning()))
-    };
-    let rows_for = |text: &str| wrap(text, area.width).len().min(u16::MAX.into()) as u16;
-    canvas.paragraph(area, &text, style);
-    match standing {
-        Some((note, style)) if rows_for(&text) == 1 => {
-            canvas.paragraph(split_top(area, 1).1, &note, style);
-            rows_for(&note).saturating_add(1)
-        }
-        _ => rows_for(&text),
+/// The other views say what is selected only as they are drawn. One that says more than fits is drawn once more.
+fn view_and_footer(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) {
+    let columns = padded(area).width;
+    let text_rows = if area.height < 18 { 1 } else { 2 };
+    let usual_rows = text_rows + app.note_on_studies().rows(columns);
+    let most_rows = if area.height >= 22 { usual_rows + 3 } else { usual_rows };
+    let room = FooterRoom { columns, usual_rows, most_rows, most_message_rows: most_rows };
+    let earlier_targets = canvas.targets.len();
+    let about = view(canvas, split_bottom(area, usual_rows).0, app, context);
+    let footer = Footer::new(app, about, None, canvas.theme, room);
+    let (body, below) = split_bottom(area, footer.rows);
+    if footer.rows > usual_rows {
+        canvas.clear(area);
+        canvas.targets.truncate(earlier_targets);
+        view(canvas, body, app, context);
     }
+    footer.draw(canvas, padded(below), app);
 }
 
 /// Lists as many keys as fit. Room is always kept for the last two, which open the help and leave.
@@ -230,9 +197,12 @@ fn key_line(canvas: &mut Canvas, area: Rect, hints: &[KeyHint]) {
             continue;
         }
         room = room.saturating_sub(size(hint));
+        for (at, key) in hint.keys.char_indices() {
+            writer.button(&hint.keys[at..at + key.len_utf8()], theme.accent(), hint.action_at(key));
+        }
         writer
-            .button(hint.keys, theme.accent(), hint.action.clone())
-            .button(&format!(" {}", hint.word), theme.dim(), hint.action.clone())
+            .button(" ", theme.dim(), hint.action.clone())
+            .button(hint.word, theme.dim(), hint.action.clone())
             .skip(2);
     }
 }

@@ -18,6 +18,25 @@ pub struct KeyHint {
     pub word: &'static str,
     /// What a click on it does.
     pub action: Action,
+    /// Where it names several keys, what a click on each of them does.
+    pub bound: &'static [(KeyPress, Action)],
+}
+
+const DIALOG_ARROWS: &[(KeyPress, Action)] =
+    &[(KeyPress::Up, Action::Dialog(DialogAction::Move(-1))), (KeyPress::Down, Action::Dialog(DialogAction::Move(1)))];
+
+impl KeyHint {
+    /// What a click on one character of `keys` does.
+    pub fn action_at(&self, character: char) -> Action {
+        let named = match character {
+            '↑' => KeyPress::Up,
+            '↓' => KeyPress::Down,
+            '←' => KeyPress::Left,
+            '→' => KeyPress::Right,
+            other => KeyPress::Char(other),
+        };
+        self.bound.iter().find(|(key, _)| *key == named).map_or(&self.action, |(_, action)| action).clone()
+    }
 }
 
 fn holds(scope: BindingScope, app: &App) -> bool {
@@ -103,7 +122,7 @@ fn action_for_key(key: KeyPress, app: &App) -> Action {
 /// The keys worth showing now.
 pub fn hints(app: &App) -> Vec<KeyHint> {
     if let Some(dialog) = app.dialog() {
-        let hint = |(keys, word, action)| KeyHint { keys, word, action: Action::Dialog(action) };
+        let hint = |(keys, word, action)| KeyHint { keys, word, action: Action::Dialog(action), bound: DIALOG_ARROWS };
         return dialog.key_hints().into_iter().map(hint).collect();
     }
     let hint = |binding: &Binding| {
@@ -121,19 +140,36 @@ pub fn hints(app: &App) -> Vec<KeyHint> {
             }
             (Action::Explore(action), _) => explore::hint_word(action, usual_word, &app.explore)?,
             (Action::Compare(CompareAction::SwapMode), _) if app.compare.runs_on_show().is_some() => "strategies",
-            (Action::Document(DocumentAction::TogglePin), _) if app.document().is_pinned() => "unpin",
-            (Action::Flow(FlowAction::PlayOrPause), _) if app.is_flow_playing() => "pause",
-            (Action::Flow(FlowAction::Step | FlowAction::SkipToEnd), _) => app.flow().and(Some(usual_word))?,
-            (Action::Board(BoardAction::EnlargeNext), _) => match app.board().enlarged {
-                None => usual_word,
-                Some(Enlarged::Chain) => "curve",
-                Some(Enlarged::Curve) => "board",
-            },
+            _ if binding.scope == BindingScope::In(View::Board) => word_on_board(action, usual_word, app)?,
             _ => usual_word,
         };
-        Some(KeyHint { keys, word, action: action.clone() })
+        Some(KeyHint { keys, word, action: action.clone(), bound: binding.keys })
     };
     offered(app).filter_map(hint).collect()
+}
+
+/// The word for a key of the board. The first screen has few, and the others appear once they are of use.
+fn word_on_board(action: &Action, usual: &'static str, app: &App) -> Option<&'static str> {
+    let board = app.board();
+    let is_flowing = app.flow().is_some();
+    let is_on_group = || board.lever(&app.context()).is_none();
+    let (word, is_useful) = match action {
+        Action::Cursor(Cursor::Right(_)) => (usual, !is_on_group()),
+        Action::Cursor(Cursor::Enter) => (usual, is_on_group() && !board.has_something_open()),
+        Action::Cursor(Cursor::Back) => (usual, is_flowing || board.has_something_open()),
+        Action::Document(DocumentAction::TogglePin) => ("unpin", app.document().is_pinned()),
+        Action::Document(DocumentAction::Undo) => (usual, app.document().has_just_changed()),
+        Action::Flow(FlowAction::PlayOrPause) if app.is_flow_playing() => ("pause", true),
+        Action::Flow(FlowAction::PlayOrPause) if is_flowing => ("play", true),
+        Action::Flow(FlowAction::Step | FlowAction::SkipToEnd) => (usual, is_flowing),
+        Action::Notes => (usual, app.count_notes() > 0),
+        Action::Board(BoardAction::EnlargeNext) => match board.enlarged? {
+            Enlarged::Chain => ("curve", true),
+            Enlarged::Curve => ("board", true),
+        },
+        _ => (usual, true),
+    };
+    is_useful.then_some(word)
 }
 
 /// The help page: every key that holds now.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::document_actions;
 use super::state::App;
 use crate::lesson::{Lesson, Recap};
-use crate::scenario::Scenario;
+use crate::scenario::{PresetKind, Scenario, preset};
 use crate::ui::action::{Action, CourseAction, Cursor, LessonAction, View};
 use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
@@ -41,6 +41,7 @@ impl App {
         match &action {
             CourseAction::Start(lesson) => self.start_lesson(lesson, requests),
             CourseAction::Leave => self.suspend_lesson(),
+            CourseAction::LeaveWithBoard => self.leave_with_board(requests),
             CourseAction::GoOn => self.go_on(requests),
             CourseAction::GoBack => self.go_back(requests),
             _ => {}
@@ -52,6 +53,16 @@ impl App {
         if let Some((mut view, document)) = self.lesson.take() {
             view.screen = LessonScreen::Page;
             self.course.suspended.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
+        }
+    }
+
+    fn leave_with_board(&mut self, requests: &mut Requests) {
+        let made = Arc::clone(self.document().scenario());
+        self.suspend_lesson();
+        let Some(task) = preset::of_kind(PresetKind::Task).find(|task| task.title == made.name) else { return };
+        if !made.has_settings_of(self.own_document.scenario()) {
+            self.own_document.replace(made, task);
+            requests.say(Tone::Plain, "This is the board that you made. u goes back to the one before the tour.");
         }
     }
 

@@ -19,7 +19,7 @@ impl App {
         let mut still = Self { lesson: None, view: View::Board, dialog: None, experiments: None, ..self.clone() };
         if self.lesson.is_some() {
             still.own_document = self.document().clone();
-            still.own_board = BoardView::default();
+            still.own_board = BoardView::of(self.scenario());
         }
         still.compare.shows_runs = false;
         still.own_board.quiz = Quiz::Off;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::notes::FileNotes;
 use crate::base::Result;
 use crate::engine::Figure;
 use crate::lesson::{Play, Progress};
@@ -19,7 +20,7 @@ use crate::ui::explore::ExploreView;
 use crate::ui::files::Files;
 use crate::ui::jobs::{Job, JobResults, Question, Queue, Solved};
 use crate::ui::lesson::{Course, LessonScreen, LessonView};
-use crate::ui::message::{Message, Tone};
+use crate::ui::message::Message;
 use crate::ui::runs::RunsView;
 use crate::ui::setup::SetupView;
 use crate::ui::transition::CurveTransition;
@@ -32,8 +33,11 @@ pub struct App {
     pub is_presenting: bool,
     /// Whether the user has swapped the colours for a dark and a light terminal.
     pub is_palette_swapped: bool,
-    /// The figure that ranks designs, and that previews show outside a lesson.
+    /// The figure that ranks designs.
     pub rank_by: Figure,
+    /// The figure that the board's previews show outside a lesson.
+    pub watched: Figure,
+    pub(super) file_notes: FileNotes,
     pub(super) view: View,
     pub(super) own_document: Document,
     pub(super) own_board: BoardView,
@@ -62,11 +66,10 @@ pub struct App {
 impl App {
     /// Builds the scenario and solves it, so that the first screen has figures.
     pub async fn open(recipe: Recipe) -> Result<Self> {
-        let notes = recipe.notes(false);
-        let message = (!notes.is_empty()).then(|| Message { tone: Tone::Plain, text: notes.join(" ") });
+        let file_notes = FileNotes::of(&recipe);
         let compare = CompareView::with_runs(recipe.runs().cloned());
         let view = if compare.runs.is_some() { View::Compare } else { View::Board };
-        Ok(Self { message, compare, view, ..Self::with_document(Document::open(recipe)?).await })
+        Ok(Self { file_notes, compare, view, ..Self::with_document(Document::open(recipe)?).await })
     }
 
     pub(super) async fn with_document(own_document: Document) -> Self {
@@ -75,9 +78,11 @@ impl App {
             is_presenting: false,
             is_palette_swapped: false,
             rank_by: Figure::Score,
+            watched: Figure::Success,
+            file_notes: FileNotes::default(),
             view: View::Board,
+            own_board: BoardView::of(own_document.scenario()),
             own_document,
-            own_board: BoardView::default(),
             compare: CompareView::default(),
             why: WhyView::default(),
             runs: RunsView::default(),
@@ -108,6 +113,7 @@ impl App {
             document: self.document(),
             results: &self.results,
             rank_by: self.rank_by,
+            watched: self.watched,
             seed: self.runs.seed,
             play: self.play(),
             progress: &self.course.progress,
@@ -142,7 +148,7 @@ impl App {
         self.lesson_view().map_or(&self.own_board, |lesson| &lesson.board)
     }
 
-    pub(super) fn board_mut(&mut self) -> &mut BoardView {
+    pub fn board_mut(&mut self) -> &mut BoardView {
         self.lesson.as_mut().map_or(&mut self.own_board, |(lesson, _)| &mut lesson.board)
     }
 

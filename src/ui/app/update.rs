@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::notes::FileNotes;
 use super::state::App;
 use super::{GUESS_FIRST, document_actions, glossary, keys};
 use crate::analysis::wording::words;
@@ -15,7 +16,7 @@ use crate::ui::action::{
     Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, ExploreAction, FileAction, HostAnswer,
     LessonAction, RunsAction, SetupAction, View,
 };
-use crate::ui::board::Quiz;
+use crate::ui::board::{Quiz, RowBasis};
 use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::cursor::cycle;
 use crate::ui::dialog::{AskedFor, Dialog, DialogOutcome, InfoPage, TextBox};
@@ -45,7 +46,11 @@ impl App {
             // An answer from the host never replaces an open dialog.
             let keeps_dialog = matches!(action, Action::Host(_)) && self.dialog.is_some();
             let mut requests = Requests::default();
+            let basis = RowBasis::of(&self.own_document);
+            let is_from_host = matches!(action, Action::Host(_));
             self.dispatch(action, &mut requests);
+            self.own_board.follow(&basis, &self.own_document, &self.results);
+            self.file_notes.is_dismissed |= !is_from_host && basis.has_changed(&self.own_document);
             if requests.message.is_some() {
                 self.message = requests.message;
             }
@@ -87,6 +92,10 @@ impl App {
                 let entries = glossary::ENTRIES.iter().map(|&(term, meaning)| (term.into(), meaning.into())).collect();
                 requests.open(Dialog::InfoPage(InfoPage { title: "Glossary", entries, scroll: 0 }));
             }
+            Action::Notes => {
+                self.file_notes.is_dismissed = true;
+                requests.open(Dialog::InfoPage(self.notes_page()));
+            }
             Action::TogglePresenting => {
                 self.is_presenting = !self.is_presenting;
                 self.own_board.quiz = Quiz::Off;
@@ -94,7 +103,9 @@ impl App {
             Action::SwapPalette => self.is_palette_swapped = !self.is_palette_swapped,
             Action::SwitchCalibration => self.switch_calibration(requests),
             Action::NextRanking => {
-                self.rank_by = cycle(&[Figure::Score, Figure::PaperScore, Figure::Success], self.rank_by, 1);
+                let on_show = if self.view == View::Board { self.watched } else { self.rank_by };
+                self.rank_by = cycle(&[Figure::Score, Figure::PaperScore, Figure::Success], on_show, 1);
+                self.watched = self.rank_by;
                 let figure = words::label(self.rank_by);
                 requests.say(Tone::Plain, format!("Designs are now ranked and previewed by: {figure}."));
             }
@@ -213,6 +224,9 @@ impl App {
         let before = Arc::clone(self.own_document.scenario());
         let is_about_a_change = matches!(answer, HostAnswer::Reread(_));
         self.files.handle_answer(answer, &mut self.own_document, requests);
+        if is_about_a_change && before != *self.own_document.scenario() {
+            self.file_notes = FileNotes::of(self.own_document.recipe());
+        }
         match &mut self.dialog {
             // A lesson is not interrupted for a file that it does not show.
             _ if self.lesson.is_some() && is_about_a_change => requests.message = None,

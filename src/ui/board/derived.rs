@@ -1,8 +1,11 @@
 //! What follows from the board's state and the context together.
 
+use std::sync::Arc;
+
 use super::BoardView;
 use super::flow::{Flow, FlowMoment};
 use crate::analysis::lever::Lever;
+use crate::engine::Figures;
 use crate::scenario::{Field, Key};
 use crate::ui::context::Context;
 use crate::ui::jobs::{Job, Previews, Question};
@@ -26,6 +29,12 @@ impl BoardView {
 
     pub fn previews<'a>(&self, context: &Context<'a>) -> Option<&'a Previews> {
         context.results.previews.of(&self.previews_job(context)?)
+    }
+
+    /// The figures of the setting that the selected lever has just been moved from.
+    pub(super) fn figures_before_move<'a>(&self, context: &Context<'a>) -> Option<&'a Figures> {
+        let moved = self.last_move.as_ref().filter(|moved| Arc::ptr_eq(&moved.result, context.document.scenario()))?;
+        self.previews(context)?.iter().find(|(value, _)| *value == moved.from).map(|(_, figures)| figures)
     }
 
     /// The flow, unless an open link covers it or it would give hidden figures away.

@@ -6,6 +6,7 @@ mod draw;
 mod flow;
 mod rows;
 
+pub use draw::about::{selected_row as about, selected_setting as about_setting};
 pub use draw::chain::draw as draw_chain;
 pub use draw::curve::draw as draw_curve;
 pub use draw::levers::draw as draw_levers;
@@ -22,14 +23,14 @@ use super::context::UpdateContext;
 use super::cursor::{cycle, stepped};
 use super::dialog::{AskedFor, Dialog, TextBox};
 use super::document::Document;
-use super::jobs::Job;
+use super::jobs::{Job, JobResults};
 use crate::analysis::advise;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
 use crate::base::Result;
 use crate::engine::Figure;
 use crate::lesson::parse_guesses;
-use crate::scenario::{Scenario, Step, Value};
+use crate::scenario::{Field, Name, Scenario, Step, Value, fields};
 use rows::BoardRow;
 
 /// What the curve pane shows.
@@ -76,9 +77,51 @@ pub struct BoardView {
     /// Whether the selected link is shown from the inside, in place of the chain.
     pub is_link_open: bool,
     pub quiz: Quiz,
+    last_move: Option<LeverMove>,
+}
+
+/// One move of the selected lever.
+#[derive(Clone, Debug)]
+struct LeverMove {
+    from: Value,
+    result: Arc<Scenario>,
+}
+
+/// What the board's rows depend on in a document, as it was before an action.
+pub struct RowBasis {
+    scenario: Arc<Scenario>,
+    link: (Option<LinkId>, Option<Name>),
+}
+
+impl RowBasis {
+    pub fn of(document: &Document) -> Self {
+        Self { scenario: Arc::clone(document.scenario()), link: (document.link_id, document.branch) }
+    }
+
+    pub fn has_changed(&self, document: &Document) -> bool {
+        !Arc::ptr_eq(&self.scenario, document.scenario())
+    }
 }
 
 impl BoardView {
+    /// The whole board, with its cursor where a press of → changes something.
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut board = Self::default();
+        board.cursor = board.place_of(&rows::starting_row(scenario), scenario).unwrap_or(0);
+        board
+    }
+
+    /// Puts the cursor on a lever of the rows on show, and returns whether it is among them.
+    pub fn select_field(&mut self, field: &'static Field, scenario: &Scenario) -> bool {
+        let place = self.place_of(&BoardRow::of_field(field), scenario);
+        self.cursor = place.unwrap_or(self.cursor);
+        place.is_some()
+    }
+
+    fn place_of(&self, row: &BoardRow, scenario: &Scenario) -> Option<usize> {
+        self.rows(scenario).iter().position(|listed| listed == row)
+    }
+
     /// A board with only these levers.
     pub fn offering(levers: Vec<Lever>) -> Self {
         Self { offered: Some(levers), ..Self::default() }
@@ -102,6 +145,11 @@ impl BoardView {
         }
     }
 
+    /// Whether a group, a link or an enlarged pane covers some of the first screen.
+    pub fn has_something_open(&self) -> bool {
+        self.open_group.is_some() || self.is_link_open || self.enlarged.is_some()
+    }
+
     /// The room's guesses, for as long as the board is the one that they were about.
     pub fn guesses(&self, scenario: &Scenario) -> Option<&[f64]> {
         match &self.quiz {
@@ -110,18 +158,24 @@ impl BoardView {
         }
     }
 
-    /// A change can bring rows into sight or take them away. The cursor then stays with its lever.
-    pub fn update(&mut self, action: BoardAction, context: &mut UpdateContext) {
-        let before = Arc::clone(context.document.scenario());
-        self.act(action, context);
-        if !Arc::ptr_eq(&before, context.document.scenario()) {
-            let selected = self.selected_row(&before);
-            let rows = self.rows(context.scenario());
-            self.cursor = rows.iter().position(|row| Some(row) == selected.as_ref()).unwrap_or(self.cursor);
+    /// Keeps up with the document, whichever view changed it. The cursor stays with its lever while rows come and go,
+    /// and a step's open levers follow the selected step.
+    pub fn follow(&mut self, before: &RowBasis, document: &Document, results: &JobResults) {
+        let scenario = document.scenario();
+        if before.has_changed(document) {
+            let rows = self.rows(scenario);
+            let earlier = self.rows(&before.scenario);
+            let mut upward = earlier.iter().take(self.cursor + 1).rev();
+            self.cursor = upward.find_map(|row| rows.iter().position(|kept| kept == row)).unwrap_or(0);
+        }
+        let has_other_link = document.link_id.is_some() && before.link != (document.link_id, document.branch);
+        if has_other_link && matches!(self.open_group, Some(LeverGroup::Step(_))) {
+            self.open_group = Some(LeverGroup::Step(results.solved.entry_at(results.selected_link(document)).0));
+            self.cursor = self.cursor.min(self.rows(scenario).len() - 1);
         }
     }
 
-    fn act(&mut self, action: BoardAction, context: &mut UpdateContext) {
+    pub fn update(&mut self, action: BoardAction, context: &mut UpdateContext) {
         match action {
             BoardAction::Cursor(Cursor::Down(by)) => {
                 let count = self.rows(context.scenario()).len();
@@ -173,6 +227,7 @@ impl BoardView {
         let row = row.min(self.rows(context.scenario()).len().saturating_sub(1));
         if row != self.cursor {
             self.cursor = row;
+            self.last_move = None;
             context.document.end_move();
         }
     }
@@ -182,7 +237,7 @@ impl BoardView {
             Some(BoardRow::Lever(Lever::Checks)) => Self::move_by_steps(by, context),
             Some(BoardRow::Lever(lever)) => {
                 if let Some(value) = lever.nudged(context.scenario(), by) {
-                    context.move_lever(&lever, value);
+                    self.move_lever(&lever, value, context);
                 }
             }
             Some(BoardRow::Group(group)) => self.set_group((by > 0).then_some(group), context),
@@ -190,12 +245,19 @@ impl BoardView {
         }
     }
 
-    /// A click selects a row. On a group, or on the row that was selected already, it is also Enter.
+    fn move_lever(&mut self, lever: &Lever, to: Value, context: &mut UpdateContext) {
+        let from = lever.value(context.scenario());
+        context.move_lever(lever, to);
+        if from != lever.value(context.scenario()) {
+            self.last_move = Some(LeverMove { from, result: Arc::clone(context.document.scenario()) });
+        }
+    }
+
+    /// A click selects a row, and opens or closes a group.
     fn click(&mut self, row: usize, context: &mut UpdateContext) {
-        let was_selected = row == self.cursor;
         self.select(row, context);
-        if was_selected || matches!(self.selected_row(context.scenario()), Some(BoardRow::Group(_))) {
-            self.enter(context);
+        if let Some(BoardRow::Group(group)) = self.selected_row(context.scenario()) {
+            self.toggle_group(group, context);
         }
     }
 
@@ -204,7 +266,7 @@ impl BoardView {
         let Some(lever) = self.selected_lever(context.scenario()) else { return };
         let (stops, _) = lever.stops(context.scenario());
         if stops.contains(&value) {
-            context.move_lever(&lever, value);
+            self.move_lever(&lever, value, context);
         }
     }
 
@@ -242,8 +304,9 @@ impl BoardView {
         if group.is_some() {
             self.cursor = 1;
         } else if let Some(closed) = was_open {
-            let rows = self.rows(context.scenario());
-            self.cursor = rows.iter().position(|row| *row == BoardRow::Group(closed)).unwrap_or(0);
+            let place_of = |row| self.place_of(&row, context.scenario());
+            let actions = || place_of(BoardRow::of_field(&fields::STRATEGY_PARTITION));
+            self.cursor = place_of(BoardRow::Group(closed)).or_else(actions).unwrap_or(0);
         }
         context.document.end_move();
     }
@@ -252,15 +315,12 @@ impl BoardView {
         LeverGroup::Step(context.results.solved.entry_at(context.selected_link()).0)
     }
 
-    /// The first press only selects the weakest link. A step's levers, if they are open, follow the selection.
+    /// The first press only selects the weakest link.
     fn move_along_chain(&mut self, by: isize, context: &mut UpdateContext) {
         let from = context.selected_link();
         let has_step_open = matches!(self.open_group, Some(LeverGroup::Step(_)));
         let is_selected = context.document.link_id.is_some() || self.is_link_open || has_step_open;
         context.select_link(if is_selected { context.results.solved.neighbour(from, by > 0) } else { from });
-        if has_step_open {
-            self.set_group(Some(Self::selected_step(context)), context);
-        }
     }
 
     /// Selects the step that is this many steps away, passing over the links between parts.

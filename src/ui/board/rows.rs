@@ -1,7 +1,7 @@
 //! Which rows the board has. A lever that only some designs need stays out of sight until it applies.
 
 use crate::analysis::lever::Lever;
-use crate::scenario::{Field, Key, Scenario, Section, Source, Step, fields};
+use crate::scenario::{Fallback, Field, Key, Safeguards, Scenario, Source, Step, fields};
 use crate::ui::action::LeverGroup;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,55 +31,98 @@ static FURTHER_TASK_ROWS: [&Field; 14] = [
     &fields::OBJECTIVE_SILENT_PENALTY,
 ];
 
+static LEVERS: [&Field; 8] = [
+    &fields::STRATEGY_PROMPT,
+    &fields::STRATEGY_UPDATE,
+    &fields::STRATEGY_PARTITION,
+    &fields::STRATEGY_PARTS,
+    &fields::STRATEGY_TOPOLOGY,
+    &fields::STRATEGY_INFERENCE,
+    &fields::STRATEGY_ROUNDS,
+    &fields::OBJECTIVE_LAMBDA,
+];
+static MORE_LEVERS: [&Field; 2] = [&fields::STRATEGY_MODEL, &fields::STRATEGY_FINE_TUNED];
+const GROUPS: [LeverGroup; 3] = [LeverGroup::Safeguards, LeverGroup::Task, LeverGroup::More];
+
+/// The levers that the cursor may start on. Those that change the structure come first.
+static STARTING_LEVERS: [&Field; 6] = [
+    &fields::STRATEGY_PARTITION,
+    &fields::STRATEGY_TOPOLOGY,
+    &fields::STRATEGY_PARTS,
+    &fields::STRATEGY_INFERENCE,
+    &fields::STRATEGY_UPDATE,
+    &fields::STRATEGY_PROMPT,
+];
+
+impl BoardRow {
+    pub fn of_field(field: &'static Field) -> Self {
+        Self::Lever(Lever::Key(field.into()))
+    }
+}
+
 /// The rows of the first screen, or those of an open group under its heading.
 pub fn of(open_group: Option<LeverGroup>, scenario: &Scenario) -> Vec<BoardRow> {
     let Some(group) = open_group else {
-        let fields = Section::Strategy.fields().chain([&fields::OBJECTIVE_LAMBDA]);
-        let levers = fields.map(|field| BoardRow::Lever(Lever::Key(field.into())));
-        return levers.chain([LeverGroup::Safeguards, LeverGroup::Task].map(BoardRow::Group)).collect();
+        // The paper's six levers, which have a symbol, are there even while they are locked.
+        let shown =
+            LEVERS.into_iter().filter(|field| !field.symbol.is_empty() || !Key::from(*field).is_locked(scenario));
+        return shown.map(BoardRow::of_field).chain(GROUPS.map(BoardRow::Group)).collect();
     };
     let levers = match group {
         LeverGroup::Safeguards => safeguards(scenario),
         LeverGroup::Task => task(scenario),
+        LeverGroup::More => MORE_LEVERS.map(|field| Lever::Key(field.into())).into(),
         LeverGroup::Step(entry) => step(entry, scenario),
     };
-    std::iter::once(BoardRow::Group(group)).chain(levers.into_iter().map(BoardRow::Lever)).collect()
+    let applying = levers.into_iter().filter(|lever| lever.key().is_none_or(|key| !key.is_locked(scenario)));
+    std::iter::once(BoardRow::Group(group)).chain(applying.map(BoardRow::Lever)).collect()
+}
+
+/// The first lever whose next setting changes something, or else A.
+pub fn starting_row(scenario: &Scenario) -> BoardRow {
+    let acts = |field: &&'static Field| {
+        let key = Key::from(*field);
+        Lever::Key(key).nudged(scenario, 1).is_some_and(|next| key.has_something_to_act_on(&next, scenario))
+    };
+    BoardRow::of_field(STARTING_LEVERS.into_iter().find(acts).unwrap_or(&fields::STRATEGY_PARTITION))
 }
 
 fn safeguards(scenario: &Scenario) -> Vec<Lever> {
-    let always = |field: &'static Field| Some(Lever::Key(field.into()));
-    let if_unlocked = |field: &'static Field| always(field).filter(|lever| lever.lock(scenario).is_none());
-    let in_panel = |judges: u32, field| if_unlocked(field).filter(|_| judges > 1);
-    let judges = scenario.safeguards.gate.judges;
-    let final_judges = scenario.whole_run.gate.judges;
+    let lever = |field: &'static Field| Some(Lever::Key(field.into()));
+    let only_if = |applies: bool, field| lever(field).filter(|_| applies);
+    let anywhere = |test: fn(Safeguards) -> bool| scenario.all_safeguards().any(test);
+    let has_gate = anywhere(|guard| guard.gate.on);
+    let has_human = anywhere(|guard| guard.fallback == Fallback::Human);
+    let has_panel = scenario.safeguards.gate.judges > 1;
+    let has_final_panel = scenario.whole_run.gate.judges > 1;
     let levers = [
-        always(&fields::SAFEGUARDS_GATE),
-        always(&fields::SAFEGUARDS_MIN_CONFIDENCE),
-        always(&fields::SAFEGUARDS_VOTERS),
-        if_unlocked(&fields::SAFEGUARDS_PICK),
-        always(&fields::SAFEGUARDS_RETRIES),
-        if_unlocked(&fields::SAFEGUARDS_ESCALATE),
-        always(&fields::SAFEGUARDS_FALLBACK),
-        always(&fields::SAFEGUARDS_CHECK_EVERY),
+        lever(&fields::SAFEGUARDS_GATE),
+        lever(&fields::SAFEGUARDS_MIN_CONFIDENCE),
+        lever(&fields::SAFEGUARDS_VOTERS),
+        lever(&fields::SAFEGUARDS_PICK),
+        lever(&fields::SAFEGUARDS_RETRIES),
+        lever(&fields::SAFEGUARDS_ESCALATE),
+        lever(&fields::SAFEGUARDS_FALLBACK),
+        lever(&fields::SAFEGUARDS_CHECK_EVERY),
         Some(Lever::Checks),
-        always(&fields::WHOLE_RUN_GATE),
-        always(&fields::WHOLE_RUN_RESTARTS),
-        if_unlocked(&fields::WHOLE_RUN_GATE_JUDGES),
-        in_panel(final_judges, &fields::WHOLE_RUN_GATE_AGREEMENT),
-        in_panel(final_judges, &fields::WHOLE_RUN_GATE_CORRELATION),
-        if_unlocked(&fields::SAFEGUARDS_RETRY_FACTOR),
-        if_unlocked(&fields::SAFEGUARDS_RETRY_TOKENS),
-        if_unlocked(&fields::SAFEGUARDS_RETRY_SHARE),
-        always(&fields::SAFEGUARDS_GATE_RECALL),
-        always(&fields::SAFEGUARDS_GATE_FALSE_ALARM),
-        if_unlocked(&fields::SAFEGUARDS_GATE_JUDGES),
-        in_panel(judges, &fields::SAFEGUARDS_GATE_AGREEMENT),
-        in_panel(judges, &fields::SAFEGUARDS_GATE_CORRELATION),
-        always(&fields::SAFEGUARDS_CONFIDENCE_AUROC),
-        always(&fields::SAFEGUARDS_AGREEMENT),
-        always(&fields::SAFEGUARDS_HUMAN_ACCURACY),
-        always(&fields::SAFEGUARDS_HUMAN_SECONDS),
-        always(&fields::SAFEGUARDS_HUMAN_DOLLARS),
+        lever(&fields::WHOLE_RUN_GATE),
+        lever(&fields::WHOLE_RUN_RESTARTS),
+        lever(&fields::WHOLE_RUN_GATE_JUDGES),
+        only_if(has_final_panel, &fields::WHOLE_RUN_GATE_AGREEMENT),
+        only_if(has_final_panel, &fields::WHOLE_RUN_GATE_CORRELATION),
+        lever(&fields::SAFEGUARDS_RETRY_FACTOR),
+        lever(&fields::SAFEGUARDS_RETRY_TOKENS),
+        lever(&fields::SAFEGUARDS_RETRY_SHARE),
+        only_if(has_gate, &fields::SAFEGUARDS_GATE_RECALL),
+        only_if(has_gate, &fields::SAFEGUARDS_GATE_FALSE_ALARM),
+        lever(&fields::SAFEGUARDS_GATE_JUDGES),
+        only_if(has_panel, &fields::SAFEGUARDS_GATE_AGREEMENT),
+        only_if(has_panel, &fields::SAFEGUARDS_GATE_CORRELATION),
+        only_if(anywhere(|guard| guard.min_confidence.get() > 0.0), &fields::SAFEGUARDS_CONFIDENCE_AUROC),
+        only_if(anywhere(|guard| guard.voters > 1), &fields::SAFEGUARDS_AGREEMENT),
+        only_if(has_human, &fields::SAFEGUARDS_HUMAN_ACCURACY),
+        only_if(has_human, &fields::SAFEGUARDS_HUMAN_SECONDS),
+        only_if(has_human, &fields::SAFEGUARDS_HUMAN_DOLLARS),
     ];
     levers.into_iter().flatten().collect()
 }
@@ -92,7 +135,7 @@ fn task(scenario: &Scenario) -> Vec<Lever> {
     if task.branches.len() > 1 {
         keys.extend(task.branch_names().map(Key::of_branch));
     }
-    keys.extend(Some(Key::from(&fields::TASK_LANES_NEEDED)).filter(|key| !key.is_locked(scenario)));
+    keys.push(Key::from(&fields::TASK_LANES_NEEDED));
     keys.extend(FURTHER_TASK_ROWS.map(Key::from));
     keys.push(Key::from(&fields::TASK_FAILS));
     if task.can_fail() {

@@ -16,6 +16,8 @@ pub struct Context<'a> {
     pub results: &'a JobResults,
     /// The figure that ranks designs.
     pub rank_by: Figure,
+    /// The figure that the board's previews show outside a lesson.
+    pub watched: Figure,
     /// The seed of every simulation on show.
     pub seed: u64,
     /// The lesson that is being played.
@@ -39,7 +41,7 @@ impl<'a> Context<'a> {
 
     /// The figure that previews show.
     pub fn figure(&self) -> Figure {
-        self.play.map_or(self.rank_by, Play::figure)
+        self.play.map_or(self.watched, Play::figure)
     }
 
     /// The pane that a lesson points at.

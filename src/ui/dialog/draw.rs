@@ -38,8 +38,10 @@ fn draw_confirm(canvas: &mut Canvas, area: Rect, Confirm { title, question, .. }
     let (text, keys) = split_bottom(padded(inner), 1);
     canvas.paragraph(text, question, theme.plain());
     let mut writer = canvas.line(keys, 0);
-    writer.put("y", theme.accent()).put(" yes   ", theme.dim());
-    writer.put("n", theme.accent()).put(" no", theme.dim());
+    for (key, word, answer) in [("y", " yes", DialogAction::Accept), ("n", " no", DialogAction::Decline)] {
+        let action = Action::Dialog(answer);
+        writer.button(key, theme.accent(), action.clone()).button(word, theme.dim(), action).skip(3);
+    }
 }
 
 fn draw_picker(canvas: &mut Canvas, area: Rect, picker: &Picker) {

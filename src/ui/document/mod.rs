@@ -166,6 +166,14 @@ impl Document {
         Ok(())
     }
 
+    /// Takes a whole board that was made on a built-in task, as one change that undo can take back.
+    pub fn replace(&mut self, scenario: Arc<Scenario>, task: &'static Preset) {
+        self.change_to(Snapshot { scenario, task: Some(task) }, LastChange::None);
+        self.before = None;
+        self.link_id = None;
+        self.shows_one_branch = false;
+    }
+
     /// Goes back to what was opened.
     pub fn reset(&mut self) -> Result<()> {
         let opened = Snapshot { scenario: Arc::new(self.recipe.build()?), task: None };

@@ -168,11 +168,11 @@ impl LessonView {
             self.turn_to(self.play.place + 1, context);
         } else if follows_path {
             request_course_action(CourseAction::GoOn, context);
+        } else if self.kind() == LessonKind::Tour {
+            request_course_action(CourseAction::LeaveWithBoard, context);
         } else {
             request_course_action(CourseAction::Leave, context);
-            if self.kind() != LessonKind::Tour {
-                request_course_action(CourseAction::PickLesson, context);
-            }
+            request_course_action(CourseAction::PickLesson, context);
         }
     }
 

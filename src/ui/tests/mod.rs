@@ -26,7 +26,7 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::action::{Action, CourseAction};
+use super::action::{Action, CourseAction, Cursor};
 use super::app::bindings::BINDINGS;
 use super::app::{App, keys};
 use super::canvas::ClickMap;
@@ -85,6 +85,22 @@ impl Session {
         self.app().board().lever(&self.app().context())
     }
 
+    /// Puts the board's cursor on the lever of this key.
+    #[track_caller]
+    fn select(&mut self, key: &str) -> &mut Self {
+        let scenario = self.app().scenario();
+        let wanted = Lever::parse(key, scenario).unwrap();
+        let rows = self.app().board().rows(scenario).len();
+        self.act(Action::Cursor(Cursor::Down(-(rows as isize))));
+        for _ in 0..rows {
+            if self.lever().as_ref() == Some(&wanted) {
+                return self.wait_for(&Queue::ALL);
+            }
+            self.act(Action::Cursor(Cursor::Down(1)));
+        }
+        panic!("the board has no row for {key}");
+    }
+
     fn act(&mut self, action: Action) {
         self.has_quit |= self.host.act(action) == Some(ScreenRequest::Quit);
     }
@@ -115,9 +131,14 @@ impl Session {
         self.wait_until(|app| !app.is_waiting_for(queues) && !app.is_writing())
     }
 
-    /// Presses the named keys. A word after a colon is pasted, and `→*3` is a key three times.
+    /// Presses the named keys. A word after a colon is pasted, `→*3` is a key three times, and
+    /// `@strategy.update` selects a lever.
     fn keys(&mut self, keys: &str) -> &mut Self {
         for word in keys.split_whitespace() {
+            if let Some(key) = word.strip_prefix('@') {
+                self.select(key);
+                continue;
+            }
             let repeated = word.rsplit_once('*').and_then(|(name, times)| Some((name, times.parse().ok()?)));
             let (name, times) = repeated.unwrap_or((word, 1));
             for _ in 0..times {

@@ -80,6 +80,10 @@ impl<'a, T> CanvasOf<'a, T> {
 
     /// Writes wrapped text, and returns the rows that it took. If it is too long, the last row shows the cut.
     pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> u16 {
+        if width(text) <= area.width && !text.contains('\n') {
+            self.line(area, 0).put(text, style);
+            return area.height.min(1);
+        }
         let mut lines = wrap(text, area.width);
         let rows = usize::from(area.height);
         if rows > 0 && lines.len() > rows {

@@ -2,29 +2,28 @@
 
 use ratatui::layout::Rect;
 
+use super::more;
 use super::settings::{self, SettingButton};
-use crate::analysis::advise;
-use crate::analysis::advise::scope::is_from_results;
 use crate::analysis::lever::Lever;
 use crate::analysis::wording::words;
 use crate::lesson::LessonPane;
-use crate::scenario::{Field, KeyScope, fields};
+use crate::scenario::{KeyScope, Name, Scenario, fields};
 use crate::ui::action::LeverGroup;
 use crate::ui::board::{BoardRow, BoardView};
-use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, width};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::tabs;
 use crate::ui::widgets::brief;
 
 /// The widest set of settings, with their gaps.
-const SETTINGS_WIDTH: u16 = 38;
+const SETTINGS_WIDTH: u16 = 37;
 /// The columns that a slider or a group's summary needs.
 const SLIDER_WIDTH: u16 = 30;
-/// A pane narrower than this shortens its labels, and a wider one has padding.
-const NARROW_BELOW: u16 = 56;
-/// The columns that the settings on the model's line keep for themselves.
-const LEAST_MODEL_SETTINGS_WIDTH: u16 = 22;
+/// A pane wider than this has padding.
+const MOST_UNPADDED_WIDTH: u16 = 56;
 const LEAST_LABEL_WIDTH: u16 = 8;
+/// With this many rows, each group has a line of its own, and the levers stand apart.
+const LEAST_SPACIOUS_ROWS: u16 = 17;
 
 /// What one line of the pane shows. The numbers are places among the board's rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,10 +31,21 @@ enum LeverLine {
     Row(usize),
     /// `parts`, and in the next row `topology`: they share a line.
     Shape(usize),
-    /// `model`, and in the next row `fine-tuned`: they share a line at every size.
-    Model(usize),
+    /// The closed groups, from this row to the last.
+    Groups(usize),
     Preview,
     Blank,
+}
+
+impl LeverLine {
+    fn holds(self, place: usize) -> bool {
+        match self {
+            Self::Row(row) => place == row,
+            Self::Shape(row) => place == row || place == row + 1,
+            Self::Groups(first) => place >= first,
+            Self::Preview | Self::Blank => false,
+        }
+    }
 }
 
 /// The names of the rows, and the columns that they take.
@@ -56,20 +66,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     {
         design_in_corner(canvas, area, title, context);
     }
-    let inner = if inner.width > NARROW_BELOW { padded(inner) } else { inner };
+    let inner = if inner.width > MOST_UNPADDED_WIDTH { padded(inner) } else { inner };
     let rows = board.rows(context.scenario());
     if rows.is_empty() {
         return;
     }
     let labels = labels(&rows, board, context, inner.width);
     let lines = lines(&rows, board, context, inner.height);
-    let cursor = board.cursor;
-    let holds_cursor = |line: &LeverLine| match *line {
-        LeverLine::Row(row) => row == cursor,
-        LeverLine::Shape(row) | LeverLine::Model(row) => row == cursor || row + 1 == cursor,
-        LeverLine::Preview | LeverLine::Blank => false,
-    };
-    let cursor_line = lines.iter().position(holds_cursor).unwrap_or(0);
+    let cursor_line = lines.iter().position(|line| line.holds(board.cursor)).unwrap_or(0);
     let mut selected_buttons = Vec::new();
     for (y, place) in scrolled(cursor_line + 1, lines.len(), inner.height) {
         let (row, follows_parts) = match lines[place] {
@@ -78,24 +82,27 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
                 settings::preview(&mut canvas.line(inner, y), board, context, &selected_buttons, labels.indent);
                 continue;
             }
+            LeverLine::Groups(first) => {
+                groups(&mut canvas.line(inner, y), board, context, &rows, first);
+                continue;
+            }
             LeverLine::Row(row) => (row, false),
-            LeverLine::Model(row) => (if cursor == row + 1 { cursor } else { row }, false),
-            LeverLine::Shape(row) if row == cursor => (row, false),
+            LeverLine::Shape(row) if row == board.cursor => (row, false),
             LeverLine::Shape(row) => (row + 1, true),
         };
         let is_selected = settings::is_selected(board, context, row);
         let mut writer = canvas.item(inner, y, is_selected, go_to(row));
         row_label(&mut writer, board, context, &rows, &labels, row, follows_parts);
-        if let LeverLine::Model(model_row) = lines[place] {
-            other_model_lever(&mut writer, context, model_row, row == model_row);
-        }
         let buttons = row_value(&mut writer, board, context, &rows[row], row);
         if is_selected {
             selected_buttons = buttons;
         }
     }
     canvas.scrollbar(area, cursor_line, lines.len());
-    best_move(canvas, area, context);
+    if board.open_group == Some(LeverGroup::More) && !context.is_masked {
+        more::figures(canvas, padded(split_top(inner, rows.len() as u16 + 1).1), context);
+        more::best_move(canvas, area, context);
+    }
 }
 
 /// Names the design, for a top line that has room only for the task.
@@ -112,87 +119,105 @@ fn design_in_corner(canvas: &mut Canvas, area: Rect, title: &str, context: &Cont
     }
 }
 
-/// At the end of the model's line, names the setting of whichever of its two levers is not spread out there.
-fn other_model_lever(writer: &mut LineWriter, context: &Context, model_row: usize, shows_models: bool) {
-    let theme = writer.theme();
-    let strategy = &context.scenario().strategy;
-    let (text, style, row) = match (shows_models, strategy.fine_tuned) {
-        (true, true) => ("● fine-tuned".into(), theme.strong(), model_row + 1),
-        (true, false) => ("○ fine-tuned".into(), theme.dim(), model_row + 1),
-        (false, _) => (format!("model {}", strategy.model), theme.dim(), model_row),
-    };
-    if writer.room() >= width(&text) + LEAST_MODEL_SETTINGS_WIDTH {
-        writer.right(" ", style).right_button(&text, style, go_to(row));
+fn group_name(group: LeverGroup) -> &'static str {
+    match group {
+        LeverGroup::Safeguards => "Safeguards",
+        LeverGroup::Task => "Task",
+        LeverGroup::More => "More",
+        LeverGroup::Step(_) => "Step",
     }
 }
 
-fn is_lever_of(row: Option<&BoardRow>, field: &'static Field) -> bool {
-    matches!(row, Some(BoardRow::Lever(Lever::Key(key))) if key.is(field))
+/// What a closed group holds that is not as usual, and would otherwise go unseen.
+fn unusual_setting(group: LeverGroup, scenario: &Scenario) -> Option<String> {
+    let strategy = &scenario.strategy;
+    match group {
+        LeverGroup::Safeguards => {
+            let has_some = scenario.whole_run.gate.on || scenario.all_safeguards().any(|guard| guard.can_reject());
+            has_some.then(|| "on".into())
+        }
+        LeverGroup::More if strategy.model != Name::STANDARD => Some(format!("{} model", strategy.model)),
+        LeverGroup::More => strategy.fine_tuned.then(|| "fine-tuned".into()),
+        LeverGroup::Task | LeverGroup::Step(_) => None,
+    }
+}
+
+/// Writes the closed groups side by side.
+fn groups(writer: &mut LineWriter, board: &BoardView, context: &Context, rows: &[BoardRow], first: usize) {
+    let theme = writer.theme();
+    for (place, row) in rows.iter().enumerate().skip(first) {
+        let BoardRow::Group(group) = *row else { continue };
+        let is_selected = settings::is_selected(board, context, place);
+        writer.put(if is_selected { "▸" } else { " " }, theme.accent()).button("+ ", theme.accent(), go_to(place));
+        writer.button(group_name(group), if is_selected { theme.selected() } else { theme.plain() }, go_to(place));
+        if let Some(setting) = unusual_setting(group, context.scenario()) {
+            writer.put_whole(&format!(": {setting}"), theme.strong());
+        }
+        writer.skip(if writer.room() > 20 { 2 } else { 1 });
+    }
 }
 
 /// Whether a blank line goes above this row, where there is room for one.
 fn starts_block(row: &BoardRow) -> bool {
     match row {
-        BoardRow::Lever(lever) => lever.key().is_none_or(|key| !key.field.symbol.is_empty()),
+        BoardRow::Lever(lever) => {
+            lever.key().is_some_and(|key| !key.field.symbol.is_empty() && key.field.symbol != "U")
+        }
         BoardRow::Group(group) => *group == LeverGroup::Safeguards,
     }
 }
 
 /// Lays the rows out on lines, with the preview under the selected lever.
 fn lines(rows: &[BoardRow], board: &BoardView, context: &Context, height: u16) -> Vec<LeverLine> {
-    let height = usize::from(height);
-    let is_first_screen = board.open_group.is_none() && context.play.is_none();
-    let count = rows.len() - usize::from(is_first_screen);
-    let is_spacious = height >= 2 * count - 2 && is_first_screen;
-    let is_crowded = height <= count;
-    let mut lines = Vec::new();
+    let is_first_screen = board.open_group.is_none() && board.offered.is_none();
+    let is_spacious = is_first_screen && height >= LEAST_SPACIOUS_ROWS;
+    let levers = rows.iter().filter(|row| matches!(row, BoardRow::Lever(_))).count();
+    // The preview takes a line, and so do the groups.
+    let is_crowded = usize::from(height) < levers + 1 + usize::from(is_first_screen);
+    let shape = [&fields::STRATEGY_PARTS, &fields::STRATEGY_TOPOLOGY].map(BoardRow::of_field);
+    let has_preview = board.lever(context).is_some();
+    let mut lines = Vec::with_capacity(rows.len() + 1);
     let mut row = 0;
     while row < rows.len() {
-        if is_spacious && row > 0 && starts_block(&rows[row]) {
+        let is_groups = is_first_screen && !is_spacious && row >= levers;
+        let has_spare_line = lines.len() + 1 < height.into();
+        if (is_spacious && row > 0 && starts_block(&rows[row])) || (is_groups && has_spare_line) {
             lines.push(LeverLine::Blank);
         }
-        let shares_line = is_crowded
-            && is_lever_of(rows.get(row), &fields::STRATEGY_PARTS)
-            && is_lever_of(rows.get(row + 1), &fields::STRATEGY_TOPOLOGY);
-        if shares_line {
-            lines.push(LeverLine::Shape(row));
-            row += 2;
-        } else if is_first_screen && is_lever_of(rows.get(row), &fields::STRATEGY_MODEL) {
-            lines.push(LeverLine::Model(row));
-            row += 2;
-        } else {
-            lines.push(LeverLine::Row(row));
-            row += 1;
-        }
-        if board.cursor < row && !lines.contains(&LeverLine::Preview) && board.lever(context).is_some() {
+        let (line, next) = match row {
+            _ if is_groups => (LeverLine::Groups(row), rows.len()),
+            _ if is_crowded && rows[row..].starts_with(&shape) => (LeverLine::Shape(row), row + 2),
+            _ => (LeverLine::Row(row), row + 1),
+        };
+        lines.push(line);
+        if has_preview && line.holds(board.cursor) {
             lines.push(LeverLine::Preview);
         }
+        row = next;
     }
     lines
 }
 
 fn labels(rows: &[BoardRow], board: &BoardView, context: &Context, columns: u16) -> RowLabels {
-    let is_narrow = columns < NARROW_BELOW;
-    let texts: Vec<_> = rows.iter().map(|row| label(row, board, context, is_narrow)).collect();
+    let texts: Vec<_> = rows.iter().map(|row| label(row, board, context)).collect();
     let indent = if texts.iter().any(|(symbol, _)| !symbol.is_empty()) { 2 } else { 0 };
     let widest = texts.iter().map(|(_, name)| width(name)).max().unwrap_or(0);
-    let needed = rows.iter().map(|row| value_width(row, context)).max().unwrap_or(0);
-    let reserved = if is_narrow { needed } else { needed.max(SETTINGS_WIDTH) };
-    let end = (widest + indent + 2).min(columns.saturating_sub(reserved)).max(LEAST_LABEL_WIDTH);
+    let reserved = if columns > MOST_UNPADDED_WIDTH {
+        SETTINGS_WIDTH
+    } else {
+        rows.iter().map(|row| value_width(row, context)).max().unwrap_or(0)
+    };
+    let wanted = (widest + indent + 2).max(settings::PREVIEW_LABEL_WIDTH + indent + 2);
+    let end = wanted.min(columns.saturating_sub(reserved)).max(LEAST_LABEL_WIDTH);
     RowLabels { texts, indent, end }
 }
 
 /// A row's symbol and name.
-fn label(row: &BoardRow, board: &BoardView, context: &Context, is_narrow: bool) -> (&'static str, String) {
+fn label(row: &BoardRow, board: &BoardView, context: &Context) -> (&'static str, String) {
     let key = match row {
         BoardRow::Group(group) => {
             let symbol = if board.open_group.is_some() { "◂" } else { "+" };
-            let name = match group {
-                LeverGroup::Safeguards => "Safeguards",
-                LeverGroup::Task => "Task",
-                LeverGroup::Step(_) => "Step",
-            };
-            return (symbol, name.into());
+            return (symbol, group_name(*group).into());
         }
         BoardRow::Lever(Lever::Checks) => return ("", "Own checks".into()),
         BoardRow::Lever(lever) => lever.key(),
@@ -204,8 +229,6 @@ fn label(row: &BoardRow, board: &BoardView, context: &Context, is_narrow: bool) 
         key.field.label.into()
     } else if key.field.of_step() || key.entry().is_some() {
         words::key(key, context.scenario())
-    } else if is_narrow && key.is(&fields::STRATEGY_UPDATE) {
-        "Update".into()
     } else {
         key.field.label.into()
     };
@@ -217,7 +240,7 @@ fn value_width(row: &BoardRow, context: &Context) -> u16 {
     match row {
         BoardRow::Lever(lever) if !lever.is_number() => {
             let values = lever.window(context.scenario());
-            values.iter().map(|value| settings::button_width(&words::value(value)) + 1).sum::<u16>() + 1
+            values.iter().map(|value| settings::button_width(&words::value(value)) + 1).sum()
         }
         _ => SLIDER_WIDTH,
     }
@@ -236,11 +259,11 @@ fn row_label(
     let theme = writer.theme();
     let named_row = if follows_parts { row - 1 } else { row };
     let (symbol, name) = &labels.texts[named_row];
-    let is_locked = matches!(&rows[row], BoardRow::Lever(lever) if lever.lock(context.scenario()).is_some());
+    let is_locked = matches!(&rows[row], BoardRow::Lever(lever) if lever.key().is_some_and(|key| key.is_locked(context.scenario())));
     writer.cell(symbol, labels.indent, if is_locked { theme.dim() } else { theme.accent() });
     match &rows[named_row] {
         BoardRow::Lever(parts) if follows_parts && !is_locked => {
-            let text = format!("{name} {}", parts.value(context.scenario()));
+            let text = format!("{} {name}", parts.value(context.scenario()));
             writer.button(&text, theme.plain(), go_to(named_row))
         }
         _ if settings::is_selected(board, context, row) => writer.put(name, theme.accent()),
@@ -265,6 +288,7 @@ fn row_value(
         BoardRow::Lever(lever) => return settings::draw(writer, board, context, lever, place),
         BoardRow::Group(LeverGroup::Safeguards) => brief::facts(&words::safeguards(context.scenario()), room),
         BoardRow::Group(LeverGroup::Task) => brief::facts(&words::task(context.scenario()), room),
+        BoardRow::Group(LeverGroup::More) => "the model, and further figures".into(),
         BoardRow::Group(LeverGroup::Step(entry)) => step_summary(context, *entry, room),
     };
     let style = writer.theme().dim();
@@ -280,48 +304,4 @@ fn step_summary(context: &Context, entry: usize, room: u16) -> String {
         times => format!("{} · all {times} repeats", steps.label(entry)),
     };
     if width(&summary) <= room || entry >= steps.entries() { summary } else { steps.label(entry).to_string() }
-}
-
-/// Names the best next move in the pane's bottom border.
-fn best_move(canvas: &mut Canvas, area: Rect, context: &Context) {
-    let theme = canvas.theme;
-    let Some(best) = context.best_move().filter(|_| context.play.is_none() && !theme.presenting && !context.is_masked)
-    else {
-        return;
-    };
-    let mut writer = canvas.bottom_border(area);
-    let figure = words::label(context.rank_by);
-    let Some(best) = best else {
-        writer.put(&format!(" no single move raises the {figure} "), theme.dim());
-        return;
-    };
-    let what = advise::report::instruction(best, context.scenario());
-    let gain = words::signed(context.rank_by, best.gain);
-    let versions = if advise::report::is_conditional(best.key, context.scenario()) {
-        [
-            format!(" if not done already: {what} ({figure} maybe {gain}) "),
-            format!(" if not done yet: {what} (maybe {gain}) "),
-            format!(" if new: {what} ({gain}?) "),
-            format!(" if new: {what} "),
-            format!(" tries the best move ({gain}?) "),
-        ]
-    } else if is_from_results(context.scenario()) {
-        // Beside figures that were measured, a forecast must not look like one of them.
-        [
-            format!(" worth a try: {what} ({figure} maybe {gain}) "),
-            format!(" try: {what} (maybe {gain}) "),
-            format!(" try: {what} ({gain}?) "),
-            format!(" try: {what} "),
-            format!(" tries the best move ({gain}?) "),
-        ]
-    } else {
-        [
-            format!(" best next move: {what} ({figure} {gain}) "),
-            format!(" best move: {what} ({gain}) "),
-            format!(" try: {what} ({gain}) "),
-            format!(" try: {what} "),
-            format!(" makes the best move ({gain}) "),
-        ]
-    };
-    writer.put(" a", theme.accent()).put_best(&versions, theme.dim());
 }

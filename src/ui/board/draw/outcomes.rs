@@ -1,35 +1,34 @@
-//! The three outcomes, cost, time and both scores, each with its change; and the simulation beside them.
+//! What becomes of 100 requests, what each costs, and the score, with the change in each.
 
 use ratatui::layout::Rect;
 
 use super::placeholders;
 use crate::analysis::wording::words;
-use crate::base::text::{grouped, plural};
+use crate::base::text::plural;
 use crate::engine::simulation::Ending;
 use crate::engine::{Figure, Figures};
 use crate::lesson::LessonPane;
 use crate::ui::assumptions::AssumptionSources;
-use crate::ui::canvas::{Canvas, LineWriter, padded, split_top};
+use crate::ui::canvas::{Canvas, LineWriter, padded, split_left, split_top, width};
 use crate::ui::context::Context;
-use crate::ui::jobs::LiveRuns;
 use crate::ui::widgets::big_text;
 use crate::ui::widgets::outcome_bar::{self, ENDINGS};
-use crate::ui::wording::MARGIN_POINTS;
 
-/// A line with this much room shows a change with a space after its arrow.
-const ROOMY_LINE: u16 = 30;
-/// A line with less room than this shows no change.
-const LEAST_LINE_FOR_CHANGE: u16 = 22;
+/// A pane with this much room inside has padding on both sides, and a key to its bar.
+const ROOMY_LINE: u16 = 32;
+/// Changes stand no further to the right than this, so that they are near their figures.
+const WIDEST_LINE: u16 = 44;
+const COUNT_WIDTH: u16 = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum OutcomeLine {
     Bar,
     Figure(Figure),
     /// The same figure in the recorded runs, and its value.
     Observed(Figure, f64),
+    /// The end of the label above it, or a word on its figure.
+    Remark(&'static str),
     Blank,
-    Runs,
-    Estimate,
 }
 
 /// How much a line is needed, from most to least. Where rows are short, the least needed lines go first.
@@ -40,13 +39,12 @@ enum LineNeed {
     CostAndScore,
     Observed,
     Time,
-    Cause,
     Bar,
+    Cause,
     PaperScore,
-    Simulation,
-    TotalCost,
+    Remark,
+    Detail,
     Spacing,
-    ThickBar,
     Extra,
 }
 
@@ -55,25 +53,29 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context) {
     let headline = context.play.map_or(Figure::Success, |play| play.figure());
     let inner = border(canvas, area, context, headline);
     let body = if theme.presenting { large_headline(canvas, inner, context, headline) } else { inner };
-    let mut lines = lines(context, headline, theme.presenting);
+    let mut lines = lines(context, headline, body.width);
     while lines.len() > body.height.into() {
         let least_needed = (0..lines.len()).max_by_key(|&place| lines[place].1).unwrap_or(0);
         lines.remove(least_needed);
     }
-    let reference = context.reference().filter(|_| !context.is_masked);
-    let reference = reference.map(|reference| &reference.solved.figures);
     for (row, (line, _)) in (0..).zip(lines) {
-        let writer = &mut canvas.line(body, row);
+        let area = if line == OutcomeLine::Bar { body } else { split_left(body, WIDEST_LINE).0 };
+        let writer = &mut canvas.line(area, row);
         match line {
-            OutcomeLine::Bar if context.is_masked => {
-                writer.repeat("░", body.width, theme.faint());
+            OutcomeLine::Bar => {
+                let columns = body.width.saturating_sub(u16::from(body.width < ROOMY_LINE));
+                if context.is_masked {
+                    writer.repeat("░", columns, theme.faint());
+                } else {
+                    outcome_bar::draw(writer, &context.solved().figures, columns, true);
+                }
             }
-            OutcomeLine::Bar => outcome_bar::draw(writer, &context.solved().figures, body.width, true),
-            OutcomeLine::Figure(figure) => figure_line(writer, context, figure, reference),
+            OutcomeLine::Figure(figure) => figure_line(writer, context, figure),
             OutcomeLine::Observed(figure, value) => observed_line(writer, context, figure, value),
-            OutcomeLine::Runs if !context.is_masked => runs(writer, context),
-            OutcomeLine::Estimate if !context.is_masked => estimate(writer, context),
-            _ => {}
+            OutcomeLine::Remark(remark) => {
+                writer.put_whole(remark, theme.dim());
+            }
+            OutcomeLine::Blank => {}
         }
     }
     if context.is_stale() {
@@ -88,7 +90,7 @@ fn border(canvas: &mut Canvas, area: Rect, context: &Context, headline: Figure) 
     let title = match headline {
         Figure::PaperScore | Figure::Score if theme.presenting => "Score",
         _ if theme.presenting && !headline.is_share() => "Each request",
-        _ if area.width < 40 && has_note => "Of 100",
+        _ if area.width < 32 && has_note => "Of 100",
         _ => "Of 100 requests",
     };
     let inner = canvas.pane(area, title, context.focus() == Some(LessonPane::Outcomes));
@@ -102,7 +104,7 @@ fn border(canvas: &mut Canvas, area: Rect, context: &Context, headline: Figure) 
     if !context.scenario().has_placeholders() {
         AssumptionSources::of(context.scenario()).mark(&mut canvas.bottom_border(area), padded(area).width);
     }
-    if inner.width > 26 { padded(inner) } else { inner }
+    if inner.width >= ROOMY_LINE + 2 { padded(inner) } else { split_left(inner, u16::from(inner.width > 21)).1 }
 }
 
 /// Draws the headline figure in large digits, and returns the area under it.
@@ -121,7 +123,29 @@ fn has_loud_stops(figures: &Figures) -> bool {
 }
 
 /// Every line that the pane would show if it had the room.
-fn lines(context: &Context, headline: Figure, is_presenting: bool) -> Vec<(OutcomeLine, LineNeed)> {
+fn lines(context: &Context, headline: Figure, columns: u16) -> Vec<(OutcomeLine, LineNeed)> {
+    let figures = &context.solved().figures;
+    let occurs = |figure: Figure| figure.of(figures) > 0.0 && !context.is_masked;
+    let spacing = (OutcomeLine::Blank, LineNeed::Spacing);
+    let mut lines = vec![
+        (OutcomeLine::Bar, LineNeed::Bar),
+        (OutcomeLine::Bar, LineNeed::Extra),
+        (OutcomeLine::Figure(Figure::Success), LineNeed::Headline),
+        (OutcomeLine::Figure(Figure::Silent), LineNeed::Failures),
+    ];
+    if columns < ROOMY_LINE && change(context, Figure::Silent).is_some() {
+        lines.push((OutcomeLine::Remark("     and unnoticed"), LineNeed::Remark));
+    }
+    // A line that came and went with the figures would give hidden ones away.
+    let stopped_before = context.reference().is_some_and(|reference| reference.solved.figures.stopped > 0.0);
+    if occurs(Figure::Stopped) || stopped_before || context.is_masked {
+        lines.push((OutcomeLine::Figure(Figure::Stopped), LineNeed::Failures));
+    }
+    if has_loud_stops(figures) {
+        let causes = Figure::STOP_CAUSES.into_iter().filter(|cause| occurs(*cause));
+        lines.extend(causes.map(|cause| (OutcomeLine::Figure(cause), LineNeed::Cause)));
+    }
+
     let shows_scores = context.play.is_none() || context.focus() == Some(LessonPane::Outcomes);
     // A lesson about a score shows the cost that the score charges for.
     let cost = match headline {
@@ -129,53 +153,36 @@ fn lines(context: &Context, headline: Figure, is_presenting: bool) -> Vec<(Outco
         Figure::Score if !shows_scores => Figure::TotalCost,
         _ => Figure::Dollars,
     };
-    let spacing = (OutcomeLine::Blank, LineNeed::Spacing);
-    let mut lines = vec![
-        (OutcomeLine::Bar, LineNeed::Bar),
-        (OutcomeLine::Bar, LineNeed::ThickBar),
-        (OutcomeLine::Figure(Figure::Success), LineNeed::Headline),
-        (OutcomeLine::Figure(Figure::Silent), LineNeed::Failures),
-        (OutcomeLine::Figure(Figure::Stopped), LineNeed::Failures),
-    ];
-    let figures = &context.solved().figures;
-    let applying = |figure: Figure| {
-        (figure.of(figures) > 0.0 && !context.is_masked).then_some((OutcomeLine::Figure(figure), LineNeed::Cause))
-    };
-    if has_loud_stops(figures) {
-        lines.extend(Figure::STOP_CAUSES.into_iter().filter_map(applying));
-    }
     lines.extend([
         spacing,
         (OutcomeLine::Figure(cost), LineNeed::CostAndScore),
         (OutcomeLine::Figure(Figure::Seconds), LineNeed::Time),
     ]);
-    lines.extend(applying(Figure::ModelEscalations));
+    if occurs(Figure::ModelEscalations) {
+        lines.push((OutcomeLine::Figure(Figure::ModelEscalations), LineNeed::Cause));
+    }
     if shows_scores {
-        lines.extend([
-            (OutcomeLine::Figure(Figure::Tokens), LineNeed::Extra),
-            (OutcomeLine::Figure(Figure::TotalCost), LineNeed::TotalCost),
-            (OutcomeLine::Blank, LineNeed::Extra),
-            (OutcomeLine::Figure(Figure::PaperScore), LineNeed::PaperScore),
-            (OutcomeLine::Figure(Figure::Score), LineNeed::CostAndScore),
-        ]);
-    }
-    if !lines.iter().any(|(line, _)| matches!(line, OutcomeLine::Figure(figure) if *figure == headline)) {
-        lines.extend([spacing, (OutcomeLine::Figure(headline), LineNeed::Headline)]);
-    }
-    for figure in [Figure::Success, Figure::Dollars, Figure::Seconds] {
-        let modelled = lines.iter().position(|(line, _)| matches!(line, OutcomeLine::Figure(own) if *own == figure));
-        let observed = context.solved().compiled.scenario.observed_as_is().filter(|_| !context.is_masked);
-        if let Some((place, value)) = modelled.zip(observed.and_then(|observed| observed.figure(&figure.name()))) {
-            let need = if figure == Figure::Seconds { LineNeed::TotalCost } else { LineNeed::Observed };
-            lines.insert(place + 1, (OutcomeLine::Observed(figure, value), need));
+        lines.extend([spacing, (OutcomeLine::Figure(Figure::Score), LineNeed::CostAndScore)]);
+        if context.figure() == Figure::PaperScore {
+            lines.push((OutcomeLine::Figure(Figure::PaperScore), LineNeed::CostAndScore));
+        } else if occurs(Figure::Messages) {
+            lines.push((OutcomeLine::Figure(Figure::PaperScore), LineNeed::PaperScore));
+        } else {
+            lines.push((OutcomeLine::Remark("higher is better"), LineNeed::Detail));
         }
     }
-    if !is_presenting {
-        lines.extend([
-            spacing,
-            (OutcomeLine::Runs, LineNeed::Simulation),
-            (OutcomeLine::Estimate, LineNeed::Simulation),
-        ]);
+    let place_of =
+        |lines: &[(OutcomeLine, _)], figure| lines.iter().position(|(line, _)| *line == OutcomeLine::Figure(figure));
+    if place_of(&lines, headline).is_none() {
+        lines.extend([spacing, (OutcomeLine::Figure(headline), LineNeed::Headline)]);
+    }
+    if let Some(observed) = context.solved().compiled.scenario.observed_as_is().filter(|_| !context.is_masked) {
+        for figure in [Figure::Success, Figure::Dollars, Figure::Seconds] {
+            if let Some((place, value)) = place_of(&lines, figure).zip(observed.figure(&figure.name())) {
+                let need = if figure == Figure::Seconds { LineNeed::Detail } else { LineNeed::Observed };
+                lines.insert(place + 1, (OutcomeLine::Observed(figure, value), need));
+            }
+        }
     }
     lines
 }
@@ -185,124 +192,81 @@ fn figure_text(context: &Context, figure: Figure) -> String {
     if context.is_masked { "?".into() } else { words::figure_of(figure, &context.solved().figures) }
 }
 
-fn figure_line(writer: &mut LineWriter, context: &Context, figure: Figure, reference: Option<&Figures>) {
+/// How a figure differs from the reference's, if that shows.
+fn change(context: &Context, figure: Figure) -> Option<String> {
+    let before = &context.reference().filter(|_| !context.is_masked)?.solved.figures;
+    Some(words::shown_change(figure, figure.of(before), figure.of(&context.solved().figures)))
+        .filter(|text| text != "0")
+}
+
+/// Whether the figure is shown as a count out of 100 requests.
+fn is_count(figure: Figure) -> bool {
+    Figure::OUTCOMES.contains(&figure) || Figure::STOP_CAUSES.contains(&figure)
+}
+
+fn figure_line(writer: &mut LineWriter, context: &Context, figure: Figure) {
     let theme = writer.theme();
-    let value = figure.of(&context.solved().figures);
-    change_column(writer, figure, reference.map(|reference| value - figure.of(reference)));
+    let is_roomy = writer.room() >= ROOMY_LINE;
+    let text = figure_text(context, figure);
+    if let Some(change) = change(context, figure) {
+        let is_good = change.starts_with('+') == figure.more_is_better();
+        let style = if figure == Figure::Stopped { theme.outcome(Ending::Stopped).0 } else { theme.verdict(is_good) };
+        writer.right(&change, style).right(" ", style);
+    }
+    if !is_count(figure) {
+        let (leads, tail) = phrase(figure);
+        let room = writer.room().saturating_sub(width(&text));
+        match leads.iter().find(|lead| width(lead) <= room).or(leads.last()) {
+            Some(lead) => writer.put(lead, theme.plain()),
+            None => writer.put(&words::label(figure), theme.plain()).skip(1),
+        };
+        writer.put(&text, theme.strong()).put_whole(tail, theme.dim());
+        return;
+    }
     let outcome = Figure::OUTCOMES.iter().position(|outcome| *outcome == figure);
-    let look = outcome.map(|place| theme.outcome(ENDINGS[place]));
-    let value_style = look.map_or(theme.plain(), |(style, _)| style).bold();
-    writer.right(&format!(" {}", figure_text(context, figure)), value_style);
-    if let Some((style, glyph)) = look {
+    let (style, glyph) = outcome.map_or((theme.dim(), " "), |place| theme.outcome(ENDINGS[place]));
+    if is_roomy {
         writer.put(glyph, style).skip(1);
     }
-    let label_style = if figure == context.figure() { theme.strong() } else { theme.plain() };
-    writer.put_best(&figure_labels(context, figure), label_style);
+    let count = text.trim_end_matches('%');
+    writer.number(count, COUNT_WIDTH.max(width(count)), style.bold()).skip(1);
+    writer.put_best(count_labels(figure, context), theme.plain());
+    if let Some(rarity) = words::one_in(figure.of(&context.solved().figures)).filter(|_| !context.is_masked) {
+        writer.put_whole(&format!(": {rarity}"), theme.dim());
+    }
 }
 
-/// Stands under the modelled figure, with its value in the same column.
+/// The ways to say what became of some of the 100 requests, the longest first.
+fn count_labels(figure: Figure, context: &Context) -> &'static [&'static str] {
+    match figure {
+        Figure::Success => &["right"],
+        Figure::Silent => &["wrong, unnoticed", "wrong"],
+        Figure::Stopped if context.is_masked || has_loud_stops(&context.solved().figures) => &["stopped"],
+        Figure::Stopped => &["stopped by a check", "stopped"],
+        Figure::StoppedByCheck => &["  by a check", " check"],
+        Figure::StoppedByTurnLimit => &["  by a turn limit", " turn limit", " limit"],
+        _ => &["  by a failure", " failure"],
+    }
+}
+
+/// The ways to lead up to a figure, the longest first, and what follows it where there is room.
+fn phrase(figure: Figure) -> (&'static [&'static str], &'static str) {
+    match figure {
+        Figure::Dollars => (&["Each costs ", "Each ", ""], ""),
+        Figure::TotalCost => (&["Each costs ", "Each ", ""], " with waiting and messages"),
+        Figure::CollabCost => (&["Each spends ", "Each ", ""], " on messages"),
+        Figure::Seconds => (&["and takes ", "takes ", ""], ""),
+        Figure::ModelEscalations => (&["and escalates ", "escalates "], " times"),
+        Figure::Score => (&["Score "], ""),
+        Figure::PaperScore => (&["Paper's score ", "Paper's ", "Paper "], ""),
+        _ => (&[], ""),
+    }
+}
+
+/// Stands under the modelled figure.
 fn observed_line(writer: &mut LineWriter, context: &Context, figure: Figure, value: f64) {
     let style = writer.theme().accent();
-    let runs = context.solved().compiled.scenario.observed.as_ref().map_or(0, |observed| observed.runs);
-    change_column(writer, figure, None);
-    writer.right(&format!(" {}", words::figure(figure, value)), style);
-    writer
-        .put_best(&[format!("  observed in {}", plural(runs, "run")), "  observed".into(), " observed".into()], style);
-}
-
-/// Writes a figure's change at the right end of its line.
-fn change_column(writer: &mut LineWriter, figure: Figure, change: Option<f64>) {
-    let theme = writer.theme();
-    let (columns, space): (usize, _) = match writer.room() {
-        ROOMY_LINE.. => (10, " "),
-        LEAST_LINE_FOR_CHANGE.. => (8, ""),
-        _ => (0, ""),
-    };
-    let change = change.and_then(|change| Some((change > 0.0, words::difference(figure, change)?)));
-    let mut text = match &change {
-        Some((true, size)) if columns > 0 => format!("▲{space}{size}"),
-        Some((false, size)) if columns > 0 => format!("▼{space}{size}"),
-        _ => String::new(),
-    };
-    // Where the column is too narrow, an amount under 1 does without its leading 0.
-    if text.chars().count() >= columns {
-        text = text.replace("$0.", "$.");
-    }
-    let is_good = change.is_some_and(|(rose, _)| rose == figure.more_is_better());
-    let style = if figure == Figure::Stopped { theme.outcome(Ending::Stopped).0 } else { theme.verdict(is_good) };
-    writer.right(&format!(" {text:<0$}", columns.max(1) - 1), style);
-}
-
-/// The ways to label a figure, the longest first.
-fn figure_labels(context: &Context, figure: Figure) -> Vec<String> {
-    let figures = &context.solved().figures;
-    let label = words::label(figure);
-    match figure {
-        Figure::TotalCost => vec!["all costs  with time and talk".into(), "all costs".into()],
-        Figure::Seconds if figures.seconds_are_lower_bound() && !context.is_masked => time_labels(context, label),
-        Figure::Stopped if figures.stopped > 0.0 && !has_loud_stops(figures) && !context.is_masked => {
-            let rarity = words::one_in(figures.stopped).map(|rarity| format!("stopped by a check: {rarity}"));
-            rarity.into_iter().chain(["stopped by a check".into(), label]).collect()
-        }
-        Figure::StoppedByCheck => vec!["    by a check".into(), "   check".into()],
-        Figure::StoppedByTurnLimit => vec!["    by a turn limit".into(), "   turn limit".into(), "   limit".into()],
-        Figure::StoppedByFailure => vec!["    by a failure".into(), "   failure".into(), "  failure".into()],
-        Figure::ModelEscalations => {
-            vec!["escalations to a model, a run".into(), "escalations".into(), "escalated".into()]
-        }
-        Figure::CollabCost => vec![label, "Collab.".into()],
-        Figure::PaperScore => vec!["paper  P − λ·CollabCost".into(), label, "paper".into()],
-        Figure::Score => vec!["score  P − λ·all costs − silent".into(), "score  P − λ·costs − silent".into(), label],
-        _ => {
-            let mut labels = Vec::new();
-            if Figure::OUTCOMES.contains(&figure) && !context.is_masked {
-                labels.extend(words::one_in(figure.of(figures)).map(|rarity| format!("{label}: {rarity}")));
-            }
-            labels.push(label);
-            labels.push(figure.name().replace("success", "right"));
-            labels
-        }
-    }
-}
-
-/// The simulation of the board as it is now.
-fn fresh_runs<'a>(context: &Context<'a>) -> Option<&'a LiveRuns> {
-    context.live().filter(|live| !live.is_stale).map(|live| live.value)
-}
-
-/// Where the exact time is only a lower bound, its label gives the simulated mean. The longest comes first.
-fn time_labels(context: &Context, label: String) -> Vec<String> {
-    let estimates = fresh_runs(context).into_iter().flat_map(|live| live.tally.estimates());
-    let Some((_, simulated)) = estimates.into_iter().find(|(figure, _)| *figure == Figure::Seconds) else {
-        return vec![label];
-    };
-    let mean = words::seconds(simulated.mean);
-    vec![format!("{label}  simulated mean {mean}"), format!("{label}, sim {mean}"), format!("sim {mean}"), label]
-}
-
-fn runs(writer: &mut LineWriter, context: &Context) {
-    let Some(live) = context.live() else { return };
-    for ending in live.value.endings.iter().take(writer.room().into()) {
-        let (style, glyph) = writer.theme().outcome(*ending);
-        writer.put(glyph, if live.is_stale { writer.theme().faint() } else { style });
-    }
-}
-
-fn estimate(writer: &mut LineWriter, context: &Context) {
-    // An estimate that is still moving would read as a second answer.
-    let Some(live) = fresh_runs(context).filter(|_| !context.is_simulating()) else {
-        writer.put_best(&["simulating, as a check", "simulating"], writer.theme().dim());
-        return;
-    };
-    let runs = live.tally.runs();
-    let success = live.tally.success();
-    // A count of runs can truly be none or all, which the chance that it estimates need not be.
-    let mean = format!("{:.1}%", 100.0 * success.mean);
-    let margin = format!("±{:.1}", MARGIN_POINTS * success.stderr);
-    let texts = [
-        format!("{} simulated runs: {mean} {margin} right", grouped(runs)),
-        format!("{} runs: {mean} {margin}", words::amount(runs as f64)),
-        format!("sim {mean} {margin}"),
-    ];
-    writer.put_best(&texts, writer.theme().dim());
+    let runs = plural(context.solved().compiled.scenario.observed.as_ref().map_or(0, |observed| observed.runs), "run");
+    let value = words::figure(figure, value);
+    writer.put_best(&[format!("  {value} observed in {runs}"), format!("  {value} observed")], style);
 }

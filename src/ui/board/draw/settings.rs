@@ -1,23 +1,22 @@
-//! The settings of one lever on its line, and the preview of what each would change.
+//! The settings of one lever on its line, and the preview of what each would give.
 
 use super::chain;
 use crate::analysis::lever::Lever;
 use crate::analysis::wording::words;
 use crate::base::text::plural;
-use crate::engine::Figure;
-use crate::scenario::{Scenario, Value, fields};
-use crate::ui::action::{Action, BoardAction};
+use crate::engine::{Figure, Figures};
+use crate::scenario::{Scenario, Section, Value, fields};
+use crate::ui::action::{Action, BoardAction, Cursor};
 use crate::ui::board::BoardView;
 use crate::ui::canvas::{LineWriter, width};
 use crate::ui::context::Context;
-use crate::ui::wording::success_worth;
 
 /// The columns of a slider, without its knob.
-const TRACK_WIDTH: u16 = 8;
+const TRACK_WIDTH: u16 = 6;
+/// The columns of "would be right".
+pub const PREVIEW_LABEL_WIDTH: u16 = 14;
 /// Each setting is wide enough for the preview under it.
 const LEAST_BUTTON_WIDTH: u16 = 5;
-/// A later setting must be better by this much to count as the best.
-const WORTHWHILE_GAIN: f64 = 5e-4;
 
 /// A setting that was drawn as a button.
 pub struct SettingButton {
@@ -43,13 +42,7 @@ pub fn draw(
     let scenario = context.scenario();
     let value = lever.value(scenario);
     if let Some(lock) = lever.lock(scenario) {
-        let versions = [
-            format!("locked at {}: {lock}", words::value(&value)),
-            format!("locked: {lock}"),
-            lock.clone(),
-            lock.replace(", confidence", "").replace("every step names its own model", "each step's own"),
-            "locked".into(),
-        ];
+        let versions = [lock.clone(), lock.replace(", confidence", ""), "locked".into()];
         writer.skip(1).put_best(&versions, theme.dim());
     } else if *lever == Lever::Checks {
         let steps = &scenario.task.steps;
@@ -70,11 +63,22 @@ fn slider(writer: &mut LineWriter, scenario: &Scenario, lever: &Lever, value: &V
     writer.skip(1).repeat("━", knob, theme.dim());
     writer.put("●", theme.strong());
     writer.repeat("─", TRACK_WIDTH - knob, theme.faint());
-    writer.skip(1).put(&words::value(value), theme.strong()).skip(2);
-    let is_lambda = lever.key().is_some_and(|key| key.is(&fields::OBJECTIVE_LAMBDA));
-    if let Some(worth) = success_worth(scenario).filter(|_| is_lambda) {
-        let short = worth.replace("a success is worth", "success worth");
-        writer.put_best(&[worth, short, String::new()], theme.dim());
+    writer.skip(1);
+    let is_of = |field| lever.key().is_some_and(|key| key.is(field));
+    let lambda = scenario.objective.lambda;
+    if is_of(&fields::OBJECTIVE_LAMBDA) && lambda > 0.0 {
+        let worth = words::dollars(lambda.recip());
+        let lead = ["a right answer earns ", "right earns "]
+            .into_iter()
+            .find(|lead| width(lead) + width(&worth) <= writer.room());
+        if let Some(lead) = lead {
+            writer.put(lead, theme.dim()).put(&worth, theme.strong());
+            return;
+        }
+    }
+    writer.put(&words::value(value), theme.strong());
+    if is_of(&fields::STRATEGY_ROUNDS) {
+        writer.put_whole(if scenario.strategy.rounds == 1 { " round" } else { " rounds" }, theme.dim());
     }
 }
 
@@ -82,9 +86,9 @@ pub fn button_width(label: &str) -> u16 {
     width(label).max(LEAST_BUTTON_WIDTH)
 }
 
-/// The columns that these settings take, with `gap` between neighbours and a space at each end.
+/// The columns that these settings take, with `gap` between neighbours and a space before them.
 fn total_width(settings: &[(String, Value)], gap: u16) -> u16 {
-    settings.iter().map(|(label, _)| button_width(label) + gap).sum::<u16>() + 2 - gap
+    settings.iter().map(|(label, _)| button_width(label) + gap).sum::<u16>() + 1 - gap
 }
 
 /// The settings that fit in `room`, each with its label. Those furthest from the present one are dropped first.
@@ -108,17 +112,16 @@ fn buttons(
 ) -> Vec<SettingButton> {
     let theme = writer.theme();
     let scenario = context.scenario();
+    let (stops, _) = lever.stops(scenario);
     let settings = fitting(lever.window(scenario), present, writer.room());
-    let gap = if total_width(&settings, 2) <= writer.room() { 2 } else { 1 };
-    let last_shown = settings.last().map(|(_, value)| value);
-    let has_more = !lever.is_number() && lever.stops(scenario).0.last() != last_shown;
+    let gap = if total_width(&settings, 2) < writer.room() { 2 } else { 1 };
+    let has_more = !lever.is_number() && stops.last() != settings.last().map(|(_, value)| value);
     if has_more && total_width(&settings, gap) < writer.room() {
-        writer.right("→", theme.dim());
+        writer.right("…", theme.dim());
     }
     let mut column = writer.column() + 1;
     let mut buttons = Vec::new();
     for (label, value) in settings {
-        let acts_as_another = lever.key().is_some_and(|key| key.acts_as(&value, scenario).is_some());
         let width = button_width(&label);
         let text = format!("{label:^0$}", width.into());
         let action = Action::Board(BoardAction::Choose(row, value.clone()));
@@ -126,7 +129,8 @@ fn buttons(
             // Only the selected row's setting is filled, since fills on neighbouring rows would run together.
             let is_filled = is_selected(board, context, row);
             let style = if is_filled { theme.selected() } else { theme.strong().underlined() };
-            let style = if acts_as_another { style.italic() } else { style };
+            // A click on the selected number asks for another.
+            let action = if is_filled && lever.is_number() { Action::Cursor(Cursor::Enter) } else { action };
             if !is_filled {
                 writer.at(column + (width - self::width(&label)) / 2).button(&label, style, action);
             } else if gap > 1 {
@@ -135,8 +139,7 @@ fn buttons(
                 writer.at(column).button(&text, style, action);
             }
         } else {
-            let style = if acts_as_another { theme.faint().italic() } else { theme.dim() };
-            writer.at(column).button(&text, style, action);
+            writer.at(column).button(&text, theme.dim(), action);
         }
         buttons.push(SettingButton { column, width, value });
         column += width + gap;
@@ -144,62 +147,70 @@ fn buttons(
     buttons
 }
 
-/// A change in a figure, shortened to this many columns if that can be done.
-fn short_change(figure: Figure, change: f64, columns: u16) -> String {
-    let mut text = words::signed(figure, change);
-    if width(&text) > columns {
-        text = text.replacen("+0.", "+.", 1).replacen("−0.", "−.", 1);
+/// A figure, with fewer digits if it is wider than this.
+fn short_figure(figure: Figure, figures: &Figures, columns: u16) -> String {
+    let mut text = words::figure(figure, figure.of(figures));
+    if width(&text) > columns && figure.is_share() {
+        text.pop();
+    } else if width(&text) > columns && matches!(figure, Figure::Score | Figure::PaperScore) {
+        let decimals = if figure.of(figures).abs() < 9.995 { 2 } else { 0 };
+        text = format!("{:.decimals$}", figure.of(figures)).replace('-', "−");
+    } else if width(&text) > columns {
+        text = text.replacen("$0.", "$.", 1).replace(' ', "");
     }
-    let excess = usize::from(width(&text).saturating_sub(columns));
-    let decimals = match text.split_once('.') {
-        Some((_, digits)) if digits.bytes().all(|byte| byte.is_ascii_digit()) => digits.len(),
-        _ => 0,
-    };
-    if excess == 0 || decimals == 0 {
-        return text;
-    }
-    format!("{change:+.*}", decimals.saturating_sub(excess)).replace('-', "−")
+    text
 }
 
-/// Writes under each setting of the selected lever how it would change the figure on show.
+/// The figure that a lever's preview is in. The weights of the score move no other figure.
+fn previewed_figure(lever: &Lever, context: &Context) -> Figure {
+    let is_weight = lever.key().is_some_and(|key| key.field.section == Section::Objective);
+    if is_weight && context.figure() == Figure::Success { Figure::Score } else { context.figure() }
+}
+
+fn preview_label(writer: &mut LineWriter, figure: Figure, indent: u16, end: u16) {
+    let name = words::label(figure);
+    let labels = match figure {
+        Figure::Success => ["would be right", "right"],
+        Figure::Score => ["would score", "score"],
+        Figure::PaperScore => ["paper's score", "paper"],
+        Figure::Dollars => ["would cost", "cost"],
+        Figure::Seconds => ["would take", "time"],
+        _ => [name.as_str(); 2],
+    };
+    if let Some(label) = labels.into_iter().find(|label| width(label) + 2 < end) {
+        let style = writer.theme().dim();
+        writer.at((indent + 1).min(end - 1 - width(label))).put(label, style);
+    }
+}
+
+/// Writes under each setting of the selected lever what the figure on show would be.
 pub fn preview(writer: &mut LineWriter, board: &BoardView, context: &Context, buttons: &[SettingButton], indent: u16) {
     let theme = writer.theme();
-    let figure = context.figure();
-    if board.lever(context) == Some(Lever::Checks) {
+    let Some(lever) = board.lever(context) else { return };
+    if lever == Lever::Checks {
         return chain::check_prompt(writer.at(indent + 2), context);
     }
     let Some(first) = buttons.first().filter(|_| !context.is_masked) else { return };
-    let name = if figure == Figure::PaperScore { "paper".into() } else { words::label(figure) };
-    if width(&name) + indent + 3 <= first.column {
-        writer.at(indent + 2).put(&name, theme.dim());
-    }
-    let Some((previews, lever)) = board.previews(context).zip(board.lever(context)) else {
+    let figure = previewed_figure(&lever, context);
+    preview_label(writer, figure, indent, first.column);
+    let Some(previews) = board.previews(context) else {
         writer.at(first.column).put("…", theme.dim());
         return;
     };
     let present = lever.value(context.scenario());
-    let merit_of = |value: &Value| {
-        let (_, figures) = previews.iter().find(|(previewed, _)| previewed == value)?;
-        Some(figure.merit(figures))
-    };
-    let present_merit = merit_of(&present).unwrap_or_else(|| figure.merit(&context.solved().figures));
-    // Among equals the first is the best, so the mark shows where a higher setting stops paying.
-    let best = buttons
-        .iter()
-        .filter_map(|button| Some((merit_of(&button.value)?, &button.value)))
-        .reduce(|best, next| if next.0 > best.0 + WORTHWHILE_GAIN { next } else { best });
-    let is_design = lever.key().is_none_or(|key| key.field.section.is_design());
+    let figures_of = |value: &Value| previews.iter().find(|(own, _)| own == value).map(|(_, figures)| figures);
+    let now = figures_of(&present).unwrap_or(&context.solved().figures);
     let gap = buttons.get(1).map_or(1, |second| second.column - first.column - first.width);
     for button in buttons {
-        let Some(merit) = merit_of(&button.value) else { continue };
-        let gain = merit - present_merit;
-        let change = if figure.more_is_better() { gain } else { -gain };
-        let text =
-            if button.value == present { "now".into() } else { short_change(figure, change, button.width + gap - 1) };
-        let style = if text == "now" || text == "0" { theme.dim() } else { theme.verdict(gain > 0.0) };
-        let is_best = is_design && best.is_some_and(|(_, value)| *value == button.value);
+        let Some(figures) = figures_of(&button.value) else { continue };
+        let columns = button.width + gap - 1;
+        let text = short_figure(figure, figures, columns);
+        let style = match button.value {
+            _ if button.value == present => theme.strong(),
+            _ if text == short_figure(figure, now, columns) => theme.dim(),
+            _ => theme.verdict(figure.merit(figures) > figure.merit(now)),
+        };
         let overhang = u16::from(width(&text) > button.width);
-        writer.at(button.column + button.width.saturating_sub(width(&text)) / 2 - overhang);
-        writer.put(&text, if is_best { style.bold().underlined() } else { style });
+        writer.at(button.column + button.width.saturating_sub(width(&text)) / 2 - overhang).put(&text, style);
     }
 }
