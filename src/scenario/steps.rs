@@ -327,13 +327,34 @@ impl Task {
         }
     }
 
-    /// Scales every step's error by one factor, towards this mean accuracy. Faultless steps get equal errors.
+    /// Scales every step's error by one factor, to reach this mean accuracy. If all are faultless, they get equal errors.
+    ///
+    /// A step cannot fall below 0, so once one is there the others fall further. A faultless step stays so.
     pub fn scale_errors(&mut self, mean: f64) {
+        const TOLERANCE: f64 = 1e-11;
+        const LARGEST_FACTOR: f64 = 1e15;
+        const BISECTIONS: usize = 60;
         let before = 1.0 - self.mean_accuracy();
-        let scaled = |accuracy: Probability| {
-            let error = if before > 1e-12 { (1.0 - accuracy.get()) * (1.0 - mean) / before } else { 1.0 - mean };
-            Probability::clamped(round_significant(1.0 - error, 12))
-        };
+        if before <= 1e-12 {
+            return self.map_errors(|_| 1.0 - mean);
+        }
+        let mut scaled = self.clone();
+        scaled.map_errors(|error| error * (1.0 - mean) / before);
+        if scaled.mean_accuracy() > mean + TOLERANCE {
+            let (mut low, mut high) = ((1.0 - mean) / before, LARGEST_FACTOR);
+            for _ in 0..BISECTIONS {
+                let factor = (low * high).sqrt();
+                scaled.clone_from(self);
+                scaled.map_errors(|error| error * factor);
+                if scaled.mean_accuracy() > mean { low = factor } else { high = factor }
+            }
+        }
+        *self = scaled;
+    }
+
+    fn map_errors(&mut self, change: impl Fn(f64) -> f64) {
+        let scaled =
+            |accuracy: Probability| Probability::clamped(round_significant(1.0 - change(1.0 - accuracy.get()), 12));
         if self.steps.list().is_empty() || self.steps.list().iter().any(|step| step.accuracy.is_none()) {
             self.accuracy = scaled(self.accuracy);
         }

@@ -2,10 +2,11 @@
 
 use crate::analysis::explain::outline::PathLinkId;
 use crate::analysis::lever::Lever;
+use crate::analysis::wording::words;
 use crate::base::text::clean;
 use crate::base::{Error, Result};
 use crate::engine::Figure;
-use crate::scenario::{Key, NumberForm, Scenario, Value, ValueKind};
+use crate::scenario::{Key, NumberForm, Scenario, Value, ValueKind, fields};
 use crate::ui::action::Action;
 use crate::ui::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
 use crate::ui::document::Document;
@@ -117,7 +118,15 @@ impl UpdateContext<'_> {
     /// Gives a key the value that was typed for it.
     pub fn enter_value(&mut self, key: Key, text: &str) -> Result<()> {
         let value = read_typed(key, text)?;
-        let changed = key.with(self.scenario(), value)?;
+        let changed = key.with(self.scenario(), value.clone())?;
+        let reached = key.get(&changed);
+        let miss = reached.number().zip(value.number()).map_or(0.0, |(reached, wanted)| (reached - wanted).abs());
+        if key.is(&fields::TASK_MEAN_ACCURACY) && miss > 1e-6 {
+            let reached = words::value(&reached);
+            self.say(format!(
+                "The mean goes no lower than {reached}: errors are scaled, so a step at 100% stays there."
+            ));
+        }
         self.document.commit(changed, Some(Lever::Key(key)));
         Ok(())
     }
