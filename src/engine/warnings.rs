@@ -5,7 +5,8 @@ use crate::base::text::grouped;
 use crate::scenario::Tag;
 use crate::scenario::calibration::{LLM_JUDGE, TEST_SUITE, values_of};
 use crate::scenario::{
-    Cache, Check, CheckEvery, Fallback, Field, Pick, Safeguards, Scenario, Section, Step, Update, Value, fields,
+    Cache, Check, CheckEvery, Fallback, Field, Key, Pick, Safeguards, Scenario, Section, Step, Topology, Update, Value,
+    fields,
 };
 
 pub fn warnings(compiled: &CompiledScenario) -> Vec<String> {
@@ -20,6 +21,7 @@ pub fn warnings(compiled: &CompiledScenario) -> Vec<String> {
         checkpoints_shorten_a_check(scenario),
         escalation_never_reached(scenario),
         lanes_spelled_alike(scenario),
+        lever_forks_dependent_steps(scenario),
         one_failure_redoes_everything(scenario),
         pick_without_judge(scenario),
         human_redoes_loop(scenario),
@@ -165,6 +167,18 @@ fn escalation_never_reached(scenario: &Scenario) -> Option<String> {
         "the check of {} rejects nothing, so it never escalates: add gate = true to it",
         scenario.task.steps.label(entry)
     ))
+}
+
+/// Steps that are listed have an order, and coupled ones need each other's details. The lever heeds neither.
+fn lever_forks_dependent_steps(scenario: &Scenario) -> Option<String> {
+    const WARNING: &str = "topology = parallel runs steps side by side that may depend on each other: \
+        label the independent ones with lane";
+    const LEAST_DEPENDENT_COUPLING: f64 = 0.1;
+    let (lever, task) = (Key::from(&fields::STRATEGY_TOPOLOGY), &scenario.task);
+    let is_parallel = |setting: Value| setting == Value::Word(Topology::Parallel.word());
+    let forks = !lever.is_locked(scenario) && is_parallel(lever.setting_in_force(&lever.get(scenario), scenario));
+    let may_depend = task.steps.list().len() > 1 || task.coupling.get() >= LEAST_DEPENDENT_COUPLING;
+    (forks && may_depend && task.steps.total() > 1).then(|| WARNING.into())
 }
 
 fn lanes_spelled_alike(scenario: &Scenario) -> Option<String> {
