@@ -89,9 +89,4 @@ impl Section {
     pub fn is_named(self) -> bool {
         matches!(self, Self::Branches | Self::StepOn | Self::Models)
     }
-
-    /// Whether the section describes the agent's design, as opposed to the task or the world.
-    pub fn is_design(self) -> bool {
-        matches!(self, Self::Strategy | Self::Safeguards | Self::WholeRun)
-    }
 }

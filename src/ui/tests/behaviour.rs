@@ -10,7 +10,7 @@ use crate::ui::jobs::Queue;
 #[test]
 fn ten_agents_goes_from_35_to_52_to_96() {
     let mut app = open("ten-agents");
-    app.shows(&["34.9%"]).keys("↓ →*3").shows(&["51.7%", "vs before", "16.9"]);
+    app.shows(&["34.9%"]).keys("@strategy.update →*3").shows(&["51.7%", "vs before", "+16.8"]);
     app.keys("s :four Enter").shows(&["96.3%"]).keys("u").shows(&["51.7%"]).keys("r").shows(&["96.3%"]);
     assert_eq!(app.exit_message(), ["agentboard ten-agents four-layers"]);
     app.keys("R").shows(&["34.9%"]).keys("u").shows(&["96.3%"]);
@@ -23,7 +23,7 @@ fn raising_lambda_moves_the_best_number_of_rounds_down() {
         settings.iter().max_by(|a, b| a.1.score.total_cmp(&b.1.score)).unwrap().0.to_string()
     };
     let mut app = open("tool-sprawl multi-agent");
-    assert_eq!(best(app.keys("↓*8")), "2");
+    assert_eq!(best(app.keys("@strategy.rounds")), "2");
     assert_eq!(best(app.keys("↓ →*2 ↑")), "1");
     assert_eq!(best(app.keys("↓ Enter :0.6 Enter ↑")), "0");
 }
@@ -40,7 +40,7 @@ fn a_pin_is_solved_again_on_the_present_task() {
 #[test]
 fn a_locked_lever_stays_and_says_what_unlocks_it() {
     let mut app = open("support-desk react");
-    app.keys("↓*8 →").shows(&["This is locked: needs A = agents."]);
+    app.keys("@strategy.rounds →").shows(&["This is locked: needs A = agents."]);
     app.has("support-desk react");
 }
 
@@ -95,7 +95,7 @@ fn any_result_of_explore_goes_on_the_board_and_comes_off() {
 #[test]
 fn the_room_guesses_before_it_sees() {
     let mut app = open("ten-agents");
-    app.keys("P G ↓ →*3 2");
+    app.keys("P G @strategy.update →*3 2");
     let truth = words::figure_of(Figure::Success, &app.app().context().solved().figures);
     assert!(!app.screen(200, 50).contains(truth.trim_end_matches('%')));
     app.keys("G :20␣70 Enter").shows(&["the model says 51.7%", "20%", "70%"]);

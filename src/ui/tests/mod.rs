@@ -3,6 +3,7 @@
 mod ab;
 mod behaviour;
 mod controls;
+mod board;
 mod evidence;
 mod experiments;
 mod faults;
