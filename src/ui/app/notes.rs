@@ -26,7 +26,7 @@ impl FileNotes {
 }
 
 impl App {
-    pub(super) fn count_notes(&self) -> usize {
+    pub fn count_notes(&self) -> usize {
         self.file_notes.notes.len()
             + self.results.solved.warnings.len()
             + usize::from(self.scenario().has_placeholders())

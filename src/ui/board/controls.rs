@@ -60,7 +60,7 @@ fn note(lever: &Lever, scenario: &Scenario) -> String {
 }
 
 fn previews(board: &BoardView, context: &Context) -> Vec<(Value, String)> {
-    let figure = context.figure();
+    let figure = board.previewed_figure(context);
     let previews = board.previews(context).filter(|_| !context.is_masked).into_iter().flatten();
     previews.map(|(value, figures)| (value.clone(), named(figure, figures))).collect()
 }
@@ -76,6 +76,7 @@ fn fold(group: LeverGroup, board: &BoardView, scenario: &Scenario) -> Control {
     let (name, summary) = match group {
         LeverGroup::Safeguards => ("Safeguards", words::safeguards(scenario)),
         LeverGroup::Task => ("Task", words::task(scenario)),
+        LeverGroup::More => ("More", format!("{} model", scenario.strategy.model)),
         LeverGroup::Step(entry) if entry < steps.entries() => ("Step", steps.label(entry).to_string()),
         LeverGroup::Step(_) => ("Step", String::new()),
     };

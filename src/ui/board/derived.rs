@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::BoardView;
 use super::flow::{Flow, FlowMoment};
 use crate::analysis::lever::Lever;
-use crate::engine::Figures;
-use crate::scenario::{Field, Key};
+use crate::engine::{Figure, Figures};
+use crate::scenario::{Field, Key, Section};
 use crate::ui::context::Context;
 use crate::ui::jobs::{Job, Previews, Question};
 use crate::ui::transition::CurveShape;
@@ -29,6 +29,12 @@ impl BoardView {
 
     pub fn previews<'a>(&self, context: &Context<'a>) -> Option<&'a Previews> {
         context.results.previews.of(&self.previews_job(context)?)
+    }
+
+    /// The figure that the previews are in. The weights of the score move no other figure.
+    pub fn previewed_figure(&self, context: &Context) -> Figure {
+        let is_weight = self.selected_field(context).is_some_and(|field| field.section == Section::Objective);
+        if is_weight && context.figure() == Figure::Success { Figure::Score } else { context.figure() }
     }
 
     /// The figures of the setting that the selected lever has just been moved from.

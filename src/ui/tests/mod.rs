@@ -2,8 +2,8 @@
 
 mod ab;
 mod behaviour;
-mod controls;
 mod board;
+mod controls;
 mod evidence;
 mod experiments;
 mod faults;

@@ -5,7 +5,7 @@ use crate::analysis::lever::Lever;
 use crate::analysis::wording::words;
 use crate::base::text::plural;
 use crate::engine::{Figure, Figures};
-use crate::scenario::{Scenario, Section, Value, fields};
+use crate::scenario::{Scenario, Value, fields};
 use crate::ui::action::{Action, BoardAction, Cursor};
 use crate::ui::board::BoardView;
 use crate::ui::canvas::{LineWriter, width};
@@ -161,12 +161,6 @@ fn short_figure(figure: Figure, figures: &Figures, columns: u16) -> String {
     text
 }
 
-/// The figure that a lever's preview is in. The weights of the score move no other figure.
-fn previewed_figure(lever: &Lever, context: &Context) -> Figure {
-    let is_weight = lever.key().is_some_and(|key| key.field.section == Section::Objective);
-    if is_weight && context.figure() == Figure::Success { Figure::Score } else { context.figure() }
-}
-
 fn preview_label(writer: &mut LineWriter, figure: Figure, indent: u16, end: u16) {
     let name = words::label(figure);
     let labels = match figure {
@@ -191,7 +185,7 @@ pub fn preview(writer: &mut LineWriter, board: &BoardView, context: &Context, bu
         return chain::check_prompt(writer.at(indent + 2), context);
     }
     let Some(first) = buttons.first().filter(|_| !context.is_masked) else { return };
-    let figure = previewed_figure(&lever, context);
+    let figure = board.previewed_figure(context);
     preview_label(writer, figure, indent, first.column);
     let Some(previews) = board.previews(context) else {
         writer.at(first.column).put("…", theme.dim());
