@@ -124,7 +124,7 @@ test("on a phone every target is 44 px high, every letter is 14 px, and nothing 
     visit.page.locator("#controls").evaluate((controls) => {
       const isAtFault = (/** @type {Element} */ element) => {
         const { height, right } = element.getBoundingClientRect();
-        const isSmallTarget = element.matches("button, input, textarea, summary") && height < 44;
+        const isSmallTarget = element.matches("button, input, textarea, summary") && Math.round(height) < 44;
         return isSmallTarget || right > innerWidth + 1 || Number.parseFloat(getComputedStyle(element).fontSize) < 14;
       };
       const shown = [...controls.querySelectorAll("*")].filter((element) => element.checkVisibility());

@@ -115,7 +115,7 @@ function Stepper({ control, send }: Props<"stepper">) {
         <Words label={label} note={control.note} />
       </span>
       <button {...pressing(less, send)} class="step" aria-label={`${less.label}: ${label}`}>
-        −
+        ←
       </button>
       {edit ? (
         <button {...pressing(edit, send)} class="value" aria-label={`${label}: ${value}. Type a value`}>
@@ -125,7 +125,7 @@ function Stepper({ control, send }: Props<"stepper">) {
         <span class="value">{value}</span>
       )}
       <button {...pressing(more, send)} class="step" aria-label={`${more.label}: ${label}`}>
-        +
+        →
       </button>
     </fieldset>
   );
