@@ -7,7 +7,7 @@ use toml_edit::InlineTable;
 use super::edit::with_sources_of;
 use super::field::Field;
 use super::fields;
-use super::key::Key;
+use super::key::{Key, KeyScope};
 use super::layer::VERSION;
 use super::models::{ModelProfile, Models};
 use super::name::Name;
@@ -86,8 +86,25 @@ pub fn inline_steps(steps: &Steps) -> String {
     steps.list().iter().map(|step| inline(step_pairs(step))).collect::<toml_edit::Array>().to_string()
 }
 
-/// The whole scenario, with every value stated, so that no later change of a default can change it.
+/// The whole scenario, with every value stated.
 pub fn full(scenario: &Scenario) -> String {
+    stating(scenario, &|_| true)
+}
+
+/// What differs from the defaults of the format's version, and what somebody has stated at its default.
+pub fn without_defaults(scenario: &Scenario) -> String {
+    let is_chosen = |key: Key| !key.is_at_default(scenario) || scenario.own_source(key) != Source::Default;
+    stating(scenario, &|key| match key.scope {
+        // A model is written whole or not at all.
+        KeyScope::Model(name) => {
+            !Models::is_built_in(name) || Section::Models.fields().any(|field| is_chosen(Key::of_model(name, field)))
+        }
+        _ => is_chosen(key),
+    })
+}
+
+/// The scenario's steps, branches and ranges, and those of its other keys that pass the test.
+fn stating(scenario: &Scenario, is_stated: &dyn Fn(Key) -> bool) -> String {
     let mut text = format!("version = {VERSION}\n");
     for section in Section::ALL {
         if section == Section::Step {
@@ -96,15 +113,24 @@ pub fn full(scenario: &Scenario) -> String {
             }
             continue;
         }
-        let body = section_body(section, scenario);
-        if section != Section::Top && !body.is_empty() {
+        let body = section_body(section, scenario, is_stated);
+        if needs_heading(section, &body, scenario) {
             text += &format!("\n[{}]\n", section.name());
         }
         text += &body;
     }
-    text + &ranges_table(scenario)
-        + &observed_table(scenario)
-        + &SourcesTable::of(&Key::all_with_values(scenario), scenario).to_toml()
+    let mut keys = Key::all_with_values(scenario);
+    keys.retain(|key| is_stated(*key));
+    text + &ranges_table(scenario) + &observed_table(scenario) + &SourcesTable::of(&keys, scenario).to_toml()
+}
+
+/// Even an empty `[measured_with]` says something.
+fn needs_heading(section: Section, body: &str, scenario: &Scenario) -> bool {
+    match section {
+        Section::Top => false,
+        Section::MeasuredWith => scenario.measured_with.is_some(),
+        _ => !body.is_empty(),
+    }
 }
 
 /// The comments of a short file.
@@ -133,9 +159,7 @@ pub fn short(scenario: &Scenario, remarks: &dyn Remarks) -> String {
             continue;
         }
         let body = short_body(section, scenario, remarks);
-        // Even an empty `[measured_with]` says something.
-        let is_wanted = !body.is_empty() || (section == Section::MeasuredWith && scenario.measured_with.is_some());
-        if section != Section::Top && is_wanted {
+        if needs_heading(section, &body, scenario) {
             text += &format!("\n{}[{}]\n", comment(section), section.name());
         }
         text += &body;
@@ -157,7 +181,7 @@ fn short_body(section: Section, scenario: &Scenario, remarks: &dyn Remarks) -> S
                 |name: &Name| !Models::is_built_in(*name) || models.get(*name) != defaults.models.get(*name);
             return model_lines(models, models.names().filter(is_stated));
         }
-        Section::Branches => return section_body(section, scenario),
+        Section::Branches => return named_lines(branch_pairs(&scenario.task)),
         _ => {}
     }
     let line = |key: Key| {
@@ -191,14 +215,17 @@ fn observed_table(scenario: &Scenario) -> String {
     scenario.observed.as_ref().map_or(String::new(), |observed| observed.to_toml())
 }
 
-fn section_body(section: Section, scenario: &Scenario) -> String {
+fn section_body(section: Section, scenario: &Scenario, is_stated: &dyn Fn(Key) -> bool) -> String {
     let models = &scenario.models;
     match section {
         Section::Branches => named_lines(branch_pairs(&scenario.task)),
-        Section::Models => model_lines(models, models.names()),
+        Section::Models => model_lines(
+            models,
+            models.names().filter(|name| is_stated(Key::of_model(*name, &fields::MODEL_ERROR_FACTOR))),
+        ),
         _ => {
-            let is_stated = |key: &Key| scenario.task.steps.list().is_empty() || !key.is(&fields::TASK_STEPS);
-            let stated = Key::in_section(section, scenario).into_iter().filter(is_stated);
+            let applies = |key: &Key| scenario.task.steps.list().is_empty() || !key.is(&fields::TASK_STEPS);
+            let stated = Key::in_section(section, scenario).into_iter().filter(|key| applies(key) && is_stated(*key));
             lines(stated.map(|key| (key.field.leaf(), toml_value(&key.get(scenario)))))
         }
     }

@@ -27,7 +27,7 @@ fn own_board(app: &App, rescue_folder: Option<&Path>) -> String {
         let folder = rescue_folder?;
         let file = folder.join(format!("unsaved-{}.toml", std::process::id()));
         std::fs::create_dir_all(folder).ok()?;
-        write_file(&file, &write::full(document.scenario()), Existing::Keep).ok()?;
+        write_file(&file, &write::without_defaults(document.scenario()), Existing::Keep).ok()?;
         Some(format!("agentboard {}", quote(&file.to_string_lossy())))
     };
     let as_opened = || {

@@ -50,9 +50,10 @@ fn suggested_name(scenario: &Scenario, kind: FileKind) -> String {
 
 fn name_box(content: WriteKind, suggestion: &str) -> TextBox {
     let (title, about) = match content {
-        WriteKind::Save => {
-            ("Save as", "A new file gets the full scenario. In a file that you opened, only what changed is written.")
-        }
+        WriteKind::Save => (
+            "Save as",
+            "A new file holds what differs from the defaults. In a file that you opened, only what changed is written.",
+        ),
         WriteKind::Export(_) => ("Export to", "The name of the file to write."),
     };
     TextBox::new(AskedFor::FileName(content), title, about, suggestion)

@@ -133,7 +133,7 @@ pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 /// The text of a scenario that is saved. Under the name of the file that was opened, it keeps that file's comments.
 pub fn saved_text(request: &WriteRequest) -> String {
-    own_file_edited(request).unwrap_or_else(|| write::full(&request.scenario))
+    own_file_edited(request).unwrap_or_else(|| write::without_defaults(&request.scenario))
 }
 
 fn own_file_edited(request: &WriteRequest) -> Option<String> {

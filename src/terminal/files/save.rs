@@ -112,7 +112,7 @@ pub fn file_status(recipe: &Recipe, path: &Path) -> FileStatus {
 pub fn save(recipe: &Recipe, scenario: &Scenario, path: &Path, existing: Existing) -> Result<Recipe> {
     let name = path.to_string_lossy();
     let (earlier, text) = match own_layer(recipe, path) {
-        None => (Recipe::default(), write::full(scenario)),
+        None => (Recipe::default(), write::without_defaults(scenario)),
         Some((at, text)) => {
             let earlier = Recipe::of(recipe.inputs[..at].to_vec()).with_textbook(recipe.textbook);
             let text = edited(text, &earlier.with(recipe.inputs[at].clone()).build()?, scenario)?;
@@ -121,7 +121,9 @@ pub fn save(recipe: &Recipe, scenario: &Scenario, path: &Path, existing: Existin
                 || !reopened.has_settings_of(scenario)
             {
                 let error = Error::new("this file cannot hold these changes over the layers before it");
-                return Err(error.help("save under a new name, which writes the full scenario").within(&name));
+                return Err(error
+                    .help("save under a new name, which writes a file that opens by itself")
+                    .within(&name));
             }
             (earlier, text)
         }
