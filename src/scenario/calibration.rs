@@ -58,6 +58,18 @@ impl Scenario {
         next
     }
 
+    /// The same with just those calibrated values that another scenario has. The user's own values stay.
+    pub fn with_calibration_of(&self, other: &Self) -> Self {
+        let mut next = self.textbook();
+        for (field, _) in values_of(CALIBRATED) {
+            let is_open = next.source(field) == Source::Default && !next.has_own_range(field);
+            if is_open && other.source(field).is_evidence() {
+                next.copy_value(field, other);
+            }
+        }
+        next
+    }
+
     /// Whether the scenario has calibrated values, and no textbook value that could give way to one.
     pub fn is_calibrated(&self) -> bool {
         let differs = |other: &Self| switched_values().any(|(field, _)| field.get(other) != field.get(self));

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::edit::with_sources_of;
+use super::key::{Key, KeyScope};
 use super::layer::Layer;
 use super::section::Section;
 use super::source::Source;
@@ -51,7 +52,8 @@ macro_rules! files {
 
 static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let tasks = files!(Task, "tasks":
-        "support-desk" "code-change" "deep-research" "tool-sprawl" "quick-answer" "ten-agents" "invoice-intake");
+        "support-desk" "code-change" "deep-research" "tool-sprawl" "quick-answer" "ten-agents" "invoice-intake"
+        "blank");
     let strategies = files!(Strategy, "strategies":
         "react" "composable" "deep-thinking" "fine-tuned" "control-flow" "multi-agent" "collaborative" "fan-out"
         "naive-chain" "four-layers");
@@ -143,6 +145,22 @@ impl Scenario {
         next.lineage = other.lineage.clone();
         next.adopt_models_of(other);
         next
+    }
+
+    /// Puts the settings that a pattern gave back to their defaults. Those of a strategy, or moved since, stay.
+    pub fn drop_design_of(&mut self, pattern: &Preset) {
+        let defaults = Self::default();
+        let is_of_design = |key: &Key| key.scope == KeyScope::Top && key.field.section.is_design();
+        for (key, value) in pattern.layer.entries().filter(|(key, _)| is_of_design(key)) {
+            let is_replaced = self.lineage.strategy.is_some() && key.field.section == Section::Strategy;
+            let is_as_given = !is_replaced && key.get(self) == *value;
+            match self.lineage.displaced.iter_mut().find(|(field, _)| *field == key.field) {
+                Some((_, displaced)) if displaced == value => *displaced = key.default_value(),
+                Some(_) => {}
+                None if is_as_given => self.copy_value(key.field, &defaults),
+                None => {}
+            }
+        }
     }
 
     /// This task and λ under a pinned design, with its steps' checks and `instead` where they can be matched up.

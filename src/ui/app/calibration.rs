@@ -30,9 +30,8 @@ impl App {
         if textbook == calibrated {
             return requests.say(Tone::Plain, NOTHING_TO_SWITCH);
         }
-        let next = if document.scenario().is_calibrated() { textbook.clone() } else { calibrated.clone() };
         if self.lesson.is_none() {
-            self.own_document.commit(next, None);
+            self.own_document.switch_calibration();
         }
         self.switch_to_explain = Some(Job::new(&Arc::new(textbook), Question::Switch(Arc::new(calibrated))));
     }
@@ -42,7 +41,8 @@ impl App {
         let state = match (&self.lesson, self.document().scenario().is_calibrated()) {
             (Some(_), _) => "A lesson keeps its values.",
             (None, true) => "Now calibrated.",
-            (None, false) => "Now textbook.",
+            (None, false) if self.scenario().textbook() == *self.scenario() => "Now textbook.",
+            (None, false) => "Now part calibrated, as it was.",
         };
         let moves_success = (switch.calibrated.success - switch.textbook.success).abs() > 1e-6;
         let caveat = if moves_success && self.differs_from_fitted_assumptions() { NOT_REFITTED } else { "" };

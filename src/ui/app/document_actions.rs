@@ -1,7 +1,8 @@
 //! What every view can do to the document: pick a task or a strategy, pin, undo and reset.
 
+use crate::analysis::wording::words;
 use crate::base::text::clean;
-use crate::scenario::{Preset, PresetKind, preset};
+use crate::scenario::{Preset, PresetKind, Scenario, preset};
 use crate::ui::action::{Action, DocumentAction};
 use crate::ui::context::UpdateContext;
 use crate::ui::cursor::cycle;
@@ -78,11 +79,21 @@ fn pick_strategy(context: &mut UpdateContext) {
 
 fn use_preset(preset: &'static Preset, context: &mut UpdateContext) {
     if preset.kind == PresetKind::Strategy {
-        return context.document.commit(context.scenario().with_strategy(preset), None);
+        context.document.commit(context.scenario().with_strategy(preset), None);
+        return note_kept_safeguards(preset, context);
     }
     match context.document.use_task(preset) {
         Ok(()) => context.say(&preset.description),
         Err(error) => context.requests.show_error(&error),
+    }
+}
+
+/// A strategy leaves the safeguards that it does not set, and its name does not tell of them.
+fn note_kept_safeguards(strategy: &'static Preset, context: &mut UpdateContext) {
+    let in_force = words::safeguards(context.scenario());
+    let alone = context.scenario().with_design_of(&Scenario::default()).with_strategy(strategy);
+    if in_force != words::safeguards(&alone) {
+        context.say(format!("{}, with the safeguards that the board had ({in_force}).", strategy.title));
     }
 }
 

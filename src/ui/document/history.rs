@@ -14,6 +14,19 @@ pub struct Snapshot {
     pub scenario: Arc<Scenario>,
     /// The built-in task that was picked in place of the opened layers, if one was.
     pub task: Option<&'static Preset>,
+    /// The board before a switch between textbook and calibrated values, until it is switched back.
+    pub before_switch: Option<Arc<Scenario>>,
+}
+
+impl Snapshot {
+    pub fn new(scenario: Scenario, task: Option<&'static Preset>) -> Self {
+        Self { scenario: Arc::new(scenario), task, before_switch: None }
+    }
+
+    /// The same after an edit.
+    pub fn with(&self, scenario: Scenario) -> Self {
+        Self { scenario: Arc::new(scenario), ..self.clone() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

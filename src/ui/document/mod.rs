@@ -53,7 +53,7 @@ impl Document {
     pub fn of(scenario: Scenario, before: Option<Arc<Scenario>>) -> Self {
         Self {
             recipe: Recipe::default(),
-            now: Snapshot { scenario: Arc::new(scenario), task: None },
+            now: Snapshot::new(scenario, None),
             history: History::default(),
             pin: None,
             before,
@@ -119,7 +119,21 @@ impl Document {
             scenario.record_source(key, Source::User);
         }
         let change = moved_lever.map_or(LastChange::Other, LastChange::By);
-        self.change_to(Snapshot { scenario: Arc::new(scenario), task: self.now.task }, change);
+        self.change_to(self.now.with(scenario), change);
+    }
+
+    /// Switches between textbook and calibrated values. The next switch brings back exactly what this one replaced.
+    pub fn switch_calibration(&mut self) {
+        let present = self.scenario();
+        let earlier = self.now.before_switch.as_ref().map(|before| present.with_calibration_of(before));
+        let next = match earlier.filter(|earlier| earlier != &**present) {
+            Some(earlier) => Snapshot::new(earlier, self.now.task),
+            None => {
+                let switched = if present.is_calibrated() { present.textbook() } else { present.calibrated() };
+                Snapshot { before_switch: Some(Arc::clone(present)), ..self.now.with(switched) }
+            }
+        };
+        self.change_to(next, LastChange::Other);
     }
 
     /// Puts a key back as it was opened, or as calibration has it since. It is then the user's only if it was so then.
@@ -127,7 +141,7 @@ impl Document {
         let baseline = if self.scenario().is_calibrated() { self.baseline().calibrated() } else { self.baseline() };
         let mut scenario = key.with(self.scenario(), key.get(&baseline))?;
         scenario.record_source(key, baseline.own_source(key));
-        self.change_to(Snapshot { scenario: Arc::new(scenario), task: self.now.task }, LastChange::By(Lever::Key(key)));
+        self.change_to(self.now.with(scenario), LastChange::By(Lever::Key(key)));
         Ok(())
     }
 
@@ -146,18 +160,17 @@ impl Document {
         self.history.record(old, &self.now);
     }
 
-    /// Takes a built-in task, under the design that is on the board. A pattern brings its own design.
+    /// Takes a built-in task, under the design that is on the board. A pattern brings its design, and takes it away.
     pub fn use_task(&mut self, preset: &'static Preset) -> Result<()> {
         let mut scenario = Scenario::default();
         preset.apply(&mut scenario)?;
         if preset.kind != PresetKind::Pattern {
-            scenario = scenario.with_design_of(self.scenario());
+            scenario = scenario.with_design_of(&self.chosen_design());
         }
         if self.scenario().is_calibrated() {
             scenario = scenario.calibrated();
         }
-        let snapshot = Snapshot { scenario: Arc::new(scenario), task: Some(preset) };
-        self.change_to(snapshot, LastChange::Other);
+        self.change_to(Snapshot::new(scenario, Some(preset)), LastChange::Other);
         // Figures on different tasks are not worth comparing.
         self.before = None;
         self.link_id = None;
@@ -168,15 +181,28 @@ impl Document {
 
     /// Takes a whole board that was made on a built-in task, as one change that undo can take back.
     pub fn replace(&mut self, scenario: Arc<Scenario>, task: &'static Preset) {
-        self.change_to(Snapshot { scenario, task: Some(task) }, LastChange::None);
+        self.change_to(Snapshot { scenario, task: Some(task), before_switch: None }, LastChange::None);
         self.before = None;
         self.link_id = None;
         self.shows_one_branch = false;
     }
 
+    /// The board without the settings that came with a pattern.
+    fn chosen_design(&self) -> Scenario {
+        let mut design = Scenario::clone(self.scenario());
+        for input in &self.layers().inputs {
+            if let NamedLayer::Preset(pattern) = input
+                && pattern.kind == PresetKind::Pattern
+            {
+                design.drop_design_of(pattern);
+            }
+        }
+        design
+    }
+
     /// Goes back to what was opened.
     pub fn reset(&mut self) -> Result<()> {
-        let opened = Snapshot { scenario: Arc::new(self.recipe.build()?), task: None };
+        let opened = Snapshot::new(self.recipe.build()?, None);
         self.change_to(opened, LastChange::Other);
         Ok(())
     }
@@ -249,7 +275,8 @@ impl Document {
             Some(_) => new,
             None => rebase(&old, self.scenario(), &new),
         };
-        self.change_to(Snapshot { scenario: Arc::new(scenario), task: None }, LastChange::Other);
+        let next = if has_changed { Snapshot::new(scenario, None) } else { self.now.with(scenario) };
+        self.change_to(next, LastChange::Other);
         Ok(has_changed)
     }
 }

@@ -90,7 +90,9 @@ fn a_new_file_is_calibrated_but_for_its_spread() {
     assert_eq!(app.basis("assumptions.inference.react.error_factor"), "calibrated, 0.35 to 1.3");
     assert!(app.keys("E").said().contains("not your measured success"));
     assert_eq!(app.app().scenario().task.spread, 2.0);
-    assert_eq!(*app.keys("E").app().scenario(), opened.textbook());
+    assert_eq!(*app.keys("E").app().scenario(), opened);
+    app.keys("E u r E w Enter y").shows(&["Wrote"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), include_str!("../../../presets/starter.toml"));
 }
 
 #[test]
