@@ -4,7 +4,7 @@ use super::board::has_terminal;
 use super::common::{FormatFlag, Layers, Progress, RankingFlag, Status, Suggestions, preset_names, print_part, warn};
 use super::compare::rivals;
 use super::look::Look;
-use crate::analysis::compare::Design;
+use crate::analysis::compare::{self, Design, within_reach};
 use crate::analysis::sweep::Sweep;
 use crate::analysis::sweep::axis::Axis;
 use crate::analysis::sweep::report::{piece_of_list, row, table};
@@ -58,7 +58,11 @@ impl SweepArgs {
         let figure = Figure::parse(&self.figure).map_err(|error| error.within("--figure"))?;
         let (recipe, compiled) = self.layers.open()?;
         let axes = self.axes(&compiled.scenario)?;
-        let sweep = finish(Sweep::unsolved(axes, Design::own("", &compiled.scenario), rivals(&recipe, &self.with)?))?;
+        let mut rivals = rivals(&recipe, &self.with)?;
+        if self.with.is_empty() {
+            rivals = within_reach(rivals, &compiled.scenario);
+        }
+        let sweep = finish(Sweep::unsolved(axes, Design::own("", &compiled.scenario), rivals))?;
         if self.output.is_data() {
             self.print_rows(&sweep, figure, by)
         } else {
@@ -121,7 +125,8 @@ impl SweepArgs {
         };
         let chart = with_short_codes(&picture::text(&explore::chart(&sweep, figure, by, theme, columns), on_screen));
         let report = Printout::default().heading(words::title(&sweep.own.scenario)).code("text", chart);
-        let report = report.marking_placeholders(&sweep.own.scenario);
+        let left_out = compare::report::left_out(&sweep.own.scenario).filter(|_| self.with.is_empty());
+        let report = report.texts(left_out).marking_placeholders(&sweep.own.scenario);
         if has_table {
             self.output.print(&report.table(table(&sweep, by)))
         } else {

@@ -215,6 +215,7 @@ impl App {
         let document = self.document();
         let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
+            (Queue::Search, _) => self.search_job()?,
             (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
             (Queue::Analysis, view) if view == View::Board || self.experiments.is_some() => self.prediction_job()?,
             _ if self.experiments.is_some() => return None,
@@ -231,7 +232,16 @@ impl App {
             _ => return None,
         };
         let is_over = self.results.has_finished(&needed) || self.explore.has_stopped(&needed);
-        (!is_over).then_some(needed)
+        (!is_over && needed.queue() == queue).then_some(needed)
+    }
+
+    /// A search starts only in Explore. It goes on out of sight for as long as it is about the user's board.
+    fn search_job(&self) -> Option<Job> {
+        let job = || self.explore.job(&self.own_document, self.rank_by);
+        if self.view() == View::Explore {
+            return Some(job());
+        }
+        self.running.get(&Queue::Search).and_then(|running| Some(job()).filter(|job| *job == **running))
     }
 
     /// Whether the screen still lacks a result from one of these queues.

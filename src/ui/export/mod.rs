@@ -51,7 +51,9 @@ pub async fn text(app: App, kind: FileKind, theme: Theme, work: &Work) -> String
         }
         FileKind::Svg => {
             app.run_jobs(&[Queue::Figures, Queue::Previews, Queue::Simulation], work).await;
-            if app.view() != View::Board {
+            if app.view() == View::Explore {
+                app.run_jobs(&[Queue::Analysis, Queue::Search], work).await;
+            } else if app.view() != View::Board {
                 app.run_jobs(&[Queue::Auxiliary, Queue::Analysis], work).await;
             } else if shows_experiments(&app) {
                 app.run_jobs(&[Queue::Analysis], work).await;

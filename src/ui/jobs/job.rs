@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::solved::{JobResult, Solved};
+use crate::analysis::advise::capability::Capability;
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::experiments::TestedMove;
 use crate::analysis::lever::Lever;
@@ -100,9 +101,13 @@ impl AxisSpec {
         Self { key, values: None }
     }
 
-    /// The user's values, or else about `count` usual ones.
+    /// The user's values, or else about `count` usual ones that need nothing which `[available]` rules out.
     pub fn axis(&self, scenario: &Scenario, count: usize) -> Axis {
-        let usual = Axis::around(self.key, scenario, count);
+        let mut usual = Axis::around(self.key, scenario, count);
+        let is_available = |value: &Value| Capability::missing_for(self.key, value, scenario).is_none();
+        if usual.values.iter().any(is_available) {
+            usual.values.retain(is_available);
+        }
         Axis { values: self.values.clone().unwrap_or(usual.values), ..usual }
     }
 }
@@ -115,13 +120,16 @@ pub enum Queue {
     Simulation,
     /// Small jobs beside the main one: the best move, a run's story, or the runs that flow.
     Auxiliary,
-    /// A comparison, a sweep, a search, or the prediction that stands beside the experiments.
+    /// A comparison, a sweep, or the prediction that stands beside the experiments.
     Analysis,
+    /// A search for the best design, which goes on while other views are on show.
+    Search,
 }
 
 impl Queue {
     /// The most urgent first.
-    pub const ALL: [Self; 5] = [Self::Figures, Self::Previews, Self::Simulation, Self::Auxiliary, Self::Analysis];
+    pub const ALL: [Self; 6] =
+        [Self::Figures, Self::Previews, Self::Simulation, Self::Auxiliary, Self::Analysis, Self::Search];
 }
 
 impl Job {
@@ -145,6 +153,7 @@ impl Job {
             Question::Live { .. } => Queue::Simulation,
             Question::BestMove(_) | Question::Story { .. } | Question::Timelines { .. } => Queue::Auxiliary,
             Question::Switch(_) | Question::Histogram(..) => Queue::Auxiliary,
+            Question::Exploration(ExploreQuestion::Best { .. } | ExploreQuestion::Gates { .. }) => Queue::Search,
             Question::Compare(_) | Question::Exploration(_) | Question::Prediction(_) => Queue::Analysis,
         }
     }

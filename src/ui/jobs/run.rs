@@ -9,7 +9,7 @@ use super::solved::{Comparison, Exploration, JobResult, LiveRuns, Previews, Refe
 use super::timelines::timelines;
 use crate::analysis::advise::{Move, advise, moves};
 use crate::analysis::calibration::Switch;
-use crate::analysis::compare::{Design, contenders, out_of_reach, rank, strategies};
+use crate::analysis::compare::{Design, contenders, out_of_reach, rank, strategies, within_reach};
 use crate::analysis::evaluate::requirement::Requirement;
 use crate::analysis::experiments::predict;
 use crate::analysis::explain::reasons;
@@ -197,7 +197,8 @@ async fn exploration(
     work: &Work,
     publish: Publish<'_>,
 ) -> Result<Exploration> {
-    let sweep = async |axes| Sweep::run(axes, Design::own("", scenario), strategies(scenario), work).await;
+    let rivals = || within_reach(strategies(scenario), scenario);
+    let sweep = async |axes| Sweep::run(axes, Design::own("", scenario), rivals(), work).await;
     match question {
         ExploreQuestion::Sweep(spec) => sweep(vec![spec.axis(scenario, SWEEP_POINTS)]).await.map(Exploration::Sweep),
         ExploreQuestion::Map(across, up) => {

@@ -124,7 +124,7 @@ impl Monkey {
         let app = session.app();
         let effort = effort(app.scenario());
         let waits_for_all_once_in = match (app.view(), app.explore.mode) {
-            (View::Explore, ExploreMode::Best | ExploreMode::Gates) => 400,
+            _ if app.is_waiting_for(&[Queue::Search]) => 400,
             (View::Explore, ExploreMode::Advice) | (View::Why | View::Runs | View::Setup, _) => 2,
             (View::Explore | View::Compare, _) => 6,
             (View::Board, _) => 60,
