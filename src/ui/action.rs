@@ -189,12 +189,12 @@ impl ExploreMode {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Sweep => "Sweep",
+            Self::Sweep => "What if",
             Self::Map => "Who wins",
-            Self::Solve => "Solve",
+            Self::Solve => "Reach a target",
             Self::Advice => "Advice",
             Self::Best => "Best design",
-            Self::Gates => "Gates",
+            Self::Gates => "Where to check",
         }
     }
 }

@@ -166,7 +166,7 @@ fn keys_are_answered_while_the_heaviest_scenario_is_worked_on() {
         task.sticky=0 whole_run.gate=true whole_run.restarts=100 task.added_tokens=1";
     let sets: String = limits.split_whitespace().map(|set| format!(" --set {set}")).collect();
     let mut session = Session::start(folder.path(), &format!("NO_COLOR=1 exec \"$0\"{sets}"));
-    session.sees("simulating").press("2").sees("2 Compare").press("6").sees("Every key");
+    session.sees("simulating").press("2").sees("2 Compare").press("6").sees("What is the task");
     assert_eq!(session.terminal.screen().cell(0, 60).unwrap().fgcolor(), vt100::Color::Default);
     assert_eq!(session.press("q").sees("agentboard").status(), 0);
 }

@@ -8,7 +8,7 @@ use crate::base::{Error, Result};
 use crate::engine::Figure;
 use crate::scenario::{Key, NumberForm, Scenario, Value, ValueKind, fields};
 use crate::ui::action::Action;
-use crate::ui::dialog::{AskedFor, Dialog, Picker, PickerItem, TextBox};
+use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::document::Document;
 use crate::ui::effect::Effect;
 use crate::ui::jobs::JobResults;
@@ -129,14 +129,6 @@ impl UpdateContext<'_> {
         }
         self.document.commit(changed, Some(Lever::Key(key)));
         Ok(())
-    }
-
-    /// Opens a picker of keys, with its cursor on `present`.
-    pub fn pick_key(&mut self, keys: &[Key], present: Option<Key>, action: impl Fn(Key) -> Action) {
-        let item = |key: &Key| PickerItem::new(key.name(self.scenario()), key.field.help, action(*key));
-        let items = keys.iter().map(item).collect();
-        let cursor = keys.iter().position(|key| Some(*key) == present);
-        self.requests.open(Dialog::Picker(Picker::new("Key", items, cursor)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Explore's question, the ways to change it, and the points or rows of its answer.
 
+use super::wording::key_name;
 use super::{ExploreView, hint_word};
 use crate::analysis::advise::{self, Advice};
 use crate::analysis::sweep::Sweep;
@@ -23,13 +24,14 @@ pub fn fill(panel: &mut Panel, explore: &ExploreView, context: &Context) {
     panel.group(Role::Main, "Answer", answer(explore, context));
 
     let changes = [
-        ("x", "key", ExploreAction::PickKey(ChartAxis::Across)),
-        ("y", "second key", ExploreAction::PickKey(ChartAxis::Up)),
-        ("f", "figure", ExploreAction::PickFigure),
+        ("x", "Choose what to vary", ExploreAction::PickKey(ChartAxis::Across)),
+        ("y", "Choose what to vary upwards", ExploreAction::PickKey(ChartAxis::Up)),
+        ("f", "Choose what to chart", ExploreAction::PickFigure),
         ("=", "range", ExploreAction::AskForConstraint),
     ];
-    let button = |(key, usual_word, action)| {
-        let label = format!("Change the {}", hint_word(&action, usual_word, explore)?);
+    let button = |(key, label, action): (&'static str, &'static str, ExploreAction)| {
+        let word = hint_word(&action, label, explore)?;
+        let label = if key == "=" { format!("Change the {word}") } else { label.into() };
         Some(Control::for_key(key, &format!("explore/{key}"), label, Action::Explore(action)))
     };
     panel.group(Role::Main, "Change the question", changes.into_iter().filter_map(button));
@@ -43,7 +45,11 @@ fn answer(explore: &ExploreView, context: &Context) -> Vec<Control> {
     let mut controls = match shown.value {
         Exploration::Sweep(sweep) => points(sweep, cursor, explore.line),
         Exploration::Advice(advice) => moves(advice, cursor, context),
-        Exploration::SearchResult(_) => vec![Control::through("found", "Design", place, Cursor::Right)],
+        Exploration::SearchResult(_) => {
+            let place =
+                if cursor + 1 == count { "the best".into() } else { format!("{} of {}", cursor + 1, count - 1) };
+            vec![Control::through("found", "Design", place, Cursor::Right)]
+        }
         _ if count > 1 => vec![Control::through("answer", "Answer", place, Cursor::Right)],
         _ => Vec::new(),
     };
@@ -54,7 +60,7 @@ fn answer(explore: &ExploreView, context: &Context) -> Vec<Control> {
 
 fn points(sweep: &Sweep, point: usize, line: usize) -> Vec<Control> {
     let along = |axis: usize, place: usize, cursor| {
-        let label = words::key(sweep.axes[axis].key, &sweep.own.scenario);
+        let label = key_name(sweep.axes[axis].key, &sweep.own.scenario);
         Control::through(&format!("axis/{axis}"), &label, words::value(&sweep.axes[axis].values[place]), cursor)
     };
     if let Some(up) = sweep.axes.get(1) {

@@ -7,8 +7,10 @@ use crate::ui::action::{ChartAxis, ExploreAction, ExploreMode};
 pub fn hint_word(action: &ExploreAction, usual: &'static str, explore: &ExploreView) -> Option<&'static str> {
     use ExploreMode::{Advice, Best, Gates, Map, Solve, Sweep};
     match (action, explore.mode) {
-        (ExploreAction::PickKey(ChartAxis::Across), Sweep | Map | Solve) => Some(usual),
-        (ExploreAction::PickKey(ChartAxis::Up), Map) | (ExploreAction::PickFigure, Sweep) => Some(usual),
+        (ExploreAction::PickKey(ChartAxis::Across), Sweep | Solve) => Some("what to vary"),
+        (ExploreAction::PickKey(ChartAxis::Across), Map) => Some("across"),
+        (ExploreAction::PickKey(ChartAxis::Up), Map) => Some("up"),
+        (ExploreAction::PickFigure, Sweep) => Some("chart"),
         (ExploreAction::PickKey(_) | ExploreAction::PickFigure, _) => None,
         (ExploreAction::AskForConstraint, Advice) => None,
         (ExploreAction::AskForConstraint, Solve) => Some("target"),

@@ -3,7 +3,9 @@
 pub mod controls;
 mod draw;
 mod hints;
+mod keys;
 mod limits;
+mod wording;
 
 pub use draw::{chart, draw, draw_result};
 pub use hints::hint_word;
@@ -23,15 +25,12 @@ use crate::analysis::advise::halved;
 use crate::analysis::evaluate::requirement::{Relation, Requirement};
 use crate::analysis::search::SearchResult;
 use crate::analysis::sweep::axis::{Axis, parse_values};
-use crate::analysis::wording::{figures, words};
+use crate::analysis::wording::figures;
 use crate::base::Result;
 use crate::engine::Figure;
-use crate::scenario::Tag;
-use crate::scenario::{Field, Key, KeyScope, PresetKind, Scenario, Section, ValueKind, fields, preset};
+use crate::scenario::{Key, PresetKind, Scenario, fields, preset};
+use keys::can_vary;
 use limits::{SearchLimits, typed_form};
-
-/// The picker of keys offers those of this many steps one by one.
-const MOST_STEPS_OFFERED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct ExploreView {
@@ -74,43 +73,6 @@ impl Default for ExploreView {
             stopped: None,
         }
     }
-}
-
-/// Whether varying the key can do anything: its step exists, and the steps do not all override it.
-fn can_vary(key: Key, scenario: &Scenario) -> bool {
-    let name_exists = match key.scope {
-        KeyScope::Model(model) | KeyScope::StepOn(_, model) => scenario.models.contains(model),
-        KeyScope::Branch(branch) => scenario.task.branches.len() > 1 && scenario.task.resolve_branch(branch).is_ok(),
-        _ => true,
-    };
-    match key.field.section {
-        _ if key.field.kind == ValueKind::Text || !name_exists => false,
-        Section::Task => !key.is_locked(scenario),
-        Section::Step | Section::StepOn => key.entry().unwrap_or(0) < scenario.task.steps.list().len(),
-        _ => true,
-    }
-}
-
-fn keys_to_vary(scenario: &Scenario) -> Vec<Key> {
-    let step_fields = || Section::Step.fields().filter(|field| !field.has(Tag::StepCheck));
-    let mut keys = Vec::from_iter(Some(Key::accuracy(scenario)).filter(|key| !key.is(&fields::TASK_ACCURACY)));
-    keys.extend(Field::top_level().map(Key::from));
-    keys.extend(Key::in_section(Section::Branches, scenario));
-    if scenario.uses_models() {
-        keys.extend(Key::in_section(Section::Models, scenario));
-    }
-    keys.extend(step_fields().map(Key::from));
-    for entry in 0..scenario.task.steps.list().len().min(MOST_STEPS_OFFERED) {
-        let step = &scenario.task.steps.list()[entry];
-        let is_of_loop = |field: &Field| field == &fields::STEP_TURNS_P95 || field == &fields::STEP_MAX_TURNS;
-        let own_fields = step_fields().filter(|field| step.turns.is_some() || !is_of_loop(field));
-        keys.extend(own_fields.map(|field| Key::of_entry(entry, field)));
-        for (model, _) in &step.on {
-            keys.extend(Section::StepOn.fields().map(|field| Key::of_entry_on(entry, *model, field)));
-        }
-    }
-    keys.retain(|key| can_vary(*key, scenario));
-    keys
 }
 
 /// The values of a key as they would be typed.
@@ -191,14 +153,8 @@ impl ExploreView {
                 (chosen.unwrap_or(0), solution.answers.len().max(1))
             }
             Exploration::Advice(advice) => (0, (advice.proposals.len() + advice.steps.len()).max(1)),
-            // The best design comes after the front, unless it is on it.
-            Exploration::SearchResult(findings) => {
-                let best = findings.best.as_ref().map(|best| &best.set);
-                match findings.front.iter().position(|found| Some(&found.set) == best) {
-                    Some(place) => (place, findings.front.len()),
-                    None => (findings.front.len(), findings.front.len() + 1),
-                }
-            }
+            // The place after the front stands for the best design, which a search may yet replace.
+            Exploration::SearchResult(findings) => (findings.front.len(), findings.front.len() + 1),
             Exploration::Refused(_) => return None,
         };
         Some((self.cursor.unwrap_or(natural).min(count.checked_sub(1)?), count))
@@ -270,6 +226,9 @@ impl ExploreView {
 
     fn apply_selected(&mut self, exploration: &Exploration, explored: Arc<Scenario>, context: &mut UpdateContext) {
         let Some(selected) = self.selected_scenario(exploration, &explored, context.rank_by) else { return };
+        if selected.as_ref().is_ok_and(|selected| selected.has_settings_of(context.scenario())) {
+            return context.say("That changes nothing: it is on the board already.");
+        }
         context.requests.say(Tone::Good, "That is on the board now. 1 shows it; u takes it back.");
         context.try_commit(selected, None);
         if self.mode == ExploreMode::Advice {
@@ -317,8 +276,18 @@ impl ExploreView {
             (ExploreMode::Map, ChartAxis::Up) => up.key,
             _ => return,
         };
-        let keys = keys_to_vary(scenario);
-        context.pick_key(&keys, Some(present), |key| Action::Explore(ExploreAction::Vary(direction, key)));
+        let keys = keys::offered(scenario);
+        let item = |&key: &Key| {
+            let about = format!("{} ({})", key.field.help, key.name(scenario));
+            PickerItem::new(
+                wording::key_name(key, scenario),
+                about,
+                Action::Explore(ExploreAction::Vary(direction, key)),
+            )
+        };
+        let cursor = keys.iter().position(|key| *key == present);
+        let picker = Picker::new("What to vary", keys.iter().map(item).collect(), cursor);
+        context.requests.open(Dialog::Picker(picker));
     }
 
     fn vary(&mut self, direction: ChartAxis, key: Key, scenario: &Scenario) {
@@ -345,13 +314,13 @@ impl ExploreView {
         let all: Vec<_> = scalars.into_iter().chain(repeats).chain(details).collect();
         let item = |&figure: &Figure| {
             PickerItem::new(
-                words::label(figure),
+                wording::figure_name(figure),
                 figures::meaning(figure),
                 Action::Explore(ExploreAction::Chart(figure)),
             )
         };
         let cursor = all.iter().position(|figure| *figure == self.figure);
-        context.requests.open(Dialog::Picker(Picker::new("Figure", all.iter().map(item).collect(), cursor)));
+        context.requests.open(Dialog::Picker(Picker::new("What to chart", all.iter().map(item).collect(), cursor)));
     }
 
     fn ask_for_constraint(&self, context: &mut UpdateContext) {
@@ -417,11 +386,13 @@ impl ExploreView {
     }
 }
 
-/// From a best design that is not on the front, the walk starts at the front's nearest cost.
+/// From the best design, the walk starts at its own place on the front, or else at the front's nearest cost.
 fn along_front(findings: &SearchResult, cursor: usize, by: isize) -> usize {
     let front = &findings.front;
-    if cursor < front.len() {
-        return stepped(cursor, by, front.len());
+    let best = findings.best.as_ref().map(|best| &best.set);
+    let place_of_best = front.iter().position(|found| Some(&found.set) == best);
+    if let Some(place) = Some(cursor).filter(|cursor| *cursor < front.len()).or(place_of_best) {
+        return stepped(place, by, front.len());
     }
     let cost = findings.best.as_ref().map_or(0.0, |best| best.figures.total_cost);
     stepped(front.partition_point(|found| found.figures.total_cost < cost), by.min(0), front.len())

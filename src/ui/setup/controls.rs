@@ -1,5 +1,6 @@
-//! Setup as folds, one for each table. The one that holds the cursor is open.
+//! Setup as folds, one for each table.
 
+use super::wording::{key_label, title_and_summary};
 use super::{SetupRow, SetupView};
 use crate::analysis::lever::Lever;
 use crate::scenario::{Scenario, Section};
@@ -14,7 +15,7 @@ const REACH: usize = 40;
 pub fn fill(panel: &mut Panel, setup: &SetupView, context: &Context) {
     let scenario = context.scenario();
     let actions = [
-        Control::for_key("/", "find", "Find a key", Action::Setup(SetupAction::Find)),
+        Control::for_key("/", "find", "Find a setting", Action::Setup(SetupAction::Find)),
         Control::for_key("a", "add", "Add a step", Action::Setup(SetupAction::AddStep)),
         Control::for_key("w", "save", "Save", Action::File(FileAction::Save)),
     ];
@@ -22,22 +23,12 @@ pub fn fill(panel: &mut Panel, setup: &SetupView, context: &Context) {
 
     let rows = setup.rows(scenario);
     let cursor = setup.cursor.min(rows.len() - 1);
-    let is_heading = |row: &SetupRow| matches!(row, SetupRow::Heading(_));
-    let start = rows[..=cursor].iter().rposition(is_heading).unwrap_or(0);
-    let end = (cursor + 1..rows.len()).find(|place| is_heading(&rows[*place])).unwrap_or(rows.len());
     let mut controls = Vec::new();
     for (place, row) in rows.iter().enumerate() {
         let select = cursor_move(setup.cursor, place);
-        let is_in_open_table = (start..end).contains(&place);
         match (row, place.abs_diff(cursor)) {
-            (SetupRow::Heading(section), _) => {
-                let name = if *section == Section::Step { "steps" } else { section.name() };
-                // A table is closed by going to the first row, which is in none.
-                let select = if is_in_open_table { cursor_move(setup.cursor, 0) } else { select };
-                controls.push(Control::Fold(Button::new(format!("table/{name}"), name, select).on(is_in_open_table)));
-            }
-            _ if !is_in_open_table => {}
-            (_, ..REACH) => controls.push(row_control(*row, select, setup, scenario)),
+            (SetupRow::Heading(Section::Step), _) => {}
+            (SetupRow::Heading(_), _) | (_, ..REACH) => controls.push(row_control(*row, select, setup, scenario)),
             (_, REACH) => {
                 let label = if place < cursor { "Earlier rows" } else { "Later rows" };
                 controls.push(Control::Button(Button::new(format!("rows/{label}"), label, select)));
@@ -46,9 +37,9 @@ pub fn fill(panel: &mut Panel, setup: &SetupView, context: &Context) {
         }
     }
     if let SetupRow::Key(key) = rows[cursor] {
-        panel.selection = format!("{}: {}", key.name(scenario), key.effective(scenario));
+        panel.selection = format!("{}: {}", key_label(key), key.effective(scenario));
     }
-    panel.group(Role::Main, "Keys of the scenario", controls);
+    panel.group(Role::Main, "Steps and settings", controls);
 }
 
 fn row_control(row: SetupRow, select: Option<Action>, setup: &SetupView, scenario: &Scenario) -> Control {
@@ -56,7 +47,7 @@ fn row_control(row: SetupRow, select: Option<Action>, setup: &SetupView, scenari
     match row {
         SetupRow::Key(key) => {
             let note = key.lock(scenario).unwrap_or_default();
-            LeverRow { lever: &Lever::Key(key), label: key.name(scenario), note, select, previews: Vec::new() }
+            LeverRow { lever: &Lever::Key(key), label: key_label(key), note, select, previews: Vec::new() }
                 .control(scenario)
         }
         SetupRow::Step(entry) => {
@@ -66,6 +57,12 @@ fn row_control(row: SetupRow, select: Option<Action>, setup: &SetupView, scenari
         SetupRow::Model(name) => {
             Control::Fold(Button::new(format!("model/{name}"), name.as_str(), enter).on(setup.open_model == Some(name)))
         }
-        _ => Control::Fold(Button::new("measured", "measured_with", enter).on(scenario.measured_with.is_some())),
+        SetupRow::Heading(section) => {
+            let (title, _) = title_and_summary(section);
+            Control::Fold(Button::new(format!("table/{}", section.name()), title, enter).on(setup.is_open(section)))
+        }
+        SetupRow::Measured => {
+            Control::Fold(Button::new("measured", "Measured on a design", enter).on(scenario.measured_with.is_some()))
+        }
     }
 }

@@ -1,116 +1,160 @@
-//! Draws every key of the scenario, with a mark on each that differs from what was opened.
+//! Draws the task's figures, its steps and its tables of keys, with a mark on what differs from what was opened.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::wording::{adds_name, explanation, key_label, title_and_summary};
 use super::{SetupRow, SetupView};
 use crate::analysis::explain::inputs::InputSource;
 use crate::analysis::wording::words;
-use crate::scenario::{Key, KeyScope, Name, Scenario, Section, Value, ValueKind, fields};
-use crate::ui::canvas::{Canvas, LineWriter, go_to, scrolled, width};
+use crate::engine::{Figure, Figures};
+use crate::scenario::{Key, KeyScope, Name, Scenario, Section, Value, ValueKind};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
-use crate::ui::wording::key_help;
 
-/// A text longer than this may not fit in its row, so it is given whole under the pane.
-const SHORT_TEXT: u16 = 18;
-const STEP_KEYS: &str = "a adds a step, d deletes one, K and J move it, k gives it a check.";
-const MODEL_KEYS: &str = "Enter shows a model's keys. a adds a model, and d deletes one of your own.";
-const BRANCH_KEYS: &str = "Kinds of request, each with its own path through the steps. a adds one, d deletes one.";
-const MEASURED: &str =
-    "The design that your accuracies were measured on. Its effects are divided out. Enter turns it on or off.";
+const QUESTION: &str = "What is the task, and how does it go?";
+/// The column at which values start, and the least that is kept for them in a narrow pane.
+const VALUE_COLUMN: u16 = 34;
+const LEAST_VALUE_WIDTH: u16 = 10;
+const NOT_SET: &str = "not set";
 
 pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Context) -> String {
     let theme = canvas.theme;
     let scenario = context.scenario();
-    let entries = setup.rows(scenario);
-    let title = "Every key of the scenario";
-    let inner = canvas.pane(area, title, false);
-    let cursor = setup.cursor.min(entries.len() - 1);
+    let rows = setup.rows(scenario);
+    let cursor = setup.cursor.min(rows.len() - 1);
+    let inner = canvas.pane(area, QUESTION, false);
+    let (_, list) = split_top(inner, outcome(canvas, padded(inner), context));
+
+    // The page's own controls list the settings, so its picture has only the steps.
+    let is_drawn = |place: &usize| {
+        !theme.is_picture_only || matches!(rows[*place], SetupRow::Heading(Section::Step) | SetupRow::Step(_))
+    };
+    let places: Vec<_> = (0..rows.len()).filter(is_drawn).collect();
+    let scroll = places.iter().rposition(|place| *place <= cursor).unwrap_or(0);
     let baseline = context.document.baseline();
-    canvas.corner_note(area, title, "● differs from what was opened", theme.dim());
-    for (row, place) in scrolled(cursor, entries.len(), inner.height) {
-        let writer = &mut canvas.item(inner, row, place == cursor, go_to(place));
-        let selected = place == cursor;
-        let name = if selected { theme.accent() } else { theme.plain() };
-        match entries[place] {
-            SetupRow::Heading(section) => {
-                let heading =
-                    if section == Section::Step { "[[task.step]]".into() } else { format!("[{}]", section.name()) };
-                let counted = section == Section::Step && scenario.task.steps.list().is_empty();
-                writer
-                    .put(&heading, name.bold())
-                    .skip(2)
-                    .put(if counted { "none listed: the steps are counted" } else { "" }, theme.dim());
-            }
+    let mut has_mark = false;
+    for (line, shown) in scrolled(scroll, places.len(), list.height) {
+        let place = places[shown];
+        let is_selected = place == cursor;
+        let writer = &mut canvas.item(list, line, is_selected, go_to(place));
+        let is_changed = is_changed(rows[place], scenario, &baseline);
+        has_mark |= is_changed;
+        writer.cell(if is_changed { "●" } else { "" }, 2, theme.warning());
+        let style = if is_selected { theme.accent() } else { theme.plain() };
+        match rows[place] {
+            SetupRow::Heading(section) => heading(writer, setup, scenario, section, style),
             SetupRow::Measured => {
-                let state = if scenario.measured_with.is_some() { "on" } else { "off" };
-                writer.cell("[measured_with]", 38, name.bold()).put(state, theme.strong());
+                let state = if scenario.measured_with.is_some() { " on" } else { " off" };
+                name_cell(writer, "  Measured on a design", style).put(state, theme.strong());
             }
-            SetupRow::Step(entry) => step(writer, setup, context, &baseline, entry, name),
-            SetupRow::Model(model_name) => model(writer, setup, context, &baseline, model_name, name),
+            SetupRow::Step(entry) => step(writer, setup, scenario, entry, style),
+            SetupRow::Model(name) => model(writer, setup, scenario, name, style),
             SetupRow::Key(key) if adds_name(key) => {
-                writer.skip(2).put(&format!("{}…", key.field.key), if selected { name } else { theme.dim() });
+                writer.skip(2).put(&format!("{}…", key.field.key), if is_selected { style } else { theme.dim() });
             }
-            SetupRow::Key(key) => key_row(writer, context, &baseline, key, selected),
+            SetupRow::Key(key) => key_row(writer, context, key, is_selected),
         }
     }
-    canvas.scrollbar(area, cursor, entries.len());
-    explanation(&entries[cursor], scenario)
+    canvas.scrollbar(Rect { y: list.y.saturating_sub(1), height: list.height + 2, ..area }, scroll, places.len());
+    let mut border = canvas.bottom_border(area);
+    if has_mark {
+        border.right(" changed ", theme.dim()).right(" ●", theme.warning());
+    }
+    if let SetupRow::Key(key) = rows[cursor]
+        && !matches!(key.field.section, Section::Top)
+        && !theme.is_picture_only
+    {
+        border.put_whole(&format!(" in a file: {} ", key.name(scenario)), theme.dim());
+    }
+    explanation(rows[cursor], scenario)
 }
 
-fn adds_name(key: Key) -> bool {
-    key.is(&fields::NEW_MODEL) || key.is(&fields::NEW_BRANCH)
+/// Writes success, cost and time, and what they were before the last change. Returns the rows that it keeps.
+fn outcome(canvas: &mut Canvas, area: Rect, context: &Context) -> u16 {
+    let theme = canvas.theme;
+    let shown = |figures: &Figures| {
+        [Figure::Success, Figure::Dollars, Figure::Seconds].map(|figure| words::figure_of(figure, figures))
+    };
+    let now = shown(&context.solved().figures);
+    let [right, cost, time] = &now;
+    let forms = [
+        format!("{right} of requests end right. Each costs {cost} and takes {time}."),
+        format!("{right} end right, for {cost} and {time}."),
+    ];
+    canvas.line(area, 0).put_best(&forms, if context.is_stale() { theme.dim() } else { theme.accent() });
+    if let Some(reference) = context.reference() {
+        let before = shown(&reference.solved.figures);
+        let [right, cost, time] = &before;
+        let opening = if context.document.is_pinned() { "Pinned" } else { "Before" };
+        let text = if before == now && !context.document.is_pinned() {
+            "That change moved none of these.".into()
+        } else {
+            format!("{opening}: {right}, {cost} and {time}.")
+        };
+        canvas.line(area, 1).put(&text, theme.dim());
+    }
+    2
 }
 
-/// The line that explains the selected row.
-fn explanation(row: &SetupRow, scenario: &Scenario) -> String {
-    match *row {
-        SetupRow::Key(key) if adds_name(key) => format!("{} Enter asks for it.", key.field.help),
-        SetupRow::Key(key) if key.trial_key(scenario).is_some() => {
-            let leaf = key.field.leaf();
-            format!("The {leaf} that this step's figures were measured with. To try another, change instead.{leaf}.")
+/// Whether the row, or anything that is folded into it, differs from what was opened.
+fn is_changed(row: SetupRow, scenario: &Scenario, baseline: &Scenario) -> bool {
+    let differs = |key: Key| key.get(scenario) != key.get(baseline);
+    match row {
+        SetupRow::Key(key) => !adds_name(key) && differs(key),
+        SetupRow::Step(entry) => baseline.task.steps.list().get(entry) != scenario.task.steps.list().get(entry),
+        SetupRow::Model(name) => {
+            !baseline.models.contains(name) || baseline.models.get(name) != scenario.models.get(name)
         }
-        SetupRow::Model(_) | SetupRow::Heading(Section::Models) => MODEL_KEYS.into(),
-        SetupRow::Heading(Section::Branches) => BRANCH_KEYS.into(),
-        SetupRow::Key(key)
-            if key.field.kind == ValueKind::Text && width(&key.get(scenario).to_string()) > SHORT_TEXT =>
-        {
-            key.get(scenario).to_string()
+        SetupRow::Measured => scenario.measured_with.is_some() != baseline.measured_with.is_some(),
+        SetupRow::Heading(Section::Models) => scenario.models != baseline.models,
+        SetupRow::Heading(section) => {
+            let keys = Key::in_section(section, scenario);
+            keys != Key::in_section(section, baseline) || keys.into_iter().any(differs)
         }
-        SetupRow::Key(key) => {
-            let help = format!("{} ({})", key_help(key, scenario).trim(), key.field.kind.describe());
-            let idle_range = key.idle_range_note(scenario).map(|note| format!("{note}."));
-            let note = idle_range.or_else(|| InputSource::of(key, scenario)?.citation());
-            [help].into_iter().chain(note).collect::<Vec<_>>().join(" ")
-        }
-        SetupRow::Step(_) => format!("Enter shows the step's keys, its name and lane among them. {STEP_KEYS}"),
-        SetupRow::Heading(Section::Step) => STEP_KEYS.into(),
-        SetupRow::Heading(Section::Assumptions) => {
-            "How large each lever's effect is. E switches between textbook values and calibrated ones.".into()
-        }
-        SetupRow::Heading(_) => "/ finds a key. w saves.".into(),
-        SetupRow::Measured => MEASURED.into(),
     }
 }
 
-fn step(
-    writer: &mut LineWriter,
-    setup: &SetupView,
-    context: &Context,
-    baseline: &Scenario,
-    entry: usize,
-    style: Style,
-) {
+/// Writes a row's name, and moves on to the column of values.
+fn name_cell<'w, 'c, 'a>(writer: &'w mut LineWriter<'c, 'a>, name: &str, style: Style) -> &'w mut LineWriter<'c, 'a> {
+    let columns = VALUE_COLUMN.saturating_sub(writer.column()).min(writer.room().saturating_sub(LEAST_VALUE_WIDTH));
+    writer.cell(name, columns, style)
+}
+
+fn fold_mark(is_open: bool) -> &'static str {
+    if is_open { "−" } else { "+" }
+}
+
+fn heading(writer: &mut LineWriter, setup: &SetupView, scenario: &Scenario, section: Section, style: Style) {
+    let dim = writer.theme().dim();
+    let (title, summary) = title_and_summary(section);
+    if section != Section::Step {
+        name_cell(writer, &format!("{} {title}", fold_mark(setup.is_open(section))), style.bold())
+            .skip(1)
+            .put(summary, dim);
+    } else if scenario.task.steps.list().is_empty() {
+        let alike = format!(
+            "{} alike, each {} right",
+            scenario.task.steps.total(),
+            words::value(&Value::Share(scenario.task.accuracy))
+        );
+        writer.put(title, style.bold()).skip(2).put(&alike, dim);
+    } else if writer.theme().is_picture_only {
+        writer.put(title, style.bold()).right(&format!("{summary} "), dim);
+    } else {
+        name_cell(writer, title, style.bold()).skip(1).put(summary, dim);
+    }
+}
+
+fn step(writer: &mut LineWriter, setup: &SetupView, scenario: &Scenario, entry: usize, style: Style) {
     let theme = writer.theme();
-    let scenario = context.scenario();
     let step = &scenario.task.steps.list()[entry];
-    writer.cell(if baseline.task.steps.list().get(entry) == Some(step) { "" } else { "●" }, 2, theme.warning());
-    let fold = if setup.open_step == Some(entry) { "−" } else { "+" };
-    writer.cell(&format!("{fold} {} {}", entry + 1, step.name.as_deref().unwrap_or("")), 36, style);
+    let fold = if theme.is_picture_only { "" } else { fold_mark(setup.open_step == Some(entry)) };
+    name_cell(writer, &format!("  {fold} {} {}", entry + 1, step.name.as_deref().unwrap_or("")), style).skip(1);
     writer.cell(&words::value(&Value::Share(step.accuracy.unwrap_or(scenario.task.accuracy))), 9, theme.strong());
     let is_counted = step.accuracy.is_some_and(|accuracy| accuracy.count().is_some());
-    let unmeasured = if scenario.has_placeholders() { "placeholder" } else { "shared out" };
+    let unmeasured = if scenario.has_placeholders() { "placeholder" } else { "not measured alone" };
     let notes = [
         (!scenario.knows_step_shares() && !is_counted).then(|| unmeasured.into()),
         step.is_tool().then(|| "tool".into()),
@@ -119,21 +163,18 @@ fn step(
             .map(|turns| format!("loop of {}, at most {}", words::value(&Value::Real(turns.median)), turns.most)),
         step.instead_model.or(step.model).map(|model| format!("on {model}")),
         step.part.as_ref().map(|part| format!("part {part}")),
-        step.repeat.map(|repeat| format!("×{repeat}")),
+        step.repeat.map(|repeat| format!("{repeat} times")),
         step.lane.as_ref().map(|lane| format!("lane {lane}")),
-        step.check.as_ref().map(|check| format!("◆ {}", words::checkpoint(&check.over(&scenario.safeguards)))),
+        step.check.as_ref().map(|check| format!("checked: {}", words::checkpoint(&check.over(&scenario.safeguards)))),
     ];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     writer.put(&brief::facts(&notes, writer.room()), theme.dim());
 }
 
-fn model(writer: &mut LineWriter, setup: &SetupView, context: &Context, baseline: &Scenario, name: Name, style: Style) {
+fn model(writer: &mut LineWriter, setup: &SetupView, scenario: &Scenario, name: Name, style: Style) {
     let theme = writer.theme();
-    let profile = context.scenario().models.get(name);
-    let is_as_opened = baseline.models.contains(name) && baseline.models.get(name) == profile;
-    writer.cell(if is_as_opened { "" } else { "●" }, 2, theme.warning());
-    let fold = if setup.open_model == Some(name) { "−" } else { "+" };
-    writer.cell(&format!("{fold} {name}"), 36, style);
+    let profile = scenario.models.get(name);
+    name_cell(writer, &format!("  {} {name}", fold_mark(setup.open_model == Some(name))), style).skip(1);
     let times = |factor: f64| format!("×{}", words::value(&Value::Real(factor)));
     let price =
         if profile.has_own_prices() { "own prices".into() } else { format!("price {}", times(profile.price_factor)) };
@@ -141,24 +182,11 @@ fn model(writer: &mut LineWriter, setup: &SetupView, context: &Context, baseline
     writer.put(&brief::facts(&factors, writer.room()), theme.dim());
 }
 
-/// What a key is called under its heading, step or model.
-fn key_label(key: Key) -> String {
-    let leaf = key.field.leaf();
-    match key.scope {
-        KeyScope::Top | KeyScope::MeasuredWith => leaf.into(),
-        KeyScope::Branch(name) => name.to_string(),
-        KeyScope::Model(_) => format!("    {leaf}"),
-        KeyScope::Step(_) => format!("    {}", key.field.name_in_step()),
-        KeyScope::StepOn(_, model) => format!("    on.{model}.{leaf}"),
-    }
-}
-
-fn key_row(writer: &mut LineWriter, context: &Context, baseline: &Scenario, key: Key, selected: bool) {
+fn key_row(writer: &mut LineWriter, context: &Context, key: Key, selected: bool) {
     let theme = writer.theme();
     let scenario = context.scenario();
     let own = key.get(scenario);
     let lock = key.lock(scenario);
-    writer.cell(if own == key.get(baseline) { "" } else { "●" }, 2, theme.warning());
     let name_style = if selected {
         theme.accent()
     } else if lock.is_some() {
@@ -166,17 +194,27 @@ fn key_row(writer: &mut LineWriter, context: &Context, baseline: &Scenario, key:
     } else {
         theme.plain()
     };
-    writer.cell(&key_label(key), 35, name_style);
-    // What a step inherits is shown in brackets.
+    let indent = match key.scope {
+        _ if key.field.section == Section::Top => 0,
+        KeyScope::Step(_) if key.field.is_inside_check() => 8,
+        KeyScope::Step(_) | KeyScope::StepOn(..) | KeyScope::Model(_) => 6,
+        _ => 2,
+    };
+    name_cell(writer.skip(indent), &key_label(key), name_style);
     let value = match (&own, key.effective(scenario)) {
-        (_, Value::Unset) => "–".into(),
+        (_, Value::Unset) => NOT_SET.into(),
         // The step's own figure is not what it comes to on another model.
-        (Value::Unset, _) if key.field.section == Section::StepOn => "–".into(),
-        (Value::Unset, inherited) => format!("({})", words::value(&inherited)),
+        (Value::Unset, _) if key.field.section == Section::StepOn => NOT_SET.into(),
+        (Value::Unset, inherited) => words::value(&inherited),
         _ => words::value(&own),
     };
     let is_long_text = key.field.kind == ValueKind::Text && width(&value) + 2 > writer.room();
-    let value = if is_long_text { "(select it to read it below)".into() } else { value };
+    let start = brief::clauses(&value, writer.room().saturating_sub(2));
+    let value = match (is_long_text, start) {
+        (true, "") => "select it to read it below".into(),
+        (true, start) => start.into(),
+        (false, _) => value.clone(),
+    };
     let style = if selected {
         theme.selected()
     } else if own == Value::Unset || lock.is_some() {
@@ -184,11 +222,13 @@ fn key_row(writer: &mut LineWriter, context: &Context, baseline: &Scenario, key:
     } else {
         theme.strong()
     };
-    writer.cell(&format!(" {value} "), (width(&value) + 2).max(15), style);
+    writer.cell(&format!(" {value} "), (width(&value) + 2).max(12), style);
     if key.trial_key(scenario).is_some() {
         writer.put("as measured", theme.dim());
     } else if let Some(lock) = lock {
-        writer.put_best(&[format!("locked: {lock}"), lock, "locked".into(), String::new()], theme.dim());
+        writer.put_best(&[format!("no effect: {lock}"), lock, "no effect".into(), String::new()], theme.dim());
+    } else if own == Value::Unset && value != NOT_SET {
+        writer.put_whole("not set for this step", theme.dim());
     } else {
         basis_and_help(writer, context, key, selected);
     }

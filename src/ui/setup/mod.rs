@@ -3,7 +3,8 @@
 pub mod controls;
 mod draw;
 mod range;
-mod step_keys;
+pub mod step_keys;
+mod wording;
 
 pub use draw::draw;
 
@@ -12,12 +13,13 @@ pub use range::enter_range;
 use super::action::{Action, Cursor, SetupAction, View};
 use super::context::UpdateContext;
 use super::cursor::stepped;
+use super::dialog::{Dialog, Picker, PickerItem};
 use crate::analysis::lever::Lever;
 use crate::base::Result;
-use crate::scenario::{Check, Key, KeyScope, Name, Scenario, Section, Step, Steps, Value, ValueKind, fields};
+use crate::scenario::{Check, Field, Key, KeyScope, Name, Scenario, Section, Step, Steps, Value, ValueKind, fields};
 
-/// The tables that follow the steps.
-const SECTIONS: [Section; 11] = [
+/// The tables that follow the steps. Each is folded until it is opened.
+const SECTIONS: [Section; 12] = [
     Section::Task,
     Section::Branches,
     Section::Strategy,
@@ -29,9 +31,10 @@ const SECTIONS: [Section; 11] = [
     Section::Available,
     Section::Known,
     Section::Assumptions,
+    Section::MeasuredWith,
 ];
 
-const SELECT_A_STEP: &str = "Select a step first, under [[task.step]]. a adds one.";
+const SELECT_A_STEP: &str = "Select a step first. a adds one.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SetupRow {
@@ -51,8 +54,9 @@ impl SetupRow {
             Self::Model(_) => Some(Section::Models),
             Self::Key(key) if key.is(&fields::NEW_MODEL) => Some(Section::Models),
             Self::Key(key) if key.is(&fields::NEW_BRANCH) => Some(Section::Branches),
-            Self::Key(key) => Some(key.field.section),
-            Self::Step(_) | Self::Measured => None,
+            Self::Key(Key { scope: KeyScope::MeasuredWith, .. }) | Self::Measured => Some(Section::MeasuredWith),
+            Self::Key(key) if key.entry().is_none() => Some(key.field.section),
+            Self::Key(_) | Self::Step(_) => None,
         }
     }
 }
@@ -60,6 +64,7 @@ impl SetupRow {
 #[derive(Clone, Debug, Default)]
 pub struct SetupView {
     pub cursor: usize,
+    open_sections: Vec<Section>,
     /// The step whose keys are on show.
     open_step: Option<usize>,
     /// The model whose keys are on show.
@@ -104,6 +109,22 @@ fn remove(name: Name, removal: fn(&mut Scenario, Name) -> Result<()>, context: &
     }
 }
 
+/// Opens a picker of every key, with those of the selected step or else the first, and the rows that add a name.
+fn find(step: Option<usize>, context: &mut UpdateContext) {
+    let scenario = context.scenario();
+    let mut keys = Key::all(scenario);
+    keys.extend([&fields::NEW_BRANCH, &fields::NEW_MODEL].map(Key::from));
+    if !scenario.task.steps.list().is_empty() {
+        keys.extend(Field::of_steps().map(|field| Key::of_entry(step.unwrap_or(0), field)));
+    }
+    let item = |key: Key| {
+        let about = format!("{}. {}", wording::key_label(key), key.field.help);
+        PickerItem::new(key.name(scenario), about, Action::Setup(SetupAction::GoTo(key)))
+    };
+    let picker = Picker::new("Find a setting", keys.into_iter().map(item).collect(), None);
+    context.requests.open(Dialog::Picker(picker));
+}
+
 impl SetupView {
     pub fn rows(&self, scenario: &Scenario) -> Vec<SetupRow> {
         let is_shown = |key: &Key| self.found == Some(*key) || key.is_in_sight(scenario);
@@ -114,20 +135,27 @@ impl SetupView {
         for entry in 0..scenario.task.steps.list().len() {
             rows.push(SetupRow::Step(entry));
             if self.open_step == Some(entry) {
-                rows.extend(step_keys::shown(entry, scenario).into_iter().map(SetupRow::Key));
+                let mut keys = step_keys::shown(entry, scenario);
+                let found = self.found.filter(|key| key.entry() == Some(entry) && !keys.contains(key));
+                keys.extend(found);
+                rows.extend(keys.into_iter().map(SetupRow::Key));
             }
         }
         for section in SECTIONS {
             rows.push(SetupRow::Heading(section));
             match section {
+                _ if !self.is_open(section) => {}
+                Section::MeasuredWith => rows.extend([SetupRow::Measured].into_iter().chain(keys_of(section))),
                 Section::Models => rows.extend(self.model_rows(scenario)),
                 Section::Branches => rows.extend(keys_of(section).chain([SetupRow::Key((&fields::NEW_BRANCH).into())])),
                 _ => rows.extend(keys_of(section)),
             }
         }
-        rows.push(SetupRow::Measured);
-        rows.extend(keys_of(Section::MeasuredWith));
         rows
+    }
+
+    fn is_open(&self, section: Section) -> bool {
+        self.open_sections.contains(&section)
     }
 
     fn model_rows(&self, scenario: &Scenario) -> Vec<SetupRow> {
@@ -159,14 +187,11 @@ impl SetupView {
             (SetupAction::Cursor(Cursor::To(place)), _) if place != self.cursor => self.cursor = place,
             (SetupAction::Cursor(Cursor::To(_) | Cursor::Enter), _) => self.enter(row, context),
             (SetupAction::Cursor(Cursor::Right(by)), _) => self.nudge(row, by, context),
-            (SetupAction::Cursor(Cursor::Back), _) => match self.close() {
+            (SetupAction::Cursor(Cursor::Back), _) => match self.close(row) {
                 Some(closed) => self.select(closed, context),
                 None => context.requests.then(Action::Show(View::Board)),
             },
-            (SetupAction::Find, _) => {
-                let keys = Key::all(context.scenario());
-                context.pick_key(&keys, None, |key| Action::Setup(SetupAction::GoTo(key)));
-            }
+            (SetupAction::Find, step) => find(step, context),
             (SetupAction::GoTo(key), _) => {
                 self.go_to(key, context);
                 context.requests.then(Action::Show(View::Setup));
@@ -232,7 +257,7 @@ impl SetupView {
                 scenario.measured_usage = false;
                 context.document.commit(scenario, None);
             }
-            SetupRow::Heading(_) => {}
+            SetupRow::Heading(section) => self.fold_section(section, !self.is_open(section)),
         }
     }
 
@@ -248,7 +273,15 @@ impl SetupView {
             }
             SetupRow::Model(name) => self.fold_model(name, by > 0, context),
             SetupRow::Step(step) => self.fold(step, by > 0, context),
-            _ => self.enter(row, context),
+            SetupRow::Heading(section) => self.fold_section(section, by > 0),
+            SetupRow::Measured => self.enter(row, context),
+        }
+    }
+
+    fn fold_section(&mut self, section: Section, open: bool) {
+        self.open_sections.retain(|own| *own != section);
+        if open && SECTIONS.contains(&section) {
+            self.open_sections.push(section);
         }
     }
 
@@ -262,14 +295,19 @@ impl SetupView {
         self.select(SetupRow::Model(name), context);
     }
 
-    /// Closes the open model, or else the open step, and returns its row.
-    fn close(&mut self) -> Option<SetupRow> {
-        self.open_model.take().map(SetupRow::Model).or_else(|| self.open_step.take().map(SetupRow::Step))
+    /// Closes the open model, or else the open step, or else the table of the selected row. Returns what it closed.
+    fn close(&mut self, selected: SetupRow) -> Option<SetupRow> {
+        let model = self.open_model.take().filter(|_| self.is_open(Section::Models));
+        model.map(SetupRow::Model).or_else(|| self.open_step.take().map(SetupRow::Step)).or_else(|| {
+            let section = selected.section().filter(|section| self.is_open(*section))?;
+            self.fold_section(section, false);
+            Some(SetupRow::Heading(section))
+        })
     }
 
     /// Asks for the name of a new model or branch. It comes to stand where the cursor is put.
     fn add_named(&mut self, key: Key, context: &mut UpdateContext) {
-        self.select(SetupRow::Key(key), context);
+        self.go_to(key, context);
         context.ask_for_value(key);
     }
 
@@ -281,6 +319,9 @@ impl SetupView {
 
     fn go_to(&mut self, key: Key, context: &UpdateContext) {
         self.found = Some(key);
+        if let Some(section) = SetupRow::Key(key).section() {
+            self.fold_section(section, true);
+        }
         self.open_step = key.entry();
         self.open_model = if let KeyScope::Model(name) = key.scope { Some(name) } else { None };
         self.select(SetupRow::Key(key), context);

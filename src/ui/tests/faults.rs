@@ -31,8 +31,8 @@ fn an_answer_arrives_after_any_burst_that_leaves_and_comes_back() {
 fn a_stopped_search_keeps_its_best_so_far() {
     let mut app = open("support-desk react task.spread=1");
     app.burst("5 M M").wait_until(|app| app.context().results.exploration.job().is_some()).burst("Esc");
-    assert!(!app.app().is_waiting_for(&[Queue::Analysis]));
-    app.wait_for(FIGURES).shows(&["The best, by score"]);
+    assert!(!app.app().is_waiting_for(&[Queue::Search]));
+    app.wait_for(FIGURES).shows(&["The best score so far"]);
 }
 
 #[test]

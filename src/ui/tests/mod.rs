@@ -6,6 +6,7 @@ mod board;
 mod controls;
 mod evidence;
 mod experiments;
+mod explore;
 mod faults;
 mod files;
 mod lessons;

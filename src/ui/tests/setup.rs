@@ -37,8 +37,13 @@ fn a_key_that_few_designs_need_is_listed_once_it_applies_or_is_stated_or_is_sear
         let row = SetupRow::Key(field.into());
         let place =
             |session: &Session| session.app().setup.rows(session.app().scenario()).iter().position(|own| *own == row);
-        assert!(place(&open(&format!("task.steps=10 {words}"))).is_some(), "{field:?}");
-        let mut plain = open("task.steps=10 calibrated");
+        let with_table_open = |words: &str| {
+            let mut session = open(words);
+            go_to(&mut session, field.section.fields().next().unwrap().into());
+            session
+        };
+        assert!(place(&with_table_open(&format!("task.steps=10 {words}"))).is_some(), "{field:?}");
+        let mut plain = with_table_open("task.steps=10 calibrated");
         assert_eq!(place(&plain), None, "{field:?}");
         go_to(&mut plain, field.into());
         assert_eq!(place(&plain), Some(plain.app().setup.cursor), "{field:?}");
@@ -94,4 +99,53 @@ fn arrow_keys_reach_a_scenarios_own_models() {
     go_to(&mut session, (&fields::STRATEGY_MODEL).into());
     session.act(Action::Setup(SetupAction::Cursor(Cursor::Right(1))));
     assert_eq!(session.app().scenario().strategy.model, Name::new("mine"));
+}
+
+#[test]
+fn success_and_cost_show_while_a_key_is_edited() {
+    let mut session = open("ten-agents");
+    session.keys("6").shows(&["34.9% of requests end right. Each costs $"]);
+    session.keys("/ :task.steps Enter Enter :2 Enter").shows(&["81.0% of requests end right", "Before: 34.9%"]);
+}
+
+#[test]
+fn a_table_opens_and_closes() {
+    let mut session = open("ten-agents");
+    assert!(!session.keys("Esc 6").screen(120, 36).contains("Coupling"));
+    session.keys("↓*3 Enter").shows(&["Coupling"]);
+    assert!(!session.keys("↓*2 Esc").screen(120, 36).contains("Coupling"));
+    session.keys("→").shows(&["Coupling"]);
+}
+
+#[test]
+fn a_search_for_branches_finds_them_before_there_are_any() {
+    let mut session = open("support-desk");
+    session.keys("6 / :branch Enter Enter :easy Enter").shows(&["easy"]);
+    assert_eq!(Vec::from_iter(session.app().scenario().task.branch_names()), [Name::new("easy")]);
+    open("support-desk").keys("6 / :classify.max_turns Enter").shows(&["Turn limit"]);
+}
+
+#[test]
+fn a_task_that_is_built_from_the_blank_one_is_saved_in_a_few_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    let mut session = open("");
+    session.keys("t :blank Enter 6 a :second Enter a :third Enter");
+    session.keys(&format!("w :{} Enter", path.display())).shows(&["Wrote"]);
+    let text = std::fs::read_to_string(&path).unwrap();
+    assert!(text.lines().count() <= 15 && text.matches("[[task.step]]").count() == 3, "{text}");
+    assert!(open(path.to_str().unwrap()).app().scenario().has_settings_of(session.app().scenario()));
+}
+
+#[test]
+fn a_patterns_design_leaves_with_the_pattern() {
+    for between in ["", "s :four-layers Enter"] {
+        let mut session = open("");
+        session.keys(&format!("t :cascade Enter {between} t :ten-agents Enter s :naive-chain Enter"));
+        session.has("ten-agents naive-chain").shows(&["34.9"]);
+    }
+    open("cascade safeguards.voters=3").keys("t :ten-agents Enter").has("ten-agents safeguards.voters=3");
+    open("ten-agents safeguards.gate=true")
+        .keys("s :naive-chain Enter")
+        .shows(&["with the safeguards that the board had"]);
 }

@@ -72,8 +72,13 @@ fn no_view_is_cut_off() {
         cuts.walk(app.keys("4"), "↓", 30);
         cuts.walk(app.keys("5"), "↓", 10);
         cuts.walk(app.burst("m m m").wait_for(&Queue::ALL), "↓", 40);
+        // Each table is opened, from the last one up.
+        app.keys("6 PgDn*9");
+        for _ in 0..12 {
+            app.burst("→ ↑");
+        }
         let rows = app.app().setup.rows(app.app().scenario()).len();
-        cuts.walk(app.keys("6"), "↓", rows);
+        cuts.walk(app.keys("PgUp*9"), "↓", rows);
     }
     let mut app = open(BOARDS[0]);
     app.keys("x");

@@ -1,186 +1,216 @@
-//! The three parts of advice, and every step, ranked by its gain.
+//! What to change first, and then every other move and step that would gain.
 
 use ratatui::layout::Rect;
 
+use super::answer;
 use crate::analysis::advise::proposal::{Part, Proposal};
-use crate::analysis::advise::{self, Advice, from_runs};
+use crate::analysis::advise::{self, Advice, Weakness, from_runs};
 use crate::analysis::wording::{unmeasured, words};
 use crate::analysis::{experiments, uncertainty};
-use crate::engine::Figure;
+use crate::engine::{Figure, Figures};
 use crate::scenario::Scenario;
-use crate::ui::canvas::{Canvas, LineWriter, go_to, padded, scrolled, split_bottom, width, wrap};
+use crate::ui::canvas::{Canvas, LineWriter, go_to, scrolled, split_top, wrap};
 use crate::ui::context::Context;
-use crate::ui::widgets::brief;
+use crate::ui::explore::wording::{figure_name, ranking_note};
+use crate::ui::widgets::outcome_bar;
 
-const GAIN_WIDTH: u16 = 7;
-/// Room for any ticket that holds no name.
-const NAME_WIDTH: u16 = 40;
-const INTERVAL_WIDTH: u16 = 23;
-const LEAST_ROOM_FOR_PRICE: u16 = 14;
-const LONGEST_BAR: u16 = 50;
+const QUESTION: &str = "What should I change first?";
+const COLUMN_WIDTH: u16 = 8;
+/// The table is no wider than this, so that its figures stay near their rows.
+const WIDEST_TABLE: u16 = 100;
 const MOST_FINDINGS: usize = 3;
 
-/// A line of the upper pane.
-enum Line {
-    Heading(Part),
+/// A line of the list.
+enum Line<'a> {
+    Heading(&'static str),
     Text(String),
-    /// The place of a proposal.
-    Proposal(usize),
+    /// One line of the name of a row that can be selected. Only its first line has the figures.
+    Row {
+        place: usize,
+        text: String,
+        figures: Option<&'a Figures>,
+    },
 }
 
-/// Draws both lists, and returns a line about the selected row. The `cursor` counts the moves first, then the steps.
+/// Draws the advice, and returns a line about the selected row. The `cursor` counts the moves first, then the steps.
 pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cursor: usize) -> String {
-    let unranked = unmeasured::why_unranked(context.scenario()).filter(|_| advice.steps.is_empty());
-    let rows = unranked.map_or(advice.steps.len(), |reason| wrap(reason, area.width.saturating_sub(4)).len());
-    let step_rows = (rows as u16).saturating_add(2).min(area.height / 3);
-    let (top, low) = split_bottom(area, step_rows);
-    parts(canvas, top, context, advice, cursor);
-    if let Some(reason) = unranked {
-        let inner = padded(canvas.pane(low, "Steps", false));
-        canvas.paragraph(inner, reason, canvas.theme.dim());
+    let scenario = context.scenario();
+    let findings = findings(advice);
+    let inner = answer::pane(canvas, area, QUESTION, &first_move(advice, &findings, scenario));
+    if canvas.theme.is_picture_only {
+        before_and_after(canvas, inner, advice, cursor, scenario);
     } else {
-        steps(canvas, low, context.rank_by, advice, cursor);
+        let table = Rect { x: inner.x.saturating_sub(1), width: (inner.width + 1).min(WIDEST_TABLE), ..inner };
+        let (scroll, count) = list(canvas, table, context, advice, findings.get(1..).unwrap_or_default(), cursor);
+        canvas.scrollbar(Rect { y: table.y + 1, height: table.height, ..area }, scroll, count);
+        if scenario.is_design_unknown() {
+            canvas.corner_note(area, QUESTION, "any lever may be in use already", canvas.theme.warning());
+        }
     }
     match advice.proposals.get(cursor) {
-        Some(selected) => {
-            let mut lines = vec![about_proposal(selected, context.scenario(), advice)];
-            lines.extend(selected.citations(context.scenario()).iter().map(experiments::wording::citation));
-            lines.join("\n")
-        }
-        None => {
-            let Some(step) = advice.steps.get(cursor - advice.proposals.len()) else { return String::new() };
-            format!(
-                "Halve the errors of {}: {}. Enter does it.",
-                step.name,
-                advise::report::price(&advice.now, &step.figures)
-            )
-        }
+        Some(proposal) => about_proposal(proposal, scenario, context.rank_by),
+        None => advice
+            .steps
+            .get(cursor - advice.proposals.len())
+            .map_or(String::new(), |step| about_step(step, context.rank_by)),
     }
 }
 
-fn about_proposal(proposal: &Proposal, scenario: &Scenario, advice: &Advice) -> String {
-    let (key, _) = proposal.settings[0];
-    let opening = if advise::report::is_conditional(key, scenario) { "If not done yet" } else { "Forecast" };
-    let price = advise::report::price(&advice.now, &proposal.figures);
-    if let Some(needs) = advise::report::needs(&proposal.settings, scenario) {
-        return format!("{opening}: {price}. Needs {needs}.");
-    }
-    match proposal.forecast.as_ref().and_then(|forecast| advise::assumptions::assumptions(forecast, scenario, 1)) {
-        Some(names) if names.contains('*') => format!("{opening}: {price}. Rests on {names} (* is a guess)."),
-        Some(names) => format!("{opening}: {price}. Rests on {names}."),
-        None => format!("{opening}: {price}. Enter does it."),
-    }
-}
-
-fn lines(advice: &Advice, scenario: &Scenario, columns: u16) -> Vec<Line> {
+/// What the user's own runs show, as sentences.
+fn findings(advice: &Advice) -> Vec<String> {
     let sentence = |finding: &from_runs::RunFinding| match finding {
         from_runs::RunFinding::Limit { .. } => format!("{} It was chosen on these runs.", finding.sentence()),
         _ => finding.sentence(),
     };
-    let mut texts: Vec<String> = from_runs::shown(&advice.findings).take(MOST_FINDINGS).map(sentence).collect();
-    if texts.is_empty() {
-        texts.push(from_runs::why_none(scenario).into());
+    from_runs::shown(&advice.findings).take(MOST_FINDINGS).map(sentence).collect()
+}
+
+/// What the runs show comes before what the model says.
+fn first_move(advice: &Advice, findings: &[String], scenario: &Scenario) -> String {
+    match (findings.first(), advice.proposals.first()) {
+        (Some(finding), _) => format!("From your runs: {finding}"),
+        (None, Some(proposal)) => format!("{}.", advise::report::instructions(&proposal.settings, scenario)),
+        (None, None) => "No one change to the design would gain.".into(),
     }
-    let mut lines = vec![Line::Heading(Part::Runs)];
-    lines.extend(texts.iter().flat_map(|text| wrap(text, columns)).map(Line::Text));
-    for part in [Part::Model, Part::Experiment] {
-        lines.push(Line::Heading(part));
-        let places = (0..advice.proposals.len()).filter(|&place| advice.proposals[place].part == part);
-        lines.extend(places.map(Line::Proposal));
-        if advice.proposals_in(part).next().is_none() {
-            lines.push(Line::Text("No such move would gain.".into()));
+}
+
+/// The name and the figures of each row that can be selected.
+fn row<'a>(advice: &'a Advice, place: usize, scenario: &Scenario) -> Option<(String, &'a Figures)> {
+    match advice.proposals.get(place) {
+        Some(proposal) => Some((advise::report::instructions(&proposal.settings, scenario), &proposal.figures)),
+        None => advice.steps.get(place - advice.proposals.len()).map(|step| (step.name.clone(), &step.figures)),
+    }
+}
+
+fn about_proposal(proposal: &Proposal, scenario: &Scenario, by: Figure) -> String {
+    let (key, _) = proposal.settings[0];
+    let mut sentences = Vec::new();
+    if advise::report::is_conditional(key, scenario) {
+        sentences.push("This holds if it is not done yet.".to_owned());
+    }
+    let needs = advise::report::needs(&proposal.settings, scenario);
+    sentences.extend(needs.as_ref().map(|needs| format!("It needs {needs}.")));
+    if let Some(forecast) = &proposal.forecast {
+        let range = uncertainty::report::gain_range(forecast, by);
+        sentences.push(format!("The gain in {} may be {range}.", figure_name(by)));
+        sentences.extend(advise::assumptions::assumptions(forecast, scenario, 1).filter(|_| needs.is_none()).map(
+            |names| {
+                let mark = if names.contains('*') { " (* is a guess)" } else { "" };
+                format!("It rests on {names}{mark}.")
+            },
+        ));
+    }
+    let citations: Vec<_> = proposal.citations(scenario).iter().map(experiments::wording::citation).collect();
+    let note = if citations.is_empty() { ranking_note(by) } else { "" };
+    let own = format!("{}{note}", sentences.join(" ")).trim().to_owned();
+    [own].into_iter().filter(|own| !own.is_empty()).chain(citations).collect::<Vec<_>>().join("\n")
+}
+
+fn about_step(step: &Weakness, by: Figure) -> String {
+    let doubt = step.intervals.map_or(String::new(), |intervals| {
+        let range = words::signed_range(by, intervals.gain);
+        format!(" The gain in {} may be {range}, since only whole runs were scored.", figure_name(by))
+    });
+    format!("Enter halves the errors of {}.{doubt}", step.name)
+}
+
+fn lines<'a>(advice: &'a Advice, findings: &[String], scenario: &Scenario, columns: u16) -> Vec<Line<'a>> {
+    let text = |text: &str| wrap(text, columns + 3 * COLUMN_WIDTH).into_iter().map(Line::Text);
+    let row_lines = |place: usize| {
+        let Some((name, figures)) = row(advice, place, scenario) else { return Vec::new() };
+        let line = |(line, text)| Line::Row { place, text, figures: (line == 0).then_some(figures) };
+        wrap(&name, columns).into_iter().enumerate().map(line).collect()
+    };
+    let mut lines = Vec::new();
+    let mut add = |heading: &'static str, under: Vec<Line<'a>>| {
+        if !under.is_empty() {
+            lines.push(Line::Heading(heading));
+            lines.extend(under);
         }
+    };
+    let no_finding = (advice.findings.is_empty() && scenario.observed.is_some()).then(|| from_runs::why_none(scenario));
+    add(Part::Runs.title(), findings.iter().map(String::as_str).chain(no_finding).flat_map(text).collect());
+    for (part, heading) in
+        [(Part::Model, "Where the model has been tested"), (Part::Experiment, "Less sure: worth an experiment")]
+    {
+        let places = (0..advice.proposals.len()).filter(|&place| advice.proposals[place].part == part);
+        add(heading, places.flat_map(row_lines).collect());
     }
+    let unranked = unmeasured::why_unranked(scenario).filter(|_| advice.steps.is_empty());
+    let steps = (0..advice.steps.len()).flat_map(|step| row_lines(advice.proposals.len() + step));
+    add("If one step made half as many errors", steps.chain(unranked.into_iter().flat_map(text)).collect());
+    let next = advice.trust.as_ref().map(|trust| uncertainty::report::next_in_brief(trust, scenario));
+    add("To be surer", next.as_deref().into_iter().flat_map(text).collect());
     lines
 }
 
-fn proposal_row(writer: &mut LineWriter, context: &Context, advice: &Advice, place: usize, is_selected: bool) {
-    let theme = writer.theme();
-    let proposal = &advice.proposals[place];
-    let name = advise::report::instructions(&proposal.settings, context.scenario());
-    gain_and_name(writer, context.rank_by, proposal.gain, &name, is_selected);
-    let interval = proposal
-        .forecast
-        .as_ref()
-        .map(|forecast| format!("95%: {}", uncertainty::report::gain_range(forecast, context.rank_by)));
-    let interval = interval.unwrap_or_default();
-    if width(&interval) <= writer.room() {
-        writer.cell(&interval, INTERVAL_WIDTH.max(width(&interval) + 2).min(writer.room()), theme.dim());
-    }
-    if writer.room() >= LEAST_ROOM_FOR_PRICE {
-        let price = advise::report::price(&advice.now, &proposal.figures);
-        let short_price = price.replace(" points", "").replace("for ", "");
-        let fitting = brief::clauses(&short_price, writer.room()).to_owned();
-        writer.put_best(&[price, short_price, fitting], theme.dim());
-    }
-}
-
-fn parts(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cursor: usize) {
+/// Draws the table, and returns the selected line and how many lines there are.
+fn list(
+    canvas: &mut Canvas,
+    area: Rect,
+    context: &Context,
+    advice: &Advice,
+    findings: &[String],
+    cursor: usize,
+) -> (usize, usize) {
     let theme = canvas.theme;
-    let title = format!("What to change, by gain in {}", words::label(context.rank_by));
-    let inner = canvas.pane(area, &title, false);
-    if context.scenario().is_design_unknown() {
-        canvas.corner_note(area, &title, "any lever may be in use already", theme.warning());
+    let by = context.rank_by;
+    let columns = [Figure::Success, Figure::Dollars, if by == Figure::Success { Figure::Seconds } else { by }];
+    let name_width = area.width.saturating_sub(3 * COLUMN_WIDTH + 3);
+    let cells = |writer: &mut LineWriter, figures: &Figures, style| {
+        writer.at(name_width + 3);
+        for figure in columns {
+            writer.number(&words::figure_of(figure, figures), COLUMN_WIDTH, style);
+        }
+    };
+    let mut writer = canvas.line(area, 0);
+    writer.at(name_width + 3);
+    for figure in columns {
+        let heading = if figure == Figure::PaperScore { "score".into() } else { words::label(figure) };
+        writer.number(&heading, COLUMN_WIDTH, theme.dim());
     }
-    let lines = lines(advice, context.scenario(), inner.width.saturating_sub(4));
-    let selected = lines.iter().position(|line| matches!(line, Line::Proposal(place) if *place == cursor));
-    // At the first proposal, the part that comes before it stays on show.
-    let scroll = selected.filter(|line| cursor > 0 || *line >= usize::from(inner.height)).unwrap_or(0);
-    for (row, line) in scrolled(scroll, lines.len(), inner.height) {
+    cells(canvas.line(area, 1).skip(1).put("With no change", theme.dim()), &advice.now, theme.dim());
+
+    let (_, body) = split_top(area, 2);
+    let lines = lines(advice, findings, context.scenario(), name_width);
+    let selected = lines.iter().position(|line| matches!(line, Line::Row { place, .. } if *place == cursor));
+    // At the first row, what comes before it stays on show.
+    let scroll = selected.filter(|line| cursor > 0 || *line >= usize::from(body.height)).unwrap_or(0);
+    for (row, line) in scrolled(scroll, lines.len(), body.height) {
         match &lines[line] {
-            Line::Heading(part) => {
-                canvas.line(padded(inner), row).put(part.title(), theme.strong());
+            Line::Heading(heading) => {
+                canvas.line(body, row).skip(1).put(heading, theme.strong());
             }
             Line::Text(text) => {
-                canvas.line(padded(inner), row).skip(2).put(text, theme.plain());
+                canvas.line(body, row).skip(3).put(text, theme.plain());
             }
-            Line::Proposal(place) => {
-                let mut writer = canvas.item(inner, row, *place == cursor, go_to(*place));
-                proposal_row(&mut writer, context, advice, *place, *place == cursor);
+            Line::Row { place, text, figures } => {
+                let style = if *place == cursor { theme.accent() } else { theme.plain() };
+                let mut writer = canvas.item(body, row, selected == Some(line), go_to(*place));
+                writer.skip(2).put(text, style);
+                if let Some(figures) = figures {
+                    cells(&mut writer, figures, style);
+                }
             }
         }
     }
-    canvas.scrollbar(area, scroll, lines.len());
-    if let Some(trust) = &advice.trust {
-        canvas.footnote(area, &uncertainty::report::next_in_brief(trust, context.scenario()));
-    }
+    (scroll, lines.len())
 }
 
-fn steps(canvas: &mut Canvas, area: Rect, by: Figure, advice: &Advice, cursor: usize) {
+/// The outcomes as they are, and under the selected row.
+fn before_and_after(canvas: &mut Canvas, area: Rect, advice: &Advice, cursor: usize, scenario: &Scenario) {
     let theme = canvas.theme;
-    let first = advice.proposals.len();
-    let scroll = cursor.saturating_sub(first);
-    let inner = canvas.pane(area, "Steps, by the gain from halving their error rate", false);
-    let largest = advice.steps.iter().map(|step| step.gain).fold(1e-12, f64::max);
-    for (row, place) in scrolled(scroll, advice.steps.len(), inner.height) {
-        let step = &advice.steps[place];
-        let is_selected = first + place == cursor;
-        let mut writer = canvas.item(inner, row, is_selected, go_to(first + place));
-        gain_and_name(&mut writer, by, step.gain, &step.name, is_selected);
-        if let Some(intervals) = step.intervals {
-            writer.put_whole(&format!("95%: {}", words::signed_range(by, intervals.gain)), theme.dim());
-            continue;
-        }
-        let room = writer.room().saturating_sub(1).min(LONGEST_BAR);
-        let length = (step.gain / largest * f64::from(room)).round() as u16;
-        writer.repeat("━", length, theme.verdict(true));
+    let after = row(advice, cursor, scenario).map(|(name, figures)| match cursor {
+        _ if cursor >= advice.proposals.len() => (format!("With half the errors in {name}"), figures),
+        0 if findings(advice).is_empty() => ("With that change".into(), figures),
+        _ => (name, figures),
+    });
+    let mut rest = area;
+    for (name, figures) in [("With no change".to_owned(), &advice.now)].into_iter().chain(after) {
+        rest = answer::text(canvas, rest, &name, theme.strong());
+        outcome_bar::draw(&mut canvas.line(rest, 0), figures, rest.width, false);
+        let [right, cost] = [Figure::Success, Figure::Dollars].map(|figure| words::figure_of(figure, figures));
+        canvas.line(rest, 1).put(&format!("{right} right, for {cost} a request"), theme.plain());
+        rest = split_top(rest, 3).1;
     }
-    canvas.scrollbar(area, scroll, advice.steps.len());
-    if advice.steps.iter().any(|step| step.intervals.is_some()) {
-        canvas.footnote(area, "Only whole runs were scored, so the order is unsure.");
-    }
-}
-
-fn gain_and_name(writer: &mut LineWriter, by: Figure, gain: f64, name: &str, is_selected: bool) {
-    let theme = writer.theme();
-    let is_noticeable = words::difference(by, gain).is_some();
-    let gain_style = if is_noticeable { theme.verdict(gain > 0.0).bold() } else { theme.dim() };
-    writer.number(&words::signed(by, gain), GAIN_WIDTH, gain_style).skip(2);
-    let shortened = format!("{}, and more", brief::clauses(name, writer.room().saturating_sub(width(", and more"))));
-    let name = if width(name) > writer.room() && !shortened.starts_with(',') { &shortened } else { name };
-    writer.cell(
-        name,
-        NAME_WIDTH.max(width(name).saturating_add(2)),
-        if is_selected { theme.accent() } else { theme.plain() },
-    );
 }

@@ -2,20 +2,22 @@
 
 use ratatui::layout::Rect;
 
+use super::answer;
 use crate::analysis::search::{self, FoundDesign, SearchResult};
 use crate::analysis::uncertainty;
-use crate::analysis::wording::{figures, words};
-use crate::base::text::grouped;
+use crate::analysis::wording::words;
+use crate::base::text::{grouped, plural};
 use crate::engine::{Figure, Figures};
 use crate::scenario::Scenario;
 use crate::ui::action::ExploreMode;
-use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_top};
+use crate::ui::canvas::{Canvas, go_to, split_top};
 use crate::ui::context::Context;
 use crate::ui::explore::ExploreView;
+use crate::ui::explore::wording::{figure_name, ranking_note, requirement};
 use crate::ui::widgets::plot::{Plot, Scale, percent_label};
 
-/// The rows of the pane that describes the selected design.
-const DETAIL_ROWS: u16 = 5;
+/// In a narrower pane, the legend has a row of its own.
+const LEAST_WIDTH_FOR_LEGEND_BESIDE: u16 = 62;
 
 /// Draws the findings, and returns a line about the search. A `cursor` beyond the front selects the best design.
 pub fn draw(
@@ -27,62 +29,70 @@ pub fn draw(
     cursor: usize,
 ) -> String {
     let theme = canvas.theme;
-    let places_gates = explore.mode == ExploreMode::Gates;
-    let (top, low) = split_bottom(area, DETAIL_ROWS);
-    let title =
-        if places_gates { "Gates placed: right against total cost" } else { "Designs: right against total cost" };
-    let inner = padded(canvas.pane(top, title, false));
-    canvas.corner_note(top, title, &limits(explore), theme.warning());
-    let status = status(explore, context, findings);
-    let Some(best) = &findings.best else { return status };
+    let question =
+        if explore.mode == ExploreMode::Gates { "Where should the checks go?" } else { "Which design is best?" };
+    let Some(best) = &findings.best else {
+        answer::pane(canvas, area, question, "No design has been found yet.");
+        return status(explore, context, findings);
+    };
     let selected = findings.front.get(cursor).unwrap_or(best);
     let is_best_selected = selected.set == best.set;
-
-    let plot = chart(canvas, inner, context, findings, &best.figures, &selected.figures);
-    let best_style = if is_best_selected { theme.selected() } else { theme.warning() };
-    plot.mark(canvas, position(&best.figures), "★", best_style);
-    legend(canvas, top, context.rank_by);
-
-    let title = if findings.front.is_empty() {
-        "No design meets the limits. The closest:".into()
-    } else if is_best_selected {
-        format!("The best, by {}", words::label(context.rank_by))
-    } else {
-        format!("Design {} of {} on the front", cursor + 1, findings.front.len())
-    };
-    let (numbers, text) = split_top(padded(canvas.pane(low, &title, false)), 1);
-    main_figures(canvas, numbers, &selected.figures, context.rank_by);
     let origin = explore.explored(context.document);
-    canvas.paragraph(text, &work_to_do(selected, origin, text), theme.accent());
-    if origin.is_design_unknown() {
-        canvas.corner_note(low, &title, "any lever may be in use already", theme.warning());
+    let text = format!("{}: {}.", verdict(findings, is_best_selected, context.rank_by), outcome(&selected.figures));
+    let mut inner = answer::pane(canvas, area, question, &text);
+    canvas.corner_note(area, question, &limits(explore), theme.warning());
+    let work = work_to_do(selected, origin);
+    if !theme.is_picture_only {
+        // The chart keeps its place while the selection moves.
+        let (top, low) = split_top(inner, inner.height / 3);
+        canvas.paragraph(top, &work, theme.plain());
+        inner = low;
     }
-    if let Some(weighed) = &findings.weighed {
-        let next = uncertainty::report::next_in_brief(&weighed.trust, weighed.owner_of_next(origin));
-        canvas.footnote(low, &next);
-    }
-    if places_gates && origin.safeguards.retries == 0 {
-        return format!("{status} With no retries under Safeguards, a gate can only stop a run.");
-    }
-    // That a search is not exact matters more than its forecast.
-    search::report::forecast(origin, findings).filter(|_| is_best_selected && findings.exact).unwrap_or(status)
+    legend(canvas, inner);
+    let inner = split_top(inner, u16::from(inner.width < LEAST_WIDTH_FOR_LEGEND_BESIDE)).1;
+    let inner = answer::name_axes(canvas, area, inner, "requests that end right", "cost, with a price on waiting");
+    chart(canvas, inner, context, findings, &best.figures, &selected.figures);
+
+    let about = caveat(explore, context, findings, is_best_selected);
+    if theme.is_picture_only { format!("{work} {about}") } else { about }
 }
 
-/// The design's changes as tickets where those fit, and otherwise by their levers.
-fn work_to_do(found: &FoundDesign, origin: &Scenario, area: Rect) -> String {
-    let tickets = search::report::tickets(found, origin).into_iter().flatten().map(|(ticket, _)| ticket);
-    let text = tickets.collect::<Vec<_>>().join(" · ");
-    let fits = textwrap::wrap(&text, usize::from(area.width.max(1))).len() <= usize::from(area.height);
-    if fits && !text.is_empty() { text } else { search::report::changes(&found.set, &found.scenario) }
+/// What the selected design is. That none meets the limits is known only when the search has ended.
+fn verdict(findings: &SearchResult, is_best: bool, by: Figure) -> String {
+    match (findings.front.is_empty(), findings.finished) {
+        (true, true) => "No design meets the limits. The closest".into(),
+        (true, false) => "The closest to the limits so far".into(),
+        _ if !is_best => "The best for its cost".into(),
+        (false, true) => format!("The best {}", figure_name(by)),
+        (false, false) => format!("The best {} so far", figure_name(by)),
+    }
 }
 
-/// The limits on the search in words, or how to set some.
+fn outcome(figures: &Figures) -> String {
+    let [right, silent, cost, time] = [Figure::Success, Figure::Silent, Figure::TotalCost, Figure::Seconds]
+        .map(|figure| words::figure_of(figure, figures));
+    format!("{right} right, {silent} wrong and unnoticed, for {cost} and {time}")
+}
+
+/// The design's changes, as pieces of work.
+fn work_to_do(found: &FoundDesign, origin: &Scenario) -> String {
+    let opening = if origin.is_design_unknown() { "If not done yet: " } else { "" };
+    match search::report::tickets(found, origin) {
+        Some(tickets) => {
+            format!("{opening}{}.", tickets.into_iter().map(|(ticket, _)| ticket).collect::<Vec<_>>().join(". "))
+        }
+        None if found.set.is_empty() => "That is the design on the board.".into(),
+        None => format!("It has {}.", search::report::changes(&found.set, &found.scenario)),
+    }
+}
+
+/// The limits on the search, in words.
 fn limits(explore: &ExploreView) -> String {
-    let mut limits: Vec<_> = explore.limits.on_figures.iter().map(figures::requirement).collect();
+    let mut limits: Vec<_> = explore.limits.on_figures.iter().map(requirement).collect();
     if let Some(most) = explore.limits.most_checks.filter(|_| explore.mode == ExploreMode::Gates) {
-        limits.push(format!("checks ≤ {most}"));
+        limits.push(format!("at most {}", plural(most.into(), "check")));
     }
-    if limits.is_empty() { "= sets limits".into() } else { limits.join(" · ") }
+    limits.join(" · ")
 }
 
 /// How far the search has come.
@@ -91,7 +101,26 @@ fn status(explore: &ExploreView, context: &Context, findings: &SearchResult) -> 
         return search::report::coverage(findings);
     }
     let percent = 100 * u128::from(findings.searched) / u128::from(findings.size.max(1));
-    format!("Searching: {percent}% of {} designs. The best so far is on show; Esc stops.", grouped(findings.size))
+    format!("Searching: {percent}% of {} designs. Esc stops.", grouped(findings.size))
+}
+
+/// How far to believe the selected design.
+fn caveat(explore: &ExploreView, context: &Context, findings: &SearchResult, is_best: bool) -> String {
+    let origin = explore.explored(context.document);
+    let status = status(explore, context, findings);
+    if explore.mode == ExploreMode::Gates && origin.safeguards.retries == 0 {
+        return format!("{status} With no retries under Safeguards, a check can only stop a run.");
+    }
+    // That a search is not exact matters more than its forecast.
+    if let Some(forecast) = search::report::forecast(origin, findings).filter(|_| is_best && findings.exact) {
+        return forecast;
+    }
+    match &findings.weighed {
+        Some(weighed) => {
+            format!("{status} {}", uncertainty::report::next_in_brief(&weighed.trust, weighed.owner_of_next(origin)))
+        }
+        None => format!("{status}{}", ranking_note(context.rank_by)),
+    }
 }
 
 /// Where a design stands in the chart. Costs along a front differ many times over, so x is their logarithm.
@@ -107,7 +136,7 @@ fn chart(
     findings: &SearchResult,
     best: &Figures,
     selected: &Figures,
-) -> Plot {
+) {
     let theme = canvas.theme;
     let board = &context.solved().figures;
     let front = findings.front.iter().map(|found| &found.figures);
@@ -119,31 +148,35 @@ fn chart(
     let ticks = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| from + share * (to - from));
     let plot = Plot::new(canvas, area, &x, &y, &ticks, 1);
     plot.rule(canvas, position(selected).0, "┊", theme.faint());
-    for (place, &(x, y)) in points.iter().enumerate().take(findings.front.len() + 1) {
-        plot.mark(canvas, (x, y), "•", theme.verdict(true));
-        let (column, _) = plot.cell(x, y);
-        canvas.target(Rect { x: plot.area.x + column, width: 1, ..plot.area }, go_to(place));
+    let marks = &points[..=findings.front.len()];
+    for &point in marks {
+        plot.mark(canvas, point, "•", theme.verdict(true));
     }
     plot.mark(canvas, position(board), "○", theme.strong());
     plot.mark(canvas, position(selected), "●", theme.selected());
-    plot
+    let is_best_selected = position(selected) == position(best);
+    plot.mark(canvas, position(best), "★", if is_best_selected { theme.selected() } else { theme.warning() });
+
+    // A click picks the mark that it hits, or else one in its column. The best design is last, and so on top.
+    let cells = || marks.iter().map(|&(x, y)| plot.cell(x, y)).enumerate();
+    for (place, (column, _)) in cells() {
+        canvas.target(Rect { x: plot.area.x + column, width: 1, ..plot.area }, go_to(place));
+    }
+    for (place, (column, row)) in cells() {
+        canvas.target(Rect::new(plot.area.x + column, plot.area.y + row, 1, 1), go_to(place));
+    }
 }
 
-fn legend(canvas: &mut Canvas, pane: Rect, by: Figure) {
+/// Says what the marks are, at the right of the area's first row.
+fn legend(canvas: &mut Canvas, area: Rect) {
     let theme = canvas.theme;
-    let mut writer = canvas.bottom_border(pane);
-    writer.put(" •", theme.verdict(true)).put(" unbeaten on both ", theme.dim());
-    writer.put(" ★", theme.warning()).put(&format!(" best by {} ", words::label(by)), theme.dim());
-    writer.put(" ○", theme.strong()).put(" the board ", theme.dim());
-}
-
-fn main_figures(canvas: &mut Canvas, area: Rect, figures: &Figures, by: Figure) {
-    let theme = canvas.theme;
-    let last = if by == Figure::Success { Figure::Score } else { by };
+    let marks = [
+        ("★", " best  ", theme.warning()),
+        ("○", " now  ", theme.strong()),
+        ("•", " best for its cost", theme.verdict(true)),
+    ];
     let mut writer = canvas.line(area, 0);
-    for figure in [Figure::Success, Figure::Silent, Figure::TotalCost, Figure::Seconds, last] {
-        let label = if figure == Figure::Silent { "silent".into() } else { words::label(figure) };
-        writer.put(&label, theme.dim()).skip(1);
-        writer.put(&words::figure_of(figure, figures), theme.strong()).skip(2);
+    for (mark, meaning, style) in marks.into_iter().rev() {
+        writer.right(meaning, theme.dim()).right(mark, style);
     }
 }

@@ -4,15 +4,19 @@ use std::cmp::Reverse;
 
 use ratatui::layout::Rect;
 
+use super::answer;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::wording::words;
 use crate::base::text::join_list;
 use crate::engine::Figure;
-use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, width};
+use crate::ui::canvas::{Canvas, go_to, padded, split_bottom, split_left, split_top, width};
+use crate::ui::explore::wording::{axis_name, figure_name, key_name, ranking_note};
 use crate::ui::widgets::badge::badge;
 use crate::ui::widgets::theme::Palette;
 
 const LEGEND_WIDTH: u16 = 24;
+/// In a narrower pane, the legend goes under the map.
+const LEAST_WIDTH_FOR_LEGEND_BESIDE: u16 = 56;
 /// The most columns and rows that one point of the map takes.
 const WIDEST_TILE: usize = 12;
 const TALLEST_TILE: usize = 3;
@@ -66,20 +70,68 @@ fn shown_places(count: usize, room: usize, favoured: [Option<usize>; 2]) -> Vec<
 }
 
 /// Draws the map, with the first key across and the second up. Returns a line about the selected point.
-pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: Option<usize>) -> String {
-    let theme = canvas.theme;
+pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: usize) -> String {
+    let [across, up] = [0, 1].map(|axis| axis_name(sweep.axes[axis].key, &sweep.own.scenario));
+    let winners = winners(sweep, by);
+    let (leader, percent) = winners[0];
+    let extent = if winners.len() == 1 { "all".into() } else { format!("{percent}%") };
+    let text = format!("{} has the best {} on {extent} of this map.", sweep.rivals[leader].name, figure_name(by));
+    let inner = answer::pane(canvas, area, "Which strategy wins where?", &text);
+    let (left, list, list_width) = if inner.width >= LEAST_WIDTH_FOR_LEGEND_BESIDE {
+        let (left, right) = split_left(inner, inner.width - LEGEND_WIDTH + 2);
+        (left, right, right.width)
+    } else {
+        let (top, low) = split_bottom(inner, (winners.len().div_ceil(2) as u16).min(inner.height / 3));
+        (top, low, low.width / 2)
+    };
+    let grid = map(canvas, left, sweep, by, Some(cursor), [&across, &up]);
+    if list_width == list.width {
+        let style = canvas.theme.dim();
+        canvas.line(list, 0).right("share of the map", style);
+        legend(canvas, split_top(list, 1).1, sweep, &winners);
+    } else {
+        for (column, half) in (0..).zip(winners.chunks(winners.len().div_ceil(2))) {
+            names(canvas, Rect { x: list.x + column * list_width, width: list_width, ..list }, sweep, half);
+        }
+    }
+    note_on_star(canvas, area, &grid);
+    describe(sweep, by, cursor)
+}
+
+/// The map that `sweep` prints, under the keys' names as they were typed.
+pub fn printed(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure) {
     let (left, right) = split_left(area, area.width.saturating_sub(LEGEND_WIDTH));
     let inner = padded(canvas.pane(left, &format!("Who wins, by {}", words::label(by)), false));
-    canvas.line(inner, 0).put(&format!("↑ {}", sweep.axes[1].name), theme.dim());
-    let (_, body) = split_top(inner, 1);
+    let grid = map(canvas, inner, sweep, by, None, [&sweep.axes[0].name, &sweep.axes[1].name]);
+    let list = padded(canvas.pane(right, "Share of the map", false));
+    legend(canvas, list, sweep, &winners(sweep, by));
+    note_on_star(canvas, right, &grid);
+}
+
+/// Draws the tiles and both axes.
+fn map(
+    canvas: &mut Canvas,
+    area: Rect,
+    sweep: &Sweep,
+    by: Figure,
+    cursor: Option<usize>,
+    [across, up]: [&str; 2],
+) -> MapGrid {
+    let style = canvas.theme.dim();
+    canvas.line(area, 0).put(&format!("↑ {up}"), style);
+    let (_, body) = split_top(area, 1);
     let grid = MapGrid::new(body, sweep, cursor);
     tiles(canvas, body, sweep, by, &grid);
-    bottom_axis(canvas, body, sweep, &grid);
-    legend(canvas, right, sweep, by);
-    if grid.present.is_some() && grid.present != grid.selected && grid.tile_width >= 2 {
-        canvas.bottom_border(right).put(" * nearest to now ", theme.dim());
+    bottom_axis(canvas, body, sweep, &grid, across);
+    grid
+}
+
+fn note_on_star(canvas: &mut Canvas, pane: Rect, grid: &MapGrid) {
+    let is_in_brackets = grid.present == grid.selected && grid.tile_width >= 3;
+    if grid.present.is_some() && !is_in_brackets && grid.tile_width >= 2 {
+        let style = canvas.theme.dim();
+        canvas.bottom_border(pane).put(" * nearest to now ", style);
     }
-    cursor.map_or(String::new(), |point| describe(sweep, by, point))
 }
 
 fn tiles(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, grid: &MapGrid) {
@@ -114,7 +166,7 @@ fn tiles(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, grid: &MapG
 }
 
 /// Writes the first key's values under the map, and its name under those.
-fn bottom_axis(canvas: &mut Canvas, area: Rect, sweep: &Sweep, grid: &MapGrid) {
+fn bottom_axis(canvas: &mut Canvas, area: Rect, sweep: &Sweep, grid: &MapGrid, name: &str) {
     let theme = canvas.theme;
     let across = &sweep.axes[0];
     let row = grid.rows() as u16;
@@ -130,39 +182,56 @@ fn bottom_axis(canvas: &mut Canvas, area: Rect, sweep: &Sweep, grid: &MapGrid) {
         }
     }
     let map_width = grid.gutter + (grid.xs.len() * grid.tile_width) as u16;
-    let (under_map, _) = split_left(area, map_width.max(30));
-    canvas.line(under_map, row + 1).right(&format!("{} →", across.name), theme.dim());
+    let (under_map, _) = split_left(area, map_width.max(30).max(width(name) + 2));
+    canvas.line(under_map, row + 1).right(&format!("{name} →"), theme.dim());
 }
 
-fn legend(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure) {
-    let theme = canvas.theme;
-    let inner = padded(canvas.pane(area, "Share of the map", false));
+/// Each rival that wins somewhere, with its percentage of the map, the largest first.
+fn winners(sweep: &Sweep, by: Figure) -> Vec<(usize, usize)> {
     let mut wins = vec![0; sweep.rivals.len()];
     for point in 0..sweep.points() {
         wins[sweep.winner(point, by)] += 1;
     }
     let mut winners: Vec<_> = (0..wins.len()).filter(|&rival| wins[rival] > 0).collect();
     winners.sort_by_key(|&rival| Reverse(wins[rival]));
-    for (row, rival) in (0..).zip(winners) {
+    let percent = |rival: usize| ((100 * wins[rival] + sweep.points() / 2) / sweep.points()).max(1);
+    winners.into_iter().map(|rival| (rival, percent(rival))).collect()
+}
+
+/// Each winner's letter and name.
+fn names(canvas: &mut Canvas, area: Rect, sweep: &Sweep, winners: &[(usize, usize)]) {
+    let theme = canvas.theme;
+    for (row, &(rival, _)) in (0..).zip(winners) {
         let (letter, color) = badge(&sweep.rivals[rival], rival);
-        let percent = (100 * wins[rival] + sweep.points() / 2) / sweep.points();
-        let mut writer = canvas.line(inner, row);
-        writer.right(&format!(" {}%", percent.max(1)), theme.dim());
-        writer.cell(&letter, 2, theme.series(color).bold()).put(&sweep.rivals[rival].name, theme.plain());
+        canvas
+            .line(area, row)
+            .cell(&letter, 2, theme.series(color).bold())
+            .put(&sweep.rivals[rival].name, theme.plain());
     }
+}
+
+/// The same, with each one's share of the map.
+fn legend(canvas: &mut Canvas, area: Rect, sweep: &Sweep, winners: &[(usize, usize)]) {
+    let style = canvas.theme.dim();
+    let mut name_width = area.width;
+    for (row, (_, percent)) in (0..).zip(winners) {
+        name_width = name_width.min(canvas.line(area, row).right(&format!(" {percent}%"), style).room());
+    }
+    names(canvas, Rect { width: name_width, ..area }, sweep, winners);
 }
 
 fn describe(sweep: &Sweep, by: Figure, point: usize) -> String {
     let settings: Vec<_> = sweep
         .values(point)
-        .map(|(axis, value)| format!("{} {}", words::key(axis.key, &sweep.own.scenario), words::value(value)))
+        .map(|(axis, value)| format!("{} {}", key_name(axis.key, &sweep.own.scenario), words::value(value)))
         .collect();
     let winner = sweep.winner(point, by);
     format!(
-        "At {}, {} wins, with {} {}. Enter puts it on the board.",
+        "At {}, {} wins, with a {} of {}.{}",
         join_list(settings, "and"),
-        sweep.rivals[winner].title,
-        words::label(by),
-        words::figure_of(by, &sweep.rival_figures(point)[winner])
+        sweep.rivals[winner].name,
+        figure_name(by),
+        words::figure_of(by, &sweep.rival_figures(point)[winner]),
+        ranking_note(by)
     )
 }

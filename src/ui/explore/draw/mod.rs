@@ -1,8 +1,10 @@
 //! Draws Explore's tabs, and the answer to the selected question.
 
 mod advice;
+mod answer;
 mod front;
 mod map;
+mod solution;
 mod sweep;
 
 use ratatui::buffer::Buffer;
@@ -12,22 +14,25 @@ use super::ExploreView;
 use crate::analysis::sweep::Sweep;
 use crate::engine::Figure;
 use crate::ui::action::{Action, ExploreAction, ExploreMode};
-use crate::ui::canvas::{Canvas, padded, split_top};
+use crate::ui::canvas::{Canvas, padded, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::jobs::Exploration;
 use crate::ui::widgets::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Context) -> String {
     let theme = canvas.theme;
-    let (tabs, body) = split_top(area, 1);
+    let (tabs, body) = split_top(area, u16::from(!theme.is_picture_only));
     let mut writer = canvas.line(padded(tabs), 0);
-    writer.put("m", theme.accent()).skip(1);
-    for mode in ExploreMode::ALL {
+    let has_room_for_all = ExploreMode::ALL.iter().map(|mode| width(mode.title()) + 2).sum::<u16>() <= writer.room();
+    for mode in ExploreMode::ALL.into_iter().filter(|mode| has_room_for_all || *mode == explore.mode) {
         writer.button(
             &format!(" {} ", mode.title()),
             if mode == explore.mode { theme.chosen() } else { theme.dim() },
             Action::Explore(ExploreAction::SetMode(mode)),
         );
+    }
+    if !has_room_for_all {
+        writer.button("  m asks another question", theme.dim(), Action::Explore(ExploreAction::CycleMode(1)));
     }
     draw_result(canvas, body, explore, context)
 }
@@ -40,13 +45,13 @@ pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, conte
     let cursor = exploration.and_then(|exploration| explore.selection(exploration)).map(|(cursor, _)| cursor);
     let about = match (exploration, cursor) {
         (Some(Exploration::Sweep(sweep)), Some(point)) if sweep.axes.len() == 2 => {
-            map::draw(canvas, body, sweep, context.rank_by, Some(point))
+            map::draw(canvas, body, sweep, context.rank_by, point)
         }
         (Some(Exploration::Sweep(sweep)), Some(point)) => {
-            sweep::draw(canvas, body, sweep, explore.figure, Some((point, explore.line)))
+            sweep::draw(canvas, body, sweep, explore.figure, point, explore.line)
         }
         (Some(Exploration::Solution(goal, solution, sweep)), Some(answer)) => {
-            sweep::solution(canvas, body, goal, solution, sweep, answer)
+            solution::draw(canvas, body, goal, solution, sweep, answer)
         }
         (Some(Exploration::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
         (Some(Exploration::SearchResult(findings)), Some(place)) => {
@@ -74,10 +79,10 @@ pub fn chart(sweep: &Sweep, figure: Figure, by: Figure, theme: Theme, columns: u
     let mut buffer = Buffer::empty(area);
     let canvas = &mut Canvas::new(&mut buffer, theme);
     if sweep.axes.len() == 2 {
-        map::draw(canvas, area, sweep, by, None)
+        map::printed(canvas, area, sweep, by)
     } else {
-        sweep::draw(canvas, area, sweep, figure, None)
-    };
+        sweep::printed(canvas, area, sweep, figure)
+    }
     theme.finish(&mut buffer);
     buffer
 }

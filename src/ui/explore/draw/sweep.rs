@@ -1,13 +1,15 @@
-//! A figure along one key, for the selected design and its nearest rivals.
+//! A figure along one key, for the board's design and its rivals.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::analysis::solve::{self, Goal, Solution};
+use super::answer;
+use crate::analysis::compare::winner;
 use crate::analysis::sweep::Sweep;
-use crate::analysis::wording::{figures, words};
+use crate::analysis::wording::words;
 use crate::engine::Figure;
-use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_left, split_top, wrap};
+use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_left};
+use crate::ui::explore::wording::{axis_name, figure_axis_name, figure_name, key_name};
 use crate::ui::widgets::badge::badge;
 use crate::ui::widgets::plot::{NamedLine, Plot, Scale, Stroke, percent_label};
 use crate::ui::widgets::theme::Theme;
@@ -27,19 +29,17 @@ fn name_and_style(sweep: &Sweep, theme: Theme, line: usize) -> (&str, Style) {
     })
 }
 
-/// The lines to draw: the selected one, the board's own, and the rivals that run nearest to the selected one.
+/// The lines to draw: the board's own, and the rivals that run nearest to it.
 /// Where there are too many to draw, a rival that would lie hidden under another line is passed over.
-fn with_nearest_rivals(sweep: &Sweep, figure: Figure, selected: usize) -> Vec<usize> {
+fn with_nearest_rivals(sweep: &Sweep, figure: Figure) -> Vec<usize> {
     let distance = |one: usize, other: usize| {
         let gaps = (0..sweep.points()).map(|point| sweep.level(figure, point, one) - sweep.level(figure, point, other));
         gaps.filter(|gap| !gap.is_nan()).map(f64::abs).sum::<f64>()
     };
-    let others = (1..=sweep.rivals.len()).filter(|line| *line != selected);
-    let mut rivals: Vec<_> = others.map(|line| (distance(line, selected), line)).collect();
+    let mut rivals: Vec<_> = (1..=sweep.rivals.len()).map(|line| (distance(line, 0), line)).collect();
     rivals.sort_by(|a, b| a.0.total_cmp(&b.0));
     let has_room_for_all = sweep.rivals.len() < MOST_LINES;
-    let mut drawn = vec![selected, 0];
-    drawn.dedup();
+    let mut drawn = vec![0];
     for (_, rival) in rivals {
         if drawn.len() < MOST_LINES && (has_room_for_all || drawn.iter().all(|line| distance(*line, rival) > 0.0)) {
             drawn.push(rival);
@@ -92,7 +92,7 @@ fn axes(
 
 /// Draws the axes, the present value and the `drawn` lines with their names, the first on top.
 /// `rule` is a further position to mark, and `floor` is a level to mark.
-fn lines(
+pub fn lines(
     canvas: &mut Canvas,
     area: Rect,
     sweep: &Sweep,
@@ -131,80 +131,109 @@ fn lines(
         let column = if rule_column > 4 { rule_column - 3 } else { rule_column + 1 };
         canvas.line(plot.area, plot.area.height.saturating_sub(1)).at(column).put("now", theme.dim());
     }
-    plot.name_lines(canvas, &named);
+    // A line that stands alone needs no name.
+    if named.len() > 1 {
+        plot.name_lines(canvas, &named);
+    }
     plot
 }
 
-/// `cursor` is the selected point and line. Returns a line about them.
-pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, cursor: Option<(usize, usize)>) -> String {
-    let theme = canvas.theme;
+/// Draws the board's own line, and once a rival is selected, that one and the list of them all.
+/// Returns a line about the selected `point` of the selected `line`.
+pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, point: usize, line: usize) -> String {
     let axis = &sweep.axes[0];
-    let xs = positions(sweep);
-    let (point, line) = cursor.unwrap_or((axis.present(&sweep.own.scenario).unwrap_or(xs.len() - 1), 0));
+    let scenario = &sweep.own.scenario;
     let line = line.min(sweep.rivals.len());
-    let value = words::value(&axis.values[point]);
-    let (left, right) = split_left(area, area.width.saturating_sub(LEGEND_WIDTH));
-    let inner = padded(canvas.pane(left, &format!("{} by {}", words::label(figure), axis.name), false));
-    let drawn = with_nearest_rivals(sweep, figure, line);
-    let plot = lines(canvas, inner, sweep, figure, &drawn, cursor.map(|_| xs[point]), None);
+    let mut drawn = vec![line, 0];
+    drawn.dedup();
+    let has_legend = line > 0 && !canvas.theme.is_picture_only;
+    let (left, right) = split_left(area, area.width.saturating_sub(if has_legend { LEGEND_WIDTH } else { 0 }));
+    let question = format!("What if I change {}?", key_name(axis.key, scenario));
+    let inner = answer::pane(canvas, left, &question, &effect(sweep, figure, line));
+    let inner = answer::name_axes(canvas, left, inner, &figure_axis_name(figure), &axis_name(axis.key, scenario));
+    let xs = positions(sweep);
+    let plot = lines(canvas, inner, sweep, figure, &drawn, Some(xs[point]), None);
+    plot.mark(canvas, (xs[point], sweep.level(figure, point, line)), "●", canvas.theme.accent());
     for column in 0..plot.area.width {
         let nearest = (0..xs.len())
             .step_by(xs.len().div_ceil(200))
             .min_by_key(|&point| plot.cell(xs[point], 0.0).0.abs_diff(column));
         canvas.target(Rect { x: plot.area.x + column, width: 1, ..plot.area }, go_to(nearest.unwrap_or(0)));
     }
-
-    let legend = canvas.pane(right, &format!("At {value}"), false);
-    for (row, place) in scrolled(line, sweep.rivals.len() + 1, legend.height) {
-        let (name, style) = name_and_style(sweep, theme, place);
-        let selected = cursor.is_some() && place == line;
-        let mut writer = canvas.line(legend, row);
-        writer.right(&format!("{} ", words::figure(figure, sweep.level(figure, point, place))), theme.strong());
-        writer
-            .put(if selected { "▸" } else { " " }, theme.accent())
-            .cell(if drawn.contains(&place) { "━" } else { "" }, 2, style.bold())
-            .put(name, if selected { theme.accent() } else { theme.plain() });
+    if has_legend {
+        legend(canvas, right, sweep, figure, &drawn, point, Some(line));
     }
-    let note =
-        axis.key.no_effect_note(&sweep.own.scenario).map_or(String::new(), |note| format!(" On this design, {note}."));
-    format!("Enter puts {} on the board, at {} = {value}.{note}", name_and_style(sweep, theme, line).0, axis.name)
+    let (name, _) = name_and_style(sweep, canvas.theme, line);
+    let more = match axis.key.no_effect_note(scenario) {
+        Some(note) => format!("On this design, {note}."),
+        None if line == 0 && !canvas.theme.is_picture_only => "↓ adds other strategies.".into(),
+        None => String::new(),
+    };
+    let (value, level) = (words::value(&axis.values[point]), words::figure(figure, sweep.level(figure, point, line)));
+    format!("● At {value}, {name} has {} of {level}. {more}", figure_name(figure)).trim_end().into()
 }
 
-/// A solution in words, over the curve that it was found on.
-pub fn solution(
+/// What the key does to one line: its figure at both ends, and at its best if that lies between them.
+fn effect(sweep: &Sweep, figure: Figure, line: usize) -> String {
+    let axis = &sweep.axes[0];
+    let level = |point: usize| words::figure(figure, sweep.level(figure, point, line));
+    let value = |point: usize| words::value(&axis.values[point]);
+    let merit = |point: usize| sweep.level(figure, point, line) * if figure.more_is_better() { 1.0 } else { -1.0 };
+    let points = || 0..sweep.points();
+    let (best, worst) = (winner(points().map(merit)), winner(points().map(|point| -merit(point))));
+    let whose = line.checked_sub(1).map_or(String::new(), |rival| format!(" under {}", sweep.rivals[rival].name));
+    let subject = format!("{}{whose}", figure_name(figure));
+    if points().all(|point| level(point) == level(0)) {
+        return format!("Nothing changes: {subject} stays at {}.", level(0));
+    }
+    if axis.numbers().is_none() {
+        return format!(
+            "With {}, {subject} is {}. With {}, it is {}.",
+            value(best),
+            level(best),
+            value(worst),
+            level(worst)
+        );
+    }
+    let last = sweep.points() - 1;
+    let ends = format!("From {} to {}, {subject} goes from {} to {}.", value(0), value(last), level(0), level(last));
+    if [0, last].map(level).contains(&level(best)) {
+        return ends;
+    }
+    format!("{ends} It is best at {}, with {}.", value(best), level(best))
+}
+
+/// The chart that `sweep` prints: the own line and its nearest rivals, under the key's name as it was typed.
+pub fn printed(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure) {
+    let axis = &sweep.axes[0];
+    let (left, right) = split_left(area, area.width.saturating_sub(LEGEND_WIDTH));
+    let inner = padded(canvas.pane(left, &format!("{} by {}", words::label(figure), axis.name), false));
+    let drawn = with_nearest_rivals(sweep, figure);
+    lines(canvas, inner, sweep, figure, &drawn, None, None);
+    let point = axis.present(&sweep.own.scenario).unwrap_or(sweep.points() - 1);
+    legend(canvas, right, sweep, figure, &drawn, point, None);
+}
+
+/// Lists every line, with its figure at the point.
+fn legend(
     canvas: &mut Canvas,
     area: Rect,
-    goal: &Goal,
-    solution: &Solution,
     sweep: &Sweep,
-    cursor: usize,
-) -> String {
+    figure: Figure,
+    drawn: &[usize],
+    point: usize,
+    selected: Option<usize>,
+) {
     let theme = canvas.theme;
-    let name = &sweep.axes[0].name;
-    let rival = sweep.rivals.first().map_or("", |rival| &rival.title);
-    let (figure, floor, title) = match goal {
-        Goal::Target(target) => {
-            (target.figure, Some(target.bound), format!("What {name} gives {}?", figures::requirement(target)))
-        }
-        Goal::Tie(_, by) => (*by, None, format!("At what {name} does this design tie with {rival}?")),
-    };
-    let text = solve::report::solution_sentences(name, goal, solution, ["this design", rival]).join(" ");
-    let (top, low) = split_top(area, (wrap(&text, area.width - 4).len() as u16 + 2).min(area.height / 2));
-    let inner = padded(canvas.pane(top, &title, false));
-    canvas.paragraph(inner, &text, if solution.answers.is_empty() { theme.warning() } else { theme.strong() });
-
-    let answer = solution.answers.get(cursor).unwrap_or(&solution.chosen);
-    let at = answer.value.number().filter(|_| sweep.axes[0].numbers().is_some());
-    let at =
-        at.or_else(|| sweep.axes[0].values.iter().position(|value| *value == answer.value).map(|place| place as f64));
-    let inner = padded(canvas.pane(low, &format!("{} by {name}", words::label(figure)), false));
-    let drawn: Vec<_> = (0..=sweep.rivals.len()).collect();
-    let plot = lines(canvas, inner, sweep, figure, &drawn, at, floor);
-    if let Some(at) = at {
-        plot.mark(canvas, (at, figure.of(&answer.figures)), "●", theme.accent());
+    let inner = canvas.pane(area, &format!("At {}", words::value(&sweep.axes[0].values[point])), false);
+    for (row, line) in scrolled(selected.unwrap_or(0), sweep.rivals.len() + 1, inner.height) {
+        let (name, style) = name_and_style(sweep, theme, line);
+        let is_selected = selected == Some(line);
+        let mut writer = canvas.line(inner, row);
+        writer.right(&format!("{} ", words::figure(figure, sweep.level(figure, point, line))), theme.strong());
+        writer
+            .put(if is_selected { "▸" } else { " " }, theme.accent())
+            .cell(if drawn.contains(&line) { "━" } else { "" }, 2, style.bold())
+            .put(name, if is_selected { theme.accent() } else { theme.plain() });
     }
-    format!(
-        "Enter sets {name} to {}. x picks another key; = another target, or a strategy to tie with.",
-        solve::report::solved_value(&answer.value)
-    )
 }
