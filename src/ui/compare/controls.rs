@@ -30,6 +30,8 @@ pub fn fill(panel: &mut Panel, compare: &CompareView, context: &Context) {
         actions.push(Control::Button(rank_by.note(format!("now by {}", words::label(context.rank_by)))));
         actions.extend(compare.runs.as_ref().map(|_| swap("A against B")));
     }
+    let details = if compare.shows_details() { "Hide the details" } else { "Show the details" };
+    actions.push(Control::for_key("d", "details", details, Action::ToggleDetails));
     panel.group(Role::Main, "Actions", actions);
 }
 
@@ -38,6 +40,7 @@ fn ranking(panel: &mut Panel, compare: &CompareView, context: &Context) {
     panel.picture = format!("Every strategy on this task, ranked by {by}.");
     let Some(shown) = CompareView::comparison(context) else { return };
     let ranked = &shown.value.ranked;
+    panel.picture = super::draw::answer_in_words(shown.value, compare, context);
     let mut items = Vec::new();
     for (place, (design, figures)) in ranked.iter().enumerate() {
         let [right, cost] = [Figure::Success, Figure::Dollars].map(|figure| words::figure_of(figure, figures));
@@ -46,7 +49,7 @@ fn ranking(panel: &mut Panel, compare: &CompareView, context: &Context) {
             note += &format!(" · {by} {}", words::figure_of(context.rank_by, figures));
         }
         if design.scenario.has_settings_of(context.scenario()) {
-            note += " · on the board";
+            note += " · yours";
         }
         let is_selected = place == compare.cursor.min(ranked.len() - 1);
         if is_selected {

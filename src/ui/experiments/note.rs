@@ -60,25 +60,35 @@ pub(super) fn headline(tested: TestedMove) -> String {
     format!("{}{rest} {}.", first.to_uppercase(), wording::counts(tested))
 }
 
-/// "Studies where it helped: a graph 2/4, long reasoning 4/5. Untested: isolate."
-fn tally(citations: &[Citation], name: fn(TestedMove) -> &'static str) -> String {
-    let count = |tested: TestedMove| {
-        let results = tested.results();
-        format!("{} {}/{}", name(tested), results.helped, results.studies.len())
-    };
-    let mut counted = Vec::new();
+/// "In studies, selecting history helped in 4 of 5; a graph in 2 of 4. No study of: dynamic prompt."
+fn tally(citations: &[Citation]) -> String {
+    let mut counted: Vec<String> = Vec::new();
     let mut untested = Vec::new();
     for citation in citations {
-        match citation {
-            Citation::Made(tested) => counted.push(count(*tested)),
-            Citation::Undone(tested) => counted.push(format!("{} (given up)", count(*tested))),
-            Citation::Untested(_, Value::Word(setting)) => untested.push(setting.to_string()),
-            Citation::Untested(lever, _) => untested.push(lever.leaf().into()),
-        }
+        let (tested, remark) = match citation {
+            Citation::Made(tested) => (tested, ""),
+            Citation::Undone(tested) => (tested, ", given up here,"),
+            Citation::Untested(lever, Value::Word(setting)) => {
+                untested.push(format!("{setting} {}", lever.leaf()));
+                continue;
+            }
+            Citation::Untested(lever, _) => {
+                untested.push(lever.leaf().into());
+                continue;
+            }
+        };
+        let results = tested.results();
+        let (phrase, count) = (tested.phrase(), format!("{} of {}", results.helped, results.studies.len()));
+        counted.push(match counted.is_empty() {
+            true => format!("In studies, {phrase}{remark} helped in {count}"),
+            false => format!("{phrase}{remark} in {count}"),
+        });
     }
-    let lists = [("Studies where it helped", counted), ("Untested", untested)];
-    let filled = lists.iter().filter(|(_, items)| !items.is_empty());
-    filled.map(|(heading, items)| format!("{heading}: {}.", items.join(", "))).collect::<Vec<_>>().join(" ")
+    let sentences = [
+        (!counted.is_empty()).then(|| format!("{}.", counted.join("; "))),
+        (!untested.is_empty()).then(|| format!("No study of: {}.", untested.join(", "))),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 impl Note {
@@ -127,7 +137,7 @@ impl Note {
         let forms = match citations.as_slice() {
             [] => return Self::default(),
             [only] => vec![wording::citation(only)],
-            several => vec![tally(several, TestedMove::phrase), tally(several, TestedMove::name)],
+            several => vec![tally(several)],
         };
         let has_studies = citations.iter().any(|citation| citation.tested().is_some());
         Self(vec![NoteLine { forms, is_warning: false, offer: has_studies.then(Offer::of_picture) }])

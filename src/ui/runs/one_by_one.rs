@@ -19,6 +19,7 @@ const ENDINGS: [(Ending, &str); 3] =
 /// The runs in a row of the grid, and the most rows that it has.
 const GRID_SIDE: u16 = 10;
 const LEGEND_ROWS: u16 = 4;
+const LEGEND_COLUMNS: u16 = 18;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
     let Some(Shown { value: live, is_stale }) = context.live() else { return "Simulating…".into() };
@@ -31,13 +32,15 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
         }
         (false, is_picture_only) => {
             let rest = answer::draw(canvas, area, &[QUESTION], &[&endings_in_words(live)], 1);
-            // Each run's mark is twice as large where there is room.
-            let scale = if rest.width >= 110 && rest.height >= 2 * GRID_SIDE + LEGEND_ROWS + 2 { 2 } else { 1 };
-            let (left, right) = split_left(rest, if is_picture_only { 0 } else { 2 * scale * GRID_SIDE + 3 });
-            if !left.is_empty() {
+            if is_picture_only {
+                grid(canvas, rest, runs, live, 1);
+            } else {
+                // Each run's mark is twice as large where there is room.
+                let scale = if rest.width >= 110 && rest.height >= 2 * GRID_SIDE + LEGEND_ROWS + 2 { 2 } else { 1 };
+                let (left, right) = split_left(rest, 2 * scale * GRID_SIDE + 3);
                 grid(canvas, left, runs, live, scale);
+                story(canvas, right, runs, context);
             }
-            story(canvas, right, runs, context);
         }
     }
     if is_stale {
@@ -46,7 +49,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     }
     let exact = words::percent(context.solved().figures.success);
     if !runs.shows_details {
-        return format!("A run is one request, played out by chance. Worked out exactly, {exact} end right.");
+        let story = context.results.story.of(&runs.job(context.document));
+        return match story.and_then(|story| story.fault()) {
+            Some(fault) => format!("Where run {} went wrong: “{fault}”.", grouped(runs.run as u64 + 1)),
+            None => format!("A run is one request, played out by chance. The exact share right is {exact}."),
+        };
     }
     let success = live.tally.success();
     format!(
@@ -70,7 +77,10 @@ fn endings_in_words(live: &LiveRuns) -> String {
 
 fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns, scale: u16) {
     let theme = canvas.theme;
-    let rows = (area.height.saturating_sub(2 + LEGEND_ROWS) / scale).clamp(1, GRID_SIDE);
+    let marks_width = 2 * scale * GRID_SIDE;
+    let has_legend_beside = area.width >= marks_width + LEGEND_COLUMNS + 4;
+    let legend_rows = if has_legend_beside { 0 } else { LEGEND_ROWS };
+    let rows = (area.height.saturating_sub(2 + legend_rows) / scale).clamp(1, GRID_SIDE);
     let page = usize::from(rows * GRID_SIDE);
     let first = runs.run / page * page;
     let last = live.endings.len().clamp(first + 1, first + page);
@@ -87,8 +97,11 @@ fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns, scale
             go_to(run),
         );
     }
-    let (_, legend) = split_top(inner, (rows * scale + 1).min(inner.height.saturating_sub(LEGEND_ROWS)));
-    canvas.line(legend, 0).put("●", theme.selected()).put(" the run on show", theme.dim());
+    let (_, legend) = match has_legend_beside {
+        true => split_left(inner, marks_width),
+        false => split_top(inner, (rows * scale + 1).min(inner.height.saturating_sub(LEGEND_ROWS)).max(rows)),
+    };
+    canvas.line(legend, 0).put("●", theme.selected()).put(" the chosen run", theme.dim());
     for (row, (ending, name)) in (1..).zip(ENDINGS) {
         let (style, glyph) = theme.outcome(ending);
         canvas.line(legend, row).put(glyph, style).skip(1).put(name, theme.dim());

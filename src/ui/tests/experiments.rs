@@ -136,7 +136,7 @@ fn a_slide_shows_the_move_that_is_on_the_screen() {
 #[test]
 fn compare_and_advice_cite_each_lever_that_they_move() {
     let mut app = open("support-desk react");
-    app.keys("2").shows(&["▸Control flow", "Studies where it helped:", " 4/5", "graph 2/4"]);
+    app.keys("2").shows(&["▸Control flow", "In studies, ", "helped in 4 of 5", "a graph in 2 of 4"]);
     assert!(app.keys("x").move_on_show().is_some_and(|tested| tested <= TestedMove::Select));
     app.keys("5 m m m").click("Give each node").shows(&["a graph helped in 2 of"]);
 }

@@ -41,6 +41,7 @@ fn why_tells_a_link_before_it_shows_the_equation() {
 fn runs_tells_how_runs_end_and_keeps_the_spread_a_key_away() {
     let mut app = open(DESK);
     app.keys("4").shows(&["How does a run end?", "70.5% right; 29.5% wrong, unnoticed", "Run 1: right"]);
+    app.keys("f").shows(&["Run 4: wrong and unnoticed", "Where run 4 went wrong: “"]);
     app.keys("d").shows(&["the exact 70.2%", "Cost of a run"]);
 }
 
@@ -48,7 +49,7 @@ fn runs_tells_how_runs_end_and_keeps_the_spread_a_key_away() {
 fn each_has_a_picture_for_a_phone() {
     let mut app = open(DESK);
     let mut pictures = Vec::new();
-    for keys in ["2", "d", "c", "3", "d", "4", "d", "m", "1 x"] {
+    for keys in ["2", "d", "c", "3", "d", "4", "d", "d m", "1 x"] {
         pictures.push(picture(app.keys(keys), 42, 18));
         for (columns, rows) in [(36, 10), (36, 14), (48, 22), (90, 12)] {
             assert!(picture(&mut app, columns, rows).contains('╭'), "{keys} at {columns}x{rows}");

@@ -128,7 +128,9 @@ impl<'a, T> CanvasOf<'a, T> {
         let style = self.theme.dim();
         let mut writer = self.bottom_border(area);
         let fitting = brief::clauses(note, writer.room().saturating_sub(2));
-        writer.put(&format!(" {fitting} "), style);
+        if !fitting.is_empty() {
+            writer.put(&format!(" {fitting} "), style);
+        }
     }
 
     /// Draws a bar that stands on the bottom of the area. Its height is in eighths of a row.

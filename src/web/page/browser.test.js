@@ -144,7 +144,7 @@ test("a dropped file that is not a scenario is refused by name", async () => {
 
 test("every view opens, and keys work during a search", async () => {
   const visit = await Visit.start(browser, DESKTOP, PAGE);
-  const views = { 2: /rank by/, 3: /factor/, 4: /new seed/, 5: /Who wins/, 6: /add step/ };
+  const views = { 2: /what each tunes/, 3: /equation/, 4: /next failure/, 5: /Who wins/, 6: /add step/ };
   for (const [key, sign] of Object.entries(views)) {
     await visit.press(key);
     await visit.sees(sign);

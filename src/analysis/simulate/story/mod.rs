@@ -180,11 +180,23 @@ pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, numbe
 }
 
 impl Story {
+    /// In a run that ends wrong, the first error that is not told as mended. In one that stops, the last stop.
+    pub fn fault(&self) -> Option<&str> {
+        let mut leaning = self.lines.iter().filter(|(leans_to, _)| *leans_to == Some(self.run.ending));
+        let line = match self.run.ending {
+            Ending::Success => None,
+            Ending::Silent => leaning.next(),
+            Ending::Stopped => leaning.next_back(),
+        };
+        line.map(|(_, text)| text.trim())
+    }
+
     pub fn summary(&self) -> String {
         let ending = match self.run.stop {
             Some(StopCause::Check) => "stopped by a check".into(),
             Some(StopCause::TurnLimit) => "out of turns".into(),
             Some(StopCause::Failure) => "stopped by a failure".into(),
+            None if self.run.ending == Ending::Silent => "wrong and unnoticed".into(),
             None => words::label(self.run.ending.figure()),
         };
         format!("{ending}, {}, {}", words::dollars(self.run.usage.dollars), words::seconds(self.run.usage.seconds))
@@ -214,7 +226,7 @@ mod tests {
             (format!("{gate} safeguards.voters=3 safeguards.pick=best"), "was wrong, and another was picked"),
             ("ten-agents safeguards.voters=5 task.fails=0.1".into(), "one copy gave no answer, but another did"),
             ("ten-agents whole_run.gate=true whole_run.restarts=2".into(), "but a restart mended it"),
-            ("deep-research fan-out task.lanes_needed=2".into(), "but a spare lane made up for it"),
+            ("invoice-intake task.lanes_needed=1".into(), "but a spare lane made up for it"),
         ];
         for (words, mending) in cases {
             let right = stories(&words).into_iter().filter(|story| story.run.ending == Ending::Success);

@@ -92,6 +92,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
     }
 }
 
+/// The answer and its caveat, for those who cannot see the picture.
+pub fn answer_in_words(comparison: &Comparison, compare: &CompareView, context: &Context) -> String {
+    let standings = Standings::new(comparison, compare, context);
+    format!("{} {}", sentences::winner(standings, context.rank_by), sentences::caveat(standings, context.scenario()))
+}
+
 fn answer_page(canvas: &mut Canvas, area: Rect, standings: Standings, context: &Context) {
     let winner = sentences::winner(standings, context.rank_by);
     let caveat = sentences::caveat(standings, context.scenario());

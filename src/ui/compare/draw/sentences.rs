@@ -6,6 +6,8 @@ use crate::analysis::wording::{wait, words};
 use crate::engine::{Figure, Figures};
 use crate::scenario::Scenario;
 
+const COLUMNS_EXPLAINED: &str = "“paper's” is a score that charges only for talk between agents. “wins” is how often a \
+    design comes first when the uncertain numbers are varied.";
 const WEIGHING: &str = "Weighing how sure that is…";
 
 fn right_and_cost(figures: &Figures) -> String {
@@ -63,7 +65,5 @@ pub fn details(standings: Standings) -> String {
     let flip = report::flip(&standings.designs(), uncertainty, |_| "one assumption");
     let field = uncertainty.flip.as_ref().map(|flip| flip.key.field);
     let assumption = field.map_or(String::new(), |field| format!(" “{}”", field.help));
-    bounded_wait(standings).unwrap_or_else(|| {
-        format!("“wins” is how often a design comes first when the uncertain numbers are varied. {flip}{assumption}")
-    })
+    bounded_wait(standings).unwrap_or_else(|| format!("{COLUMNS_EXPLAINED} {flip}{assumption}"))
 }

@@ -13,6 +13,7 @@ use crate::analysis::experiments::{CostBasis, StudyResult, TaskKind, TestedMove,
 use crate::ui::action::{Action, Cursor, ExperimentsAction};
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_top, width, wrap};
 use crate::ui::context::Context;
+use crate::ui::widgets::answer::fitting_title;
 use crate::ui::widgets::brief;
 
 const FOOT_ROWS: u16 = 2;
@@ -23,6 +24,9 @@ const LEGEND_GAP: u16 = 3;
 pub fn draw(canvas: &mut Canvas, area: Rect, view: ExperimentsView, context: &Context) {
     let theme = canvas.theme;
     let studies = study_rows(view.tested);
+    if theme.is_picture_only {
+        return alone(canvas, area, view, &studies, context);
+    }
     let (_, selected) = &studies[view.cursor];
     let foot_rows = if area.height >= LEAST_ROWS_FOR_FOOT { FOOT_ROWS } else { context.message.is_some().into() };
     let (pane, foot) = split_bottom(area, foot_rows);
@@ -39,6 +43,22 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: ExperimentsView, context: &Co
         picture(canvas, split_top(rest, taken).1, view.tested, &studies, Some(view.cursor), context);
     }
     under_pane(canvas, padded(foot), view, selected, context);
+}
+
+/// The count of studies and their picture, for a host whose own controls list the moves and tell each study.
+fn alone(
+    canvas: &mut Canvas,
+    area: Rect,
+    view: ExperimentsView,
+    studies: &[(TaskKind, StudyResult)],
+    context: &Context,
+) {
+    let questions = [format!("Did {} help?", view.tested.phrase()), "Did it help?".into()];
+    let inner = canvas.pane(area, fitting_title(&questions, area), false);
+    caveat(canvas, area);
+    let answer = format!("It {}.", wording::counts(view.tested));
+    let taken = canvas.paragraph(padded(inner), &answer, canvas.theme.strong());
+    picture(canvas, split_top(inner, taken).1, view.tested, studies, Some(view.cursor), context);
 }
 
 /// The picture alone, for a lesson or a slide.
