@@ -11,6 +11,7 @@ use crate::ui::canvas::{Canvas, go_to, padded, split_left, split_top, wrap};
 use crate::ui::context::Context;
 use crate::ui::jobs::{LiveRuns, Shown};
 use crate::ui::widgets::answer::{self, fitting_title};
+use crate::ui::widgets::brief;
 use crate::ui::wording::MARGIN_POINTS;
 
 const QUESTION: &str = "How does a run end?";
@@ -19,7 +20,9 @@ const ENDINGS: [(Ending, &str); 3] =
 /// The runs in a row of the grid, and the most rows that it has.
 const GRID_SIDE: u16 = 10;
 const LEGEND_ROWS: u16 = 4;
-const LEGEND_COLUMNS: u16 = 18;
+/// Beside the marks, the legend stands this far from them.
+const LEGEND_GAP: u16 = 3;
+const LEGEND_COLUMNS: u16 = 9;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
     let Some(Shown { value: live, is_stale }) = context.live() else { return "Simulating…".into() };
@@ -78,7 +81,7 @@ fn endings_in_words(live: &LiveRuns) -> String {
 fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns, scale: u16) {
     let theme = canvas.theme;
     let marks_width = 2 * scale * GRID_SIDE;
-    let has_legend_beside = area.width >= marks_width + LEGEND_COLUMNS + 4;
+    let has_legend_beside = area.width >= marks_width + LEGEND_GAP + LEGEND_COLUMNS + 4;
     let legend_rows = if has_legend_beside { 0 } else { LEGEND_ROWS };
     let rows = (area.height.saturating_sub(2 + legend_rows) / scale).clamp(1, GRID_SIDE);
     let page = usize::from(rows * GRID_SIDE);
@@ -98,12 +101,13 @@ fn grid(canvas: &mut Canvas, area: Rect, runs: &RunsView, live: &LiveRuns, scale
         );
     }
     let (_, legend) = match has_legend_beside {
-        true => split_left(inner, marks_width),
+        true => split_left(inner, marks_width + LEGEND_GAP),
         false => split_top(inner, (rows * scale + 1).min(inner.height.saturating_sub(LEGEND_ROWS)).max(rows)),
     };
-    canvas.line(legend, 0).put("●", theme.selected()).put(" the chosen run", theme.dim());
+    canvas.line(legend, 0).put("●", theme.selected()).put(" chosen", theme.dim());
     for (row, (ending, name)) in (1..).zip(ENDINGS) {
         let (style, glyph) = theme.outcome(ending);
+        let name = brief::clauses(name, legend.width.saturating_sub(2));
         canvas.line(legend, row).put(glyph, style).skip(1).put(name, theme.dim());
     }
 }
