@@ -18,6 +18,7 @@ mod screens;
 mod setup;
 mod shapes;
 mod small_screen;
+mod structure;
 mod views;
 
 use std::path::Path;

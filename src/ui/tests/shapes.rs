@@ -79,11 +79,11 @@ fn one_key_goes_through_the_branches_and_is_offered_only_with_them() {
 fn stopped_says_why() {
     let mut app = open("tests/cases-2/loop-then-tests.toml task.step.report.fails=0.1");
     let screen = app.screen(120, 36);
-    for text in ["by a check", "by a turn limit", "by a failure", "~40 turns, max 100", "fails 10%"] {
+    for text in ["by a check", "by a turn limit", "by a failure", "about 40 turns, at most 100", "fails 10%"] {
         assert!(screen.contains(text), "no `{text}` in\n{screen}");
     }
     app.keys("3 ↑").shows(&["turns", "at the limit of"]).keys("↓").shows(&["of its calls fail"]);
-    open("tests/cases-2/cascade-nested.toml").shows(&["escalat", "0.2"]).keys(".").shows(&["↑large"]);
+    open("tests/cases-2/cascade-nested.toml").shows(&["escalat", "0.2"]).keys(".").shows(&["large"]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_hundred_branches_fold_and_keys_do_not_wait_for_their_figures() {
     let file = folder.path().join("wide.toml");
     std::fs::write(&file, text).unwrap();
     let mut app = open(file.to_str().unwrap());
-    app.keys(".").shows(&["kind100", "more", "filter 100"]);
+    app.keys(".").shows(&["kind100", "more", "100 copies"]);
     app.input(UserInput::Key(KeyPress::Right));
     app.input(UserInput::Key(KeyPress::Char('B')));
     assert!(app.app().is_waiting_for(&[Queue::Figures]));

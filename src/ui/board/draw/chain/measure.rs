@@ -3,6 +3,7 @@
 use ratatui::layout::Size;
 
 use super::fold::{Branch, Cell, Fork, Part, Piece, Structure, Text};
+use crate::engine::Role;
 
 pub const ARROW: u16 = 2;
 pub const MERGE: &str = "merge";
@@ -190,7 +191,12 @@ impl Form {
     /// The arrow into or out of a part. Beside a part with rows to spare, its chance is under it.
     pub fn passage(&self, cell: &Cell, part_rows: u16) -> u16 {
         let figure = if part_rows > 1 && self.has_passage_figures { self.figure(cell) + self.padding } else { 0 };
-        let arrow = ARROW + u16::from(self.has_boxes() || self.padding > 0);
+        let arrow = match cell.at.link_id.role {
+            _ if self.has_boxes() || self.padding > 0 => ARROW + 1,
+            // Their signs are arrows already.
+            Role::Brief | Role::Report => 1,
+            _ => ARROW,
+        };
         arrow.max(figure) + self.margin() + self.stretch.min(4)
     }
 
@@ -262,7 +268,7 @@ impl Form {
             }
             Piece::Fork(fork) if self.is_hung => {
                 let lanes = self.lanes(&fork.lanes);
-                Size::new(lanes.width.max(self.merge_words(fork) + 4), lanes.height + 1)
+                Size::new(lanes.width.max(self.merge_words(fork) + 2 + 2 * self.padding), lanes.height + 1)
             }
             Piece::Fork(fork) => {
                 let lanes = self.lanes(&fork.lanes);

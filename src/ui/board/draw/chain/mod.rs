@@ -128,8 +128,9 @@ fn draw_still(
     }
     let spots = fitted.map_or(Vec::new(), |fitted| paint::draw(canvas, above, &fitted, builder.solved.path(), false));
     let has_bars = form.is_some_and(|form| form.bar > 0) && !builder.is_masked;
-    let has_times = spots.iter().any(|spot| spot.steps > 1) && form.is_some_and(|form| !form.has_counts_in_words);
-    let legend = notes::legend(has_bars, has_times, theme);
+    let has_times = form.is_some_and(|form| !form.has_counts_in_words);
+    let folded_steps = spots.iter().map(|spot| spot.steps).find(|steps| has_times && *steps > 1);
+    let legend = notes::legend(has_bars, folded_steps, theme);
     let is_legend_placed = on_border.is_none() && border_rows > 0;
     let last = on_border.or_else(|| in_lines(&legend).pop().filter(|_| is_legend_placed));
     if let Some((line, style)) = last {

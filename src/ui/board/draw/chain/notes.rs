@@ -89,14 +89,14 @@ pub fn further(builder: &DiagramBuilder, shows_tags: bool, theme: Theme) -> Vec<
 }
 
 /// What the figures are, in ever shorter words.
-pub fn legend(has_bars: bool, is_folded: bool, theme: Theme) -> Note {
+pub fn legend(has_bars: bool, folded_steps: Option<u32>, theme: Theme) -> Note {
     let bars = if has_bars { format!("; bars from {}", (100.0 * BAR_FLOOR) as u8) } else { String::new() };
-    let fold = if is_folded { "; ×5 is 5 steps" } else { "" };
+    let fold = folded_steps.map_or(String::new(), |steps| format!("; ×{0} is {0} steps", grouped(steps.into())));
     let versions = [
         format!("each link's chance of being right, in %{bars}{fold}"),
         format!("% right at each link{bars}{fold}"),
         format!("% right{bars}{fold}"),
-        format!("% right{}", if is_folded { fold } else { &bars }),
+        format!("% right{}", if folded_steps.is_some() { &fold } else { &bars }),
         "% right".into(),
     ];
     Note::new(versions, theme.dim())
@@ -146,8 +146,11 @@ fn checks(builder: &DiagramBuilder, theme: Theme) -> Vec<Note> {
         let first = (kinds.len() > 1).then(|| links.find(|link_id| outline.guard_after(*link_id) == Some(number)));
         let place = first.flatten().map(|link_id| solved.name_of(PathLinkId { path: path.number, link_id }));
         let (sign, brief) = (check_sign(guard), check_in_brief(guard));
-        let (what, full) =
-            if guard.can_reject() { ("check", words::checkpoint(guard)) } else { ("on a failure", brief.clone()) };
+        let (what, full) = if guard.can_reject() {
+            ("check", words::checkpoint(guard).replace(" ·", ","))
+        } else {
+            ("on a failure", brief.clone())
+        };
         let after = place.as_ref().map_or(String::new(), |place| format!(" after {place}"));
         let place = place.map_or(String::new(), |place| format!("{place}: "));
         let versions = [
@@ -174,10 +177,10 @@ fn check_in_brief(guard: &Safeguards) -> String {
             Pick::Majority => format!("{} of {voters} votes", guard.quorum()),
             Pick::Plurality => format!("commonest of {voters}"),
             Pick::Best => format!("best of {voters}"),
-            Pick::Filtered => format!("{voters} tested"),
+            Pick::Filtered => format!("{voters} copies tested"),
         }),
         (guard.retries > 0).then(|| plural(guard.retries.into(), "retry")),
-        guard.escalate.map(|model| format!("then on {model}")),
+        guard.escalate.map(|model| format!("then redone on {model}")),
         (guard.fallback == Fallback::Human).then(|| "then a human".into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -244,12 +244,13 @@ impl<'a> Painter<'_, 'a> {
         );
         let y = area.bottom() - 1;
         self.edge(area, y, ["╰", "╯"]);
-        let least = form.merge_words(fork) + 2;
+        let margin = u16::from(form.merge_words(fork) + 4 <= area.width);
+        let least = form.merge_words(fork) + 2 * margin;
         let opening = if least + width(SIDE_BY_SIDE) + 2 <= area.width { SIDE_BY_SIDE } else { "" };
         let words = centred(Rect { y, height: 1, ..area }, Size::new(least + width(opening), 1));
         let mut writer = self.writer(words.x, y);
         writer.repeat(" ", words.width, theme.plain());
-        let mut writer = self.writer(words.x + 1, y);
+        let mut writer = self.writer(words.x + margin, y);
         writer.put(opening, theme.plain()).put(MERGE, marked(theme, &fork.merge, theme.plain())).skip(1);
         cell::figure(&mut writer, &fork.merge, form, theme.strong());
         writer.put(&fork.needed.text, theme.plain());
