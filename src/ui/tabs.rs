@@ -23,9 +23,7 @@ pub fn full_title(scenario: &Scenario, has_tabs: bool, columns: u16) -> Option<S
         NAMED_TOP_LINE.. => columns - NAMED_TABS_WIDTH,
         _ => columns.saturating_sub(NUMBERED_TABS_WIDTH),
     };
-    let title = words::title(scenario);
-    let starred = title.replace(", changed", "*");
-    [title, starred].into_iter().find(|title| width(title) <= room)
+    Some(words::title(scenario)).filter(|title| width(title) <= room)
 }
 
 /// On a projector, the board has only its title.

@@ -72,7 +72,8 @@ const STATES: &[State] = &[
         is_shared: true,
         read: |app| word_unless(app.rank_by, Figure::Score),
         restore: |app, text, _| {
-            named(&[Figure::Score, Figure::PaperScore, Figure::Success], text).map(|figure| app.rank_by = figure)
+            named(&[Figure::Score, Figure::PaperScore, Figure::Success], text)
+                .map(|figure| (app.rank_by, app.watched) = (figure, figure))
         },
     },
     State {

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::{App, draw, keys};
-use crate::analysis::wording::{unmeasured, words};
+use crate::analysis::wording::words;
 use crate::ui::action::{Action, BoardAction, CourseAction, Cursor, DocumentAction, LessonAction, View};
 use crate::ui::assumptions::AssumptionSources;
 use crate::ui::board::Quiz;
@@ -115,11 +115,7 @@ fn notes(panel: &mut Panel, app: &App, context: &Context) {
     }
     app.note_on_studies().tell(panel);
     panel.say(Tone::Bad, app.sync_error().unwrap_or_default());
-    if app.scenario().has_placeholders() {
-        panel.say(Tone::Warning, unmeasured::PLACEHOLDERS_IN_BRIEF);
-    } else if let Some(warning) = context.solved().warnings.first().filter(|_| app.view() == View::Board) {
-        panel.say(Tone::Warning, warning.to_string());
-    }
+    panel.say(Tone::Warning, app.gravest_note().unwrap_or_default());
 }
 
 /// Adds each binding in force that has a key with no button yet, so that nothing is out of reach.

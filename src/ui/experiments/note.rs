@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::prediction;
 use crate::analysis::experiments::{Citation, Contradiction, TestedMove, citations_between, wording};
-use crate::scenario::{Field, Scenario, Section, Value};
+use crate::scenario::{Field, Partition, Scenario, Section, Value};
 use crate::ui::action::{Action, ExperimentsAction};
 use crate::ui::canvas::{Canvas, width, wrap};
 use crate::ui::context::Context;
@@ -103,7 +103,10 @@ impl Note {
         let mut forms = vec![wording::setting_line(lever, &setting)];
         forms.extend(tested.map(headline));
         let found = NoteLine { forms, is_warning: false, offer: has_moves.then(Offer::of_picture) };
-        let contradiction = tested.into_iter().flat_map(|tested| Self::of_contradiction(tested, context).0);
+        // One loop cites the studies of teams, but the board shows no team for them to contradict.
+        let is_one_loop = setting == Value::Word(Partition::Global.word());
+        let on_show = tested.filter(|_| !is_one_loop);
+        let contradiction = on_show.into_iter().flat_map(|tested| Self::of_contradiction(tested, context).0);
         Self(std::iter::once(found).chain(contradiction).collect())
     }
 

@@ -49,18 +49,19 @@ impl Session {
 #[test]
 fn the_selected_lever_says_what_studies_found() {
     let mut app = open("support-desk react");
-    app.shows(&["a tuned prompt helped in all 5 studies.  x shows them"]);
+    app.keys("@strategy.prompt").shows(&["a tuned prompt helped in all 5 studies.  x shows them"]);
     app.keys("↓ →*3").shows(&["None of these experiments tests update = isolate."]);
     app.keys("x").shows(&["Summarizing helped", "None of these experiments tests update = isolate."]);
     app.keys("Esc ←*3 ↓").shows(&["In experiments, a team helped in 5 studies and hurt in 5.  x shows them"]);
-    app.shows(&["the textbook says ×0.", "E calibrate"]).click("E calibrate").has("support-desk react calibrated");
+    app.keys("→ → ↑ ↓").shows(&["the textbook says ×0.", "E calibrate"]).click("E calibrate");
+    app.has("support-desk react calibrated strategy.partition=agents");
     assert!(!app.keys("↑ ↓").screen(80, 24).contains("the textbook says"));
 }
 
 #[test]
 fn the_picture_has_every_study_and_the_engines_prediction() {
     let mut app = open("support-desk react");
-    app.keys("x");
+    app.keys("@strategy.prompt x");
     for tested in TestedMove::ALL {
         assert_eq!(app.move_on_show(), Some(tested));
         let prediction = finish(predict(tested, app.app().scenario())).unwrap();
@@ -83,7 +84,7 @@ fn the_picture_has_every_study_and_the_engines_prediction() {
 #[test]
 fn the_mouse_opens_the_picture_and_a_study() {
     let mut app = open("support-desk react");
-    app.keys("↓ ↓").click("shows them").click(" a graph ").click("Wu et al. 2024");
+    app.click("shows them").click(" a graph ").click("Wu et al. 2024");
     app.shows(&["StateFlow", "arXiv:2403.11322", "Benchmarks", "Models", "Compared", wording::OWN_METHOD]);
     assert_eq!(app.click("Esc").move_on_show(), Some(TestedMove::Graph));
     assert_eq!(app.click("1 Board").move_on_show(), None);
@@ -93,7 +94,7 @@ fn the_mouse_opens_the_picture_and_a_study() {
 fn a_phone_shows_the_picture_in_ascii() {
     let mut app = open("support-desk react");
     app.host.theme = Theme { ascii: true, palette: Palette::Mono, ..Theme::default() };
-    let screens = [app.keys("↓ ↓ x").screen(40, 36), app.keys("Enter").screen(40, 36)];
+    let screens = [app.keys("x").screen(40, 36), app.keys("Enter").screen(40, 36)];
     insta::assert_snapshot!("phone", screens.join("\n"));
     for keys in ["↓*9", "Enter ↓*9"] {
         app.keys(keys);
@@ -127,7 +128,7 @@ fn a_lesson_names_a_move_or_a_lever() {
 #[test]
 fn a_slide_shows_the_move_that_is_on_the_screen() {
     let mut app = open("support-desk react");
-    app.keys("↓ ↓ x ←").act(Action::File(FileAction::ExportPicture(PictureOf::Pane(Pane::Experiments))));
+    app.keys("x ←").act(Action::File(FileAction::ExportPicture(PictureOf::Pane(Pane::Experiments))));
     let svg =
         finish(export::text(app.app().copy_for_export(), FileKind::Svg, Theme::default(), &Work::on_this_thread()));
     assert!(["graph", "Trivedi", "◆", "textbook"].iter().all(|word| svg.contains(word)), "{svg}");

@@ -37,7 +37,7 @@ fn a_stopped_search_keeps_its_best_so_far() {
 
 #[test]
 fn a_lower_bound_is_marked_and_has_the_simulated_mean_beside_it() {
-    open("support-desk fan-out safeguards.gate=true safeguards.fallback=human").shows(&["≥85 s", "112 s"]);
+    open("support-desk fan-out safeguards.gate=true safeguards.fallback=human").keys("M").shows(&["≥85 s", "112 s"]);
     let mut compared = open("support-desk safeguards.gate=true safeguards.fallback=human");
     let comparison = CompareView::comparison(&compared.keys("2").app().context()).unwrap();
     let rank = comparison.value.waits.iter().position(Option::is_some).unwrap();

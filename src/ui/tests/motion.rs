@@ -44,7 +44,7 @@ fn the_curve_moves_for_a_fifth_of_a_second_and_then_all_is_still() {
     let mut app = moving("support-desk react");
     assert!(!app.app().is_moving());
     let before = drawn_success(&app);
-    let after = app.keys("↓ ↓ →").app().context().solved().figures.success;
+    let after = app.keys("→").app().context().solved().figures.success;
     assert!(after > before + 0.05 && app.app().is_moving());
     assert_eq!(drawn_success(&app), before);
     let midway = drawn_success(tick(&mut app, 100));
@@ -58,7 +58,7 @@ fn the_curve_moves_for_a_fifth_of_a_second_and_then_all_is_still() {
 #[test]
 fn a_move_during_a_transition_starts_from_where_the_curve_is() {
     let mut app = moving("support-desk react");
-    let midway = drawn_success(tick(app.keys("↓ ↓ →"), 50));
+    let midway = drawn_success(tick(app.keys("→"), 50));
     assert!((drawn_success(app.keys("←")) - midway).abs() < 1e-12);
     assert!(tick(app.keys("u"), 30).app().is_moving());
     assert!(!app.keys("3").app().is_moving());

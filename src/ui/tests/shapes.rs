@@ -14,11 +14,11 @@ fn selected(session: &Session) -> String {
 }
 
 #[test]
-fn the_model_and_fine_tuning_share_a_line_and_both_move() {
+fn the_model_and_fine_tuning_are_under_more() {
     let mut app = open("");
-    app.keys("↓*6").shows(&["small", "standard", "large", "○ fine-tuned"]);
+    app.keys("M").shows(&["small", "standard", "large", "fine-tuned"]);
     assert_eq!(app.app().board().previews(&app.app().context()).unwrap().len(), 3);
-    app.keys("→ ↓ →").has("strategy.model=large strategy.fine_tuned=true").shows(&["model large"]);
+    app.keys("→ ↓ →").has("strategy.model=large strategy.fine_tuned=true").keys("Esc").shows(&["More: large model"]);
     app.keys("3").shows(&["The model large removes 30% of its errors."]);
 }
 
@@ -35,7 +35,7 @@ fn a_safeguard_comes_into_sight_when_it_applies() {
 #[test]
 fn the_cursor_stays_with_its_lever_when_a_row_appears_above_it() {
     let mut app = open("");
-    let lever = app.keys("S ↓*6").lever();
+    let lever = app.keys("S ↓*4").lever();
     assert_eq!(app.keys("Enter").shows(&["Escalate"]).lever(), lever);
 }
 
@@ -59,7 +59,7 @@ fn the_selection_crosses_branches_and_survives_a_lever() {
         names.push(selected(app.keys(key)));
     }
     assert_eq!(names, ["route", "easy: step 2", "hard: step 3", "hard: step 3", "easy: step 2"]);
-    assert_eq!(selected(app.click("step 3").keys("↓ ↓ →")), "hard: step 3");
+    assert_eq!(selected(app.click("step 3").keys("@strategy.partition →")), "hard: step 3");
     let steps = app.keys("k").app().scenario().task.steps.list();
     assert_eq!(steps.iter().map(|step| step.check.is_some()).collect::<Vec<_>>(), [false, false, true]);
 }

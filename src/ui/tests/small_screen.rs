@@ -44,8 +44,8 @@ fn no_lever_is_cut_off() {
     for words in BOARDS {
         let mut app = open(words);
         cuts.walk(&mut app, "↓", 12);
-        cuts.walk(app.keys("Enter"), "↓", 24);
-        cuts.walk(app.keys("Esc ↑ Enter"), "↓", 26);
+        cuts.walk(app.keys("T"), "↓", 24);
+        cuts.walk(app.keys("Esc S"), "↓", 26);
         cuts.walk(app.keys("Esc m"), "↓", 8);
     }
     let mut app = open(BOARDS[0]);

@@ -212,6 +212,14 @@ impl<T> LineWriterOf<'_, '_, T> {
         if room > 0 {
             // Nothing of what was under the text stays, such as a border's colour.
             let style = Style::reset().patch(style);
+            // Most text is plain, and needs no search for graphemes.
+            if text.len() <= room && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+                for at in 0..text.len() {
+                    self.canvas.buffer[(self.x, self.y)].set_symbol(&text[at..=at]).set_style(style);
+                    self.x += 1;
+                }
+                return self;
+            }
             let cut = (text.len() > room).then(|| shorten(text, room));
             self.x = self.canvas.buffer.set_stringn(self.x, self.y, cut.as_deref().unwrap_or(text), room, style).0;
         }

@@ -273,12 +273,13 @@ fn change_in_steps(before: RunPath, after: RunPath) -> Option<String> {
         let to = mean_factor(after, cause);
         if factor(from) != factor(to) {
             let distance = (to / from).ln().abs();
-            moved.push((distance, format!("{} {} → {}", label(cause), factor(from), factor(to))));
+            moved
+                .push((distance, format!("{} errors from {}", if to < from { "fewer" } else { "more" }, label(cause))));
         }
     }
     moved.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let largest: Vec<_> = moved.into_iter().take(2).map(|(_, phrase)| phrase).collect();
-    (!largest.is_empty()).then(|| format!("error odds from {}", largest.join(", ")))
+    (!largest.is_empty()).then(|| largest.join(", "))
 }
 
 /// How the routes, handoffs and merges changed.
@@ -291,9 +292,7 @@ fn change_between_parts(before: RunPath, after: RunPath) -> Option<String> {
     let (new_count, new_accuracy) = count_and_accuracy(after);
     match (old_count, new_count) {
         (0, 0) => None,
-        (0, _) => {
-            Some(format!("{} between parts, holding {new_accuracy} together", plural(new_count as u64, "new link")))
-        }
+        (0, _) => Some(format!("{} between parts can fail", plural(new_count as u64, "new link"))),
         (_, 0) => Some("no links between parts".into()),
         _ if old_accuracy == new_accuracy => None,
         _ => Some(format!("links between parts hold {old_accuracy} → {new_accuracy}")),

@@ -108,12 +108,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
 /// Names the design, for a top line that has room only for the task.
 fn design_in_corner(canvas: &mut Canvas, area: Rect, title: &str, context: &Context) {
     let scenario = context.scenario();
-    let design = scenario.design_title();
-    let mark = if scenario.built_in().is_some() { "" } else { "*" };
-    let short = scenario.lineage.strategy.map(|preset| format!("{}{mark}", preset.name));
+    let changed = if scenario.built_in().is_some() { "" } else { ", changed" };
+    let short = scenario.lineage.strategy.map(|preset| format!("{}{changed}", preset.name));
     let room = area.width.saturating_sub(width(title) + 8);
-    let fitting =
-        [design.clone(), design.replace(", changed", "*")].into_iter().chain(short).find(|name| width(name) <= room);
+    let fitting = [scenario.design_title()].into_iter().chain(short).find(|name| width(name) <= room);
     if let Some(name) = fitting {
         canvas.corner_note(area, title, &name, canvas.theme.strong());
     }

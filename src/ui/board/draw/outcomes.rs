@@ -208,7 +208,8 @@ fn figure_line(writer: &mut LineWriter, context: &Context, figure: Figure) {
     let theme = writer.theme();
     let is_roomy = writer.room() >= ROOMY_LINE;
     let text = figure_text(context, figure);
-    if let Some(change) = change(context, figure) {
+    // The paper's score needs its whole name more than its change.
+    if let Some(change) = change(context, figure).filter(|_| is_roomy || figure != Figure::PaperScore) {
         let is_good = change.starts_with('+') == figure.more_is_better();
         let style = if figure == Figure::Stopped { theme.outcome(Ending::Stopped).0 } else { theme.verdict(is_good) };
         writer.right(&change, style).right(" ", style);
@@ -252,13 +253,13 @@ fn count_labels(figure: Figure, context: &Context) -> &'static [&'static str] {
 /// The ways to lead up to a figure, the longest first, and what follows it where there is room.
 fn phrase(figure: Figure) -> (&'static [&'static str], &'static str) {
     match figure {
-        Figure::Dollars => (&["Each costs ", "Each ", ""], ""),
+        Figure::Dollars => (&["Each costs ", "One costs ", "Each ", ""], ""),
         Figure::TotalCost => (&["Each costs ", "Each ", ""], " with waiting and messages"),
         Figure::CollabCost => (&["Each spends ", "Each ", ""], " on messages"),
         Figure::Seconds => (&["and takes ", "takes ", ""], ""),
         Figure::ModelEscalations => (&["and escalates ", "escalates "], " times"),
         Figure::Score => (&["Score "], ""),
-        Figure::PaperScore => (&["Paper's score ", "Paper's ", "Paper "], ""),
+        Figure::PaperScore => (&["Paper's score ", "Paper "], ""),
         _ => (&[], ""),
     }
 }
