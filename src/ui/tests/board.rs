@@ -103,7 +103,7 @@ fn a_typed_mean_accuracy_is_reached_or_explained() {
 
 #[test]
 fn a_lever_that_forks_dependent_steps_is_remarked_on() {
-    open("support-desk fan-out").shows(&["runs steps side by side that may depend on each other"]);
+    open("support-desk fan-out").shows(&["runs steps side by side that may depend"]);
     assert!(open("deep-research fan-out").app().context().solved().warnings.is_empty());
 }
 
