@@ -35,7 +35,7 @@ fn a_safeguard_comes_into_sight_when_it_applies() {
 #[test]
 fn the_cursor_stays_with_its_lever_when_a_row_appears_above_it() {
     let mut app = open("");
-    let lever = app.keys("S ↓*4").lever();
+    let lever = app.keys("S ↓*3").lever();
     assert_eq!(app.keys("Enter").shows(&["Escalate"]).lever(), lever);
 }
 
