@@ -42,18 +42,18 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   test(`${name}: a lesson is played, and stays done`, async () => {
     const visit = await Visit.start(browser, device, PAGE);
     await visit.press("l");
-    await visit.pointAt(/Compounding/);
+    await visit.use(/Compounding/);
     await visit.sees(/guess/i);
     await visit.answer("60");
     await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.9"], ["success", "silent"]);
     await visit.press("Space");
     await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.95"], ["success", "silent"]);
     await visit.press("Space");
-    await visit.sees("[ ]");
-    await visit.press("Enter");
+    await visit.sees(visit.hasTouch ? "To do:" : "[ ]");
+    await visit.use(/Step accuracy.*Type a value/);
     await visit.answer("0.995");
     await visit.seesFiguresOf([], ["task.steps=10", "task.accuracy=0.995"], ["success", "silent"]);
-    await visit.sees("[✓]");
+    await visit.sees(visit.hasTouch ? "Done:" : "[✓]");
     await visit.press("Space");
     await hasFinished(visit, "compounding");
 
@@ -69,7 +69,7 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await visit.sees(/guess/i);
     await visit.paste([40, 60, 90].map((guess) => `10:02:00 From P${guess} to Everyone: ${guess}`).join("\n"));
     await visit.sees("3 answers");
-    await visit.press("Enter");
+    await visit.use("Show the answer");
     await visit.sees("median 60%");
     await visit.end();
   });
@@ -77,13 +77,13 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   test(`${name}: a challenge is won`, async () => {
     const visit = await Visit.start(browser, device, PAGE, "#lesson=on-a-budget");
     await visit.seesFiguresOf(["support-desk", "react"]);
-    await visit.press("→");
-    await visit.press("→");
-    await visit.press("→");
-    await visit.pointAt(/ graph/);
-    await visit.pointAt(/Gate.* on/);
-    for (const key of ["↓", "→", "↓", "→", "→"]) {
-      await visit.press(key);
+    for (const control of [/^isolate/, /^graph/, /^Safeguards/]) {
+      await visit.use(control);
+    }
+    const gate = visit.page.getByRole("group", { name: /^Gate/ }).getByRole("radio", { name: /^on/ });
+    await (visit.hasTouch ? gate.tap() : gate.press("Space"));
+    for (const control of ["More: Voters", "More: Retries", "More: Retries"]) {
+      await visit.use(control);
     }
     const strategy = ["strategy.update=isolate", "strategy.partition=graph"];
     const safeguards = ["safeguards.gate=true", "safeguards.voters=2", "safeguards.retries=2"];
@@ -144,13 +144,12 @@ test("a dropped file that is not a scenario is refused by name", async () => {
 
 test("every view opens, and keys work during a search", async () => {
   const visit = await Visit.start(browser, DESKTOP, PAGE);
-  const views = { 2: /what each tunes/, 3: /equation/, 4: /next failure/, 5: /Who wins/, 6: /add step/ };
-  for (const [key, sign] of Object.entries(views)) {
-    await visit.press(key);
-    await visit.sees(sign);
+  for (const [place, name] of ["Board", "Compare", "Why", "Runs", "Explore", "Setup"].entries()) {
+    await visit.press(String(place + 1));
+    await visit.page.locator("#tabs [aria-current]", { hasText: name }).waitFor({ state: "attached" });
   }
   await visit.press("5");
-  await visit.pointAt(/Best design/);
+  await visit.use("Best design");
   await visit.press("g");
   await visit.sees("Glossary");
   await visit.end();

@@ -154,6 +154,14 @@ function Field({ control, send }: Props<"field">) {
       showAppsText();
     }
   };
+  // A box of one line would join the lines of a pasted chat.
+  const onPaste = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!isLive && !control.is_multiline && text.trim().includes("\n")) {
+      event.preventDefault();
+      send({ type: "fill", id: control.id, text });
+    }
+  };
   const attributes = {
     ref: box,
     id: `field-${control.id}`,
@@ -161,6 +169,7 @@ function Field({ control, send }: Props<"field">) {
     autocomplete: "off",
     autocapitalize: "off" as const,
     spellcheck: false,
+    onPaste,
     onInput: isLive ? fill : undefined,
   };
   return (

@@ -33,9 +33,9 @@ test("Firefox: a lesson is played with the keys and the controls, through a resi
   await page.keyboard.press("Enter");
   await seesFiguresAt(0.9);
   await page.setViewport({ width: 900, height: 500 });
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await seesFiguresAt(0.95);
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await sees("[ ]");
   await page.keyboard.press("Enter");
   await page.keyboard.type("0.995");

@@ -112,7 +112,8 @@ export class Screen {
 
   /** A screen reader cannot read a canvas, so the page also holds the screen as text. */
   private copyText(): void {
-    const lineAt = (row: number) => this.terminal.buffer.active.getLine(row)?.translateToString() ?? "";
+    const { buffer, cols } = this.terminal;
+    const lineAt = (row: number) => buffer.active.getLine(row)?.translateToString(false, 0, cols) ?? "";
     elements.text.textContent = Array.from({ length: this.terminal.rows }, (_, row) => lineAt(row)).join("\n");
   }
 

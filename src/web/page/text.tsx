@@ -15,11 +15,11 @@ export function Paragraphs({ text }: { text: Paragraph[] }) {
   );
 }
 
-/** Two lines that a press opens in full. Messages and warnings come before explanations. */
+/** Two lines that a press opens in full. What a press has just brought about comes first. */
 export function Caption({ text }: { text: Paragraph[] }) {
   const [isOpen, setOpen] = useState(false);
-  const explains = (paragraph: Paragraph) => paragraph.tone === "plain" || paragraph.tone === "dim";
-  const ordered = [...text.filter((paragraph) => !explains(paragraph)), ...text.filter(explains)];
+  const isMessage = (paragraph: Paragraph) => ["strong", "good", "bad"].includes(paragraph.tone);
+  const ordered = [...text.filter(isMessage), ...text.filter((paragraph) => !isMessage(paragraph))];
   if (ordered.length === 0) {
     return null;
   }

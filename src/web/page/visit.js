@@ -124,17 +124,21 @@ export class Visit {
    * @param {string | RegExp} name
    */
   control(name) {
-    const controls = this.page.locator("#controls");
+    const controls = this.page.locator("#tabs, #sheet, #bar");
     return controls.getByRole("button", { name }).or(controls.getByRole("radio", { name })).first();
   }
 
   /**
-   * Taps the control with this name, or gives it the focus and presses Space.
+   * Taps the control with this name. With keys, it gets the focus and Space, and the cells then have the keys again.
    * @param {string | RegExp} name
    */
   async use(name) {
     await (this.hasTouch ? this.control(name).tap() : this.control(name).press("Space"));
     await this.settle();
+    if (!this.hasTouch) {
+      await this.page.locator(":focus").evaluateAll((focused) => focused[0]?.blur());
+      await this.settle();
+    }
   }
 
   /**
@@ -173,17 +177,16 @@ export class Visit {
   }
 
   /**
-   * Pastes a text: with Ctrl-V, or into the page's box.
+   * Pastes a text. With fingers, that is into the screen's box.
    * @param {string} text
    */
   async paste(text) {
     if (this.hasTouch) {
-      await this.answer(text);
-      return;
+      await this.page.getByRole("textbox").first().tap();
     }
     await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-    await this.press("Control+V");
+    await this.page.keyboard.press("Control+V");
   }
 
   /**
