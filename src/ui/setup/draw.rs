@@ -228,7 +228,7 @@ fn key_row(writer: &mut LineWriter, context: &Context, key: Key, selected: bool)
     } else if let Some(lock) = lock {
         writer.put_best(&[format!("no effect: {lock}"), lock, "no effect".into(), String::new()], theme.dim());
     } else if own == Value::Unset && value != NOT_SET {
-        writer.put_whole("not set for this step", theme.dim());
+        writer.put_whole(if selected { "not set for this step" } else { "" }, theme.dim());
     } else {
         basis_and_help(writer, context, key, selected);
     }

@@ -92,7 +92,7 @@ fn about_proposal(proposal: &Proposal, scenario: &Scenario, by: Figure) -> Strin
     sentences.extend(needs.as_ref().map(|needs| format!("It needs {needs}.")));
     if let Some(forecast) = &proposal.forecast {
         let range = uncertainty::report::gain_range(forecast, by);
-        sentences.push(format!("The gain in {} may be {range}.", figure_name(by)));
+        sentences.push(format!("The gain in {} is 95% likely to lie from {range}.", figure_name(by)));
         sentences.extend(advise::assumptions::assumptions(forecast, scenario, 1).filter(|_| needs.is_none()).map(
             |names| {
                 let mark = if names.contains('*') { " (* is a guess)" } else { "" };

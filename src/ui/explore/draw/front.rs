@@ -10,7 +10,7 @@ use crate::base::text::{grouped, plural};
 use crate::engine::{Figure, Figures};
 use crate::scenario::Scenario;
 use crate::ui::action::ExploreMode;
-use crate::ui::canvas::{Canvas, go_to, split_top};
+use crate::ui::canvas::{Canvas, go_to, split_top, wrap};
 use crate::ui::context::Context;
 use crate::ui::explore::ExploreView;
 use crate::ui::explore::wording::{figure_name, ranking_note, requirement};
@@ -38,13 +38,18 @@ pub fn draw(
     let selected = findings.front.get(cursor).unwrap_or(best);
     let is_best_selected = selected.set == best.set;
     let origin = explore.explored(context.document);
-    let text = format!("{}: {}.", verdict(findings, is_best_selected, context.rank_by), outcome(&selected.figures));
+    let text = format!(
+        "{}: {}.",
+        verdict(findings, is_best_selected, context.rank_by),
+        outcome(&selected.figures, context.rank_by)
+    );
     let mut inner = answer::pane(canvas, area, question, &text);
     canvas.corner_note(area, question, &limits(explore), theme.warning());
     let work = work_to_do(selected, origin);
     if !theme.is_picture_only {
-        // The chart keeps its place while the selection moves.
-        let (top, low) = split_top(inner, inner.height / 3);
+        // The best design's rows are always kept, so that the chart seldom moves with the selection.
+        let rows = [&work, &work_to_do(best, origin)].map(|text| wrap(text, inner.width).len() as u16);
+        let (top, low) = split_top(inner, rows[0].max(rows[1]).min(inner.height / 2));
         canvas.paragraph(top, &work, theme.plain());
         inner = low;
     }
@@ -68,10 +73,12 @@ fn verdict(findings: &SearchResult, is_best: bool, by: Figure) -> String {
     }
 }
 
-fn outcome(figures: &Figures) -> String {
+fn outcome(figures: &Figures, by: Figure) -> String {
     let [right, silent, cost, time] = [Figure::Success, Figure::Silent, Figure::TotalCost, Figure::Seconds]
         .map(|figure| words::figure_of(figure, figures));
-    format!("{right} right, {silent} wrong and unnoticed, for {cost} and {time}")
+    let ranked = if by == Figure::Success { Figure::Score } else { by };
+    let score = format!("Its {} is {}", figure_name(ranked), words::figure_of(ranked, figures));
+    format!("{right} right, {silent} wrong and unnoticed, for {cost} and {time}. {score}")
 }
 
 /// The design's changes, as pieces of work.
@@ -113,7 +120,8 @@ fn caveat(explore: &ExploreView, context: &Context, findings: &SearchResult, is_
     }
     // That a search is not exact matters more than its forecast.
     if let Some(forecast) = search::report::forecast(origin, findings).filter(|_| is_best && findings.exact) {
-        return forecast;
+        let note = if forecast.contains("teaching value") { " A teaching value is a guess." } else { "" };
+        return format!("{forecast}{note}");
     }
     match &findings.weighed {
         Some(weighed) => {
