@@ -150,7 +150,10 @@ impl Scenario {
     /// Puts the settings that a pattern gave back to their defaults. Those of a strategy, or moved since, stay.
     pub fn drop_design_of(&mut self, pattern: &Preset) {
         let defaults = Self::default();
-        let is_of_design = |key: &Key| key.scope == KeyScope::Top && key.field.section.is_design();
+        let is_of_design = |key: &Key| {
+            key.scope == KeyScope::Top
+                && matches!(key.field.section, Section::Strategy | Section::Safeguards | Section::WholeRun)
+        };
         for (key, value) in pattern.layer.entries().filter(|(key, _)| is_of_design(key)) {
             let is_replaced = self.lineage.strategy.is_some() && key.field.section == Section::Strategy;
             let is_as_given = !is_replaced && key.get(self) == *value;
