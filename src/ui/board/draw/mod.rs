@@ -71,12 +71,12 @@ fn four_panes(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Cont
     if needs_whole_width {
         return chain::draw(canvas, low, board, context);
     }
-    let (left, right) = split_left(low, chain_width(area.width, context));
+    let (left, right) = split_left(low, chain_width(area.width));
     chain::draw(canvas, left, board, context);
     curve::draw(canvas, right, board, context);
 }
 
-/// The chain has at least three fifths of the width, and takes what else it wants from the curve.
-fn chain_width(columns: u16, _context: &Context) -> u16 {
+/// The chain has three fifths of the width, if that leaves the curve enough.
+fn chain_width(columns: u16) -> u16 {
     (columns * 3 / 5).min(columns.saturating_sub(LEAST_CURVE_COLUMNS))
 }
