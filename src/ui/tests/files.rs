@@ -55,7 +55,7 @@ fn the_board_follows_its_file_and_outlives_a_bad_edit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("m.toml");
     let mut app = open_file(&path, "task.accuracy = 0.9");
-    app.keys("→");
+    app.keys("@strategy.prompt →");
     fs::write(&path, "task.accuracy = 94").unwrap();
     app.wait_until(|app| app.sync_error().is_some_and(|sync_error| sync_error.contains("m.toml:1")));
     app.shows(&["last good board"]).has("task.accuracy=0.9 strategy.prompt=tuned");
@@ -131,7 +131,7 @@ fn quitting_waits_for_an_export_and_keys_are_answered_meanwhile() {
     let folder = tempfile::tempdir().unwrap();
     let report = folder.path().join("report.md");
     let mut app = open("ten-agents");
-    app.keys("e Enter").paste_path(&report).burst("Enter → q").has("ten-agents strategy.prompt=tuned");
+    app.keys("@strategy.prompt e Enter").paste_path(&report).burst("Enter → q").has("ten-agents strategy.prompt=tuned");
     assert!(!app.has_quit);
     assert!(app.wait_for(&[]).has_quit);
     assert!(fs::read_to_string(report).unwrap().contains("34.9%"));
@@ -178,7 +178,7 @@ fn an_imported_file_keeps_its_comments_when_it_is_saved() {
     fs::write(&traces, TRACE).unwrap();
     let imported = load(traces.to_str().unwrap()).unwrap().layer.source.text;
     let path = folder.path().join("mine.toml");
-    open_file(&path, &imported).keys("→ w Enter y").shows(&["Wrote"]);
+    open_file(&path, &imported).keys("@strategy.prompt → w Enter y").shows(&["Wrote"]);
     let saved = fs::read_to_string(&path).unwrap();
     assert!(saved.contains("prompt = \"tuned\"") && imported.lines().all(|line| saved.contains(line)), "{saved}");
 }
