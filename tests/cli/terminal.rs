@@ -177,7 +177,7 @@ fn a_save_past_the_limit_on_file_size_is_refused_and_the_edit_is_kept() {
     let text = format!("{}task.accuracy = 0.9\n", "# A comment that makes the file long.\n".repeat(60));
     fs::write(folder.path().join("mine.toml"), &text).unwrap();
     let mut session = Session::start(folder.path(), "ulimit -f 1; exec \"$0\" mine.toml --set task.accuracy=0.95");
-    session.sees("59.9").press("w").sees("Save as").press("\r").sees("file too large");
+    session.sees("59.9").press("w").sees("Save as").press("\r").sees("Are you sure?").press("y").sees("file too large");
     Command::new("sh").args(["-c", &format!("kill {}", session.child.process_id().unwrap())]).status().unwrap();
     session.sees("agentboard mine.toml --set task.accuracy=0.95").assert_restored();
     assert_eq!(fs::read_to_string(folder.path().join("mine.toml")).unwrap(), text);
