@@ -40,6 +40,21 @@ fn escape(text: &str) -> String {
     text.char_indices().map(|(at, c)| if is_safe(at, c) { c.to_string() } else { format!("#{};", c as u32) }).collect()
 }
 
+/// In a node, Mermaid turns entities back into characters before it reads Markdown. It leaves a block of HTML alone.
+fn node_label(lines: &[&str]) -> String {
+    let label = lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("<br/>");
+    if lines.iter().any(|line| may_be_markdown(line)) { format!("<p>{label}</p>") } else { label }
+}
+
+fn may_be_markdown(line: &str) -> bool {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    line.starts_with([' ', '-', '+', '#', '>'])
+        || [". ", ") "].iter().any(|end| after_number.starts_with(end))
+        || line.contains(['*', '`', '[', '~', '\\', '@'])
+        || line.match_indices('_').any(|(at, _)| !line[..at].ends_with(char::is_alphanumeric))
+        || ["www.", "://"].iter().any(|link| line.to_lowercase().contains(link))
+}
+
 /// A chart being written. Each method that adds a node joins it to each of `from`, and returns its id.
 struct Flowchart<'a> {
     /// The path that is being drawn, and the weakest link if that is on it.
@@ -56,8 +71,7 @@ impl Flowchart<'_> {
     fn node(&mut self, from: &[String], [open, close]: NodeShape, lines: &[&str]) -> String {
         self.node_count += 1;
         let id = format!("n{}", self.node_count);
-        let lines: Vec<String> = lines.iter().map(|line| escape(line)).collect();
-        self.nodes += &format!("  {id}{open}\"{}\"{close}\n", lines.join("<br/>"));
+        self.nodes += &format!("  {id}{open}\"{}\"{close}\n", node_label(lines));
         for from in from {
             self.edges += &match &self.branching {
                 Some((chooser, label)) if chooser == from => format!("  {from} -->|\"{}\"| {id}\n", escape(label)),
@@ -235,7 +249,7 @@ pub fn flowchart(compiled: &CompiledScenario, success: f64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::escape;
+    use super::{escape, node_label};
 
     #[test]
     fn no_name_is_left_to_be_read_as_markdown() {
@@ -252,5 +266,9 @@ mod tests {
         for (name, label) in cases {
             assert_eq!(escape(name), label);
         }
+        for name in ["1. Sort", "2) Sort", "read www.kiosk.example", "- a", "# a", "*a*", "_a_", "a@b.example"] {
+            assert_eq!(node_label(&[name, "98.0%"]), format!("<p>{}<br/>98.0%</p>", escape(name)));
+        }
+        assert_eq!(node_label(&["follow-up", "98.0%"]), "follow-up<br/>98.0%");
     }
 }
