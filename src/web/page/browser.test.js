@@ -77,7 +77,7 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   test(`${name}: a challenge is won`, async () => {
     const visit = await Visit.start(browser, device, PAGE, "#lesson=on-a-budget");
     await visit.seesFiguresOf(["support-desk", "react"]);
-    for (const control of [/^isolate/, /^graph/, /^Safeguards/]) {
+    for (const control of [/^isolate/, /^graph/]) {
       await visit.use(control);
     }
     const gate = visit.page.getByRole("group", { name: /^Gate/ }).getByRole("radio", { name: /^on/ });
