@@ -53,7 +53,7 @@ impl App {
 }
 
 fn view(panel: &mut Panel, app: &App, context: &Context) {
-    panel.title = format!("{} · {}", app.view().title(), words::title(app.scenario()));
+    panel.title = words::title(app.scenario());
     let tab = |(number, view): (u8, View)| {
         let button = Button::for_key(&number.to_string(), &format!("tab/{view:?}"), view.title(), Action::Show(view));
         Control::Button(button.on(view == app.view()))
@@ -69,6 +69,14 @@ fn view(panel: &mut Panel, app: &App, context: &Context) {
     }
     if !context.is_masked {
         notes(panel, app, context);
+    }
+    match app.view() {
+        View::Board => board::controls::pictures(panel, app.is_flow_playing()),
+        View::Compare | View::Why | View::Runs => {
+            let label = if app.shows_details() { "Hide the details" } else { "Show the details" };
+            panel.group(Role::Main, "Details", [Control::for_key("d", "details", label, Action::ToggleDetails)]);
+        }
+        View::Explore | View::Setup => {}
     }
     let evidence = Button::for_key("E", "evidence", "Switch the assumptions", Action::SwitchCalibration);
     let pin = if app.document().is_pinned() { "Unpin" } else { "Pin this design" };
@@ -88,7 +96,11 @@ fn view(panel: &mut Panel, app: &App, context: &Context) {
 }
 
 fn board(panel: &mut Panel, app: &App, context: &Context) {
-    panel.picture = board::controls::outcomes(context);
+    panel.picture = format!("{} {}.", board::controls::outcomes(context), board::structure_title(context.solved()));
+    if app.offers_tour() {
+        let tour = Action::Course(CourseAction::Open("tour"));
+        panel.group(Role::Main, "New here?", [Control::for_key("i", "tour", "Take the one-minute tour", tour)]);
+    }
     if app.board().quiz == Quiz::Asking {
         let controls = [
             Control::for_key("G", "guesses", "Type the room's guesses", Action::Board(BoardAction::AskTheRoom)),
@@ -97,11 +109,6 @@ fn board(panel: &mut Panel, app: &App, context: &Context) {
         panel.group(Role::Main, "The room", controls);
     }
     board::controls::levers(panel, app.board(), context);
-    board::controls::pictures(panel, app.is_flow_playing());
-    if app.offers_tour() {
-        let tour = Action::Course(CourseAction::Open("tour"));
-        panel.group(Role::Main, "New here?", [Control::for_key("i", "tour", "Take the one-minute tour", tour)]);
-    }
 }
 
 /// What the lines under the view say.
@@ -109,11 +116,22 @@ fn notes(panel: &mut Panel, app: &App, context: &Context) {
     // A view gives its sentence about the selection as it draws.
     let mut unseen = Buffer::empty(PHONE);
     let theme = Theme { is_picture_only: true, ..Theme::default() };
-    let about = draw::view(&mut Canvas::new(&mut unseen, theme), PHONE, app, context);
-    for line in about.lines() {
-        panel.say(if app.view() == View::Board { Tone::Dim } else { Tone::Plain }, line);
+    let canvas = &mut Canvas::new(&mut unseen, theme);
+    let about = draw::view(canvas, PHONE, app, context);
+    if !canvas.answer.is_empty() {
+        panel.picture = std::mem::take(&mut canvas.answer);
     }
-    app.note_on_studies().tell(panel);
+    let mut remarks = Panel::default();
+    about.lines().for_each(|line| remarks.say(Tone::Plain, line));
+    app.note_on_studies().tell(&mut remarks);
+    if app.view() == View::Board {
+        // Above the levers, a text that changes with each press would move them under the thumb.
+        let texts: Vec<_> = remarks.text.iter().map(|paragraph| paragraph.text.as_str()).collect();
+        let about = Control::text("about", panel.selection.clone(), texts.join(" "));
+        panel.group(Role::Main, "About the selection", [about]);
+    } else {
+        panel.text.extend(remarks.text);
+    }
     panel.say(Tone::Bad, app.sync_error().unwrap_or_default());
     panel.say(Tone::Warning, app.gravest_note().unwrap_or_default());
 }

@@ -7,7 +7,7 @@ mod flow;
 mod rows;
 
 pub use draw::about::{selected_row as about, selected_setting as about_setting};
-pub use draw::chain::draw as draw_chain;
+pub use draw::chain::{draw as draw_chain, title as structure_title};
 pub use draw::curve::draw as draw_curve;
 pub use draw::levers::draw as draw_levers;
 pub use draw::outcomes::draw as draw_outcomes;

@@ -17,7 +17,7 @@ pub fn fill(panel: &mut Panel, runs: &RunsView, context: &Context) {
         RunsMode::OneByOne => "one by one",
     };
     let options = cycled("runs", modes(document), runs.mode(document), name, &Action::Runs(RunsAction::NextMode));
-    panel.group(Role::Main, "Runs", [Control::choice("runs", "Show runs", options)]);
+    panel.group(Role::Main, "Runs", [Control::choice("runs", "Show them", options)]);
     if runs.shows_limit(document) { limit(panel, runs, context) } else { story(panel, runs, context) }
 }
 
@@ -56,7 +56,7 @@ fn limit(panel: &mut Panel, runs: &RunsView, context: &Context) {
     panel.selection = format!("Limit: {value}");
     let controls =
         [Control::choice("kind", "Limit the", options), Control::through("limit", "Limit", value, Cursor::Right)];
-    panel.group(Role::Main, "Limit", controls);
+    panel.group(Role::Main, "Try a limit", controls);
 }
 
 fn story(panel: &mut Panel, runs: &RunsView, context: &Context) {

@@ -144,3 +144,12 @@ fn a_guess_that_is_not_understood_is_refused() {
     assert!(checked_panel(session.app()).text[0].text.starts_with("You guessed 50"));
     insta::assert_snapshot!("lesson_on_a_phone", session.picture(42, 18));
 }
+
+#[test]
+fn a_reason_is_listed_in_the_place_that_its_button_selects() {
+    let mut session = open("support-desk react");
+    let panel = checked_panel(session.keys("3").press("factor/1").app());
+    let context = session.app().context();
+    let (path, link) = context.solved().link_at(context.selected_link());
+    assert_eq!(panel.selection, session.app().why.reasons(path, link)[1].sentence);
+}

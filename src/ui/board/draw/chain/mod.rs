@@ -43,7 +43,7 @@ fn builder<'a>(board: &BoardView, context: &Context<'a>) -> DiagramBuilder<'a> {
     }
 }
 
-fn title(solved: &Solved) -> String {
+pub fn title(solved: &Solved) -> String {
     let parts = solved.path().chain.parts.len() as u64;
     let counted = |noun: &str| if solved.compiled.has_branches() { format!("{noun}s") } else { plural(parts, noun) };
     match Structure::of(solved) {

@@ -70,6 +70,7 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let theme = canvas.theme;
     let style = verdict_style(theme, test.leading());
     let headline = sentences::headline(test.leading());
+    canvas.answer = format!("{headline}. A is {}, and B is {}.", test.a.name, test.b.name);
     let area = if area.height >= 3 { canvas.pane(area, "Is B better than A?", false) } else { area };
     let (large, below) = split_top(area, area.height.saturating_sub(1));
     let margin = u16::from(large.height >= 5);
