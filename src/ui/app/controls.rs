@@ -9,6 +9,7 @@ use ratatui::layout::Rect;
 
 use super::{App, draw, keys};
 use crate::analysis::wording::words;
+use crate::base::stats::median;
 use crate::ui::action::{Action, BoardAction, CourseAction, Cursor, DocumentAction, LessonAction, View};
 use crate::ui::assumptions::AssumptionSources;
 use crate::ui::board::Quiz;
@@ -47,8 +48,12 @@ impl App {
 
     /// Whether the panel holds the figures of the board as it is, and so is worth announcing.
     pub fn has_settled(&self) -> bool {
-        let is_analysing = self.view() != View::Board && self.is_waiting_for(&[Queue::Analysis, Queue::Auxiliary]);
-        self.dialog().is_some() || !(is_analysing || self.is_waiting_for(&[Queue::Figures]))
+        let queues: &[Queue] = match self.view() {
+            View::Runs => &[Queue::Figures, Queue::Simulation, Queue::Auxiliary],
+            View::Compare | View::Explore => &Queue::ALL,
+            View::Board | View::Why | View::Setup => &[Queue::Figures],
+        };
+        self.dialog().is_some() || !self.is_waiting_for(queues)
     }
 }
 
@@ -108,6 +113,9 @@ fn board(panel: &mut Panel, app: &App, context: &Context) {
         ];
         panel.group(Role::Main, "The room", controls);
     }
+    if let Some(middle) = app.board().guesses(app.scenario()).and_then(median) {
+        panel.say(Tone::Strong, format!("The room's median guess is {}.", words::percent(middle)));
+    }
     board::controls::levers(panel, app.board(), context);
 }
 
@@ -123,6 +131,9 @@ fn notes(panel: &mut Panel, app: &App, context: &Context) {
     }
     let mut remarks = Panel::default();
     about.lines().for_each(|line| remarks.say(Tone::Plain, line));
+    if app.view() == View::Board {
+        remarks.say(Tone::Plain, board::about_setting(app.board(), context).unwrap_or_default());
+    }
     app.note_on_studies().tell(&mut remarks);
     if app.view() == View::Board {
         // Above the levers, a text that changes with each press would move them under the thumb.
@@ -134,6 +145,10 @@ fn notes(panel: &mut Panel, app: &App, context: &Context) {
     }
     panel.say(Tone::Bad, app.sync_error().unwrap_or_default());
     panel.say(Tone::Warning, app.gravest_note().unwrap_or_default());
+    if app.count_notes() > 1 {
+        let label = format!("Read all {} notes", app.count_notes());
+        panel.group(Role::Main, "Notes", [Control::for_key("!", "notes", label, Action::Notes)]);
+    }
 }
 
 /// Adds each binding in force that has a key with no button yet, so that nothing is out of reach.

@@ -109,12 +109,11 @@ pub fn outcomes(context: &Context) -> String {
     }
     let figures = &context.solved().figures;
     let count = |figure| words::figure_of(figure, figures).replace('%', "");
-    // The change is that of the rounded figures, so that it adds up with them.
-    let tenths = |figures: &Figures| (1000.0 * figures.success).round();
-    let change = context.reference().map_or(0.0, |before| (tenths(figures) - tenths(&before.solved.figures)) / 10.0);
     let mut text = format!("Of 100 requests, {} are right", count(Figure::Success));
-    if change != 0.0 {
-        text += &format!(", {} {:.1}", if change > 0.0 { "up" } else { "down" }, change.abs());
+    let before = context.reference().map(|before| before.solved.figures.success);
+    let change = before.map(|before| words::shown_change(Figure::Success, before, figures.success));
+    if let Some(change) = change.filter(|change| change != "0") {
+        text += &change.replace('+', ", up ").replace('−', ", down ");
     }
     text += &format!("; {} are wrong, unnoticed", count(Figure::Silent));
     if figures.stopped > 0.0 {
