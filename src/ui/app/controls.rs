@@ -50,7 +50,8 @@ impl App {
     pub fn has_settled(&self) -> bool {
         let queues: &[Queue] = match self.view() {
             View::Runs => &[Queue::Figures, Queue::Simulation, Queue::Auxiliary],
-            View::Compare | View::Explore => &Queue::ALL,
+            View::Compare => &[Queue::Figures, Queue::Analysis],
+            View::Explore => &Queue::ALL,
             View::Board | View::Why | View::Setup => &[Queue::Figures],
         };
         self.dialog().is_some() || !self.is_waiting_for(queues)
@@ -75,13 +76,8 @@ fn view(panel: &mut Panel, app: &App, context: &Context) {
     if !context.is_masked {
         notes(panel, app, context);
     }
-    match app.view() {
-        View::Board => board::controls::pictures(panel, app.is_flow_playing()),
-        View::Compare | View::Why | View::Runs => {
-            let label = if app.shows_details() { "Hide the details" } else { "Show the details" };
-            panel.group(Role::Main, "Details", [Control::for_key("d", "details", label, Action::ToggleDetails)]);
-        }
-        View::Explore | View::Setup => {}
+    if app.view() == View::Board {
+        board::controls::pictures(panel, app.is_flow_playing());
     }
     let evidence = Button::for_key("E", "evidence", "Switch the assumptions", Action::SwitchCalibration);
     let pin = if app.document().is_pinned() { "Unpin" } else { "Pin this design" };

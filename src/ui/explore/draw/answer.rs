@@ -11,6 +11,7 @@ const LEAST_ROWS_FOR_A_GAP: u16 = 14;
 /// Draws the pane, and returns the room under the answer. A question that is too long for the border goes inside.
 pub fn pane(canvas: &mut Canvas, area: Rect, question: &str, answer: &str) -> Rect {
     let theme = canvas.theme;
+    canvas.answer = format!("{question} {answer}");
     let fits = width(question) + 4 <= area.width;
     let mut rest = padded(canvas.pane(area, if fits { question } else { "" }, false));
     if !fits {
