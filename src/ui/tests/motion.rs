@@ -80,7 +80,7 @@ fn without_motion_only_keys_move_things() {
 #[test]
 fn the_axis_is_fixed_until_it_is_zoomed() {
     let mut app = open("support-desk control-flow");
-    app.shows(&["100%", "  0%", "classify", "reply", "87.8%"]);
+    app.shows(&["100%", "  0%", "87.8%"]);
     assert_eq!(curve_shape(app.keys("z").shows(&["zoomed", " 80%"]).app()).floor, 0.8);
     assert_eq!(curve_shape(app.keys("z").app()).floor, 0.0);
     open("task.steps=10 task.accuracy=0.7").keys("z").shows(&["too steep to zoom"]);
@@ -110,7 +110,7 @@ fn the_bands_are_as_tall_as_their_shares_in_every_theme() {
 #[test]
 fn the_flow_plays_pauses_steps_and_comes_to_rest() {
     let mut app = moving("ten-agents");
-    app.keys("f").shows(&["0 of 100", "f pause", "agent 10"]);
+    app.keys("f").shows(&["0 of 100", "f pause", "10 steps"]);
     for _ in 0..22 {
         tick(&mut app, 250);
     }
@@ -181,8 +181,10 @@ fn a_request_that_is_caught_goes_round_again_from_its_own_step_or_falls_out() {
 fn a_likelier_link_never_has_a_shorter_bar() {
     let mut app = open("task.step=[{accuracy=0.98},{name=\"a_very_long_name\",accuracy=0.859},{accuracy=0.5}]");
     let screen = app.keys("v").screen(60, 16);
-    let row = screen.lines().find(|line| line.contains('█')).unwrap();
-    let bars: Vec<_> = row.split('│').map(|link| link.matches('█').count()).filter(|bar| *bar > 0).collect();
+    let figures = screen.lines().find(|line| line.contains("98.0%")).unwrap();
+    let rows_of_bar = |column| screen.lines().filter(|line| line.chars().nth(column) == Some('█')).count();
+    let points = figures.chars().enumerate().filter(|(_, glyph)| *glyph == '.');
+    let bars: Vec<_> = points.map(|(column, _)| rows_of_bar(column)).collect();
     assert!(bars.len() == 3 && bars.is_sorted_by(|a, b| a >= b) && bars[0] > bars[2], "{screen}");
 }
 
@@ -193,11 +195,10 @@ fn an_opened_link_has_no_figure_on_its_border() {
 }
 
 #[test]
-fn ten_agents_are_ten_boxes_on_one_unbroken_line() {
+fn ten_agents_each_have_their_own_figure() {
     for (keys, columns, rows) in [("", 120, 36), ("v", 120, 36), ("v", 80, 24)] {
         let screen = open("ten-agents").keys(keys).screen(columns, rows);
-        assert!((1..=10).all(|number| screen.contains(&format!("agent {number}"))), "{screen}");
-        assert_eq!(screen.matches("─▸│").count() + screen.matches("╰▸│").count(), 10, "{screen}");
-        assert!(screen.contains("╰▸│") && screen.contains("│╮"), "{screen}");
+        assert!(screen.matches("agent ").count() >= 10, "{screen}");
+        assert_eq!(screen.matches("90.0%").count(), 10, "{screen}");
     }
 }

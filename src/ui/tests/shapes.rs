@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Session, open};
 use crate::scenario::{Inference, Name, Pick};
+use crate::ui::action::{Action, DocumentAction};
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
 
@@ -99,7 +100,7 @@ fn a_hundred_branches_fold_and_keys_do_not_wait_for_their_figures() {
     let file = folder.path().join("wide.toml");
     std::fs::write(&file, text).unwrap();
     let mut app = open(file.to_str().unwrap());
-    app.keys(".").shows(&["kind100", "more", "100 copies"]);
+    app.keys(".").shows(&["kind100", "more", "gate, "]);
     app.input(UserInput::Key(KeyPress::Right));
     app.input(UserInput::Key(KeyPress::Char('B')));
     assert!(app.app().is_waiting_for(&[Queue::Figures]));
@@ -119,6 +120,10 @@ fn every_link_of_a_shaped_case_can_be_reached_and_drawn() {
             app.screen(80, 24);
             app.keys("↓");
         }
-        assert!(app.keys("1").screen(120, 36).contains("─▸"), "case {case}");
+        for (columns, rows) in [(120, 36), (80, 24)] {
+            let screen = app.keys("1").screen(columns, rows);
+            let selects = |action: &Action| matches!(action, Action::Document(DocumentAction::SelectLink(_)));
+            assert!(app.clicks.0.iter().any(|(_, action)| selects(action)), "case {case}\n{screen}");
+        }
     }
 }

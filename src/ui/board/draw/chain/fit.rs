@@ -45,7 +45,8 @@ pub fn fitting(builder: &DiagramBuilder, pane: Size, note_rows: u16) -> Option<F
         return Some(grown(pieces, form, room, search.has_stacks));
     }
     let room = rooms().next()?;
-    (1..search.parts).rev().find_map(|parts| {
+    let fewer = (1..search.parts).rev().map(|parts| (parts, room));
+    fewer.chain([(1, pane)]).find_map(|(parts, room)| {
         let pieces = builder.pieces(Fold { cells: 1, joins_repeats: false, parts });
         let last_resort = (parts <= 2).then_some(without_outline);
         let form = [Form { labels: Labels::Short, ..bare }]

@@ -12,9 +12,9 @@ use crate::ui::jobs::{EventKind, TimelineEvent};
 use crate::ui::widgets::theme::Theme;
 
 const COUNTS: [(Ending, &str); 3] =
-    [(Ending::Success, "right"), (Ending::Silent, "silently wrong"), (Ending::Stopped, "stopped")];
+    [(Ending::Success, "right"), (Ending::Silent, "wrong"), (Ending::Stopped, "stopped")];
 /// The columns before a count's bar.
-const COUNT_COLUMNS: u16 = 19;
+const COUNT_COLUMNS: u16 = 13;
 
 /// The rows that the counts and the news take, in a pane with this many.
 pub fn rows(pane_rows: u16) -> u16 {
