@@ -83,7 +83,7 @@ fn the_axis_is_fixed_until_it_is_zoomed() {
     app.shows(&["100%", "  0%", "87.8%"]);
     assert_eq!(curve_shape(app.keys("z").shows(&["zoomed", " 80%"]).app()).floor, 0.8);
     assert_eq!(curve_shape(app.keys("z").app()).floor, 0.0);
-    open("task.steps=10 task.accuracy=0.7").keys("z").shows(&["too steep to zoom"]);
+    open("task.steps=10 task.accuracy=0.7").keys("z").shows(&["cannot zoom"]);
 }
 
 #[test]

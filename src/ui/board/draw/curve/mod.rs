@@ -75,7 +75,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     if board.chart == Chart::Right {
         let line = if theme.ascii { "oo" } else { "⠒⠒" };
         let earlier = context.reference().map(|reference| format!("{line} {}", reference.label));
-        let zoom = if board.resting_shape(context).floor > 0.0 { "zoomed" } else { "too steep to zoom" };
+        let zoom = if board.resting_shape(context).floor > 0.0 { "zoomed" } else { "cannot zoom" };
         let zoom = board.is_zoomed.then(|| zoom.to_owned());
         canvas.corner_note(area, &title, &zoom.into_iter().chain(earlier).collect::<Vec<_>>().join(" · "), theme.dim());
         return filled::draw(canvas, area, inner, board, context);
