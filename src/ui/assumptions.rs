@@ -50,7 +50,8 @@ impl AssumptionSources {
         let word = self.word();
         let forms = [
             format!(" assumptions: {word} · E "),
-            if self.has_users { format!(" {word} · E ") } else { format!(" {word} model · E ") },
+            format!(" {word} numbers · E "),
+            format!(" {word} · E "),
             format!(" {word} "),
         ];
         let fitting = forms.into_iter().find(|form| width(form) <= columns);

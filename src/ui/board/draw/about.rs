@@ -62,15 +62,15 @@ pub fn selected_setting(board: &BoardView, context: &Context) -> Option<String> 
 
 fn lever(key: Key, scenario: &Scenario) -> String {
     let sentence = match key.field.symbol {
-        "θ" => "θ is what the model is told: a first draft, a tuned prompt, or one per part.",
-        "U" => "U is what a step remembers: everything, a summary, a selection, or nothing.",
-        "A" => "A is who may use which tools: one loop with all, a drawn graph, or a team.",
-        "F" => "F is how a step decides: at once, after a thought, in many calls, or slowly.",
+        "θ" => "What the model is told: a first draft, a tested prompt, or one for each part.",
+        "U" => "What a step remembers: everything, a summary, a selection, or nothing.",
+        "A" => "Who does the work: one agent (global), a flowchart (graph), or a team.",
+        "F" => "How a step decides: at once, after a thought, in many calls, or slowly.",
         "C" if key.is_locked(scenario) => {
-            "C is how often agents check what they hand each other. Set A to agents first."
+            "How often agents check what they hand each other. Set Actions to agents first."
         }
-        "C" => "C is how often agents check and redraft what they hand each other.",
-        "λ" => "λ is how much cost counts in the score: right answers less wrong ones and cost.",
+        "C" => "How often agents check and redraft what they hand each other.",
+        "λ" => "How much cost counts in the score, which is right answers less wrong and cost.",
         _ => return key_help(key, scenario),
     };
     sentence.into()
@@ -148,9 +148,13 @@ fn last_move(board: &BoardView, context: &Context) -> Option<String> {
             if are_equal(before, now) { "That changes no figure." } else { "The change is too small to show." };
         return (!is_pinned).then(|| sentence.into());
     }
-    let against = if is_pinned { format!("Against {}: ", reference.label) } else { "Now ".into() };
-    let cause = reference.cause.as_ref().map_or(String::new(), |cause| format!(" Why: {cause}."));
-    Some(format!("{against}{}.{cause}", changes.join(", ")))
+    // The outcomes show the changes, so a cause that is known leaves its rows to the studies.
+    Some(match (&reference.cause, is_pinned) {
+        (Some(cause), false) => format!("Why it changed: {cause}."),
+        (Some(cause), true) => format!("Why it differs from {}: {cause}.", reference.label),
+        (None, false) => format!("Now {}.", changes.join(", ")),
+        (None, true) => format!("Against {}: {}.", reference.label, changes.join(", ")),
+    })
 }
 
 fn are_equal(one: &Figures, other: &Figures) -> bool {

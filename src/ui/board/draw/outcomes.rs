@@ -168,7 +168,7 @@ fn lines(context: &Context, headline: Figure, columns: u16) -> Vec<(OutcomeLine,
         } else if occurs(Figure::Messages) {
             lines.push((OutcomeLine::Figure(Figure::PaperScore), LineNeed::PaperScore));
         } else {
-            lines.push((OutcomeLine::Remark("higher is better"), LineNeed::Detail));
+            lines.push((OutcomeLine::Remark("profit, 1 at best"), LineNeed::Detail));
         }
     }
     let place_of =

@@ -90,11 +90,11 @@ pub fn further(builder: &DiagramBuilder, shows_tags: bool, theme: Theme) -> Vec<
 
 /// What the figures are, in ever shorter words.
 pub fn legend(has_bars: bool, folded_steps: Option<u32>, theme: Theme) -> Note {
-    let bars = if has_bars { format!("; bars from {}", (100.0 * BAR_FLOOR) as u8) } else { String::new() };
+    let bars = if has_bars { format!("; bars start at {}", (100.0 * BAR_FLOOR) as u8) } else { String::new() };
     let fold = folded_steps.map_or(String::new(), |steps| format!("; ×{0} is {0} steps", grouped(steps.into())));
     let versions = [
-        format!("each link's chance of being right, in %{bars}{fold}"),
-        format!("% right at each link{bars}{fold}"),
+        format!("each step's chance of being right, in %{bars}{fold}"),
+        format!("% right at each step{bars}{fold}"),
         format!("% right{bars}{fold}"),
         format!("% right{}", if folded_steps.is_some() { &fold } else { &bars }),
         "% right".into(),
@@ -206,7 +206,7 @@ fn passages(builder: &DiagramBuilder, theme: Theme) -> Option<Note> {
     let (long, short) = match link.role {
         Role::Route => ("◇ a route to the next node", "◇ route"),
         Role::Handoff => ("● a handoff to the next agent", "● handoff"),
-        _ => ("Briefs go down, reports up", "Briefs, reports"),
+        _ => ("Each handoff to or from the lead", "Each handoff"),
     };
     let rounds = builder.solved.path().chain.strategy.rounds;
     let talk = if rounds > 0 && link.role != Role::Route {
