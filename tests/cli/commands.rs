@@ -188,7 +188,7 @@ fn names_stay_text_in_every_format() {
     assert!(output("explain", "csv").contains("\n\"'=a|b<i>&\"\"c'`d\",step,"));
     assert!(output("explain", "markdown").contains("| =a\\|b&lt;i&gt;&amp;\"c'\\`d |"));
     assert!(output("export", "markdown").starts_with("# =a\\|b&lt;i&gt;&amp;"));
-    assert!(output("export", "mermaid").contains("[\"#61;a#124;b#60;i#62;#38;#34;c'#96;d<br/>"));
+    assert!(output("export", "mermaid").contains("[\"<p>#61;a#124;b#60;i#62;#38;#34;c'#96;d<br/>"));
     assert!(
         output("export", "svg").contains(">=a|b&lt;i&gt;&amp;&quot;c'`d<") && !output("export", "svg").contains("<i>")
     );

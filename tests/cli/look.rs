@@ -12,8 +12,8 @@ const WHITE_ANSWER: &str = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\";
 const BLACK_ANSWER: &str = "\x1b]11;rgb:0000/0000/0000\x07";
 const DARK_ACCENT: &str = "38;5;75";
 const LIGHT_ACCENT: &str = "38;5;26";
-/// Down, and then Right three times. On `ten-agents` they turn 34.9% into 51.7%.
-const LEVER_KEYS: &str = "\x1b[B\x1b[C\x1b[C\x1b[C";
+/// Up twice, and then Right three times. On `ten-agents` they turn 34.9% into 51.7%.
+const LEVER_KEYS: &str = "\x1b[A\x1b[A\x1b[C\x1b[C\x1b[C";
 const SWEEP: &str = "sweep ten-agents --vary task.steps=1:5";
 
 /// Only a test that has failed waits this long.

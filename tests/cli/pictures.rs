@@ -5,7 +5,7 @@ use super::run;
 #[test]
 fn a_pane_is_exported_alone() {
     let outcomes = run("export ten-agents --pane outcomes").out;
-    assert!(outcomes.starts_with("<svg") && outcomes.contains(">34.9%<") && !outcomes.contains(">Prompt<"));
+    assert!(outcomes.starts_with("<svg") && outcomes.contains(">34.9<") && !outcomes.contains(">Prompt<"));
     assert!(run("export ten-agents --pane levers").out.contains(">Prompt<"));
     assert!(run("export ten-agents --pane ranking").out.contains(">96.3%<"));
     assert!(run("export --pane curve --format mermaid").err.contains("only be written as SVG"));

@@ -89,7 +89,7 @@ impl Session {
 fn a_lever_moves_and_quitting_tells_how_to_come_back() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::start(folder.path(), "exec \"$0\" ten-agents");
-    session.sees("34.9%").sees("100k runs").press("\x1b[B\x1b[C\x1b[C\x1b[C").sees("51.7%");
+    session.sees("34.9%").press("\x1b[A\x1b[A\x1b[C\x1b[C\x1b[C").sees("51.7%");
     assert!(session.terminal.screen().alternate_screen());
     session.press("q").sees("agentboard ten-agents --set strategy.update=isolate").assert_restored();
     assert_eq!(session.status(), 0);
@@ -166,7 +166,7 @@ fn keys_are_answered_while_the_heaviest_scenario_is_worked_on() {
         task.sticky=0 whole_run.gate=true whole_run.restarts=100 task.added_tokens=1";
     let sets: String = limits.split_whitespace().map(|set| format!(" --set {set}")).collect();
     let mut session = Session::start(folder.path(), &format!("NO_COLOR=1 exec \"$0\"{sets}"));
-    session.sees("simulating").press("2").sees("2 Compare").press("6").sees("What is the task");
+    session.sees("10,000 steps").press("2").sees("2 Compare").press("6").sees("What is the task");
     assert_eq!(session.terminal.screen().cell(0, 60).unwrap().fgcolor(), vt100::Color::Default);
     assert_eq!(session.press("q").sees("agentboard").status(), 0);
 }

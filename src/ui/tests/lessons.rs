@@ -21,7 +21,7 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
         let lesson = open_lesson(name).unwrap();
         let mut app = open_keeping_progress("code-change", Some(&file));
         app.host.app.is_presenting = presenting;
-        app.keys("→").start(&lesson);
+        app.keys("@strategy.prompt →").start(&lesson);
         for page in &lesson.pages {
             let mut whole = |app: &mut Session, text: &str| {
                 app.wait_for(&Queue::ALL);
@@ -59,6 +59,10 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
             app.keys("PgDn");
         }
         assert!(app.keys("Esc").app().play().is_none());
+        if lesson.heading.kind == LessonKind::Tour {
+            // The tour ends on the board that the learner made.
+            app.keys("u");
+        }
         app.has("code-change strategy.prompt=tuned");
         app.host.finish();
         // A challenge that was shown is not won.

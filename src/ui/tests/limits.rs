@@ -44,6 +44,6 @@ fn simulated_runs_are_one_key_away_and_say_so() {
 #[test]
 fn the_board_shows_what_was_observed_until_the_design_changes() {
     let (mut app, _folder) = on_results();
-    app.keys("4 1").shows(&["  observed"]);
-    assert!(!app.keys("s :control Enter").screen(120, 36).contains("  observed"));
+    app.keys("4 1").shows(&["% observed"]);
+    assert!(!app.keys("s :control Enter").screen(120, 36).contains("% observed"));
 }

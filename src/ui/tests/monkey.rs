@@ -170,8 +170,10 @@ impl Monkey {
         let shows_board = app.view() == View::Board && app.experiments().is_none();
         let shows_outcomes = shows_board && app.board().enlarged.is_none() && app.flow().is_none();
         if has_room && shows_outcomes && !is_covered && app.dialog().is_none() && !app.is_masked() {
-            for figure in Figure::OUTCOMES {
-                assert!(screen.contains(&words::figure_of(figure, &figures)), "{figure:?}:\n{screen}");
+            // They are shown as so many of 100 requests, and one that never happens has no line.
+            for figure in Figure::OUTCOMES.into_iter().filter(|figure| figure.of(&figures) > 0.0) {
+                let share = words::figure_of(figure, &figures);
+                assert!(screen.contains(share.trim_end_matches('%')), "{figure:?}:\n{screen}");
             }
         }
     }

@@ -83,7 +83,7 @@ fn stopped_says_why() {
     for text in ["by a check", "by a turn limit", "by a failure", "about 40 turns, at most 100", "fails 10%"] {
         assert!(screen.contains(text), "no `{text}` in\n{screen}");
     }
-    app.keys("3 ↑").shows(&["turns", "at the limit of"]).keys("↓").shows(&["of its calls fail"]);
+    app.keys("3 ↑").shows(&["run out of turns", "at the limit"]).keys("↓").shows(&["of its calls fail"]);
     open("tests/cases-2/cascade-nested.toml").shows(&["escalat", "0.2"]).keys(".").shows(&["large"]);
 }
 

@@ -18,7 +18,8 @@ impl Cuts {
         // An ellipsis also ends Setup's rows that open a dialog, and stands for the links that a chain folds away.
         // The names of steps under the curve are shortened to the room that each step has.
         let is_meant = |line: &str| {
-            ["new_", " add…", " add a ", "|  …  |"].iter().any(|sign| line.contains(sign)) || line.starts_with("╰───")
+            ["new_", " add…", " add a ", "|  …  |"].iter().any(|sign| line.contains(sign))
+                || line.split_once("╯╰").is_some_and(|(chain, _curve)| !chain.contains('…'))
         };
         let screen = app.screen(80, 24);
         self.0.extend(screen.lines().filter(|line| line.contains('…') && !is_meant(line)).map(String::from));
