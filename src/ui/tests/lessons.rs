@@ -59,10 +59,6 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
             app.keys("PgDn");
         }
         assert!(app.keys("Esc").app().play().is_none());
-        if lesson.heading.kind == LessonKind::Tour {
-            // The tour ends on the board that the learner made.
-            app.keys("u");
-        }
         app.has("code-change strategy.prompt=tuned");
         app.host.finish();
         // A challenge that was shown is not won.
