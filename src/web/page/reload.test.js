@@ -68,7 +68,7 @@ test("a move is kept though the reload comes at once, and so is the view", async
   await visit.press("→");
   await reload(visit);
   await visit.press("4");
-  assert.match(await keeps(visit, /seed/), /&set=.*&view=runs/);
+  assert.match(await keeps(visit, /How does a run end/), /&set=.*&view=runs/);
   await visit.end();
 });
 
