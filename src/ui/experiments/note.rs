@@ -118,11 +118,11 @@ impl Note {
             let who = if prediction.is_textbook { "the textbook" } else { "this board" };
             let what = if matches!(prediction.contradiction?, Contradiction::Cost { .. }) { "cost" } else { "success" };
             let shorter = match prediction.contradiction? {
-                Contradiction::Cost { predicted, measured, .. } if measured[0] < measured[1] => {
-                    let [least, most, predicted] = [measured[0], measured[1], predicted].map(wording::ratio);
-                    format!("Studies measured {least} to {most} the cost; {who} says {predicted}.")
+                Contradiction::Cost { predicted, .. } => {
+                    let (found, said) = if predicted < 1.0 { ("more", "less") } else { ("less", "more") };
+                    format!("In studies it cost {found}, but {who} says it costs {said}.")
                 }
-                _ => sentence.replace(", but ", "; "),
+                Contradiction::Success { .. } => sentence.replace(", but ", "; "),
             };
             let offer = Offer { key: "E", word: "calibrate", action: Action::SwitchCalibration };
             Some(NoteLine {

@@ -53,7 +53,7 @@ fn the_selected_lever_says_what_studies_found() {
     app.keys("↓ →*3").shows(&["None of these experiments tests update = isolate."]);
     app.keys("x").shows(&["Summarizing helped", "None of these experiments tests update = isolate."]);
     app.keys("Esc ←*3 ↓").shows(&["In experiments, a team helped in 5 studies and hurt in 5.  x shows them"]);
-    app.keys("→ → ↑ ↓").shows(&["the textbook says ×0.", "E calibrate"]).click("E calibrate");
+    app.keys("→ → ↑ ↓").shows(&["the textbook says", "E calibrate"]).click("E calibrate");
     app.has("support-desk react calibrated strategy.partition=agents");
     assert!(!app.keys("↑ ↓").screen(80, 24).contains("the textbook says"));
 }

@@ -65,7 +65,7 @@ fn lever(key: Key, scenario: &Scenario) -> String {
         "θ" => "What the model is told: a first draft, a tested prompt, or one for each part.",
         "U" => "What a step remembers: everything, a summary, a selection, or nothing.",
         "A" => "Who does the work: one agent (global), a flowchart (graph), or a team.",
-        "F" => "How a step decides: at once, after a thought, in many calls, or slowly.",
+        "F" => "How a step decides: at once, after a thought, in many calls, slowly, or a mix.",
         "C" if key.is_locked(scenario) => {
             "How often agents check what they hand each other. Set Actions to agents first."
         }
