@@ -12,6 +12,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files!(
+    "on-call"
     "opening" "tour" "compounding" "thought" "memory" "board" "collaboration" "silent-failure" "four-layers"
     "on-a-budget" "partition" "retries" "where-to-check" "voting" "thinking" "fan-out" "consistency" "routing"
     "turn-limits" "cascades" "picking" "reality" "two-gates" "one-agent" "price-of-talk"

@@ -20,6 +20,8 @@ pub enum LessonKind {
     Challenge,
     /// An introduction to the board, with nothing to predict.
     Tour,
+    /// On call, which has screens of its own. Its pages are for the handout.
+    Game,
 }
 
 impl LessonKind {
@@ -28,6 +30,7 @@ impl LessonKind {
             Self::Lesson => "lesson",
             Self::Challenge => "challenge",
             Self::Tour => "tour",
+            Self::Game => "game",
         }
     }
 }

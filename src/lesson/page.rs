@@ -169,7 +169,7 @@ fn check_complete(kind: LessonKind, pages: &[Page]) -> Result<()> {
         LessonKind::Lesson => &[Phase::Predict, Phase::Reveal, Phase::Keep],
         LessonKind::Challenge if has(Phase::Predict) => &[Phase::Try, Phase::Reveal],
         LessonKind::Challenge => &[Phase::Try],
-        LessonKind::Tour => &[Phase::Reveal],
+        LessonKind::Tour | LessonKind::Game => &[Phase::Reveal],
     };
     let Some(missing) = needed.iter().find(|phase| !has(**phase)) else { return Ok(()) };
     let error = Error::new(format!("this {} has nothing to {}", kind.word(), missing.word().to_lowercase()));
