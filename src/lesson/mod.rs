@@ -9,6 +9,7 @@ mod code;
 mod condition;
 mod file;
 mod formula;
+pub mod game;
 pub mod guesses;
 pub mod handout;
 pub mod leaderboard;

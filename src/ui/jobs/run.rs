@@ -24,6 +24,7 @@ use crate::base::Result;
 use crate::base::work::{Meter, Stepper, Work, pause};
 use crate::engine::simulation::{SimulatedRun, SimulatedWait, Simulator};
 use crate::engine::{CompiledScenario, Figure, curve, effort, evaluate_in_steps};
+use crate::lesson::game::stories::retell;
 use crate::measure::replay::{RunHistogram, simulated_runs};
 use crate::scenario::Scenario;
 
@@ -99,7 +100,9 @@ impl JobOrder {
             Question::Switch(calibrated) => JobResult::Switch(Arc::new(Switch::between(scenario, calibrated).await)),
             Question::Story { seed, run } => {
                 let compiled = CompiledScenario::new(scenario.clone());
-                JobResult::Story(Arc::new(story(&compiled, &Simulator::new(&compiled, *seed), *run).await))
+                let mut story = story(&compiled, &Simulator::new(&compiled, *seed), *run).await;
+                retell(&mut story, scenario, *run);
+                JobResult::Story(Arc::new(story))
             }
             Question::Histogram(ReplayedRuns::Recorded(runs), kind) => {
                 JobResult::Histogram(Arc::new(RunHistogram::of(runs, *kind).await))

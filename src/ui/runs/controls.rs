@@ -4,7 +4,7 @@ use super::{RunsMode, RunsView, kinds, modes};
 use crate::measure::replay::LimitKind;
 use crate::ui::action::{Action, Cursor, RunsAction};
 use crate::ui::context::Context;
-use crate::ui::controls::{Button, Control, Panel, Role};
+use crate::ui::controls::{Button, Control, Panel, Role, Tone};
 
 /// Of a longer story, this many lines are given at a time.
 const MOST_STORY_LINES: usize = 60;
@@ -70,6 +70,7 @@ fn story(panel: &mut Panel, runs: &RunsView, context: &Context) {
     panel.group(Role::Main, "One run", controls);
 
     let Some(story) = context.results.story.of(&runs.job(context.document)) else { return };
+    panel.say(Tone::Dim, story.note.unwrap_or_default());
     let is_long = story.lines.len() > MOST_STORY_LINES;
     let first = if is_long { runs.story_line } else { 0 };
     let shown = story.lines.iter().enumerate().skip(first).take(MOST_STORY_LINES);

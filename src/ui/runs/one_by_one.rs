@@ -140,8 +140,10 @@ fn story(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
             rest = split_top(rest, 1).1;
         }
     }
+    let mut notes = Vec::from_iter(story.note.map(String::from));
     if last_first > 0 {
         canvas.scrollbar(area, runs.story_line, story.lines.len());
-        canvas.footnote(area, &format!("{} in all", plural(story.lines.len() as u64, "event")));
+        notes.push(format!("{} in all", plural(story.lines.len() as u64, "event")));
     }
+    canvas.footnote(area, &notes.join(" "));
 }

@@ -21,6 +21,18 @@ pub struct Story {
     pub run: SimulatedRun,
     pub branch: Option<Name>,
     pub lines: Vec<StoryLine>,
+    /// The lines that tell of a link's answer.
+    pub links: Vec<LinkLine>,
+    /// What a reader should know about its words.
+    pub note: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub struct LinkLine {
+    pub line: usize,
+    pub name: String,
+    /// Before any check or vote.
+    pub is_right: bool,
 }
 
 /// Whether feedback or another model can make a later attempt differ from the first.
@@ -157,6 +169,7 @@ fn tell(path: RunPath, event: RunEvent) -> Option<StoryLine> {
 /// The run with this number, from 0.
 pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, number: u64) -> Story {
     let mut lines = Vec::new();
+    let mut link_lines = Vec::new();
     let mut untold = 0;
     let mut slips = Slips::default();
     let mut path = compiled.main_path();
@@ -169,6 +182,13 @@ pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, numbe
         untold += u64::from(line.is_some() && !is_told);
         let place = is_told.then_some(lines.len());
         lines.extend(line.filter(|_| is_told));
+        if let (Some(line), RunEvent::Link { link, nth, right, .. }) = (place, event) {
+            link_lines.push(LinkLine {
+                line,
+                name: links::name_in_run(path, LinkInRun { link, nth }),
+                is_right: right,
+            });
+        }
         slips.follow(path, event, place, &mut lines);
     };
     let run = simulator.trace(number, record).await;
@@ -176,7 +196,7 @@ pub async fn story(compiled: &CompiledScenario, simulator: &Simulator<'_>, numbe
     if untold > 0 {
         lines.push((None, format!("… and {}", plural(untold, "further event"))));
     }
-    Story { run, branch: path.branch, lines }
+    Story { run, branch: path.branch, lines, links: link_lines, note: None }
 }
 
 impl Story {

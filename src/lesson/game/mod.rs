@@ -1,0 +1,3 @@
+//! The game "On call", as plain state.
+
+pub mod stories;
