@@ -40,14 +40,14 @@ fn the_lessons_give_the_workshops_figures() {
         ("retries", "62.0% 77.8% 47.6% $0.121 $0.093"),
         // Checking at the end gives 0.54448, worked by hand: 0.97¹⁰ × 0.44919 × (1 + 0.44538 + 0.44538²).
         ("where-to-check", "62.0% 54.4% $0.119"),
-        ("voting", "85.8%"),
+        ("voting", "32.8% 73.7% 85.7%"),
         ("memory", "39.1% 64.2% 22.0%"),
-        ("partition", "70.2% 60.8%"),
-        ("thinking", "53.3% 64.2% 77.6%"),
+        ("partition", "70.2% 83.4%"),
+        ("thinking", "64.2% 77.6%"),
         ("collaboration", "75.1% 80.7% 81.9% 82.2%"),
         ("fan-out", "2,434 1,687 83.0% 82.4% 70.3% 59.2%"),
         ("consistency", "1.9%"),
-        ("four-layers", "34.9% 51.7% 88.5% 96.3% 66.7% 90.4%"),
+        ("four-layers", "34.9% 51.7% 88.5% 96.3% 66.7% 95.7% 80.6%"),
         ("price-of-talk", "0.25"),
     ];
     for (name, figures) in quoted {
@@ -61,9 +61,9 @@ fn the_lessons_give_the_workshops_figures() {
         ("board", 565),
         ("silent-failure", 434),
         ("retries", 627),
-        ("voting", 954),
+        ("voting", 942),
         ("memory", 774),
-        ("partition", 829),
+        ("partition", 608),
         ("thinking", 826),
         ("four-layers", 869),
     ];

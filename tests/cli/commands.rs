@@ -211,7 +211,7 @@ fn a_false_claim_fails_the_check() {
     let lesson = include_str!("../../presets/lessons/memory.toml").replace("\"success rises\"", "\"success falls\"");
     fs::write(folder.path().join("mine.toml"), lesson).unwrap();
     let ran = run_in(&folder, "learn --check mine.toml", "");
-    assert!(ran.status == 1 && ran.err.contains("mine.toml:6: the claim `success falls` is false"), "{}", ran.err);
+    assert!(ran.status == 1 && ran.err.contains("mine.toml:5: the claim `success falls` is false"), "{}", ran.err);
 }
 
 #[test]

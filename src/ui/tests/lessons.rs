@@ -36,7 +36,7 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
                 let has_picture = if is_on_keep_page {
                     screen.matches('█').count() > 40
                 } else {
-                    ["Of 100", " Score ", "Each request", " Measured ", " After "]
+                    ["Of 100", " Score ", "Each request", " Measured ", " After ", " In experiments"]
                         .iter()
                         .any(|title| screen.contains(title))
                 };
