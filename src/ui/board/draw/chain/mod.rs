@@ -18,6 +18,7 @@ use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
 use crate::base::text::plural;
 use crate::lesson::LessonPane;
+use crate::scenario::Update;
 use crate::ui::action::LeverGroup;
 use crate::ui::board::BoardView;
 use crate::ui::canvas::{Canvas, LineWriter, padded, split_bottom, width};
@@ -47,7 +48,10 @@ pub fn title(solved: &Solved) -> String {
     let parts = solved.path().chain.parts.len() as u64;
     let counted = |noun: &str| if solved.compiled.has_branches() { format!("{noun}s") } else { plural(parts, noun) };
     match Structure::of(solved) {
-        Structure::Loop if solved.step_noun() == "agent" => "Agents with one history".into(),
+        Structure::Loop if solved.step_noun() == "agent" => match solved.compiled.scenario.strategy.update {
+            Update::Isolate => "Agents with no history".into(),
+            _ => "Agents with one history".into(),
+        },
         Structure::Loop => "One agent in a loop".into(),
         Structure::Graph => format!("A graph of {}", counted("node")),
         Structure::Relay => format!("A relay of {}", counted("agent")),
