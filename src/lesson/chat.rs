@@ -1,18 +1,26 @@
 //! Parses a chat that was pasted from Zoom, Teams, Meet or Slack into senders and messages.
 
+use std::collections::BTreeSet;
+
 use crate::base::text::clean;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChatMessage {
     pub name: Option<String>,
+    /// The time of day in its header. It is empty if the chat has no times.
+    pub time: String,
     pub text: String,
+    /// Whether it may be somebody else's words, or the chat program's: a quotation, or a count of reactions.
+    pub may_be_quoted: bool,
 }
 
+/// How the chat programs start a line that quotes another message.
+const QUOTE_MARKS: [&str; 5] = [">", "replying to ", "reacted to ", "removed a ", "begin reference"];
 const DAYS: &str = "today yesterday monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri";
 const MONTHS: &str = "january february march april may june july august september october november december \
                       jan feb mar apr jun jul aug sep sept oct nov dec";
 
-/// Each line that somebody wrote. A line with no name above it or before it is a message without a name.
+/// Each line that is not a header. A line with no name above it or before it is a message without a name.
 pub fn messages(log: &str) -> Vec<ChatMessage> {
     let mut reader = ChatReader::default();
     for line in log.split(['\n', '\r', '\u{2028}']) {
@@ -30,35 +38,31 @@ struct ChatReader {
     messages: Vec<ChatMessage>,
     /// The sender in the last header, which is a line with a name or a time.
     sender: Option<String>,
+    senders: BTreeSet<String>,
+    time: String,
     lines_since_header: usize,
     /// The previous line, if it was read as a message. If a bare time follows, it was really a sender's name.
     last_message_line: Option<String>,
-    follows_emoji: bool,
+    /// Teams quotes a message with its sender's name, and does not mark where the quotation ends.
+    is_in_quotation: bool,
 }
 
 impl ChatReader {
     fn read(&mut self, line: &str) {
         let previous_line = self.last_message_line.take();
-        let is_reaction_count = self.follows_emoji && line.parse::<u32>().is_ok();
-        self.follows_emoji = self.lines_since_header > 0 && is_emoji(line);
-        if is_reaction_count || self.follows_emoji {
-            return;
-        }
-        if let Some((before, after)) = split_at_time(line) {
+        if let Some((before, after)) = split_at_time(line).filter(|(before, _)| !before.trim_end().contains(": ")) {
+            self.time = line[before.len()..line.len() - after.len()].into();
             return self.read_header(before, after, previous_line);
         }
-        if is_system_message(line) || is_date(line) {
-            return;
-        }
         match split_at_name(line) {
+            Some((name, "")) if self.sender.is_none() || name.starts_with("From ") => self.set_sender(name),
             Some((name, text)) if self.sender.is_none() || name.starts_with("From ") => {
-                if text.is_empty() {
-                    self.set_sender(name);
-                }
-                self.push_message(Some(sender_name(name)), text);
+                self.push_message(Some(sender_name(name)), text, false);
             }
             _ => {
-                self.push_message(self.sender.clone(), line);
+                let is_count = line.parse::<u32>().is_ok() && previous_line.is_some_and(|line| is_reaction(&line));
+                self.is_in_quotation |= self.senders.contains(line);
+                self.push_message(self.sender.clone(), line, is_count || self.is_in_quotation);
                 self.last_message_line = Some(line.into());
             }
         }
@@ -69,26 +73,25 @@ impl ChatReader {
         let before = strip_date(before);
         let (has_am_pm, after) = strip_am_pm(after);
         let after = after.trim_start_matches([']', ')', ' ', '-', '|', ':']);
+        let after = if after.trim_matches(['(', ')']).eq_ignore_ascii_case("edited") { "" } else { after };
         if after.starts_with(',') && split_at_time(after).is_some() {
             // Meet's saved chat has two times on a line of their own, and `Name: text` under them.
             self.sender = None;
-            return;
-        }
-        let after = if after.trim_matches(['(', ')']).eq_ignore_ascii_case("edited") { "" } else { after };
-        if let Some((name, text)) = split_at_name(if before.is_empty() { after } else { &before }) {
+        } else if let Some((name, text)) = split_at_name(if before.is_empty() { after } else { &before }) {
             self.set_sender(name);
-            self.push_message(self.sender.clone(), if text.is_empty() && !before.is_empty() { after } else { text });
+            self.push_message(self.sender.clone(), if before.is_empty() { text } else { after }, false);
         } else if has_letters(&before) {
             self.set_sender(&before);
-            self.push_message(self.sender.clone(), after);
+            self.push_message(self.sender.clone(), after, false);
         } else if has_letters(after) {
             self.set_sender(after);
         } else if !after.is_empty() {
-            self.push_message(None, after);
-        } else if let Some(name) = previous_line.filter(|line| has_letters(line) || has_am_pm) {
+            self.push_message(None, after, false);
+        } else if let Some(name) = previous_line.filter(|line| line.starts_with(char::is_alphabetic) || has_am_pm) {
             // Slack also puts a bare time between two messages of one person.
-            if has_am_pm || self.sender.is_none() || self.lines_since_header > 1 {
+            if has_am_pm || self.sender.is_none() || self.lines_since_header > 1 || self.senders.contains(&name) {
                 self.messages.pop();
+                self.lines_since_header -= 1;
                 self.set_sender(&name);
             }
         }
@@ -96,15 +99,19 @@ impl ChatReader {
 
     fn set_sender(&mut self, name: &str) {
         let name = sender_name(name);
+        let is_quotation_next = self.messages.last().is_some_and(|last| last.text.starts_with("Begin Reference"));
+        self.is_in_quotation = self.sender.is_some() && (self.lines_since_header == 0 || is_quotation_next);
         // Teams puts "TEXT by NAME" above each message.
         self.messages.pop_if(|last| last.text.ends_with(&format!(" by {name}")));
+        self.senders.insert(name.clone());
         self.sender = Some(name);
         self.lines_since_header = 0;
     }
 
-    fn push_message(&mut self, name: Option<String>, text: &str) {
-        if !text.is_empty() && !is_system_message(text) {
-            self.messages.push(ChatMessage { name, text: text.into() });
+    fn push_message(&mut self, name: Option<String>, text: &str, may_be_quoted: bool) {
+        if !text.is_empty() {
+            let may_be_quoted = may_be_quoted || QUOTE_MARKS.iter().any(|mark| text.to_lowercase().starts_with(mark));
+            self.messages.push(ChatMessage { name, time: self.time.clone(), text: text.into(), may_be_quoted });
             self.lines_since_header += 1;
         }
     }
@@ -142,36 +149,24 @@ fn is_listed(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word.trim_matches([',', '.'])))
 }
 
-fn is_numeric_date(word: &str) -> bool {
-    let parts: Vec<_> = word.trim_end_matches([',', 'T']).split(['/', '-', '.']).collect();
-    parts.len() == 3 && parts.iter().all(|part| part.parse::<u32>().is_ok())
-}
-
-/// Whether the whole text is a date. "May 35" is not: that is May's guess.
-fn is_date(text: &str) -> bool {
-    let is_named = |word: &str| is_listed(word, DAYS) || is_listed(word, MONTHS) || is_numeric_date(word);
-    let is_day_or_year = |word: &str| {
-        let digits = word.trim_end_matches(|c: char| "stndrh,".contains(c));
-        digits.parse::<u32>().is_ok_and(|number| number <= 31 || (2000..2200).contains(&number))
-    };
-    let words: Vec<_> = text.split_whitespace().collect();
-    let is_a_name = words.len() == 1 && is_listed(words[0], MONTHS);
-    !is_a_name
-        && words.iter().any(|word| is_named(word))
-        && words.iter().all(|word| is_named(word) || is_day_or_year(word) || *word == "at")
-}
-
 /// The text before a time, without its date and its opening bracket.
 fn strip_date(before: &str) -> String {
     let before = before.split('[').next().unwrap_or("").trim_end_matches(['(', ' ', ',', '-']);
-    if is_date(before) {
-        return String::new();
-    }
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let mut words: Vec<_> = before.split_whitespace().collect();
-    let is_day_and_month = |word: &str| word.contains('/') && !has_letters(word);
-    let is_date_part = |word: &str| is_listed(word, DAYS) || is_numeric_date(word) || is_day_and_month(word);
-    while words.pop_if(|word| is_date_part(word) || *word == "at").is_some() {}
-    words.join(" ")
+    while let Some(&last) = words.last() {
+        // "May" alone is a name, and "Room 101" ends in a number that is no date.
+        let month = words.iter().rposition(|word| is_listed(word, MONTHS));
+        let month = month.filter(|at| at + 1 < words.len() && words[at + 1..].iter().all(|word| is_number(word)));
+        match month {
+            Some(at) => words.truncate(at),
+            None if is_listed(last, DAYS) || last == "at" || (is_number(last) && last.contains(['/', '-', '.'])) => {
+                words.pop();
+            }
+            None => break,
+        }
+    }
+    if words.iter().all(|word| is_number(word)) { String::new() } else { words.join(" ") }
 }
 
 /// Splits `Name: text`.
@@ -189,29 +184,21 @@ fn sender_name(name: &str) -> String {
     name.trim_matches([' ', ':']).into()
 }
 
-fn is_emoji(line: &str) -> bool {
-    let is_code = line.len() > 2 && line.starts_with(':') && line.ends_with(':') && !line.contains(' ');
-    is_code || !line.contains(|c: char| c.is_ascii() || c.is_alphanumeric())
-}
-
-/// Whether the chat program wrote this line: a reaction, a count of replies, or that somebody joined or left.
-fn is_system_message(line: &str) -> bool {
-    const STARTS: [&str; 5] = ["reacted to ", "replying to ", "removed a ", "last reply ", "begin reference"];
-    const PARTS: [&str; 7] =
-        [" reaction", " replies", " new message", " joined the ", " left the ", " joined #", " has joined"];
-    let line = line.to_lowercase();
-    let is_reaction_count = line.split_once(' ').is_some_and(|(kind, count)| {
-        (is_listed(kind, "like heart laugh surprised") || is_emoji(kind)) && count.parse::<u8>().is_ok_and(|n| n < 10)
-    });
-    is_reaction_count
-        || line.starts_with("1 reply")
-        || STARTS.iter().any(|start| line.starts_with(start))
-        || PARTS.iter().any(|part| line.contains(part))
+/// Whether the line is an emoji or a note of reactions, under which the chat program may put their count.
+fn is_reaction(line: &str) -> bool {
+    let is_emoji_code = line.starts_with(':') && line.ends_with(':');
+    is_emoji_code || line.contains(" reaction") || !line.contains(|c: char| c.is_ascii() || c.is_alphanumeric())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The messages that are a number and their sender's own, each after that sender's name.
+    fn own_numbers(log: &str) -> Vec<String> {
+        let own = messages(log).into_iter().filter(|one| !one.may_be_quoted && one.text.parse::<u32>().is_ok());
+        own.map(|message| format!("{} {}", message.name.unwrap(), message.text)).collect()
+    }
 
     #[test]
     fn each_programs_log_gives_the_same_two_messages() {
@@ -227,11 +214,26 @@ mod tests {
             "Ana10:02\u{202f}AM\n35\nRoom 10110:03\u{202f}AM\n40",
             "00:01:02.345,00:01:05.345\nAna: 35\n\n00:01:09.000,00:01:12.000\nRoom 101: 40",
             "Monday, March 23rd\nAna\n  10:02 AM\n35\n:+1:\n2\n3 replies\nRoom 101  [10:03 AM]\n40",
-            "Ana: 35\nRoom 101: 40",
+            "Ana: 35\nAna: back at 10:30\nRoom 101: 40",
+            "Ana March 22, 2026 at 10:02 AM\n35\nRoom 101 Mar 22 10:03 AM\n40",
         ];
         for log in logs {
-            let message = |name: &str, text: &str| ChatMessage { name: Some(name.into()), text: text.into() };
-            assert_eq!(messages(log), [message("Ana", "35"), message("Room 101", "40")], "{log}");
+            assert_eq!(own_numbers(log), ["Ana 35", "Room 101 40"], "{log}");
+        }
+    }
+
+    #[test]
+    fn a_quotation_or_a_count_of_reactions_is_nobodys_own_message() {
+        let replies = [
+            "Bo\n10:04 AM\nAna\n10:01 AM\n20\n7",
+            "Bo\n10:04 AM\nBegin Reference, 20 by Ana\nAna\n10:01 AM\n20\nreally?",
+            "[10:04 AM] Bo\n[10:01 AM] Ana\n20\nreally?",
+            "[10:04 AM] Bo\nAna\n20\nreally?",
+            "👍\n2 Like reactions.\n2",
+        ];
+        for reply in replies {
+            let log = format!("Ana\n10:02 AM\n35\n{reply}\nCy\n10:05 AM\n40");
+            assert_eq!(own_numbers(&log), ["Ana 35", "Cy 40"], "{log}");
         }
     }
 

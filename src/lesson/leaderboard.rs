@@ -1,6 +1,8 @@
 //! The designs that a room has sent in as codes, each evaluated and ranked.
 
-use super::{Challenge, chat};
+use super::Challenge;
+use super::code::CodeError;
+use super::code_finder::find_codes;
 use crate::engine::{Figures, evaluate};
 use crate::scenario::Scenario;
 
@@ -28,27 +30,20 @@ impl Entry {
 }
 
 impl Leaderboard {
-    /// Adds the codes in a pasted text, and returns how many it holds. A code that a person sent before counts once.
+    /// Adds the codes in a pasted text, and returns how many it holds.
     pub fn add(&mut self, log: &str, challenge: &Challenge) -> usize {
-        let mut found = 0;
-        for message in chat::messages(log) {
-            let words =
-                message.text.split([' ', ',', ';']).map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-            let (codes, others): (Vec<_>, Vec<_>) = words.partition(|word| challenge.looks_like_code(word));
-            let other_words = Some(others.join(" ").trim().to_string()).filter(|text| !text.is_empty());
-            let sender = message.name.or(other_words);
-            for code in codes.into_iter().map(str::to_uppercase) {
-                found += 1;
-                let name = sender.clone().unwrap_or_else(|| code.clone());
-                self.enter(name, code, challenge);
-            }
+        let is_code = |word: &str| matches!(challenge.design(word), Ok(_) | Err(CodeError::NotOffered));
+        let codes = find_codes(log, is_code, |word| challenge.looks_like_code(word));
+        for sent in &codes {
+            self.enter(sent.name.clone().unwrap_or_else(|| sent.code.clone()), sent.code.clone(), challenge);
         }
-        found
+        codes.len()
     }
 
-    /// Puts one person's code in its place, after those that are as good.
+    /// Puts a person's code in its place, after those that are as good. A person has one row, which holds their best.
     pub fn enter(&mut self, name: String, code: String, challenge: &Challenge) {
-        if self.entries.iter().any(|entry| entry.name == name && entry.code == code) {
+        let own_row = self.entries.iter().position(|entry| entry.name.to_lowercase() == name.to_lowercase());
+        if own_row.is_some_and(|row| self.entries[row].code == code) {
             return;
         }
         let design = match challenge.design(&code) {
@@ -57,6 +52,11 @@ impl Leaderboard {
         };
         let order = |entry: &Entry| (entry.behind_par(challenge).unwrap_or(f64::INFINITY), entry.design.is_err());
         let entry = Entry { name, code, design };
+        match own_row {
+            Some(row) if order(&self.entries[row]) < order(&entry) => return,
+            Some(row) => drop(self.entries.remove(row)),
+            None => {}
+        }
         let place = self.entries.partition_point(|other| order(other) <= order(&entry));
         self.entries.insert(place, entry);
     }

@@ -6,6 +6,7 @@ mod changes;
 mod chat;
 mod check;
 mod code;
+pub mod code_finder;
 mod condition;
 mod file;
 mod formula;
