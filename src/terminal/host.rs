@@ -27,10 +27,11 @@ use crate::ui::widgets::theme::Theme;
 type WriteTask = Box<dyn FnOnce() -> Option<HostAnswer> + Send>;
 
 /// What only the owner of the screen can do.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ScreenRequest {
     Quit,
     Suspend,
+    Copy(String),
 }
 
 pub struct Host {
@@ -90,6 +91,7 @@ impl Host {
             match effect {
                 Effect::Quit => screen_request = Some(ScreenRequest::Quit),
                 Effect::Suspend => screen_request = Some(ScreenRequest::Suspend),
+                Effect::Copy(text) => screen_request = Some(ScreenRequest::Copy(text)),
                 Effect::Start(order) => self.worker.assign(order.job.queue(), Some(order)),
                 Effect::Cancel(queue) => self.worker.assign(queue, None),
                 Effect::Follow(recipe) => self.watch.follow(recipe),

@@ -137,6 +137,7 @@ impl MainLoop {
         match self.host.act(action) {
             Some(ScreenRequest::Quit) => return Err(0),
             Some(ScreenRequest::Suspend) => self.screen.suspend().unwrap_or(()),
+            Some(ScreenRequest::Copy(text)) => self.screen.copy(&text).unwrap_or(()),
             None => {}
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
 use std::thread;
 
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, MouseEventKind,
 };
@@ -76,6 +77,11 @@ impl Screen {
         enter()?;
         self.terminal.swap_buffers();
         Ok(())
+    }
+
+    /// Asks the terminal to put a text on the clipboard, by OSC 52. A terminal that cannot does not say so.
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        execute!(stdout(), CopyToClipboard::to_clipboard_from(text))
     }
 
     /// Hands the terminal to the shell, until the job is continued.

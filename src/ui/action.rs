@@ -21,6 +21,8 @@ pub enum Action {
     Unbound(Option<char>),
     Quit,
     Suspend,
+    /// Puts a code on the clipboard, and says where to send it.
+    Copy(String),
     Help,
     Glossary,
     /// Lists the notes on how the files were read, and the warnings about the design.

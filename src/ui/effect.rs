@@ -12,6 +12,8 @@ use crate::scenario::Scenario;
 pub enum Effect {
     Quit,
     Suspend,
+    /// Puts this text on the clipboard.
+    Copy(String),
     /// Starts a job, in place of whatever its queue is doing. Its results come back as `Action::Report`.
     Start(JobOrder),
     Cancel(Queue),

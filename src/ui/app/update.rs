@@ -87,6 +87,10 @@ impl App {
             Action::Unbound(_) => {}
             Action::Quit => self.files.quit(&self.own_document, requests),
             Action::Suspend => requests.effects.push(Effect::Suspend),
+            Action::Copy(code) => {
+                requests.say(Tone::Good, format!("Copied {code}. Paste it into the meeting's chat, or type it there."));
+                requests.effects.push(Effect::Copy(code));
+            }
             Action::Help => requests.open(Dialog::InfoPage(keys::help(self))),
             Action::Glossary => {
                 let entries = glossary::ENTRIES.iter().map(|&(term, meaning)| (term.into(), meaning.into())).collect();

@@ -42,14 +42,7 @@ pub struct Button {
     /// Whether it is the chosen option, the present tab, the selected item or the open group.
     pub is_on: bool,
     #[serde(skip)]
-    pub press: Press,
-}
-
-#[derive(Clone, Debug)]
-pub enum Press {
-    Act(Vec<Action>),
-    /// The host puts this text on the clipboard.
-    Copy(String),
+    pub actions: Vec<Action>,
 }
 
 #[derive(Debug, Serialize)]
@@ -79,8 +72,8 @@ pub struct Field {
 
 impl Button {
     pub fn new(id: impl Into<String>, label: impl Into<String>, actions: impl IntoIterator<Item = Action>) -> Self {
-        let press = Press::Act(Vec::from_iter(actions));
-        Self { id: id.into(), label: label.into(), note: String::new(), key: String::new(), is_on: false, press }
+        let actions = Vec::from_iter(actions);
+        Self { id: id.into(), label: label.into(), note: String::new(), key: String::new(), is_on: false, actions }
     }
 
     /// The button for a key, which gives this action.

@@ -8,7 +8,7 @@
 mod control;
 pub mod lever;
 
-pub use control::{Button, Control, Field, Press, Stepper};
+pub use control::{Button, Control, Field, Stepper};
 
 use serde::Serialize;
 
@@ -100,8 +100,8 @@ impl Panel {
     }
 
     /// What the button of this id does, if the panel has it.
-    pub fn press(&self, id: &str) -> Option<Press> {
-        self.buttons().find(|button| button.id == id).map(|button| button.press.clone())
+    pub fn press(&self, id: &str) -> Option<Vec<Action>> {
+        self.buttons().find(|button| button.id == id).map(|button| button.actions.clone())
     }
 
     /// What comes of this text in the field of this id. That is nothing if the panel lacks the field.

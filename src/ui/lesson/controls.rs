@@ -9,7 +9,7 @@ use crate::lesson::{LessonPane, Phase, Play, Recap};
 use crate::ui::action::{Action, Cursor, DocumentAction, ExperimentsAction, LessonAction};
 use crate::ui::canvas::go_to;
 use crate::ui::context::Context;
-use crate::ui::controls::{Button, Control, Field, Panel, Press, Role, Tone, cursor_move};
+use crate::ui::controls::{Button, Control, Field, Panel, Role, Tone, cursor_move};
 use crate::ui::why::WhyView;
 use crate::ui::{board, why};
 
@@ -102,8 +102,9 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
     }
     if let Some(challenge) = play.challenge() {
         let code = challenge.code(context.scenario()).to_string();
-        let copy = Button::new("lesson/code", "Copy your code", []).note(format!("{code} · send it to your teacher"));
-        panel.group(Role::Main, "Your code", [Control::Button(Button { press: Press::Copy(code), ..copy })]);
+        let copy = Button::new("lesson/code", "Copy your code", [Action::Copy(code.clone())])
+            .note(format!("{code} · send it to your teacher"));
+        panel.group(Role::Main, "Your code", [Control::Button(copy)]);
     }
     panel.group(Role::Main, "Help", offers(lesson));
 }

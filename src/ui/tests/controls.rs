@@ -11,7 +11,7 @@ use crate::engine::Figure;
 use crate::lesson::{Phase, catalog};
 use crate::terminal::files::lessons::open_lesson;
 use crate::ui::app::{App, keys};
-use crate::ui::controls::{Control, Panel, Press, Role};
+use crate::ui::controls::{Control, Panel, Role};
 use crate::ui::input::UserInput;
 use crate::ui::jobs::Queue;
 use crate::ui::widgets::picture;
@@ -25,9 +25,9 @@ pub fn checked_panel(app: &App) -> Panel {
     for button in panel.buttons() {
         assert!(ids.insert(&button.id), "two buttons are called {}", button.id);
         assert!(!button.label.is_empty(), "{button:?}");
-        if let (Press::Act(actions), false) = (&button.press, button.key.is_empty()) {
+        if !button.key.is_empty() {
             let of_key = keys::action_for(UserInput::Key(key(&button.key)), app);
-            assert_eq!(format!("{actions:?}"), format!("{:?}", [of_key]), "{}", button.id);
+            assert_eq!(format!("{:?}", button.actions), format!("{:?}", [of_key]), "{}", button.id);
         }
     }
     panel
@@ -37,7 +37,7 @@ impl Session {
     #[track_caller]
     fn press(&mut self, id: &str) -> &mut Self {
         let panel = checked_panel(self.app());
-        let Some(Press::Act(actions)) = panel.press(id) else { panic!("no `{id}` in {panel:#?}") };
+        let Some(actions) = panel.press(id) else { panic!("no `{id}` in {panel:#?}") };
         actions.into_iter().for_each(|action| self.act(action));
         self.wait_for(&Queue::ALL)
     }

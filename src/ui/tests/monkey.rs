@@ -13,7 +13,7 @@ use crate::lesson::catalog;
 use crate::terminal::files::lessons::open_lesson;
 use crate::ui::action::{ExploreMode, View};
 use crate::ui::app::bindings::BINDINGS;
-use crate::ui::controls::{Control, Press};
+use crate::ui::controls::Control;
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
@@ -110,8 +110,7 @@ impl Monkey {
         let ids: Vec<_> = panel.buttons().map(|button| &button.id).chain(fields).collect();
         let id = ids.choose(&mut self.rng).unwrap();
         let mut actions = match panel.press(id) {
-            Some(Press::Act(actions)) => actions,
-            Some(Press::Copy(_)) => Vec::new(),
+            Some(actions) => actions,
             None => panel.fill(id, (*PASTES.choose(&mut self.rng).unwrap()).into()),
         };
         let last = actions.pop();

@@ -20,7 +20,6 @@ use crate::base::work::{Stepper, Work};
 use crate::lesson::{Agenda, Progress, Unreadable};
 use crate::ui::action::{Action, HostAnswer};
 use crate::ui::app::{App, keys};
-use crate::ui::controls::Press;
 use crate::ui::effect::{Effect, FileStatus, WriteKind, WriteRequest};
 use crate::ui::export;
 use crate::ui::input::{KeyPress, UserInput};
@@ -161,11 +160,7 @@ impl Host {
     }
 
     fn press(&mut self, id: &str) {
-        match self.app.panel().press(id) {
-            Some(Press::Act(actions)) => self.use_control(actions),
-            Some(Press::Copy(text)) => self.notices.push(Notice::Copy { text }),
-            None => {}
-        }
+        self.use_control(self.app.panel().press(id).unwrap_or_default());
     }
 
     /// Like a click, a control is aimed at the screen on show, and is not kept for one that is opening.
@@ -195,6 +190,7 @@ impl Host {
             Effect::Quit => self.say(HOW_TO_QUIT),
             // A page has no shell to go back to, and cannot watch a file.
             Effect::Suspend | Effect::Follow(_) => {}
+            Effect::Copy(text) => self.notices.push(Notice::Copy { text }),
             Effect::Start(order) => self.queues.start(order),
             Effect::Cancel(queue) => self.queues.cancel(queue),
             Effect::OpenLesson(name) => self.open_material(name.into()),
