@@ -5,8 +5,8 @@ use crate::analysis::evaluate::requirement::{Relation, Requirement, parse_amount
 use crate::analysis::wording::words;
 use crate::base::text::normal;
 use crate::base::{Error, Result};
-use crate::engine::Figure;
-use crate::scenario::{Key, Value, ValueKind, preset};
+use crate::engine::{CompiledScenario, Figure, Role};
+use crate::scenario::{Key, Scenario, Value, ValueKind, preset};
 
 /// What a quantity measures.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub enum Subject {
     Checks,
     /// The built-in strategy that was last picked.
     Strategy,
+    /// The chance that a handoff between agents is right.
+    Handoff,
 }
 
 impl Subject {
@@ -24,6 +26,7 @@ impl Subject {
     fn parse(name: &str, scenes: &Scenes, scene: usize) -> Result<Self> {
         match normal(name).as_str() {
             "checks" => return Ok(Self::Checks),
+            "handoff" => return Ok(Self::Handoff),
             "strategy" => return Ok(Self::Strategy),
             _ => {}
         }
@@ -83,6 +86,7 @@ impl Quantity {
             Subject::Figure(figure) => Value::Real(figure.of(figures)),
             Subject::Key(key) => key.effective(scenario),
             Subject::Checks => Value::Whole(scenario.task.steps.checked()),
+            Subject::Handoff => handoff_accuracy(scenario).map_or(Value::Unset, Value::Real),
             Subject::Strategy => scenario.lineage.strategy.map_or(Value::Unset, |preset| Value::Word(preset.name)),
         }
     }
@@ -91,6 +95,7 @@ impl Quantity {
     pub fn show(&self, value: &Value) -> String {
         match (self.subject, value.number()) {
             (Subject::Figure(figure), Some(number)) => words::figure(figure, number),
+            (Subject::Handoff, Some(number)) => words::fine_percent(number),
             _ => words::value(value),
         }
     }
@@ -100,12 +105,20 @@ impl Quantity {
         match self.subject {
             Subject::Figure(figure) => parse_amount(figure, text).map(Value::Real),
             Subject::Key(key) => key.read(text),
+            Subject::Handoff => parse_amount(Figure::Success, text).map(Value::Real),
             Subject::Checks => parse_amount(Figure::Tokens, text).map(Value::Real),
             Subject::Strategy => preset::find(text).map(|preset| Value::Word(preset.name)).ok_or_else(|| {
                 Error::new(format!("there is no strategy `{text}`")).help("`agentboard presets` lists them")
             }),
         }
     }
+}
+
+/// `None` if the design has no handoff. All of a design's handoffs are equally likely to be right.
+fn handoff_accuracy(scenario: &Scenario) -> Option<f64> {
+    let compiled = CompiledScenario::new(scenario.clone());
+    let mut links = compiled.paths().flat_map(|path| &path.chain.links);
+    links.find(|link| matches!(link.role, Role::Handoff | Role::Brief)).map(|link| link.accuracy)
 }
 
 #[derive(Clone, Debug)]
@@ -238,6 +251,7 @@ impl Condition {
             Subject::Figure(figure) => words::label(figure),
             Subject::Key(key) => words::key(key, board.0),
             Subject::Checks => "checks".into(),
+            Subject::Handoff => "each handoff".into(),
             Subject::Strategy => "strategy".into(),
         };
         match self.comparison {

@@ -51,6 +51,16 @@ pub enum LessonPane {
     Experiments,
 }
 
+/// The order in which a lesson's pages are played. The sentence to keep is always the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PageOrder {
+    /// The question, the reveals, the cases and the tries.
+    #[default]
+    Usual,
+    Written,
+}
+
 /// A text from the file, with its byte range there for errors.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Spanned<String>")]
@@ -108,6 +118,8 @@ pub struct LessonFile {
     #[serde(deserialize_with = "not_blank")]
     pub title: SpannedText,
     pub minutes: Option<u32>,
+    #[serde(default)]
+    pub order: PageOrder,
     pub figure: Option<SpannedText>,
     #[serde(default)]
     pub levers: Vec<SpannedText>,
@@ -195,9 +207,9 @@ pub struct OptimizeTable {
     pub max_checks: Option<u32>,
 }
 
-/// The keys that every page has, which are all that a reveal has.
+/// The keys of a reveal.
 ///
-/// The other pages repeat them, because serde cannot refuse unknown keys in a flattened struct.
+/// The other pages repeat those that they share, because serde cannot refuse unknown keys in a flattened struct.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PageTable {
@@ -208,6 +220,22 @@ pub struct PageTable {
     pub experiments: Option<SpannedText>,
     #[serde(default)]
     pub levers: Vec<SpannedText>,
+    #[serde(default)]
+    pub flow: bool,
+    pub table: Option<TextTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TextTable {
+    #[serde(deserialize_with = "not_blank")]
+    pub title: SpannedText,
+    #[serde(default)]
+    pub columns: Vec<SpannedText>,
+    #[serde(default)]
+    pub rows: Vec<Vec<SpannedText>>,
+    #[serde(default)]
+    pub note: SpannedText,
 }
 
 #[derive(Deserialize)]
@@ -236,6 +264,8 @@ impl PredictTable {
             pane: self.pane,
             experiments: self.experiments.clone(),
             levers: self.levers.clone(),
+            flow: false,
+            table: None,
         }
     }
 }
@@ -297,6 +327,8 @@ pub struct TryTable {
     #[serde(default)]
     levers: Vec<SpannedText>,
     #[serde(default)]
+    flow: bool,
+    #[serde(default)]
     pub until: Vec<SpannedText>,
     #[serde(default)]
     pub done: SpannedText,
@@ -314,6 +346,8 @@ impl TryTable {
             pane: self.pane,
             experiments: self.experiments.clone(),
             levers: self.levers.clone(),
+            flow: self.flow,
+            table: None,
         }
     }
 }

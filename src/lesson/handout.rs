@@ -1,13 +1,16 @@
 //! What a handout says of each lesson, and the handout as Markdown.
 
 use super::redaction::Redactor;
-use super::{Agenda, Lesson, LessonKind, Page, Phase};
+use super::{Agenda, Lesson, LessonKind, Page, Phase, Table};
 use crate::analysis::wording::words;
 use crate::base::markdown::{escape, fenced};
 use crate::base::text::plural;
 use crate::scenario::Scenario;
 
-pub const INSTRUCTION: &str = "For each lesson, write your prediction down before you play it.";
+pub const INSTRUCTION: &str = "At each question, write your prediction down before the answer is shown.";
+
+const GAME_BLANKS: [&str; 4] =
+    ["The room's word", "The step that you think is weakest", "Your code", "The decision that cost you most"];
 
 const PAPER: &str =
     "The paper: Stephens and Salawu, “Mathematical Framing for Different Agent Strategies”, arXiv 2512.04469";
@@ -19,12 +22,15 @@ pub struct LessonSheet<'a> {
     /// The command that plays the lesson.
     pub command: String,
     pub items: Vec<SheetItem>,
-    /// The board to draw beside it, unless that would show an answer.
+    /// The board to draw beside it, unless that would show an answer, or what the game hides.
     pub pictured: Option<&'a Scenario>,
 }
 
 pub enum SheetItem {
     Page(Phase, String),
+    /// A page that is only read, before any question.
+    Prose(String),
+    Table(Table),
     /// Choices or goals, each with whether it is ticked.
     Boxes(Vec<(String, bool)>),
     /// A line to write on, with its label.
@@ -48,7 +54,7 @@ pub fn sources(agenda: &Agenda) -> Vec<&str> {
     sources
 }
 
-/// Without `answers`, only the questions and the challenges are given, because later pages reveal the answers.
+/// Without `answers`, the pages after a question are left out, but for the tables that give no answer away.
 pub fn sheets(agenda: &Agenda, answers: bool) -> Vec<LessonSheet<'_>> {
     let redactor = if answers { Redactor::default() } else { Redactor::of(agenda) };
     agenda.lessons.iter().map(|lesson| sheet(lesson, answers, &redactor)).collect()
@@ -56,20 +62,25 @@ pub fn sheets(agenda: &Agenda, answers: bool) -> Vec<LessonSheet<'_>> {
 
 fn sheet<'a>(lesson: &'a Lesson, answers: bool, redactor: &Redactor) -> LessonSheet<'a> {
     let heading = &lesson.heading;
-    let first = &lesson.pages[0];
-    let asks_question = lesson.pages.iter().any(|page| page.phase == Phase::Predict);
+    let first = lesson.first_question().unwrap_or(&lesson.pages[0]);
     let mut items = Vec::new();
     for page in &lesson.pages {
         let reveals_answer = match page.phase {
             Phase::Predict => false,
-            Phase::Reveal | Phase::Try => asks_question,
+            Phase::Reveal | Phase::Try => lesson.follows_question(page),
             Phase::Keep => true,
         };
         if answers || !reveals_answer {
             items.extend(page_items(lesson, page, answers, redactor));
         }
+        // Any figure in a table could be an answer, or lead to one.
+        let table = page.table.as_ref().filter(|table| answers || !reveals_answer || !table.quotes_figures);
+        items.extend(table.map(|table| SheetItem::Table(redactor.redact_table(table, page))));
     }
-    if asks_question && !answers {
+    if heading.kind == LessonKind::Game && !answers {
+        items.extend(GAME_BLANKS.map(SheetItem::Blank));
+    }
+    if first.phase == Phase::Predict && !answers {
         items.push(SheetItem::Blank("One sentence to keep"));
     }
     if heading.kind == LessonKind::Challenge && !answers {
@@ -84,12 +95,14 @@ fn sheet<'a>(lesson: &'a Lesson, answers: bool, redactor: &Redactor) -> LessonSh
         title: format!("{prefix}{}", heading.title),
         command: format!("agentboard learn {}", shlex::try_quote(&heading.name).unwrap_or_default()),
         items,
-        pictured: (!redactor.is_answer_shown_by(scene)).then_some(&scene.scenario),
+        pictured: (!redactor.is_answer_shown_by(scene) && heading.kind != LessonKind::Game).then_some(&scene.scenario),
     }
 }
 
 fn page_items(lesson: &Lesson, page: &Page, answers: bool, redactor: &Redactor) -> Vec<SheetItem> {
-    let mut items = vec![SheetItem::Page(page.phase, redactor.fill(&page.templates.text, lesson, page))];
+    let text = redactor.fill(&page.templates.text, lesson, page);
+    let is_prose = page.phase == Phase::Reveal && !lesson.follows_question(page);
+    let mut items = vec![if is_prose { SheetItem::Prose(text) } else { SheetItem::Page(page.phase, text) }];
     let mut boxes = Vec::new();
     for (template, (_, is_true)) in page.templates.choices.iter().zip(&page.choices) {
         boxes.push((redactor.fill(template, lesson, page), answers && *is_true));
@@ -115,7 +128,8 @@ fn page_answers(lesson: &Lesson, page: &Page) -> Vec<SheetItem> {
     let mut items = Vec::new();
     if let Some((figure, truth)) = lesson.truth(page) {
         let show = |value| words::figure(figure, value);
-        let mut answer = format!("Answer: {} {}", words::label(figure), show(truth));
+        let lead = if page.choices.is_empty() { "Answer" } else { "The board then shows" };
+        let mut answer = format!("{lead}: {} {}", words::label(figure), show(truth));
         if let Some(measurement) = &page.measurement {
             let [textbook, calibrated] = measurement.predictions(&lesson.scenes).map(show);
             answer += &format!(", as measured. The textbook says {textbook}, and calibrated {calibrated}");
@@ -154,9 +168,25 @@ fn item_as_markdown(item: &SheetItem) -> String {
         |(label, is_ticked): &(String, bool)| format!("- [{}] {}\n", if *is_ticked { 'x' } else { ' ' }, escape(label));
     match item {
         SheetItem::Page(phase, text) => format!("**{}.** {}\n\n", phase.word(), escape(text)),
+        SheetItem::Prose(text) => format!("{}\n\n", escape(text)),
+        SheetItem::Table(table) => table_as_markdown(table),
         SheetItem::Boxes(boxes) => boxes.iter().map(tick_box).collect::<String>() + "\n",
         SheetItem::Blank(label) => format!("{label}: {}\n\n", "\\_".repeat(20)),
         SheetItem::Answer(text) => format!("> {}\n\n", escape(text)),
         SheetItem::Hint(text) => format!("Hint: {}\n\n", escape(text)),
     }
+}
+
+fn table_as_markdown(table: &Table) -> String {
+    let line =
+        |cells: &[String]| format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "));
+    let width = table.rows[0].len();
+    let mut headings = table.columns.clone();
+    headings.resize(width, String::new());
+    let mut text = format!("**{}**\n\n{}|{}\n", escape(&table.title), line(&headings), "---|".repeat(width));
+    text.extend(table.rows.iter().map(|row| line(row)));
+    if !table.note.is_empty() {
+        text += &format!("\n{}\n", escape(&table.note));
+    }
+    text + "\n"
 }

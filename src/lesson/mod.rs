@@ -22,6 +22,7 @@ mod real_case;
 mod recap;
 mod redaction;
 mod scene;
+mod table;
 mod template;
 #[cfg(test)]
 pub mod tests;
@@ -37,6 +38,7 @@ pub use play::Play;
 pub use progress::{BestScore, Progress, Unreadable};
 pub use real_case::RealCase;
 pub use recap::Recap;
+pub use table::Table;
 
 use crate::base::work::Work;
 use crate::base::{Result, SourceText};
@@ -117,6 +119,16 @@ impl Lesson {
     /// Whether both were read from the same text, under the same name.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.heading.name == other.heading.name && self.source.text == other.source.text
+    }
+
+    /// The first page that asks a question, if any does.
+    pub fn first_question(&self) -> Option<&Page> {
+        self.pages.iter().find(|page| page.phase == Phase::Predict)
+    }
+
+    /// Whether a question has been asked before this page, which is one of the lesson's own.
+    pub fn follows_question(&self, page: &Page) -> bool {
+        self.pages.iter().take_while(|earlier| !std::ptr::eq(*earlier, page)).any(|earlier| earlier.answer.is_some())
     }
 
     /// The figure that a page asks for and its true value, which is the measured one if there is one.

@@ -1,14 +1,17 @@
 //! The pages of a lesson: predict, reveal, try, keep.
 
+use serde_spanned::Spanned;
+
 use super::changes::unlisted;
 use super::condition::{Condition, Quantity, Subject};
 use super::file::{
-    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageTable, PredictTable, SpannedText, TryTable,
-    parse_each, parse_optional,
+    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageOrder, PageTable, PredictTable, SpannedText,
+    TryTable, parse_each, parse_optional,
 };
 use super::real_case::RealCase;
 use super::redaction::contains_number;
 use super::scene::{Evaluated, START, Scenes};
+use super::table::Table;
 use super::template::Template;
 use crate::analysis::evaluate::requirement::parse_amount;
 use crate::analysis::experiments;
@@ -60,6 +63,10 @@ pub struct Page {
     pub focus: LessonPane,
     /// The lever or the move whose experiments are shown. Without one, they follow the selected lever.
     pub experiments: Option<experiments::Subject>,
+    /// Whether simulated requests start to flow through the chain when the page opens.
+    pub starts_flow: bool,
+    /// What is shown in place of the board.
+    pub table: Option<Table>,
     /// The levers that the learner may move: the page's own, or else the lesson's.
     pub levers: Vec<Lever>,
     /// For a prediction, the scene that answers it.
@@ -119,43 +126,76 @@ impl Page {
     }
 }
 
+/// A page as the file has it. A case makes two.
+enum WrittenPage<'a> {
+    Predict(&'a Spanned<PredictTable>),
+    Reveal(&'a PageTable),
+    Case(&'a Spanned<CaseTable>),
+    Try(&'a Spanned<TryTable>),
+}
+
+fn in_playing_order(file: &LessonFile) -> Vec<WrittenPage<'_>> {
+    let mut pages: Vec<_> = file.predict.iter().map(WrittenPage::Predict).collect();
+    pages.extend(file.reveals.iter().map(WrittenPage::Reveal));
+    pages.extend(file.cases.iter().map(WrittenPage::Case));
+    pages.extend(file.tries.iter().map(WrittenPage::Try));
+    if file.order == PageOrder::Written {
+        pages.sort_by_key(|page| match page {
+            WrittenPage::Predict(table) => table.span().start,
+            WrittenPage::Reveal(table) => table.text.span.start,
+            WrittenPage::Case(table) => table.span().start,
+            WrittenPage::Try(table) => table.span().start,
+        });
+    }
+    pages
+}
+
 pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, scenes: &Scenes) -> Result<Vec<Page>> {
     let reader =
         PageReader { source, scenes, focus: file.pane, levers: read_levers(&file.levers, source, scenes, START)? };
     let mut pages: Vec<Page> = Vec::new();
     let board_after = |pages: &[Page]| pages.last().map_or(START, Page::final_scene);
-    if let Some(table) = &file.predict {
-        let page = reader.predict_page(table.get_ref(), figure);
-        pages.push(page.map_err(|error| source.blame(error, Some(table.span())))?);
-    }
-    for table in &file.reveals {
-        let mut page = reader.page(table, Phase::Reveal, board_after(&pages))?;
-        // The page after the question shows the answer, unless it names a scene of its own.
-        page.scene = page.scene.or(pages.last().and_then(|before| before.answer));
-        pages.push(page);
-    }
-    for table in &file.cases {
-        let pair = reader.case_pages(table.get_ref(), figure);
-        pages.extend(pair.map_err(|error| source.blame(error, Some(table.span())))?);
-    }
-    for table in &file.tries {
-        let page = reader.try_page(table.get_ref(), board_after(&pages));
-        pages.push(page.map_err(|error| source.blame(error, Some(table.span())))?);
+    for written in in_playing_order(file) {
+        let before = board_after(&pages);
+        match written {
+            WrittenPage::Predict(table) => {
+                let page = reader.predict_page(table.get_ref(), figure);
+                let mut page = page.map_err(|error| source.blame(error, Some(table.span())))?;
+                // A question is asked of its own scene, whatever the pages before it left on the board.
+                page.scene = Some(page.opens_on);
+                pages.push(page);
+            }
+            WrittenPage::Reveal(table) => {
+                let mut page = reader.page(table, Phase::Reveal, before)?;
+                // The page after the question shows the answer, unless it names a scene of its own.
+                page.scene = page.scene.or(pages.last().and_then(|before| before.answer));
+                pages.push(page);
+            }
+            WrittenPage::Case(table) => {
+                let pair = reader.case_pages(table.get_ref(), figure);
+                pages.extend(pair.map_err(|error| source.blame(error, Some(table.span())))?);
+            }
+            WrittenPage::Try(table) => {
+                let page = reader.try_page(table.get_ref(), before);
+                pages.push(page.map_err(|error| source.blame(error, Some(table.span())))?);
+            }
+        }
     }
     if let Some(raw) = &file.keep {
         let mut page = reader.text_only_page(raw, Phase::Keep, board_after(&pages))?;
-        if let Some(before) = pages.last() {
+        if let Some(before) = pages.iter().rfind(|before| before.focus != LessonPane::Experiments) {
             page.focus = before.focus;
             page.levers = before.levers.clone();
         }
         pages.push(page);
     }
     check_complete(file.kind, &pages)?;
+    let mut from_question = pages.iter().skip_while(|page| page.answer.is_none() || page.measurement.is_some());
     if let Some(table) = &file.predict
-        && file.reveals.is_empty()
-        && !file.cases.is_empty()
+        && from_question.nth(1).is_none_or(|next| next.phase != Phase::Reveal)
     {
-        let error = Error::new("this question is never answered").help("add [[reveal]]");
+        let help = if file.reveals.is_empty() { "add [[reveal]]" } else { "put a [[reveal]] straight after it" };
+        let error = Error::new("this question is never answered").help(help);
         return Err(source.blame(error, Some(table.span())));
     }
     pages[0].scene.get_or_insert(START);
@@ -220,12 +260,16 @@ impl PageReader<'_> {
         let own_levers = read_levers(&table.levers, self.source, self.scenes, scene.unwrap_or(START))?;
         let experiments = parse_optional(&table.experiments, self.source, experiments::Subject::parse_tested)?;
         let usual_focus = if experiments.is_some() { LessonPane::Experiments } else { self.focus };
+        let shown = scene.unwrap_or(before);
+        let fill = |raw: &SpannedText| self.parse_and_fill(raw, shown).map(|(_, text)| text);
         Ok(Page {
             scene,
+            starts_flow: table.flow,
+            table: table.table.as_ref().map(|written| Table::read(written, self.source, fill)).transpose()?,
             focus: table.pane.unwrap_or(usual_focus),
             experiments,
             levers: if own_levers.is_empty() { self.levers.clone() } else { own_levers },
-            ..self.text_only_page(&table.text, phase, scene.unwrap_or(before))?
+            ..self.text_only_page(&table.text, phase, shown)?
         })
     }
 

@@ -3,7 +3,7 @@
 use super::condition::{Quantity, Subject};
 use super::scene::LessonScene;
 use super::template::Template;
-use super::{Agenda, Lesson, Page};
+use super::{Agenda, Lesson, Page, Table};
 use crate::analysis::wording::words;
 use crate::engine::Figure;
 
@@ -70,6 +70,16 @@ impl<'a> Redactor<'a> {
         };
         let text = template.fill_redacted(&lesson.scenes, lesson.scenes[page.opens_on].evaluated(), &replacement);
         self.redact_literals(text, page)
+    }
+
+    /// A page's table, without the answers to other questions.
+    pub fn redact_table(&self, table: &Table, page: &Page) -> Table {
+        let mut table = table.clone();
+        for text in table.rows.iter_mut().flatten().chain(&mut table.columns).chain([&mut table.title, &mut table.note])
+        {
+            *text = self.redact_literals(std::mem::take(text), page);
+        }
+        table
     }
 
     /// Redacts answers that appear literally in a text. A bare number could mean anything, so it stays.

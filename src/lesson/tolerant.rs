@@ -71,6 +71,7 @@ impl<'a> Content<'a> {
         match value {
             Value::String(text) => Self::Scalar(text.value().clone(), value.span()),
             Value::InlineTable(table) => Self::Table(table),
+            Value::Array(values) => Self::List(values.iter().map(Self::of_element).collect()),
             _ => Self::Unsupported,
         }
     }

@@ -120,9 +120,12 @@ impl Play {
         !self.is_on_keep_page() && self.page().measurement.is_none()
     }
 
-    /// The experiments take the place of the board, unless there is something to try on it.
+    /// A table takes the place of the board. So do the experiments, unless there is something to try.
     pub fn shows_levers(&self) -> bool {
-        self.shows_board() && (self.page().focus != LessonPane::Experiments || self.page().phase == Phase::Try)
+        let page = self.page();
+        self.shows_board()
+            && page.table.is_none()
+            && (page.focus != LessonPane::Experiments || page.phase == Phase::Try)
     }
 
     pub fn page(&self) -> &Page {

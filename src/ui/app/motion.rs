@@ -87,6 +87,10 @@ impl App {
         self.transition.move_to(shape);
         if !self.has_motion {
             self.transition.finish();
+            // A flow that a lesson's page has started cannot play, so it shows how its requests end.
+            if let Some(flow) = self.board_mut().flow.as_mut().filter(|flow| !flow.is_paused) {
+                flow.is_skipped = true;
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::analysis::lever::Lever;
 use crate::base::work::Work;
 use crate::lesson::handout::{self, INSTRUCTION, LessonSheet, SheetItem};
-use crate::lesson::{Agenda, LessonKind, LessonPane, Phase};
+use crate::lesson::{Agenda, LessonKind, LessonPane, Phase, Table};
 use crate::scenario::{Field, Section, ValueKind, fields};
 use crate::ui::pane::Pane;
 use crate::ui::widgets::theme::{Palette, Theme};
@@ -54,7 +54,7 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 async fn picture(sheet: &LessonSheet<'_>, answers: bool, work: &Work) -> String {
-    let first = &sheet.lesson.pages[0];
+    let first = sheet.lesson.first_question().unwrap_or(&sheet.lesson.pages[0]);
     let Some(scenario) = sheet.pictured else {
         let asks_for_share = first.phase == Phase::Predict && sheet.lesson.figure.is_share();
         return if asks_for_share { SKETCH.into() } else { String::new() };
@@ -86,7 +86,7 @@ async fn picture(sheet: &LessonSheet<'_>, answers: bool, work: &Work) -> String 
 fn lesson_section(number: usize, sheet: &LessonSheet, picture: &str) -> String {
     let heading = &sheet.lesson.heading;
     let minutes = heading.minutes.map_or(String::new(), |minutes| format!("{minutes} min · "));
-    let items: String = sheet.items.iter().map(|item| item_as_html(item, heading.kind)).collect();
+    let items: String = sheet.items.iter().map(item_as_html).collect();
     format!(
         "<section class=\"lesson\">\n<h2>{number}. {} <small>{minutes}<code>{}</code></small></h2>\n\
          {picture}{items}</section>\n",
@@ -95,12 +95,13 @@ fn lesson_section(number: usize, sheet: &LessonSheet, picture: &str) -> String {
     )
 }
 
-fn item_as_html(item: &SheetItem, kind: LessonKind) -> String {
+fn item_as_html(item: &SheetItem) -> String {
     let tick_box = |(label, is_ticked): &(String, bool)| {
         format!("<li>{} {}</li>\n", if *is_ticked { '☑' } else { '☐' }, escape(label))
     };
     match item {
-        SheetItem::Page(Phase::Reveal, text) if kind == LessonKind::Tour => format!("<p>{}</p>\n", escape(text)),
+        SheetItem::Prose(text) => format!("<p>{}</p>\n", escape(text)),
+        SheetItem::Table(table) => table_as_html(table),
         SheetItem::Page(phase, text) => format!("<p><b>{}.</b> {}</p>\n", phase.word(), escape(text)),
         SheetItem::Boxes(boxes) => {
             format!("<ul class=\"boxes\">\n{}</ul>\n", boxes.iter().map(tick_box).collect::<String>())
@@ -109,6 +110,23 @@ fn item_as_html(item: &SheetItem, kind: LessonKind) -> String {
         SheetItem::Answer(text) => format!("<p class=\"answer\">{}</p>\n", escape(text)),
         SheetItem::Hint(text) => format!("<p><i>Hint:</i> {}</p>\n", escape(text)),
     }
+}
+
+fn table_as_html(table: &Table) -> String {
+    let row = |cells: &[String], tag: &str| {
+        let cells: String = cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();
+        format!("<tr>{cells}</tr>\n")
+    };
+    let mut html = format!(
+        "<table class=\"text\">\n<caption>{} <small>{}</small></caption>\n",
+        escape(&table.title),
+        escape(&table.note)
+    );
+    if !table.columns.is_empty() {
+        html += &row(&table.columns, "th");
+    }
+    html.extend(table.rows.iter().map(|cells| row(cells, "td")));
+    html + "</table>\n"
 }
 
 fn levers_section(agenda: &Agenda) -> String {

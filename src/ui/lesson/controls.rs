@@ -86,7 +86,13 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
             PagePart::Gap => {}
         }
     }
-    if play.is_on_keep_page() {
+    if let Some(table) = &play.page().table {
+        panel.say(Tone::Strong, table.title.clone());
+        for line in table.rows_in_words().into_iter().chain([table.note.clone()]).filter(|line| !line.is_empty()) {
+            panel.say(Tone::Plain, line);
+        }
+    }
+    if play.is_on_keep_page() || (play.page().table.is_some() && !lesson.shows_histogram()) {
         return;
     }
     panel.picture = picture(play, context);

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::action::{Action, BoardAction, CourseAction, Cursor, LessonAction};
-use super::board::{BoardView, Chart};
+use super::board::{BoardView, Chart, Flow};
 use super::context::UpdateContext;
 use super::document::Document;
 use crate::analysis::explain::outline::LinkId;
@@ -183,8 +183,8 @@ impl LessonView {
         self.is_warned_of_par = false;
         match self.saved_boards.remove(&place) {
             Some((mut board, document)) => {
-                board.flow = None;
                 self.play.turn_to(place);
+                board.flow = self.play.page().starts_flow.then(Flow::default);
                 self.board = board;
                 *context.document = document;
             }
@@ -218,6 +218,7 @@ impl LessonView {
         let page = self.play.page();
         let mut board = BoardView::offering(page.levers.clone());
         board.is_link_open = page.focus == LessonPane::Link;
+        board.flow = page.starts_flow.then(Flow::default);
         board.chart = match page.focus {
             LessonPane::Cost => Chart::Cost,
             LessonPane::Repeats => Chart::Repeats,

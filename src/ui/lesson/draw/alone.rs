@@ -43,7 +43,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
         measured::answer(canvas, area, lesson, measurement);
     } else if lesson.shows_histogram() && lesson.board.visible_flow(context).is_none() {
         histogram(canvas, area, play);
-    } else {
+    } else if play.page().table.is_none() {
         panes(canvas, area, lesson, context);
     }
 }

@@ -6,6 +6,7 @@ mod keep;
 mod leaderboard;
 mod measured;
 mod panes;
+mod table;
 mod text;
 
 use ratatui::layout::Rect;
@@ -104,7 +105,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     let lines = text::lines(context, play, canvas.theme, area.width - 4);
     let least_rows = match kind {
         _ if play.is_revealing() && !play.shows_board() => 0,
-        _ if play.page().focus == LessonPane::Experiments => 0,
+        _ if play.page().focus == LessonPane::Experiments || play.page().table.is_some() => 0,
         LessonKind::Challenge => 6,
         _ if lesson.shows_histogram() => 6,
         _ => 8,
@@ -113,7 +114,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     let (pane, rest) = split_top(area, rows);
     let title = match (kind, phase) {
         (LessonKind::Challenge, Phase::Try) => "Challenge",
-        (LessonKind::Tour, Phase::Reveal) => "Look",
+        (_, Phase::Reveal) if !play.lesson.follows_question(play.page()) => "Look",
         _ => phase.word(),
     };
     let inner = padded(canvas.pane(pane, title, false));

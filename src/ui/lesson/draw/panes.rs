@@ -11,6 +11,7 @@ use crate::ui::{compare, experiments};
 
 const LEAST_ROWS_FOR_OUTCOMES: u16 = 6;
 const LEAST_ROWS_FOR_EXPERIMENTS: u16 = 5;
+const ROWS_FOR_LEVERS_AND_FLOW: u16 = 20;
 
 /// The rows that the levers take out of `height`, or 0 if they are not shown. Where there is no room for both the
 /// levers and the page's own pane, a page that is tried shows the levers, and one that is only read shows its pane.
@@ -20,7 +21,9 @@ fn lever_rows(board: &BoardView, context: &Context, height: u16) -> u16 {
     let rows = levers + 3;
     let is_tried = context.play.is_some_and(|play| play.page().phase == Phase::Try);
     let pane_rows = if context.focus() == Some(LessonPane::Matrix) { 8 } else { 7 };
-    let is_shown = is_tried || context.focus() == Some(LessonPane::Levers) || rows + pane_rows <= height;
+    let needs_room = board.visible_flow(context).is_some() && height < ROWS_FOR_LEVERS_AND_FLOW;
+    let is_shown =
+        is_tried || context.focus() == Some(LessonPane::Levers) || (rows + pane_rows <= height && !needs_room);
     if levers > 0 && is_shown { rows } else { 0 }
 }
 
@@ -42,6 +45,9 @@ fn with_experiments(canvas: &mut Canvas, area: Rect, board: &BoardView, context:
 
 /// Draws the panes of the board that the page is about.
 pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Context) {
+    if let Some(table) = context.play.and_then(|play| play.page().table.as_ref()) {
+        return super::table::draw(canvas, area, table);
+    }
     if context.focus() == Some(LessonPane::Experiments) {
         return with_experiments(canvas, area, board, context);
     }

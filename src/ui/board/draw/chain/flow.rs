@@ -72,7 +72,7 @@ fn latest_event(context: &Context, moment: &FlowMoment) -> String {
         EventKind::GoesAgain => format!("goes round again from {link}"),
         EventKind::GoesToHuman => format!("goes to a human at {link}"),
         EventKind::Ends(Ending::Success) => "comes out right".into(),
-        EventKind::Ends(Ending::Silent) => "comes out wrong, and nobody notices".into(),
+        EventKind::Ends(Ending::Silent) => "comes out wrong, unnoticed".into(),
         EventKind::Ends(Ending::Stopped) => "falls out with no answer".into(),
     };
     format!("Request {number} {what}.")
