@@ -1,4 +1,4 @@
-//! The built-in lessons, in the order of the workshop.
+//! The built-in lessons: those of the workshop in its order, and then the rest.
 
 use std::sync::Arc;
 
@@ -12,10 +12,10 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files!(
-    "on-call"
-    "opening" "tour" "compounding" "thought" "memory" "board" "collaboration" "silent-failure" "four-layers"
-    "on-a-budget" "partition" "retries" "where-to-check" "voting" "thinking" "fan-out" "consistency" "routing"
-    "turn-limits" "cascades" "picking" "reality" "two-gates" "one-agent" "price-of-talk"
+    "on-call" "compounding" "silent-failure" "board" "handoff" "your-pipeline"
+    "opening" "tour" "thought" "memory" "collaboration" "four-layers" "on-a-budget" "partition" "retries"
+    "where-to-check" "voting" "thinking" "fan-out" "consistency" "routing" "turn-limits" "cascades" "picking" "reality"
+    "two-gates" "one-agent" "price-of-talk"
 );
 
 /// The name of the built-in agenda, which is the 90-minute workshop.
@@ -48,4 +48,66 @@ pub async fn open(name: &str, work: &Work) -> Result<Lesson> {
     let missing = |name: &str| Error::new(format!("`{name}` is not built in"));
     let (name, text) = FILES.iter().find(|(built_in, _)| *built_in == name).ok_or_else(|| missing(name))?;
     Lesson::parse(name, SourceText::new(*name, *text), &|file| Err(missing(file)), work).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::work::finish;
+    use crate::lesson::handout;
+
+    fn workshop() -> Agenda {
+        finish(open_workshop(&Work::on_this_thread())).unwrap()
+    }
+
+    #[test]
+    fn the_workshop_leaves_fifteen_minutes_for_the_recap_and_for_slack() {
+        let headings = workshop().headings();
+        let plan: Vec<_> = headings.iter().map(|heading| (heading.name.as_str(), heading.minutes.unwrap())).collect();
+        let expected = [
+            ("on-call", 25),
+            ("compounding", 8),
+            ("silent-failure", 8),
+            ("board", 12),
+            ("handoff", 10),
+            ("your-pipeline", 12),
+        ];
+        assert_eq!(plan, expected);
+        assert!(headings.iter().all(|heading| heading.keep.is_some()));
+    }
+
+    #[test]
+    fn each_of_the_workshops_answers_follows_from_the_figures_in_its_question() {
+        let questions = [
+            ("compounding", vec!["10 steps", "90%"], 0.9_f64.powi(10)),
+            ("silent-failure", vec!["40.1%", "45%"], 0.401 * (1.0 - 0.45)),
+            ("board", vec!["81.1%", "3 junctions", "10%"], 0.811 * 0.9_f64.powi(3)),
+            (
+                "handoff",
+                vec!["8 steps", "98%", "two briefs and two reports", "90.0%"],
+                0.98_f64.powi(8) * 0.9_f64.powi(4),
+            ),
+        ];
+        let workshop = workshop();
+        for (name, stated, worked_out) in questions {
+            let lesson = workshop.lesson(name).unwrap();
+            let question = lesson.first_question().unwrap();
+            assert!(stated.iter().all(|figure| question.text.contains(figure)), "{}", question.text);
+            let (_, truth) = lesson.truth(question).unwrap();
+            assert!((truth - worked_out).abs() < 0.001, "{name}: {truth} against {worked_out}");
+        }
+    }
+
+    #[test]
+    fn the_learners_handout_has_the_tables_that_give_no_answer_away() {
+        let workshop = workshop();
+        let [blank, answers] = [false, true].map(|answers| handout::markdown(&workshop, answers));
+        for table in ["| Deep thinking | That graph", "| Works | Inside a step |", "These messages are made up."] {
+            assert!(blank.contains(table), "{table} is not in\n{blank}");
+        }
+        // A first draft is good 90% of the time: 0.9 × 0.8 + (0.9 × 0.2 + 0.1 × 0.8) × 0.9 = 0.954.
+        let bill = "| One round | 95.4% | 70.5% |";
+        assert!(answers.contains(bill) && !blank.contains("One round"), "{answers}");
+        assert!(!blank.contains("shown in the lesson"), "{blank}");
+    }
 }

@@ -24,11 +24,10 @@ fn every_claim_holds_and_every_try_can_be_won_but_is_not_at_the_start() {
     let faults: Vec<_> = lessons.iter().flat_map(Lesson::faults).map(|fault| fault.to_string()).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     let count = |kind| lessons.iter().filter(|lesson| lesson.heading.kind == kind).count();
-    assert_eq!((count(LessonKind::Lesson), count(LessonKind::Challenge)), (19, 4));
-    assert_eq!(lessons[0].heading.name, "opening");
-    assert!(lessons[1..].iter().all(|lesson| lesson.pages.iter().any(|page| page.solution.is_some())));
-    // Five more minutes are the recap, which leaves ten of the ninety as slack.
-    assert_eq!(lessons.iter().filter_map(|lesson| lesson.heading.minutes).sum::<u32>(), 75);
+    assert_eq!((count(LessonKind::Lesson), count(LessonKind::Challenge)), (20, 4));
+    let has_no_try = |lesson: &&Lesson| lesson.pages.iter().all(|page| page.solution.is_none());
+    let names: Vec<_> = lessons.iter().filter(has_no_try).map(|lesson| lesson.heading.name.as_str()).collect();
+    assert_eq!(names, ["on-call", "opening"]);
 }
 
 #[test]
@@ -36,7 +35,7 @@ fn the_lessons_give_the_workshops_figures() {
     let quoted = [
         ("compounding", "59.9% 98.95%"),
         ("board", "49.1% 59.2% 75.1% 81.9%"),
-        ("silent-failure", "20.9% 65.1% 5.4%"),
+        ("silent-failure", "40.1% 22.1% 8.0% 25.6%"),
         ("retries", "62.0% 77.8% 47.6% $0.121 $0.093"),
         // Checking at the end gives 0.54448, worked by hand: 0.97¹⁰ × 0.44919 × (1 + 0.44538 + 0.44538²).
         ("where-to-check", "62.0% 54.4% $0.119"),
@@ -58,8 +57,8 @@ fn the_lessons_give_the_workshops_figures() {
     }
     let truths = [
         ("compounding", 349),
-        ("board", 565),
-        ("silent-failure", 434),
+        ("board", 592),
+        ("silent-failure", 221),
         ("retries", 627),
         ("voting", 942),
         ("memory", 774),

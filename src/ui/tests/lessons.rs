@@ -35,6 +35,8 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
                 let is_on_keep_page = app.app().play().unwrap().is_on_keep_page();
                 let has_picture = if is_on_keep_page {
                     screen.matches('█').count() > 40
+                } else if let Some(table) = &page.table {
+                    screen.contains(&table.title) && screen.contains(&table.note) && !screen.contains("A taller window")
                 } else {
                     ["Of 100", " Score ", "Each request", " Measured ", " After ", " In experiments"]
                         .iter()
@@ -65,6 +67,15 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
         assert_eq!(progress::load(&file).done.contains(name), lesson.heading.kind != LessonKind::Challenge);
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_clicker_starts_a_pages_flow_whichever_way_it_comes() {
+    let mut app = open("");
+    app.start(&open_lesson("compounding").unwrap());
+    for (key, flows) in [("PgDn", false), ("PgDn", true), ("PgDn", false), ("PgUp", true), ("PgUp", false)] {
+        assert_eq!(app.keys(key).app().flow().is_some(), flows);
+    }
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn a_clicker_alone_goes_from_the_list_to_the_recap_and_back() {
     seen.dedup();
     assert_eq!(seen, pages);
     assert!(matches!(app.app().lesson_view().unwrap().screen, LessonScreen::Recap(_)));
-    app.shows(&["Accuracy multiplies.", "Make the run cheap first."]);
+    app.shows(&["Accuracy multiplies.", "Measure the number that you had to guess."]);
     insta::assert_snapshot!("recap", app.screen(80, 24));
     for page in pages.iter().rev() {
         app.burst("PgUp");
