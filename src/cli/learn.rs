@@ -9,7 +9,8 @@ use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::text::plural;
 use crate::base::work::finish;
 use crate::base::{Error, Result};
-use crate::lesson::{Agenda, Heading, LessonOrAgenda, Progress, catalog, handout};
+use crate::lesson::game::Balance;
+use crate::lesson::{Agenda, Heading, LessonKind, LessonOrAgenda, Progress, catalog, handout};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
@@ -159,9 +160,13 @@ impl LearnArgs {
         let mut table = TextTable::new(["lesson", ">claims", ">tries", "result"]);
         let mut rows = Vec::new();
         let mut is_sound = true;
+        let mut game_tables = Vec::new();
         for lesson in self.agenda()?.lessons {
             let name = &lesson.heading.name;
-            let faults = lesson.faults();
+            let is_game = lesson.heading.kind == LessonKind::Game;
+            let balance = is_game.then(|| finish(Balance::measure(&threads::in_long_steps())));
+            let mut faults: Vec<String> = lesson.faults().iter().map(ToString::to_string).collect();
+            faults.extend(balance.iter().flat_map(Balance::faults));
             let mut warnings = lesson.warnings();
             warnings.extend(finish(lesson.par_warnings(&threads::in_long_steps())));
             let tries = lesson.pages.iter().filter(|page| page.solution.is_some()).count();
@@ -172,20 +177,26 @@ impl LearnArgs {
                 warn(warning);
             }
             is_sound &= faults.is_empty();
-            rows.push(json!({
+            let mut row = json!({
                 "name": name,
                 "claims": lesson.claims(),
                 "tries": tries,
                 "faults": faults.len(),
                 "warnings": warnings.len(),
-            }));
+            });
+            if let Some(balance) = balance {
+                row["game"] = balance.json();
+                game_tables.extend(balance.tables());
+            }
+            rows.push(row);
             let mut result = if faults.is_empty() { "ok".into() } else { plural(faults.len() as u64, "fault") };
             if !warnings.is_empty() {
                 result += &format!(", {}", plural(warnings.len() as u64, "warning"));
             }
             table.row([name.clone(), lesson.claims().to_string(), tries.to_string(), result]);
         }
-        self.output()?.print(&Printout::new(rows.into()).table(table))?;
+        let printout = Printout::new(rows.into()).table(table);
+        self.output()?.print(&game_tables.into_iter().fold(printout, Printout::table))?;
         Ok(Status::done_if(is_sound))
     }
 }

@@ -10,11 +10,11 @@ use crate::analysis::lever::Lever;
 use crate::scenario::{Check, Scenario, Value};
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
-const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+pub(super) const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 /// The letters of the tag that names a challenge. With no vowels, it cannot spell a word or a name.
 const TAG_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ";
 const TAG_LENGTH: usize = 3;
-const CHECKSUM_LENGTH: usize = 2;
+pub(super) const CHECKSUM_LENGTH: usize = 2;
 /// The largest prime that two characters hold. It catches every wrong character, and every swap of neighbours.
 const CHECKSUM_MODULUS: usize = 1021;
 
@@ -36,18 +36,18 @@ impl CodeError {
 }
 
 #[derive(Default)]
-struct Bits(VecDeque<bool>);
+pub(super) struct Bits(VecDeque<bool>);
 
 impl Bits {
     /// Elias's gamma code, in which small numbers are short.
-    fn write(&mut self, number: u64) {
+    pub(super) fn write(&mut self, number: u64) {
         let number = number + 1;
         let length = number.ilog2();
         self.0.extend((0..length).map(|_| false));
         self.0.extend((0..=length).rev().map(|bit| number >> bit & 1 == 1));
     }
 
-    fn read(&mut self) -> Option<u64> {
+    pub(super) fn read(&mut self) -> Option<u64> {
         let length = self.0.iter().position(|bit| *bit).filter(|length| *length < 63)?;
         self.0.drain(..length);
         let mut number = 0;
@@ -80,7 +80,7 @@ impl Bits {
         Some(number.to_string())
     }
 
-    fn into_characters(mut self) -> String {
+    pub(super) fn into_characters(mut self) -> String {
         let mut text = String::new();
         while !self.0.is_empty() {
             let digit = (0..5).fold(0, |digit, _| 2 * digit + usize::from(self.0.pop_front().unwrap_or(false)));
@@ -89,17 +89,17 @@ impl Bits {
         text
     }
 
-    fn from_characters(characters: &str) -> Self {
+    pub(super) fn from_characters(characters: &str) -> Self {
         let digits = characters.chars().filter_map(|character| ALPHABET.find(character));
         Self(digits.flat_map(|digit| (0..5).rev().map(move |bit| digit >> bit & 1 == 1)).collect())
     }
 }
 
-fn character(digit: usize) -> char {
+pub(super) fn character(digit: usize) -> char {
     ALPHABET.as_bytes()[digit].into()
 }
 
-fn checksum(text: &str) -> String {
+pub(super) fn checksum(text: &str) -> String {
     let digits = text.chars().filter_map(|character| ALPHABET.find(character));
     let remainder = digits.chain([0; CHECKSUM_LENGTH]).fold(1, |sum, digit| (32 * sum + digit) % CHECKSUM_MODULUS);
     let checksum = CHECKSUM_MODULUS - remainder;
@@ -107,11 +107,11 @@ fn checksum(text: &str) -> String {
 }
 
 /// A code without its hyphens, in capitals, and with look-alike letters read as digits.
-fn normalize(code: &str) -> String {
+pub(super) fn normalize(code: &str) -> String {
     code.to_ascii_uppercase().replace(['-', '–', '‑'], "").replace('O', "0").replace(['I', 'L'], "1")
 }
 
-fn is_well_formed(normalized: &str) -> bool {
+pub(super) fn is_well_formed(normalized: &str) -> bool {
     let has_valid_characters =
         normalized.len() > TAG_LENGTH + CHECKSUM_LENGTH && normalized.chars().all(|c| ALPHABET.contains(c));
     has_valid_characters && normalized.ends_with(&checksum(&normalized[..normalized.len() - CHECKSUM_LENGTH]))

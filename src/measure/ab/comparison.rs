@@ -1,8 +1,8 @@
 //! One figure of B against that of A: the difference, its interval and the verdict.
 
-use super::sample::{Means, Sample, Sampling};
+use super::sample::{Means, Sample, Sampling, TaskValues};
 use super::significance::{Method, p_value};
-use super::{LEVEL, TaskList, deviations_below_tail, interval};
+use super::{LEVEL, TaskList, USUAL_SEED, deviations_below_tail, interval};
 
 /// The chance that a side's true pass rate is beyond one of the limits that `rates_at_ends` keeps it within.
 const BEYOND_LIMIT: f64 = 0.005;
@@ -87,6 +87,13 @@ impl Comparison {
             ties: gains.iter().filter(|(gain, _)| *gain == 0.0).count() as u64,
             tasks_to_settle: interval::tasks_to_settle(sample, &means).filter(|_| p_value >= LEVEL),
         }
+    }
+
+    /// The success of two sides that each ran their own tasks, from each side's passes and runs. Neither has no runs.
+    pub fn of_unpaired_passes(sides: [(u32, u32); 2]) -> Self {
+        let values = sides.map(|(passes, runs)| (0..runs).map(|run| f64::from(run < passes)).collect());
+        let sample = Sample { sampling: Sampling::Unpaired, tasks: vec![TaskValues { name: "", cluster: 0, values }] };
+        Self::of(Metric::Success, &sample, USUAL_SEED)
     }
 
     pub fn verdict(&self) -> Verdict {

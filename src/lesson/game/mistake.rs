@@ -1,0 +1,132 @@
+//! The decision that cost most: the game is solved again with one decision changed, and luck left out.
+
+use super::design::OFFERS;
+use super::moves::Move;
+use super::plan::{Fix, Plan, Shipment};
+use super::state::{Game, Outcome};
+use super::world::World;
+use super::{DAYS_IN_WEEK, STEPS, SURPRISE_DAY, whole_dollars};
+
+/// A day to read and two to fix.
+const DAYS_TO_FIND_AND_FIX: u32 = 3;
+/// A change that was never made is counted from this day: after the first week, a trial and a day to ship.
+const MISSED_CHANGE_ACTS_FROM: u32 = DAYS_IN_WEEK + 3;
+/// A smaller loss, in dollars, is not worth a remark.
+const LEAST_LOSS: f64 = 50.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    /// From 0.
+    pub week: u32,
+    /// How much more the other decision would have earned, on average.
+    pub dollars: f64,
+    pub sentence: String,
+    /// The name of the built-in lesson that explains it.
+    pub lesson: &'static str,
+}
+
+/// The player's plan with one decision changed.
+struct Alternative {
+    plan: Plan,
+    /// The day of the decision.
+    day: u32,
+    /// What the player did, as a sentence, and the subject of "would have earned more".
+    did: String,
+    instead: String,
+    lesson: &'static str,
+}
+
+/// What a plan earns on average in its first days. Equal days are solved once.
+fn expected_money(world: &World, plan: &Plan, days: u32) -> f64 {
+    let setups: Vec<_> = (0..days).map(|day| plan.setup_on(day)).collect();
+    setups.chunk_by(PartialEq::eq).map(|equal| equal.len() as f64 * world.expected_money(&equal[0])).sum()
+}
+
+fn week_of(day: u32) -> u32 {
+    day / DAYS_IN_WEEK + 1
+}
+
+/// Leaving out each change that was shipped.
+fn without_each_shipment(game: &Game) -> impl Iterator<Item = Alternative> {
+    game.plan.shipments.iter().enumerate().map(|(place, shipment)| {
+        let day = shipment.acts_from - 1;
+        let [before, after] = [day, shipment.acts_from].map(|day| game.plan.setup_on(day).design);
+        let mut plan = game.plan.clone();
+        plan.shipments.remove(place);
+        let was_trialled = game.turns().iter().any(|turn| turn.day < day && turn.played == Move::Trial(after.clone()));
+        let untried = if was_trialled { "" } else { ", with no trial" };
+        Alternative {
+            plan,
+            day,
+            did: format!("In week {} you shipped {}{untried}.", week_of(day), after.change_from(&before)),
+            instead: "Leaving it out".into(),
+            lesson: after.main_lever_since(&before).and_then(|lever| OFFERS[lever].lesson).unwrap_or("retries"),
+        }
+    })
+}
+
+/// Fixing a step as soon as reading could have found it, where it began to go wrong on day `since`.
+fn with_prompt_fix(game: &Game, step: usize, since: u32) -> Option<Alternative> {
+    let (name, week) = (STEPS[step], week_of(since));
+    let mut plan = game.plan.clone();
+    let prompt_fix = Fix { acts_from: since + DAYS_TO_FIND_AND_FIX, step };
+    let own_fix = plan.fixes.iter().position(|fix| fix.step == step && fix.acts_from > since);
+    let own_fix = own_fix.map(|place| plan.fixes.remove(place));
+    plan.fixes.push(prompt_fix);
+    let has_read = game.turns().iter().any(|turn| turn.day >= since && matches!(turn.outcome, Outcome::Read(_)));
+    let fault =
+        if since == 0 { format!("The weak step was {name}") } else { format!("In week {week}, {name} got worse") };
+    let (did, lesson) = match own_fix {
+        Some(fix) if fix.acts_from <= prompt_fix.acts_from => return None,
+        Some(fix) => {
+            (format!("{fault}, and you fixed it late, in week {}.", week_of(fix.acts_from - 1)), "compounding")
+        }
+        None if has_read => (format!("{fault}, and you left it unfixed."), "compounding"),
+        None => (format!("{fault}, and you read no runs that would have shown it."), "silent-failure"),
+    };
+    Some(Alternative { plan, day: since, did, instead: format!("Fixing it early in week {week}"), lesson })
+}
+
+/// Shipping each usual change whose lever the player never moved.
+fn with_each_missed_change(game: &Game) -> Vec<Alternative> {
+    let live = game.plan.setup_on(MISSED_CHANGE_ACTS_FROM).design;
+    let shipped = || game.plan.shipments.iter().flat_map(|shipment| &shipment.settings);
+    let mut alternatives = Vec::new();
+    for design in live.changes() {
+        let Some(lever) = design.main_lever_since(&live) else { continue };
+        if shipped().any(|(moved, _)| *moved == lever) {
+            continue;
+        }
+        let mut plan = game.plan.clone();
+        plan.shipments.push(Shipment { acts_from: MISSED_CHANGE_ACTS_FROM, settings: design.settings_since(&live) });
+        plan.shipments.sort_by_key(|shipment| shipment.acts_from);
+        let day = MISSED_CHANGE_ACTS_FROM - 1;
+        alternatives.push(Alternative {
+            plan,
+            day,
+            did: format!("You never shipped {}.", design.change_from(&live)),
+            instead: format!("Doing so in week {}", week_of(day)),
+            lesson: OFFERS[lever].lesson.unwrap_or("board"),
+        });
+    }
+    alternatives
+}
+
+impl Mistake {
+    pub(super) fn costliest(game: &Game) -> Option<Self> {
+        let world = &game.world;
+        let alternatives = without_each_shipment(game)
+            .chain(with_prompt_fix(game, world.weak_step, 0))
+            .chain(world.surprise.step().and_then(|step| with_prompt_fix(game, step, SURPRISE_DAY)))
+            .chain(with_each_missed_change(game));
+        let as_played = expected_money(world, &game.plan, game.today());
+        let with_loss = |other: Alternative| (expected_money(world, &other.plan, game.today()) - as_played, other);
+        let (dollars, best) = alternatives.map(with_loss).max_by(|(one, _), (other, _)| one.total_cmp(other))?;
+        (dollars >= LEAST_LOSS).then(|| Self {
+            week: best.day / DAYS_IN_WEEK,
+            dollars,
+            sentence: format!("{} {} would have earned about {} more.", best.did, best.instead, whole_dollars(dollars)),
+            lesson: best.lesson,
+        })
+    }
+}
