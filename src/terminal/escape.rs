@@ -68,7 +68,7 @@ fn typed(event: &Event) -> Option<char> {
 
 /// The event of a whole sequence, in xterm's numbering, if the app has a use for it.
 fn meaning(parameters: &str, last: char) -> Option<Event> {
-    let numbers: Vec<u16> = parameters.trim_start_matches('<').split(';').flat_map(str::parse).collect();
+    let numbers: Vec<u16> = parameters.trim_start_matches('<').split(';').flat_map(str::parse::<u16>).collect();
     let code = match (last, &numbers[..]) {
         ('M', &[button, column, row]) => return mouse(button, column, row),
         ('A', _) => KeyCode::Up,
