@@ -154,7 +154,7 @@ impl<'a> Painter<'_, 'a> {
             self.line(x, y + 1, "│", form.lead_rows / 2);
         }
         let columns = LEAD.len() as u16 + 2 * (form.lead_rows - 1);
-        let block = Rect::new(((first + last).div_ceil(2)).saturating_sub(columns / 2).max(self.pane.x), y, columns, 1);
+        let block = Rect::new((first + last).div_ceil(2).saturating_sub(columns / 2).max(self.pane.x), y, columns, 1);
         let style = self.line_style();
         self.writer(block.x, y).repeat(" ", columns, style.reversed());
         self.centred_text(block, y, LEAD, theme.accent().reversed());
