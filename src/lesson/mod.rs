@@ -35,7 +35,7 @@ pub use guesses::parse_guesses;
 pub use page::{Page, Phase};
 pub use par::Challenge;
 pub use play::Play;
-pub use progress::{BestScore, Progress, Unreadable};
+pub use progress::{BestScore, Progress, SavedGame, Unreadable};
 pub use real_case::RealCase;
 pub use recap::Recap;
 pub use table::Table;

@@ -25,9 +25,19 @@ pub struct Progress {
     /// The best win of each challenge, by its name.
     #[serde(skip)]
     pub best: BTreeMap<String, BestScore>,
+    /// The latest game of On call. Without one, a game that is stored stays as it is.
+    #[serde(skip)]
+    pub game: Option<SavedGame>,
     /// The text that this was read from.
     #[serde(skip)]
     pub stored_text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedGame {
+    pub code: String,
+    /// The screen on which it was left, unless that was the dashboard.
+    pub screen: String,
 }
 
 /// Why a stored text gives no progress.
@@ -50,7 +60,9 @@ impl Progress {
         check_version_up_to(VERSION, &source, document.as_table()).map_err(|_| Unreadable::LaterVersion)?;
         let read: Self = tolerant::read(&source, document.as_table()).map_err(|_| Unreadable::Damaged)?;
         let best = document.as_table().get("best").and_then(Item::as_table_like).map(read_scores);
-        Ok(Self { best: best.unwrap_or_default(), stored_text: text.into(), ..read })
+        let text_of = |key| document.as_table().get(key).and_then(Item::as_str).map(clean);
+        let game = text_of("game").map(|code| SavedGame { code, screen: text_of("game_screen").unwrap_or_default() });
+        Ok(Self { best: best.unwrap_or_default(), game, stored_text: text.into(), ..read })
     }
 
     /// The stored text with this progress written into it, which keeps any keys that this version does not know.
@@ -59,6 +71,10 @@ impl Progress {
         document["version"] = value(VERSION);
         document["welcomed"] = value(self.welcomed);
         document["done"] = value(self.done.iter().collect::<Array>());
+        if let Some(game) = &self.game {
+            document["game"] = value(&game.code);
+            document["game_screen"] = value(&game.screen);
+        }
         if !self.best.is_empty() && !document.get("best").is_some_and(Item::is_table_like) {
             document["best"] = toml_edit::table();
         }
@@ -84,6 +100,7 @@ impl Progress {
         self.keep_unknown_keys_of(&stored);
         self.done.extend(stored.done);
         self.welcomed |= stored.welcomed;
+        self.game = self.game.take().or(stored.game);
         for (name, best) in stored.best {
             if self.best.get(&name).is_none_or(|own| own.figure == best.figure) {
                 self.record(&name, best);
@@ -109,7 +126,7 @@ impl Progress {
 
 impl PartialEq for Progress {
     fn eq(&self, other: &Self) -> bool {
-        self.done == other.done && self.welcomed == other.welcomed && self.best == other.best
+        self.done == other.done && self.welcomed == other.welcomed && self.best == other.best && self.game == other.game
     }
 }
 

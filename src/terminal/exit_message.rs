@@ -12,11 +12,12 @@ use crate::ui::app::App;
 /// to save them.
 pub fn lines(app: &App, rescue_folder: Option<&Path>) -> Vec<String> {
     let mut lines = Vec::new();
-    if app.play().is_none() || !app.own_document().history().is_empty() {
+    let lesson = app.play().map(|play| &play.lesson.heading.name).or(app.game_view().map(|game| &game.name));
+    if lesson.is_none() || !app.own_document().history().is_empty() {
         lines.push(own_board(app, rescue_folder));
     }
-    if let Some(play) = app.play() {
-        lines.push(format!("agentboard learn {}", quote(&play.lesson.heading.name)));
+    if let Some(name) = lesson {
+        lines.push(format!("agentboard learn {}", quote(name)));
     }
     lines
 }

@@ -10,6 +10,7 @@ use crate::analysis::experiments::TestedMove;
 use crate::analysis::explain::outline::PathLinkId;
 use crate::base::{Error, Result};
 use crate::engine::Figure;
+use crate::lesson::game::{Game, Move, Seed};
 use crate::lesson::{Agenda, BestScore, Lesson};
 use crate::measure::input::extension::FileKind;
 use crate::measure::layers::Recipe;
@@ -47,6 +48,7 @@ pub enum Action {
     Explore(ExploreAction),
     Setup(SetupAction),
     Lesson(LessonAction),
+    Game(GameAction),
     Course(CourseAction),
     File(FileAction),
     Dialog(DialogAction),
@@ -257,6 +259,42 @@ pub enum LessonAction {
     ShowSolution,
     /// The solved board has changed, and may have finished the page's try.
     CheckGoals,
+}
+
+/// What a change on the game's board is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeFor {
+    Trial,
+    Shipping,
+}
+
+/// Moves within the game.
+#[derive(Clone, Debug)]
+pub enum GameAction {
+    Cursor(Cursor),
+    Board(BoardAction),
+    /// Takes the screen's way on: it starts the game, makes the chosen move, or ends the week.
+    GoOn,
+    /// A clicker's keys.
+    Advance,
+    GoBack,
+    /// Shows the opening screen with the next word, or with this one.
+    NewWord,
+    Offer(Seed),
+    AskForWord,
+    /// Puts a new game in place of the present one, or else one that a code gave.
+    Start(Seed),
+    Resume(Box<Game>),
+    /// Goes from the opening screen back to the unfinished game.
+    Continue,
+    Play(Move),
+    Judge {
+        is_right: bool,
+    },
+    ShowRuns,
+    PickStep,
+    OpenBoard(ChangeFor),
+    UseChange(ChangeFor),
 }
 
 /// Choosing lessons, and the learner's progress through them.

@@ -29,6 +29,7 @@ mod board;
 mod compare;
 mod experiments;
 pub mod explore;
+mod game;
 mod lesson;
 mod runs;
 mod setup;

@@ -1,12 +1,14 @@
 //! The one table of keys. Input, the help page, the last line of the screen and the keys' page all read it.
 
-use crate::ui::action::Action::{self, Board, Document, Explore, Lesson, Setup, Show};
+use crate::lesson::game::Move;
+use crate::ui::action::Action::{self, Board, Document, Explore, Game, Lesson, Setup, Show};
 use crate::ui::action::{
-    BoardAction, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExperimentsAction, ExploreAction,
-    FileAction, FlowAction, LessonAction, LeverGroup, RunsAction, SetupAction, View,
+    BoardAction, ChangeFor, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExperimentsAction,
+    ExploreAction, FileAction, FlowAction, GameAction, LessonAction, LeverGroup, RunsAction, SetupAction, View,
 };
+use crate::ui::game::GameKeys;
 use crate::ui::input::KeyPress::{self, *};
-use BindingScope::{Always, In, InExperiments, InLesson, OutsideLessons, Presenting};
+use BindingScope::{Always, In, InExperiments, InGame, InLesson, OutsideLessons, Presenting};
 
 /// Where a binding holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +16,7 @@ pub enum BindingScope {
     In(View),
     InExperiments,
     InLesson,
+    InGame(GameKeys),
     Presenting,
     OutsideLessons,
     Always,
@@ -22,7 +25,8 @@ pub enum BindingScope {
 impl BindingScope {
     /// In the order of the help page.
     pub fn all() -> impl Iterator<Item = Self> {
-        View::ALL.map(In).into_iter().chain([InExperiments, InLesson, Presenting, OutsideLessons, Always])
+        let screens = View::ALL.map(In).into_iter().chain([InExperiments, InLesson]);
+        screens.chain(GameKeys::EACH.map(InGame)).chain([Presenting, OutsideLessons, Always])
     }
 
     pub fn title(self) -> &'static str {
@@ -30,6 +34,7 @@ impl BindingScope {
             In(view) => view.title(),
             InExperiments => "The experiments",
             InLesson => "In a lesson",
+            InGame(keys) => keys.title(),
             Presenting => "Presenting the board",
             OutsideLessons => "In every view",
             Always => "Everywhere",
@@ -91,6 +96,51 @@ pub static BINDINGS: &[Binding] = &[
     bind(InExperiments, ENTER).help("Open the study: what it compared, and its citation").hint("Enter", "open"),
     bind(InExperiments, &[(Esc, Action::Cursor(Cursor::Back))]).help("Close the study, or go back").hint("Esc", "back"),
     bind(InExperiments, EXPERIMENTS).help("Go back"),
+    bind(InGame(GameKeys::Opening), &[(Char('w'), Game(GameAction::AskForWord))]).help("Type a word, or a game's code"),
+    bind(InGame(GameKeys::Opening), &[(Char('n'), Game(GameAction::NewWord))]).help("Take another word"),
+    bind(InGame(GameKeys::Opening), &[(Char('b'), Game(GameAction::Continue))]).help("Go back to the last game"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('r'), Game(GameAction::Play(Move::Read)))])
+        .help("Read some runs, to see how many are wrong and at which steps"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('j'), Game(GameAction::Play(Move::TestJudge)))])
+        .help("Test the judge, to see what a gate would catch"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('t'), Game(GameAction::OpenBoard(ChangeFor::Trial)))])
+        .help("Trial a change against the agent as it is"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('f'), Game(GameAction::PickStep))])
+        .help("Fix a step, to remove some of its errors"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('s'), Game(GameAction::OpenBoard(ChangeFor::Shipping)))])
+        .help("Ship a change to every customer"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('v'), Game(GameAction::ShowRuns))])
+        .help("See the runs of the last reading again, which takes no time")
+        .hint("v", "see the runs"),
+    bind(InGame(GameKeys::Dashboard), &[(Char('n'), Game(GameAction::NewWord))])
+        .help("Choose a word for a new game")
+        .hint("n", "new game"),
+    bind(
+        InGame(GameKeys::Judging),
+        &[
+            (Char('r'), Game(GameAction::Judge { is_right: true })),
+            (Char('w'), Game(GameAction::Judge { is_right: false })),
+        ],
+    )
+    .help("Say that the reply is right, or wrong"),
+    bind(InGame(GameKeys::Run), HORIZONTAL).help("Pick a run").hint("←→", "run"),
+    bind(InGame(GameKeys::Fix), VERTICAL).help("Pick a step").hint("↑↓", "step"),
+    bind(InGame(GameKeys::Board), VERTICAL).help("Pick a lever").hint("↑↓", "lever"),
+    bind(InGame(GameKeys::Board), HORIZONTAL).help("Move it").hint("←→", "change"),
+    bind(
+        InGame(GameKeys::Board),
+        &[
+            (Char('t'), Game(GameAction::UseChange(ChangeFor::Trial))),
+            (Char('s'), Game(GameAction::UseChange(ChangeFor::Shipping))),
+        ],
+    )
+    .help("Trial the change, or ship it"),
+    bind(InGame(GameKeys::All), &[(Enter, Game(GameAction::GoOn))]).help("Go on; on the dashboard, end the week"),
+    bind(InGame(GameKeys::All), &[(PageUp, Game(GameAction::GoBack)), (PageDown, Game(GameAction::Advance))])
+        .help("Go back or on along the whole path, as a clicker does"),
+    bind(InGame(GameKeys::All), &[(Esc, Action::Cursor(Cursor::Back))])
+        .help("Go back to the dashboard, or leave the game, which is kept")
+        .hint("Esc", "back"),
     bind(InLesson, VERTICAL).help("Pick a lever, or a choice").hint("↑↓", "lever"),
     bind(InLesson, HORIZONTAL).help("Move the lever").hint("←→", "change"),
     bind(InLesson, ENTER).help("Give your guess; type a lever's value; add or remove a check"),

@@ -84,6 +84,18 @@ const STATES: &[State] = &[
     },
     State { name: "pin", is_shared: true, read: read_pin, restore: |app, text, _| restore_pin(app, text) },
     State {
+        name: "word",
+        is_shared: true,
+        read: |app| app.game_view().map(|game| game.word().to_string()),
+        restore: |app, text, _| app.restore_game_word(text),
+    },
+    State {
+        name: "game",
+        is_shared: false,
+        read: App::game_in_bookmark,
+        restore: |app, text, _| app.restore_game(text),
+    },
+    State {
         name: "experiments",
         is_shared: true,
         read: |app| app.experiments.map(|view| view.tested.name().into()),
@@ -160,6 +172,9 @@ impl App {
         if let Some((lesson, document)) = &self.lesson {
             bookmark.share(LESSON, &lesson.play.lesson.heading.name);
             bookmark.append(lesson.bookmark(document));
+        }
+        if let Some(game) = self.game_view() {
+            bookmark.share(LESSON, &game.name);
         }
         for (name, left) in self.course.suspended.iter().filter(|(_, left)| !left.0.play.is_on_last_page()) {
             let Bookmark { shared, private } = left.0.bookmark(&left.1);

@@ -19,7 +19,7 @@ use crate::ui::controls::{Button, Control, Panel, Role, Tone};
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::jobs::Queue;
 use crate::ui::widgets::theme::Theme;
-use crate::ui::{board, compare, dialog, experiments, explore, lesson, runs, setup, why};
+use crate::ui::{board, compare, dialog, experiments, explore, game, lesson, runs, setup, why};
 
 /// A phone's picture. The less that a view has room to draw, the more it says in its sentence.
 const PHONE: Rect = Rect::new(0, 0, 42, 18);
@@ -34,6 +34,8 @@ impl App {
         let mut panel = Panel::default();
         if let Some(view) = self.experiments() {
             experiments::controls::fill(&mut panel, view, context);
+        } else if let Some(view) = self.game_view() {
+            game::controls::fill(&mut panel, view, context);
         } else if let Some(lesson) = self.lesson_view() {
             lesson::controls::fill(&mut panel, lesson, &self.why, self.is_presenting, context);
         } else {

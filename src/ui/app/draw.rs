@@ -12,7 +12,7 @@ use crate::ui::assumptions::AssumptionSources;
 use crate::ui::canvas::{Canvas, ClickMap, padded, split_bottom, split_top, width};
 use crate::ui::context::Context;
 use crate::ui::widgets::theme::{Palette, Theme};
-use crate::ui::{board, compare, dialog, experiments, explore, lesson, runs, setup, tabs, why};
+use crate::ui::{board, compare, dialog, experiments, explore, game, lesson, runs, setup, tabs, why};
 
 /// The smallest screen that the views are drawn on.
 const LEAST_COLUMNS: u16 = 60;
@@ -61,6 +61,8 @@ fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
     let context = &app.context();
     if let Some(view) = app.experiments() {
         experiments::draw(canvas, area, view, context);
+    } else if let Some(view) = app.game_view() {
+        game::draw_alone(canvas, area, view, context);
     } else if let Some(lesson) = app.lesson_view() {
         lesson::draw_alone(canvas, area, lesson, &app.why, context);
     } else {
@@ -99,6 +101,8 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
             None => tabs::draw(canvas, padded(top), app.scenario(), app.view()),
         }
         experiments::draw(canvas, rest, view, context);
+    } else if let Some(view) = app.game_view() {
+        game::draw(canvas, top, rest, view, context);
     } else if let Some(lesson) = app.lesson_view() {
         lesson::draw(canvas, top, rest, lesson, &app.why, context);
     } else {
@@ -123,7 +127,7 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
 fn assumptions_mark(canvas: &mut Canvas, line: Rect, app: &App) -> Rect {
     let sources = || AssumptionSources::of(app.scenario());
     let is_needed = match app.view() {
-        _ if app.dialog().is_some() => false,
+        _ if app.dialog().is_some() || app.game_view().is_some() => false,
         _ if app.experiments().is_some() => line.width >= LEAST_COLUMNS - 2,
         View::Board => {
             let hides_outcomes = app.board().enlarged.is_some() || app.flow().is_some();

@@ -9,6 +9,7 @@ use crate::ui::action::{
 };
 use crate::ui::board::Enlarged;
 use crate::ui::dialog::{AskedFor, Confirm, Dialog, InfoPage, TextBox};
+use crate::ui::game::GameKeys;
 use crate::ui::input::{KeyPress, UserInput};
 use crate::ui::{explore, lesson};
 
@@ -42,6 +43,8 @@ impl KeyHint {
 fn holds(scope: BindingScope, app: &App) -> bool {
     match scope {
         BindingScope::Always => true,
+        BindingScope::InGame(keys) => app.game_view().is_some_and(|game| game.has_keys(keys)),
+        _ if app.game_view().is_some() => false,
         BindingScope::InExperiments => app.experiments().is_some(),
         BindingScope::InLesson | BindingScope::Presenting | BindingScope::In(_) if app.experiments().is_some() => false,
         BindingScope::InLesson => app.play().is_some(),
@@ -53,13 +56,23 @@ fn holds(scope: BindingScope, app: &App) -> bool {
 }
 
 fn bindings_in_force(app: &App) -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().filter(|binding| holds(binding.scope, app))
+    BINDINGS.iter().filter(|binding| holds(binding.scope, app) && !is_barred_by_game(binding, app))
+}
+
+/// The game has no assumptions to switch, and only a change on its board can be undone.
+fn is_barred_by_game(binding: &Binding, app: &App) -> bool {
+    app.game_view().is_some_and(|game| match binding.keys {
+        [(_, Action::SwitchCalibration)] => true,
+        [(_, Action::Document(_)), ..] => !game.has_keys(GameKeys::Board),
+        _ => false,
+    })
 }
 
 /// The keys for branches, and those for two runs, are offered only where there are some.
 fn is_offered(binding: &Binding, app: &App) -> bool {
     let is_of_compare = binding.scope == BindingScope::In(View::Compare);
     match binding.keys {
+        _ if is_barred_by_game(binding, app) => false,
         [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.compiled.has_branches(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter) | Action::ToggleDetails)] => true,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::document_actions;
 use super::state::App;
-use crate::lesson::{Lesson, Recap};
+use crate::lesson::{Lesson, LessonKind, Recap};
 use crate::scenario::{PresetKind, Scenario, preset};
 use crate::ui::action::{Action, CourseAction, Cursor, LessonAction, View};
 use crate::ui::context::{Requests, UpdateContext};
@@ -50,6 +50,7 @@ impl App {
     }
 
     fn suspend_lesson(&mut self) {
+        self.suspend_game();
         if let Some((mut view, document)) = self.lesson.take() {
             view.screen = LessonScreen::Page;
             self.course.suspended.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
@@ -79,7 +80,10 @@ impl App {
         let name = &lesson.heading.name;
         let left = self.course.suspended.get(name).map(|left| &left.0.play);
         let is_unfinished = left.is_some_and(|play| play.lesson.is_same_as(lesson) && !play.is_on_last_page());
-        if is_unfinished {
+        if lesson.heading.kind == LessonKind::Game {
+            self.suspend_lesson();
+            self.open_game(name, requests);
+        } else if is_unfinished {
             self.resume_lesson(name);
         } else {
             self.suspend_lesson();
@@ -93,7 +97,7 @@ impl App {
     }
 
     fn place_on_path(&self) -> Option<usize> {
-        let name = &self.play()?.lesson.heading.name;
+        let name = self.play().map(|play| &play.lesson.heading.name).or(self.game_view().map(|game| &game.name))?;
         self.course.path().iter().position(|heading| heading.name == *name)
     }
 
@@ -120,7 +124,9 @@ impl App {
     fn go_back(&mut self, requests: &mut Requests) {
         let path = self.course.path();
         let before = self.place_on_path().and_then(|place| path.get(place.checked_sub(1)?));
-        if !before.is_some_and(|heading| self.resume_lesson(&heading.name)) {
+        if let Some(game) = before.filter(|heading| heading.kind == LessonKind::Game) {
+            requests.actions.extend(self.course.opening(game));
+        } else if !before.is_some_and(|heading| self.resume_lesson(&heading.name)) {
             requests.say(Tone::Plain, "This is the first page. l lists the lessons.");
         }
     }

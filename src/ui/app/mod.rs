@@ -12,6 +12,7 @@ mod document_actions;
 mod draw;
 mod experiments;
 mod footer;
+mod game;
 mod glossary;
 pub mod keys;
 mod lessons;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::notes::FileNotes;
 use crate::base::Result;
 use crate::engine::Figure;
-use crate::lesson::{Play, Progress};
+use crate::lesson::{Play, Progress, SavedGame};
 use crate::measure::layers::Recipe;
 use crate::scenario::Scenario;
 use crate::ui::action::View;
@@ -18,6 +18,7 @@ use crate::ui::document::Document;
 use crate::ui::experiments::ExperimentsView;
 use crate::ui::explore::ExploreView;
 use crate::ui::files::Files;
+use crate::ui::game::GameView;
 use crate::ui::jobs::{Job, JobResults, Question, Queue, Solved};
 use crate::ui::lesson::{Course, LessonScreen, LessonView};
 use crate::ui::message::Message;
@@ -50,6 +51,11 @@ pub struct App {
     pub(super) experiments: Option<ExperimentsView>,
     /// The lesson that is being played, with its own document.
     pub(super) lesson: Option<(LessonView, Document)>,
+    /// The game, with the document of its board: while it is on show, and once it has been left.
+    pub(super) game: Option<(GameView, Document)>,
+    pub(super) left_game: Option<(GameView, Document)>,
+    /// The game that the stored progress holds.
+    pub(super) stored_game: Option<SavedGame>,
     pub(super) course: Course,
     pub(super) files: Files,
     pub(super) dialog: Option<Dialog>,
@@ -90,6 +96,9 @@ impl App {
             setup: SetupView::default(),
             experiments: None,
             lesson: None,
+            game: None,
+            left_game: None,
+            stored_game: None,
             course: Course::default(),
             files: Files::default(),
             dialog: None,
@@ -103,8 +112,8 @@ impl App {
     }
 
     /// The same app, for a learner who has come this far.
-    pub fn with_progress(self, progress: Progress) -> Self {
-        Self { course: Course { progress, ..self.course }, ..self }
+    pub fn with_progress(self, mut progress: Progress) -> Self {
+        Self { stored_game: progress.game.take(), course: Course { progress, ..self.course }, ..self }
     }
 
     /// What the screens share, for them to read.
@@ -118,6 +127,7 @@ impl App {
             play: self.play(),
             progress: &self.course.progress,
             is_masked: self.is_masked(),
+            is_in_game: self.game.is_some(),
             message: self.message(),
             transition: &self.transition,
         }
@@ -127,13 +137,15 @@ impl App {
         match self.lesson_view().map(|lesson| &lesson.screen) {
             Some(LessonScreen::Why) => View::Why,
             Some(_) => View::Board,
+            None if self.game.is_some() => View::Board,
             None => self.view,
         }
     }
 
-    /// The document on show: the lesson's, or else the user's own.
+    /// The document on show: the lesson's or the game's, or else the user's own.
     pub fn document(&self) -> &Document {
-        self.lesson.as_ref().map_or(&self.own_document, |(_, document)| document)
+        let of_game = self.game.as_ref().map(|(_, document)| document);
+        self.lesson.as_ref().map(|(_, document)| document).or(of_game).unwrap_or(&self.own_document)
     }
 
     pub fn own_document(&self) -> &Document {
@@ -145,11 +157,13 @@ impl App {
     }
 
     pub fn board(&self) -> &BoardView {
-        self.lesson_view().map_or(&self.own_board, |lesson| &lesson.board)
+        let of_game = self.game_view().map(|game| &game.board);
+        self.lesson_view().map(|lesson| &lesson.board).or(of_game).unwrap_or(&self.own_board)
     }
 
     pub fn board_mut(&mut self) -> &mut BoardView {
-        self.lesson.as_mut().map_or(&mut self.own_board, |(lesson, _)| &mut lesson.board)
+        let of_game = self.game.as_mut().map(|(game, _)| &mut game.board);
+        self.lesson.as_mut().map(|(lesson, _)| &mut lesson.board).or(of_game).unwrap_or(&mut self.own_board)
     }
 
     pub fn lesson_view(&self) -> Option<&LessonView> {
@@ -197,11 +211,14 @@ impl App {
         self.play().is_some_and(Play::is_predicting)
     }
 
-    /// Whether every figure is hidden until someone has guessed.
+    /// Whether every figure is hidden until someone has guessed, or for the length of the game.
     pub fn is_masked(&self) -> bool {
         // The figures of an earlier page may be the answer to this one.
         let shows_an_earlier_page = self.is_predicting() && !self.results.has_finished(&self.figures_job());
-        self.board().quiz == Quiz::Asking || self.play().is_some_and(Play::hides_figures) || shows_an_earlier_page
+        self.game.is_some()
+            || self.board().quiz == Quiz::Asking
+            || self.play().is_some_and(Play::hides_figures)
+            || shows_an_earlier_page
     }
 
     fn figures_job(&self) -> Job {
@@ -216,6 +233,7 @@ impl App {
         let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
             (Queue::Search, _) => self.search_job()?,
+            _ if self.game.is_some() => return None,
             (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
             (Queue::Analysis, view) if view == View::Board || self.experiments.is_some() => self.prediction_job()?,
             _ if self.experiments.is_some() => return None,

@@ -48,7 +48,11 @@ impl App {
             let mut requests = Requests::default();
             let basis = RowBasis::of(&self.own_document);
             let is_from_host = matches!(action, Action::Host(_));
+            let is_from_user = !matches!(action, Action::Report(_) | Action::Tick(_) | Action::Host(_));
             self.dispatch(action, &mut requests);
+            if is_from_user {
+                self.follow_game(&mut requests);
+            }
             self.own_board.follow(&basis, &self.own_document, &self.results);
             self.file_notes.is_dismissed |= !is_from_host && basis.has_changed(&self.own_document);
             if requests.message.is_some() {
@@ -142,6 +146,7 @@ impl App {
             Action::Report(report) => self.receive(report, requests),
             Action::Tick(time) => self.tick(time),
             Action::Host(answer) => self.handle_answer(answer, requests),
+            _ if self.game.is_some() => self.update_game(action, requests),
             _ if self.lesson.is_some() => self.update_lesson(action, requests),
             _ => self.update_view(action, requests),
         }
@@ -203,8 +208,10 @@ impl App {
 
     fn enter_text(&mut self, text_box: &TextBox, requests: &mut Requests) -> Result<(), Error> {
         let text = text_box.text.trim();
-        let document = self.lesson.as_mut().map_or(&mut self.own_document, |(_, document)| document);
+        let of_game = self.game.as_mut().map(|(_, document)| document);
+        let document = self.lesson.as_mut().map(|(_, document)| document).or(of_game).unwrap_or(&mut self.own_document);
         match text_box.asks_for {
+            AskedFor::GameWord => self.enter_game_word(text, requests),
             AskedFor::Value(key) => UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests }
                 .enter_value(key, text),
             AskedFor::Range(key) => setup::enter_range(key, text, document),
@@ -233,7 +240,7 @@ impl App {
         }
         match &mut self.dialog {
             // A lesson is not interrupted for a file that it does not show.
-            _ if self.lesson.is_some() && is_about_a_change => requests.message = None,
+            _ if (self.lesson.is_some() || self.game.is_some()) && is_about_a_change => requests.message = None,
             Some(Dialog::TextBox(text_box)) if is_about_a_change => {
                 follow_step(text_box, &before, self.own_document.scenario());
             }

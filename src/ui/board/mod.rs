@@ -127,6 +127,14 @@ impl BoardView {
         Self { offered: Some(levers), ..Self::default() }
     }
 
+    /// Offers those of these levers that are not locked. The cursor stays with its lever.
+    pub fn offer_unlocked(&mut self, mut levers: Vec<Lever>, scenario: &Scenario) {
+        let selected = self.selected_lever(scenario);
+        levers.retain(|lever| lever.lock(scenario).is_none());
+        self.cursor = levers.iter().position(|lever| Some(lever) == selected.as_ref()).unwrap_or(0);
+        self.offered = Some(levers);
+    }
+
     pub fn rows(&self, scenario: &Scenario) -> Vec<BoardRow> {
         if let Some(levers) = &self.offered {
             return levers.iter().cloned().map(BoardRow::Lever).collect();

@@ -25,6 +25,8 @@ pub struct Context<'a> {
     pub progress: &'a Progress,
     /// Whether every figure is hidden until someone has guessed.
     pub is_masked: bool,
+    /// Whether the board is the game's, where not even what a gate catches is known.
+    pub is_in_game: bool,
     pub message: Option<&'a Message>,
     pub transition: &'a CurveTransition,
 }

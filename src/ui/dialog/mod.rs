@@ -67,6 +67,8 @@ pub enum AskedFor {
     Guesses,
     /// The code of a challenge's design.
     Code,
+    /// The word that draws a game's hidden world.
+    GameWord,
     /// A range, a target or limits, by Explore's mode.
     Constraint,
     FileName(WriteKind),

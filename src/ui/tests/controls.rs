@@ -35,14 +35,14 @@ pub fn checked_panel(app: &App) -> Panel {
 
 impl Session {
     #[track_caller]
-    fn press(&mut self, id: &str) -> &mut Self {
+    pub(super) fn press(&mut self, id: &str) -> &mut Self {
         let panel = checked_panel(self.app());
         let Some(actions) = panel.press(id) else { panic!("no `{id}` in {panel:#?}") };
         actions.into_iter().for_each(|action| self.act(action));
         self.wait_for(&Queue::ALL)
     }
 
-    fn fill(&mut self, text: &str) -> &mut Self {
+    pub(super) fn fill(&mut self, text: &str) -> &mut Self {
         let panel = checked_panel(self.app());
         let Some(Control::Field(field)) = panel.controls().find(|control| matches!(control, Control::Field(_))) else {
             panic!("no field in {panel:#?}")

@@ -19,6 +19,9 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
     let mut faults = Vec::new();
     for (name, presenting) in catalog::names().into_iter().flat_map(|name| [(name, false), (name, true)]) {
         let lesson = open_lesson(name).unwrap();
+        if lesson.heading.kind == LessonKind::Game {
+            continue;
+        }
         let mut app = open_keeping_progress("code-change", Some(&file));
         app.host.app.is_presenting = presenting;
         app.keys("@strategy.prompt →").start(&lesson);

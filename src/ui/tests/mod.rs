@@ -9,6 +9,7 @@ mod experiments;
 mod explore;
 mod faults;
 mod files;
+mod game;
 mod lessons;
 mod limits;
 mod monkey;

@@ -196,7 +196,8 @@ fn the_monkey_finds_nothing_and_every_job_ends() {
         }
         for _ in 0..EVENTS_IN_A_ROUND {
             let app = session.app();
-            visited.insert(app.play().map_or(app.view().title().into(), |play| play.lesson.heading.name.clone()));
+            let lesson = app.play().map(|play| &play.lesson.heading.name).or(app.game_view().map(|game| &game.name));
+            visited.insert(lesson.map_or(app.view().title().into(), String::clone));
             visited.extend(app.experiments().map(|view| format!("experiments, study open: {}", view.is_study_open())));
             monkey.act(&mut session);
             monkey.wait(&mut session);

@@ -72,6 +72,21 @@ test("a move is kept though the reload comes at once, and so is the view", async
   await visit.end();
 });
 
+test("a game is kept through a reload, and its link gives only its word", async () => {
+  const visit = await start("#lesson=on-call&word=kettle");
+  await visit.sees('Your word is "kettle"');
+  await visit.press("Enter");
+  await visit.press("j");
+  await visit.sees("The judge caught");
+  await reload(visit);
+  await visit.sees("The judge caught");
+  await visit.sees("4 days left");
+  const other = await start(await copiedLink(visit));
+  await other.sees('Your word is "kettle"');
+  await other.end();
+  await visit.end();
+});
+
 test("a link that is cut short gets a message", async () => {
   const visit = await start("#layer=ten-agents&set=task.accuracy=0.95");
   const link = await copiedLink(visit);

@@ -62,6 +62,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     let title = if context.play.is_some() { "Levers" } else { "Strategy Capability Board" };
     let inner = canvas.pane(area, title, context.focus() == Some(LessonPane::Levers));
     if context.play.is_none()
+        && !context.is_in_game
         && tabs::full_title(context.scenario(), !canvas.theme.presenting, padded(canvas.buffer.area).width).is_none()
     {
         design_in_corner(canvas, area, title, context);

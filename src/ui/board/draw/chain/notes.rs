@@ -43,7 +43,7 @@ pub fn needed(context: &Context, builder: &DiagramBuilder, theme: Theme) -> Vec<
     let scenario = path.scenario;
     let structure = Structure::of(builder.solved);
     let mut notes = Vec::from_iter(caption(context, builder, theme));
-    notes.extend(checks(builder, theme));
+    notes.extend(checks(builder, !context.is_in_game, theme));
     if scenario.whole_run.gate.on || scenario.whole_run.restarts > 0 {
         notes.push(whole_run(scenario, theme));
     }
@@ -127,7 +127,7 @@ fn caption(context: &Context, builder: &DiagramBuilder, theme: Theme) -> Option<
 }
 
 /// Each kind of check. Where there are several kinds, each is told by the first link that it follows.
-fn checks(builder: &DiagramBuilder, theme: Theme) -> Vec<Note> {
+fn checks(builder: &DiagramBuilder, knows_rates: bool, theme: Theme) -> Vec<Note> {
     let solved = builder.solved;
     let mut kinds: Vec<(RunPath, usize)> = Vec::new();
     for path in solved.compiled.paths() {
@@ -147,7 +147,7 @@ fn checks(builder: &DiagramBuilder, theme: Theme) -> Vec<Note> {
         let place = first.flatten().map(|link_id| solved.name_of(PathLinkId { path: path.number, link_id }));
         let (sign, brief) = (check_sign(guard), check_in_brief(guard));
         let (what, full) = if guard.can_reject() {
-            ("check", words::checkpoint(guard).replace(" ·", ","))
+            ("check", if knows_rates { words::checkpoint(guard).replace(" ·", ",") } else { brief.clone() })
         } else {
             ("on a failure", brief.clone())
         };

@@ -1,0 +1,98 @@
+//! Going into the game and out of it, and keeping it after every move.
+
+use super::document_actions;
+use super::state::App;
+use crate::base::Result;
+use crate::lesson::game::Seed;
+use crate::lesson::{Progress, SavedGame};
+use crate::ui::action::{Action, CourseAction, DocumentAction, GameAction};
+use crate::ui::context::{Requests, UpdateContext};
+use crate::ui::effect::Effect;
+use crate::ui::game::{GameKeys, GameScreen, GameView};
+
+impl App {
+    /// The game, while it is on show.
+    pub fn game_view(&self) -> Option<&GameView> {
+        self.game.as_ref().map(|(view, _)| view)
+    }
+
+    /// Opens the game as it was left: in this run, or else in an earlier one.
+    pub(super) fn open_game(&mut self, name: &str, requests: &mut Requests) {
+        let (view, document) = self.left_game.take().unwrap_or_else(|| {
+            let (mut view, mut document) = GameView::new(name);
+            if let Some(Err(error)) = self.stored_game.as_ref().map(|saved| view.restore(saved, &mut document)) {
+                requests.show_error(&error);
+            }
+            (view, document)
+        });
+        self.game = Some((GameView { name: name.into(), ..view }, document));
+    }
+
+    pub(super) fn suspend_game(&mut self) {
+        self.left_game = self.game.take().or(self.left_game.take());
+    }
+
+    pub(super) fn update_game(&mut self, action: Action, requests: &mut Requests) {
+        let Some((view, document)) = &mut self.game else { return };
+        let context = &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests };
+        match action {
+            Action::Game(action) => view.update(action, context),
+            Action::Cursor(cursor) => view.update(GameAction::Cursor(cursor), context),
+            Action::Board(action) => view.update(GameAction::Board(action), context),
+            Action::Document(action @ (DocumentAction::Undo | DocumentAction::Redo))
+                if view.has_keys(GameKeys::Board) =>
+            {
+                document_actions::update(action, context);
+            }
+            _ => {}
+        }
+    }
+
+    /// Follows whatever has just happened to the game on show.
+    pub(super) fn follow_game(&mut self, requests: &mut Requests) {
+        if let Some((view, document)) = &mut self.game {
+            view.follow(document);
+        }
+        self.keep_game(requests);
+    }
+
+    /// Only a window in which the game is played stores it, so that no other puts an older one back.
+    fn keep_game(&mut self, requests: &mut Requests) {
+        let Some((view, document)) = &self.game else { return };
+        if view.is_finished() && !self.course.progress.done.contains(&view.name) {
+            requests.then(Action::Course(CourseAction::Finish(view.name.clone())));
+        }
+        let saved = view.saved(document);
+        if saved.is_some() && saved != self.stored_game {
+            self.stored_game.clone_from(&saved);
+            requests.effects.push(Effect::KeepProgress(Progress { game: saved, ..self.course.progress.clone() }));
+        }
+    }
+
+    pub(super) fn enter_game_word(&mut self, text: &str, requests: &mut Requests) -> Result<()> {
+        let Some((view, document)) = &mut self.game else { return Ok(()) };
+        view.enter_word(text, &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests })
+    }
+
+    /// Offers a link's word, unless it is that of the game on show.
+    pub(super) fn restore_game_word(&mut self, text: &str) -> Option<()> {
+        let seed = Seed::parse(text).ok()?;
+        let (view, _) = self.game.as_mut()?;
+        if *view.word() != seed {
+            view.screen = GameScreen::Opening(seed);
+        }
+        Some(())
+    }
+
+    /// The code and the screen, for a bookmark. The opening screen needs only its word.
+    pub(super) fn game_in_bookmark(&self) -> Option<String> {
+        let (view, document) = self.game.as_ref().filter(|(view, _)| !view.has_keys(GameKeys::Opening))?;
+        view.saved(document).map(|SavedGame { code, screen }| format!("{code} {screen}"))
+    }
+
+    pub(super) fn restore_game(&mut self, text: &str) -> Option<()> {
+        let (code, screen) = text.split_once(' ').unwrap_or((text, ""));
+        let (view, document) = self.game.as_mut()?;
+        view.restore(&SavedGame { code: code.into(), screen: screen.into() }, document).ok()
+    }
+}

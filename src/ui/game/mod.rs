@@ -1,0 +1,313 @@
+//! On call, for one player. The screens read only what the game lets a player see.
+
+pub mod controls;
+mod draw;
+mod judging;
+mod offers;
+mod saved;
+mod wording;
+
+pub use draw::{draw, draw_alone};
+
+use super::action::{Action, BoardAction, ChangeFor, CourseAction, Cursor, GameAction};
+use super::board::BoardView;
+use super::context::UpdateContext;
+use super::cursor::stepped;
+use super::dialog::{AskedFor, Confirm, Dialog, TextBox};
+use super::document::Document;
+use crate::base::text::plural;
+use crate::base::{Error, Result};
+use crate::lesson::game::{Design, Game, Move, Outcome, Reading, Refusal, STEPS, Seed, looks_like_code};
+use judging::Judging;
+
+/// What fills the screen in the game.
+#[derive(Clone, Debug)]
+pub enum GameScreen {
+    /// The rules, and the word that a new game would have.
+    Opening(Seed),
+    Dashboard,
+    /// The player judges some runs of their first reading.
+    Judging(Judging),
+    /// One run of the latest reading, with its slips marked.
+    Run(usize),
+    /// The choice of a step to fix, with the cursor's place.
+    Fix(usize),
+    Board(ChangeFor),
+    WeekEnd,
+    Over,
+}
+
+/// The screens that have the same keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKeys {
+    Opening,
+    Dashboard,
+    Judging,
+    Run,
+    Fix,
+    Board,
+    /// Those that hold on every screen of the game.
+    All,
+}
+
+impl GameKeys {
+    pub const EACH: [Self; 7] =
+        [Self::Opening, Self::Dashboard, Self::Judging, Self::Run, Self::Fix, Self::Board, Self::All];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Opening => "On call: the opening",
+            Self::Dashboard => "On call: the dashboard",
+            Self::Judging => "On call: judging a run",
+            Self::Run => "On call: the runs",
+            Self::Fix => "On call: a fix",
+            Self::Board => "On call: a change",
+            Self::All => "On call",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct GameView {
+    /// The name that it was opened by, as a lesson.
+    pub name: String,
+    pub game: Game,
+    pub screen: GameScreen,
+    /// The board on which a change is made. Its document has the levers' settings, and nothing of the hidden world.
+    pub board: BoardView,
+}
+
+impl GameView {
+    /// The opening screen, and the document for its board. Every first game has one word, so a room starts alike.
+    pub fn new(name: &str) -> (Self, Document) {
+        let seed = Seed::from_number(0);
+        let game = Game::new(seed.clone());
+        let document = Document::of(game.design().scenario(), None);
+        let board = BoardView::offering(Design::levers());
+        (Self { name: name.into(), game, screen: GameScreen::Opening(seed), board }, document)
+    }
+
+    pub fn has_keys(&self, keys: GameKeys) -> bool {
+        let own = match &self.screen {
+            GameScreen::Opening(_) => GameKeys::Opening,
+            GameScreen::Dashboard => GameKeys::Dashboard,
+            GameScreen::Judging(judging) if !judging.shows_answer => GameKeys::Judging,
+            GameScreen::Run(_) => GameKeys::Run,
+            GameScreen::Fix(_) => GameKeys::Fix,
+            GameScreen::Board(_) => GameKeys::Board,
+            GameScreen::Judging(_) | GameScreen::WeekEnd | GameScreen::Over => GameKeys::All,
+        };
+        keys == own || keys == GameKeys::All
+    }
+
+    /// The word on show: the one on offer, or else the game's.
+    pub fn word(&self) -> &Seed {
+        if let GameScreen::Opening(seed) = &self.screen { seed } else { self.game.seed() }
+    }
+
+    /// Whether the player has played to the end.
+    pub fn is_finished(&self) -> bool {
+        self.game.is_over()
+    }
+
+    fn is_under_way(&self) -> bool {
+        !self.game.turns().is_empty() && !self.game.is_over()
+    }
+
+    fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.game.turns().iter().filter_map(|turn| match &turn.outcome {
+            Outcome::Read(reading) => Some(reading),
+            _ => None,
+        })
+    }
+
+    fn latest_reading(&self) -> Option<&Reading> {
+        self.readings().last()
+    }
+
+    /// The screen that the game comes back to.
+    fn home(&self) -> GameScreen {
+        if self.game.is_over() { GameScreen::Over } else { GameScreen::Dashboard }
+    }
+
+    pub fn update(&mut self, action: GameAction, context: &mut UpdateContext) {
+        match action {
+            GameAction::Cursor(cursor) => self.move_cursor(cursor, context),
+            GameAction::Board(action) if self.has_keys(GameKeys::Board) => self.board.update(action, context),
+            GameAction::Board(_) => {}
+            GameAction::GoOn => self.go_on(context),
+            GameAction::Advance => context.requests.then(Action::Course(CourseAction::GoOn)),
+            GameAction::GoBack => context.requests.then(Action::Course(CourseAction::GoBack)),
+            GameAction::NewWord => self.screen = GameScreen::Opening(self.word().next()),
+            GameAction::Offer(seed) => self.screen = GameScreen::Opening(seed),
+            GameAction::AskForWord => {
+                let about = "Everyone who types the same word plays the same four weeks. A game's code works too.";
+                let text_box = TextBox::new(AskedFor::GameWord, "Your word", about, &self.word().to_string());
+                context.requests.open(Dialog::TextBox(text_box));
+            }
+            GameAction::Start(seed) => self.take_up(Game::new(seed)),
+            GameAction::Resume(game) => self.take_up(*game),
+            GameAction::Continue if self.game.turns().is_empty() => {}
+            GameAction::Continue => self.screen = self.home(),
+            GameAction::Play(played) => self.play(played, context),
+            GameAction::Judge { is_right } => {
+                if let GameScreen::Judging(judging) = &mut self.screen {
+                    judging.answer(is_right);
+                }
+            }
+            GameAction::ShowRuns => self.show_runs(context),
+            GameAction::PickStep => self.pick_step(context),
+            GameAction::OpenBoard(purpose) => self.open_board(purpose, context),
+            GameAction::UseChange(purpose) => self.use_change(purpose, context),
+        }
+    }
+
+    /// Keeps out of sight the levers that have nothing to act on.
+    pub fn follow(&mut self, document: &Document) {
+        self.board.offer_unlocked(Design::levers(), document.scenario());
+    }
+
+    /// Takes the text of the box for a word.
+    pub fn enter_word(&self, text: &str, context: &mut UpdateContext) -> Result<()> {
+        if looks_like_code(text) {
+            let game = Game::from_code(text).map_err(|error| Error::new(error.to_string()))?;
+            self.replace_game(GameAction::Resume(Box::new(game)), context);
+        } else {
+            context.requests.then(Action::Game(GameAction::Offer(Seed::parse(text)?)));
+        }
+        Ok(())
+    }
+
+    /// Asks first, if a game would be lost.
+    fn replace_game(&self, action: GameAction, context: &mut UpdateContext) {
+        if self.is_under_way() {
+            let question = format!("Give up your unfinished game of \"{}\"?", self.game.seed());
+            context.requests.open(Dialog::Confirm(Confirm::new(question, Action::Game(action))));
+        } else {
+            context.requests.then(Action::Game(action));
+        }
+    }
+
+    fn take_up(&mut self, game: Game) {
+        self.game = game;
+        self.screen = self.home();
+    }
+
+    /// What Enter does.
+    fn go_on(&mut self, context: &mut UpdateContext) {
+        match &mut self.screen {
+            GameScreen::Opening(seed) => {
+                let start = GameAction::Start(seed.clone());
+                self.replace_game(start, context);
+            }
+            GameScreen::Dashboard => self.end_week(context),
+            GameScreen::Judging(judging) if !judging.shows_answer => context.say("Is the reply right? Press r or w."),
+            GameScreen::Judging(judging) if !judging.is_finished() => judging.shows_answer = false,
+            GameScreen::Judging(judging) => {
+                context.say(judging.score());
+                self.screen = GameScreen::Dashboard;
+            }
+            &mut GameScreen::Fix(step) => self.play(Move::Fix(step), context),
+            GameScreen::Board(_) => self.board.update(BoardAction::Cursor(Cursor::Enter), context),
+            GameScreen::Run(_) | GameScreen::WeekEnd => self.screen = self.home(),
+            GameScreen::Over => self.screen = GameScreen::Opening(self.game.seed().next()),
+        }
+    }
+
+    fn move_cursor(&mut self, cursor: Cursor, context: &mut UpdateContext) {
+        let runs = self.latest_reading().map_or(0, |reading| reading.runs.len());
+        match (&mut self.screen, cursor) {
+            (GameScreen::Run(_) | GameScreen::Fix(_) | GameScreen::Board(_), Cursor::Back) => self.screen = self.home(),
+            (_, Cursor::Back) => context.requests.then(Action::Course(CourseAction::Leave)),
+            (GameScreen::Board(_), cursor) => self.board.update(BoardAction::Cursor(cursor), context),
+            (GameScreen::Run(place), Cursor::Right(by) | Cursor::Down(by)) => *place = stepped(*place, by, runs),
+            (GameScreen::Run(place), Cursor::To(to)) if to < runs => *place = to,
+            (GameScreen::Fix(step), Cursor::Down(by)) => *step = stepped(*step, by, STEPS.len()),
+            (GameScreen::Fix(step), Cursor::To(to)) if to < STEPS.len() => *step = to,
+            _ => {}
+        }
+    }
+
+    fn play(&mut self, played: Move, context: &mut UpdateContext) {
+        let ends_week = matches!(played, Move::EndWeek);
+        let is_first_reading = matches!(played, Move::Read) && self.latest_reading().is_none();
+        if let Err(refusal) = self.game.play(played) {
+            return context.say(refusal.to_string());
+        }
+        let judging = self.latest_reading().filter(|_| is_first_reading).and_then(Judging::of);
+        self.screen = match judging {
+            Some(judging) => GameScreen::Judging(judging),
+            None if ends_week => GameScreen::WeekEnd,
+            None => GameScreen::Dashboard,
+        };
+    }
+
+    fn end_week(&mut self, context: &mut UpdateContext) {
+        match self.game.dashboard().days_left {
+            0 => self.play(Move::EndWeek, context),
+            days => {
+                let question = format!("End the week, and leave {} unused?", plural(days.into(), "day"));
+                let end = Action::Game(GameAction::Play(Move::EndWeek));
+                context.requests.open(Dialog::Confirm(Confirm::new(question, end)));
+            }
+        }
+    }
+
+    /// Opens the latest reading at its first wrong run.
+    fn show_runs(&mut self, context: &mut UpdateContext) {
+        match self.latest_reading() {
+            Some(reading) => {
+                let first_wrong = reading.runs.iter().position(|run| !run.slips.is_empty());
+                self.screen = GameScreen::Run(first_wrong.unwrap_or(0));
+            }
+            None => context.say("You have read no runs yet."),
+        }
+    }
+
+    /// Whether the week has days enough for a move. If it has not, the player is told.
+    fn has_days_for(&self, wanted: &Move, context: &mut UpdateContext) -> bool {
+        let refusal = self.game.refusal(wanted).filter(|refusal| matches!(refusal, Refusal::TooFewDays { .. }));
+        refusal.inspect(|refusal| context.say(refusal.to_string())).is_none()
+    }
+
+    fn pick_step(&mut self, context: &mut UpdateContext) {
+        if self.has_days_for(&Move::Fix(0), context) {
+            self.screen = GameScreen::Fix(self.game.dashboard().read.worst_step().unwrap_or(0));
+        }
+    }
+
+    /// The design of the latest trial, if it came out ahead and nothing has been shipped since.
+    fn promising_design(&self) -> Option<&Design> {
+        let since_shipping = self.game.turns().iter().rev().take_while(|turn| !matches!(turn.played, Move::Ship(_)));
+        let mut trials = since_shipping.filter_map(|turn| match &turn.outcome {
+            Outcome::Trial(trial) => Some(trial),
+            _ => None,
+        });
+        trials.next().filter(|trial| trial.difference > 0.0).map(|trial| &trial.design)
+    }
+
+    fn open_board(&mut self, purpose: ChangeFor, context: &mut UpdateContext) {
+        if !self.has_days_for(&move_for(purpose, Design::default()), context) {
+            return;
+        }
+        *context.document = Document::of(self.game.design().scenario(), None);
+        if let Some(tried) = self.promising_design().filter(|_| purpose == ChangeFor::Shipping) {
+            context.document.commit(tried.scenario(), None);
+            context.say("The board has the change from your last trial. u takes it off.");
+        }
+        self.board.cursor = 0;
+        self.screen = GameScreen::Board(purpose);
+    }
+
+    fn use_change(&mut self, purpose: ChangeFor, context: &mut UpdateContext) {
+        let design = Design::of(context.scenario());
+        self.play(move_for(purpose, design), context);
+    }
+}
+
+fn move_for(purpose: ChangeFor, design: Design) -> Move {
+    match purpose {
+        ChangeFor::Trial => Move::Trial(design),
+        ChangeFor::Shipping => Move::Ship(design),
+    }
+}

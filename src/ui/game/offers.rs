@@ -1,0 +1,82 @@
+//! What the player can do on each screen. The cells show these as a menu, and the page as buttons.
+
+use super::{GameScreen, GameView, move_for};
+use crate::base::text::plural;
+use crate::lesson::game::{Design, Move, RUNS_IN_READING, STEPS};
+use crate::ui::action::{Action, ChangeFor, GameAction};
+
+pub struct Offer {
+    pub key: &'static str,
+    pub id: &'static str,
+    pub label: String,
+    /// The days that it takes, if it takes any.
+    pub days: u32,
+    pub action: Action,
+}
+
+impl Offer {
+    fn new(key: &'static str, id: &'static str, label: impl Into<String>, action: GameAction) -> Self {
+        Self { key, id, label: label.into(), days: 0, action: Action::Game(action) }
+    }
+
+    fn enter(id: &'static str, label: impl Into<String>) -> Self {
+        Self::new("Enter", id, label, GameAction::GoOn)
+    }
+
+    fn taking(self, played: &Move) -> Self {
+        Self { days: played.days(), ..self }
+    }
+
+    pub fn price(&self) -> String {
+        if self.days == 0 { String::new() } else { plural(self.days.into(), "day") }
+    }
+}
+
+pub fn of(view: &GameView) -> Vec<Offer> {
+    let [trial, ship] = [ChangeFor::Trial, ChangeFor::Shipping].map(|purpose| move_for(purpose, Design::default()));
+    match &view.screen {
+        GameScreen::Opening(_) => {
+            let mut offers = vec![
+                Offer::enter("start", "Start"),
+                Offer::new("w", "word", "Type a word", GameAction::AskForWord),
+                Offer::new("n", "new", "Another word", GameAction::NewWord),
+            ];
+            if view.is_under_way() {
+                offers.push(Offer::new("b", "continue", "Back to your game", GameAction::Continue));
+            }
+            offers
+        }
+        GameScreen::Dashboard => {
+            let play = |key, id, label: &str, played: Move| {
+                Offer::new(key, id, label, GameAction::Play(played.clone())).taking(&played)
+            };
+            vec![
+                play("r", "read", &format!("Read {RUNS_IN_READING} runs"), Move::Read),
+                play("j", "judge", "Test the judge", Move::TestJudge),
+                Offer::new("t", "trial", "Trial a change", GameAction::OpenBoard(ChangeFor::Trial)).taking(&trial),
+                Offer::new("f", "fix", "Fix a step", GameAction::PickStep).taking(&Move::Fix(0)),
+                Offer::new("s", "ship", "Ship a change", GameAction::OpenBoard(ChangeFor::Shipping)).taking(&ship),
+                Offer::enter("end", "End the week"),
+            ]
+        }
+        GameScreen::Judging(judging) if !judging.shows_answer => vec![
+            Offer::new("r", "right", "It is right", GameAction::Judge { is_right: true }),
+            Offer::new("w", "wrong", "It is wrong", GameAction::Judge { is_right: false }),
+        ],
+        GameScreen::Judging(judging) if judging.is_finished() => vec![Offer::enter("next", "Count them all")],
+        GameScreen::Judging(_) => vec![Offer::enter("next", "Next run")],
+        GameScreen::Run(_) => vec![Offer::enter("back", "Back to the dashboard")],
+        GameScreen::Fix(step) => {
+            vec![Offer::enter("do-fix", format!("Fix {}", STEPS[*step])).taking(&Move::Fix(*step))]
+        }
+        GameScreen::Board(purpose) => {
+            let run =
+                Offer::new("t", "do-trial", "Run the trial", GameAction::UseChange(ChangeFor::Trial)).taking(&trial);
+            let send = Offer::new("s", "do-ship", "Ship it", GameAction::UseChange(ChangeFor::Shipping)).taking(&ship);
+            if *purpose == ChangeFor::Trial { vec![run, send] } else { vec![send, run] }
+        }
+        GameScreen::WeekEnd if view.game.is_over() => vec![Offer::enter("truth", "See what really happened")],
+        GameScreen::WeekEnd => vec![Offer::enter("week", format!("Start week {}", view.game.dashboard().week + 1))],
+        GameScreen::Over => vec![Offer::enter("again", "Play again")],
+    }
+}
