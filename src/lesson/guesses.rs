@@ -1,8 +1,7 @@
-//! A room's guesses and votes, as they are typed or found in a pasted chat.
+//! A room's guesses and votes, as they are typed.
 
 use std::iter::repeat_n;
 
-use super::chat::{self, ChatMessage};
 use crate::analysis::evaluate::requirement::parse_amount;
 use crate::analysis::wording::words;
 use crate::base::text::join_list;
@@ -13,9 +12,6 @@ use crate::engine::Figure;
 const MAX_TALLY: usize = 10_000;
 /// The fewest guesses that are drawn as a histogram.
 pub const MIN_GUESSES_FOR_HISTOGRAM: usize = 3;
-/// Words after a number, and words before one, which show that it is small talk: "brb 2 min", "slide 3".
-const UNITS_OF_TIME: [&str; 10] = ["sec", "secs", "second", "seconds", "min", "mins", "minute", "minutes", "am", "pm"];
-const NUMBERED_THINGS: [&str; 6] = ["slide", "page", "step", "room", "question", "lesson"];
 const TIMES_SIGNS: [char; 4] = ['x', 'X', '×', '*'];
 
 /// Reads one or several guesses, set apart by spaces, commas or semicolons. A share may be 35, 35% or 0.35.
@@ -25,7 +21,7 @@ pub fn parse_guesses(figure: Figure, text: &str) -> Result<Vec<f64>> {
     for word in text.split_whitespace() {
         let parts = if figure.is_share() && is_comma_list(word) { word.split(',').collect() } else { vec![word] };
         for part in parts {
-            let part = part.trim_end_matches(',');
+            let part = part.trim_end_matches([',', '.']);
             if !part.is_empty() {
                 let (guess, times) = split_tally(part)?;
                 guesses.extend(repeat_n(parse_guess(figure, guess)?, times));
@@ -38,14 +34,19 @@ pub fn parse_guesses(figure: Figure, text: &str) -> Result<Vec<f64>> {
     Ok(guesses)
 }
 
-/// `30,60` and `1,2,3` are lists of shares, while `34,9` and `0,35` have a decimal comma.
+/// `30,60`, `30%,60%` and `1,2,3` are lists of shares, while `34,9`, `0,35` and `12,25%` have a decimal comma.
 fn is_comma_list(word: &str) -> bool {
     let Some((before, after)) = word.split_once(',') else { return false };
-    after.contains(',') || (before != "0" && after.len() > 1)
+    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_fraction = before == "0" || after.len() - rest.len() == 1 || rest.starts_with('%');
+    after.contains(',') || before.contains(|c: char| !c.is_ascii_digit()) || !is_fraction
 }
 
 /// A guess of 1 or more at a share is taken as a percentage.
 fn parse_guess(figure: Figure, word: &str) -> Result<f64> {
+    if word.split_once('/').is_some_and(|(part, whole)| part == whole) {
+        return Err(Error::new(format!("`{word}` could mean half, or all")).help("write 50 or 100"));
+    }
     // A score can be any number, so this reads the word without a range.
     match parse_amount(Figure::Score, word) {
         Ok(percent) if figure.is_share() && percent >= 1.0 && !word.ends_with('%') => {
@@ -95,14 +96,6 @@ pub struct Ballot {
     pub labels: Vec<char>,
 }
 
-/// One message of a chat, and the guesses that were read from it.
-#[derive(Clone, Debug)]
-pub struct ParsedMessage {
-    pub message: ChatMessage,
-    /// Its guesses, or why it does not count.
-    pub guesses: Result<Vec<f64>, &'static str>,
-}
-
 impl Ballot {
     pub fn new(figure: Figure, choices: Vec<String>) -> Self {
         Self { figure, labels: labels_for(&choices), choices }
@@ -125,12 +118,15 @@ impl Ballot {
         if self.choices.is_empty() {
             return parse_guesses(self.figure, text);
         }
+        if let Some(choice) = self.choice_named(text) {
+            return Ok(vec![choice as f64]);
+        }
         let not_a_choice = || {
             let labels = join_list(self.labels.iter().map(char::to_string), "or");
             Error::new("that is not one of the choices").help(format!("type one of {labels}"))
         };
         let mut votes = Vec::new();
-        for word in text.split([' ', ',', ';']).filter(|word| !word.is_empty()) {
+        for word in text.split([' ', ',', ';', '.']).filter(|word| !word.is_empty()) {
             let (keys, times) = split_tally(word)?;
             if times != 1 && keys.chars().count() > 1 {
                 return Err(not_a_choice());
@@ -142,98 +138,26 @@ impl Ballot {
         if votes.is_empty() { Err(not_a_choice()) } else { Ok(votes) }
     }
 
-    /// Reads pasted chats. Each person has one guess, which is their last.
-    pub fn read_chats(&self, logs: &[String]) -> Vec<ParsedMessage> {
-        let mut messages: Vec<ParsedMessage> = Vec::new();
-        for message in logs.iter().flat_map(|log| chat::messages(log)) {
-            let guesses = self.read_message(&message);
-            if guesses.is_ok() && message.name.is_some() {
-                let earlier = messages.iter_mut().rfind(|old| old.guesses.is_ok() && old.message.name == message.name);
-                if let Some(earlier) = earlier {
-                    earlier.guesses = Err("guessed again later");
-                }
-            }
-            messages.push(ParsedMessage { message, guesses });
-        }
-        messages
-    }
-
-    fn read_message(&self, message: &ChatMessage) -> Result<Vec<f64>, &'static str> {
-        let text = message.text.trim_end_matches("(edited)").trim().replace(" %", "%").replace(" percent", "%");
-        // Where votes are letters, "bad" is a word and not three of them.
-        let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
-        if message.name.is_none()
-            && !text.split(' ').any(is_word)
-            && !text.starts_with('+')
-            && let Ok(list) = self.read_typed(&text)
-        {
-            return Ok(list);
-        }
-        let is_choice = |choice: &String| choice.eq_ignore_ascii_case(text.trim_end_matches(['.', '!']));
-        if let Some(index) = self.choices.iter().position(is_choice) {
-            return Ok(vec![index as f64]);
-        }
-        if let Some(index) = self.choice_named_in_words(&text) {
-            return Ok(vec![index as f64]);
-        }
-        let is_decoration = |c: char| !c.is_alphanumeric() && !"%.-".contains(c);
-        let words = text.split_whitespace().filter(|word| !word.starts_with(['@', ':', '+']));
-        let words =
-            words.map(|word| word.trim_matches(is_decoration).trim_end_matches("ish").trim_end_matches(['.', '-']));
-        let words: Vec<&str> = words.collect();
-        let is_answer =
-            |index: &usize| self.could_be_answer(words[*index], &text) && !self.is_small_talk(&words, *index);
-        let mut answers: Vec<_> = (0..words.len()).filter(is_answer).map(|index| words[index]).collect();
-        if answers.iter().any(|word| word.ends_with('%')) {
-            answers.retain(|word| word.ends_with('%'));
-        }
-        let [answer] = answers[..] else {
-            return Err(if answers.is_empty() { "no guess in it" } else { "more than one number" });
+    /// The one choice that starts with these words, or that is the number which this word names.
+    pub fn choice_named(&self, text: &str) -> Option<usize> {
+        let words_of = |text: &str| -> Vec<String> {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.map(str::to_lowercase).collect()
         };
-        match self.read_typed(answer) {
-            Ok(guesses) if guesses.len() == 1 || answer.contains(TIMES_SIGNS) => Ok(guesses),
-            _ if self.choices.is_empty() => Err("not a possible value"),
-            _ => Err("not one of the choices"),
-        }
-    }
-
-    /// Where choices are numbers, the one that a short message names in words: "one", "no talk", "three or more".
-    fn choice_named_in_words(&self, message: &str) -> Option<usize> {
-        let is_in_words = !message.contains(|c: char| c.is_ascii_digit());
-        let answer = number_in_choice(message).filter(|_| is_in_words && message.split_whitespace().count() <= 3)?;
-        let index = self.choices.iter().position(|choice| number_in_choice(choice).as_ref() == Some(&answer))?;
-        // "no idea" and "one moment" are not votes, because their second word is not in the choice.
-        let choice = self.choices[index].to_lowercase();
-        let fits = |word: &str| ["or", "more"].contains(&word) || choice.contains(word);
-        message.to_lowercase().split_whitespace().skip(1).all(fits).then_some(index)
-    }
-
-    /// Whether the number at `index` is a time or a reference, as in "brb 2 min" or "slide 3".
-    fn is_small_talk(&self, words: &[&str], index: usize) -> bool {
-        let is_listed = |word: Option<&&str>, list: &[&str]| {
-            word.is_some_and(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)))
+        // One letter or digit is a choice's key, and a sign before the words changes their sense.
+        let text = Some(text.trim()).filter(|text| text.starts_with(char::is_alphanumeric))?;
+        let words = Some(words_of(text)).filter(|words| words.concat().chars().count() > 1)?;
+        let number = number_in_choice(text).filter(|_| words.len() == 1);
+        let choices = || self.choices.iter().map(|choice| (words_of(choice), number_in_choice(choice)));
+        let is_named = |(own, own_number): &(Vec<String>, _)| {
+            own.starts_with(&words) || (number.is_some() && number == *own_number)
         };
-        let is_time = self.figure != Figure::Seconds && is_listed(words.get(index + 1), &UNITS_OF_TIME);
-        let is_reference = is_listed(words[..index].last(), &NUMBERED_THINGS);
-        !words[index].ends_with('%') && (is_time || is_reference)
-    }
-
-    fn could_be_answer(&self, word: &str, message: &str) -> bool {
-        if self.labels.first() == Some(&'A') {
-            // In a sentence, "a" and "I" are words.
-            let is_alone = !message.contains(' ');
-            let is_label = |key: char| self.choice_for(key).is_some() && (is_alone || !"aiI".contains(key));
-            return word.parse().is_ok_and(is_label);
+        let named: Vec<_> = choices().enumerate().filter(|(_, choice)| is_named(choice)).collect();
+        match named[..] {
+            [(index, _)] => Some(index),
+            _ => choices().position(|(own, _)| own == words),
         }
-        let is_number_part = |c: char| !c.is_alphabetic() || "xXsk".contains(c);
-        word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
-            && word.chars().all(is_number_part)
     }
-}
-
-/// The guesses that count.
-pub fn counted(messages: &[ParsedMessage]) -> Vec<f64> {
-    messages.iter().filter_map(|message| message.guesses.as_ref().ok()).flatten().copied().collect()
 }
 
 /// Each distinct guess with its count, in ascending order.
@@ -243,18 +167,13 @@ pub fn tallies(guesses: &[f64]) -> Vec<(f64, usize)> {
     sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
 }
 
-/// Turns a pasted chat into typed percentages, such as `35% 60%x2`. A text with no guesses stays as it is.
-pub fn as_typed(log: &str) -> String {
-    let ballot = Ballot::new(Figure::Success, Vec::new());
-    let guesses = counted(&ballot.read_chats(&[log.into()]));
-    if guesses.is_empty() {
-        return log.trim().into();
-    }
+/// Shares as they would be typed, such as `35% 60%x2`.
+pub fn as_typed(guesses: &[f64]) -> String {
     let typed = |(guess, times): (f64, usize)| {
         let percent = (guess * 1000.0).round() / 10.0;
         if times == 1 { format!("{percent}% ") } else { format!("{percent}%x{times} ") }
     };
-    tallies(&guesses).into_iter().map(typed).collect()
+    tallies(guesses).into_iter().map(typed).collect()
 }
 
 #[cfg(test)]
@@ -266,27 +185,19 @@ mod tests {
     }
 
     #[test]
-    fn each_person_has_one_guess_and_chatter_has_none() {
-        let log =
-            "Ana: 20\nR2D2: maybe ~35%?\nBo 7: 10 steps, so 60 %\nCy: 30 or 40\nDi: +1 lol 2nd\nEd: 900\nAna: 0.5";
-        let messages = ballot(&[]).read_chats(&[log.into()]);
-        assert_eq!(counted(&messages), [0.35, 0.6, 0.5]);
-        assert!(counted(&ballot(&[]).read_chats(&["Di: +1\nEd: :100:".into()])).is_empty());
-        let reasons: Vec<_> = messages.iter().filter_map(|message| message.guesses.clone().err()).collect();
-        assert_eq!(reasons, ["guessed again later", "more than one number", "no guess in it", "not a possible value"]);
+    fn a_comma_is_a_decimal_point_or_sets_guesses_apart() {
+        let read = |text| ballot(&[]).read_typed(text).unwrap();
+        assert_eq!(read("35,5% 35,5 % 35,5x2"), [0.355; 4]);
+        assert_eq!(read("12,25% 30%,60% 30,60"), [0.1225, 0.3, 0.6, 0.3, 0.6]);
+        assert!(ballot(&[]).read_typed("50/50").is_err());
     }
 
     #[test]
-    fn small_talk_does_not_replace_a_guess() {
-        let log = "Ana: 60\nAna: brb 2 min\nBo: can you zoom in on slide 2?";
-        assert_eq!(counted(&ballot(&[]).read_chats(&[log.into()])), [0.6]);
-    }
-
-    #[test]
-    fn a_choice_that_is_a_number_can_be_named_in_words() {
-        let rounds = ballot(&["One round", "Three rounds", "No talk at all"]);
-        let log = "Ana: one\nBo: no talk\nCy: three or more\nDi: none\nEd: no idea\nFi: one moment";
-        assert_eq!(counted(&rounds.read_chats(&[log.into()])), [0.0, 2.0, 1.0, 2.0]);
+    fn words_name_one_choice_or_are_refused() {
+        let costs = ballot(&["As good, and cheaper", "Worse, but cheaper", "Worse, and more expensive"]);
+        assert_eq!(costs.read_typed("worse but cheaper!").unwrap(), [1.0]);
+        assert_eq!(costs.read_typed("As good").unwrap(), [0.0]);
+        assert!(["worse", "cheaper", "not as good", "a"].iter().all(|text| costs.read_typed(text).is_err()));
     }
 
     #[test]
@@ -295,7 +206,6 @@ mod tests {
         assert_eq!(three.read_typed("3x14 12").unwrap(), [vec![2.0; 14], vec![0.0, 1.0]].concat());
         assert_eq!(ballot(&[]).read_typed("35x2 50").unwrap(), [0.35, 0.35, 0.5]);
         assert!(["3x", "x3", "4x2", "12x2", "3x99999999"].iter().all(|text| three.read_typed(text).is_err()));
-        assert_eq!(counted(&three.read_chats(&["Ana: 3\nBo: 12\nCy: level".into()])), [2.0, 1.0]);
     }
 
     #[test]

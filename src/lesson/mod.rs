@@ -16,6 +16,7 @@ pub mod handout;
 pub mod leaderboard;
 mod page;
 mod par;
+pub mod pasted_chat;
 mod play;
 mod progress;
 mod real_case;

@@ -52,6 +52,8 @@ pub enum Action {
     Course(CourseAction),
     File(FileAction),
     Dialog(DialogAction),
+    /// Types the guesses in this chat into the box of the board's own question.
+    PasteGuesses(String),
     /// A result from a job. Like `Host`, it does not come from the user.
     Report(JobReport),
     Host(HostAnswer),
@@ -246,7 +248,12 @@ pub enum LessonAction {
     Answer(String),
     /// Pasted text: guesses at a question, or the codes of a challenge.
     Paste(String),
+    /// Takes or drops this line of the pasted chat.
+    TakeOrDrop(usize),
     AskForCode,
+    CopyCode,
+    /// Puts the learner's best design for the challenge on the board.
+    RestoreBest,
     /// Shows or hides what the room has sent: its guesses, or its leaderboard.
     ToggleRoom,
     ToggleWhy,
@@ -256,7 +263,9 @@ pub enum LessonAction {
     Advance,
     PreviousPage,
     Hint,
+    /// In a challenge, it asks first.
     ShowSolution,
+    ShowPar,
     /// The solved board has changed, and may have finished the page's try.
     CheckGoals,
 }
@@ -308,6 +317,8 @@ pub enum CourseAction {
     Leave,
     /// Leaves the lesson, and puts its board in place of the user's own.
     LeaveWithBoard,
+    /// Goes back into the lesson that was left last, or to the list of lessons.
+    Resume,
     /// Goes to the next lesson of the path, or after the last to the recap.
     GoOn,
     /// Goes back to the lesson before this one on the path.

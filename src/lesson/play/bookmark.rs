@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Play, Poll, TryState};
 use crate::base::bookmark::Bookmark;
+use crate::lesson::pasted_chat::Decision;
 
 impl Poll {
     /// A chat holds people's names, so it is private.
@@ -18,8 +19,18 @@ impl Poll {
         if let Some(choice) = self.choice {
             bookmark.share("choice", format!("{page}:{choice}"));
         }
-        for chat in &self.chats {
-            bookmark.keep_private("chat", format!("{page}:{chat}"));
+        for paste in &self.chat.pastes {
+            bookmark.keep_private("chat", format!("{page}:{}", paste.text));
+            if paste.old_messages > 0 {
+                bookmark.keep_private("old", format!("{page}:{}", paste.old_messages));
+            }
+        }
+        for (index, line) in self.chat.lines.iter().enumerate() {
+            match line.decision {
+                Some(Decision::Take(reading)) => bookmark.keep_private("take", format!("{page}:{index} {reading}")),
+                Some(Decision::Drop) => bookmark.keep_private("drop", format!("{page}:{index}")),
+                None => {}
+            }
         }
     }
 }
@@ -42,7 +53,8 @@ impl TryState {
 }
 
 impl Play {
-    pub const PART_NAMES: [&str; 7] = ["guesses", "typed", "choice", "chat", "hints", "try", "entry"];
+    pub const PART_NAMES: [&str; 10] =
+        ["guesses", "typed", "choice", "chat", "old", "take", "drop", "hints", "try", "entry"];
 
     pub fn bookmark(&self) -> Bookmark {
         let mut bookmark = Bookmark::default();
@@ -59,6 +71,7 @@ impl Play {
     /// Takes one part, without its page's number, for the open page. `None` if it does not fit that page.
     pub fn restore(&mut self, name: &str, text: &str) -> Option<()> {
         let choices = self.page().choices.len();
+        let ballot = self.ballot();
         match (name, text) {
             ("guesses", _) => {
                 let is_possible =
@@ -68,7 +81,16 @@ impl Play {
             }
             ("typed", _) => self.poll.typed = crate::base::text::clean(text),
             ("choice", _) => self.poll.choice = Some(text.parse().ok().filter(|choice| *choice < choices)?),
-            ("chat", _) => self.paste_chat(text.into()),
+            ("chat", _) => self.poll.chat.paste_after(text.into(), 0, &ballot),
+            ("old", _) => {
+                let paste = self.poll.chat.undo_paste()?;
+                self.poll.chat.paste_after(paste, text.parse().ok()?, &ballot);
+            }
+            ("take", _) => {
+                let (line, reading) = text.split_once(' ')?;
+                self.poll.chat.decide(line.parse().ok()?, Decision::Take(reading.parse().ok()?))?;
+            }
+            ("drop", _) => self.poll.chat.decide(text.parse().ok()?, Decision::Drop)?,
             ("hints", _) => self.attempt_mut().hints = text.parse::<usize>().ok()?.min(self.page().hints.len()),
             ("try", "done") => self.attempt_mut().is_done = true,
             ("try", "shown") => self.attempt_mut().was_shown = true,

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::file::LessonPane;
-use super::guesses::{Ballot, MIN_GUESSES_FOR_HISTOGRAM, ParsedMessage, counted};
+use super::guesses::{Ballot, MIN_GUESSES_FOR_HISTOGRAM};
 use super::leaderboard::Leaderboard;
+use super::pasted_chat::{Messages, PastedChat};
 use super::{Challenge, Lesson, Page, Phase};
 use crate::analysis::lever::Lever;
 use crate::analysis::search;
 use crate::analysis::wording::words;
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::engine::Figure;
 use crate::scenario::{Key, Scenario, ValueKind, changes};
 
@@ -36,11 +37,15 @@ pub struct Poll {
     pub guesses: Vec<f64>,
     /// The guess as it is being typed.
     pub typed: String,
-    /// The chats that were pasted, and what was understood of them.
-    chats: Vec<String>,
-    pub heard: Vec<ParsedMessage>,
+    pub chat: PastedChat,
     /// The choice that the cursor is on, once the learner has moved it.
     pub choice: Option<usize>,
+}
+
+impl Poll {
+    fn pastes(&self) -> impl Iterator<Item = Messages> {
+        self.chat.pastes.iter().map(|paste| paste.messages.clone())
+    }
 }
 
 /// The learner's progress in one page's try.
@@ -150,29 +155,32 @@ impl Play {
         Ballot::new(self.figure(), choices.collect())
     }
 
-    pub fn paste_chat(&mut self, log: String) {
-        self.poll.chats.push(log);
-        self.poll.heard = self.ballot().read_chats(&self.poll.chats);
+    /// What was pasted at the questions before the latest one.
+    pub fn earlier_pastes(&self) -> Vec<Messages> {
+        self.other_polls.range(..self.question_index()).flat_map(|(_, poll)| poll.pastes()).collect()
     }
 
-    pub fn undo_last_paste(&mut self) {
-        self.poll.chats.pop();
-        self.poll.heard = self.ballot().read_chats(&self.poll.chats);
+    /// What was pasted at any question.
+    pub fn pastes(&self) -> Vec<Messages> {
+        self.other_polls.values().chain([&self.poll]).flat_map(Poll::pastes).collect()
     }
 
     /// Whether anything has been typed, pasted or chosen.
     pub fn has_answer(&self) -> bool {
-        !self.poll.typed.trim().is_empty() || !counted(&self.poll.heard).is_empty() || self.poll.choice.is_some()
+        !self.poll.typed.trim().is_empty() || !self.poll.chat.guesses().is_empty() || self.poll.choice.is_some()
     }
 
     /// Submits the pasted and typed guesses, or else the selected choice.
     pub fn guess(&mut self) -> Result<()> {
-        let mut guesses = counted(&self.poll.heard);
+        let mut guesses = self.poll.chat.guesses();
         let is_typed = !self.poll.typed.trim().is_empty();
         if is_typed || (guesses.is_empty() && self.page().choices.is_empty()) {
             guesses.extend(self.ballot().read_typed(&self.poll.typed)?);
         } else if guesses.is_empty() {
-            guesses.push(self.poll.choice.unwrap_or(0) as f64);
+            // The cursor starts on the first choice, unless a chat is on show.
+            let choice = self.poll.choice.or(self.poll.chat.is_empty().then_some(0));
+            let refusal = || Error::new("nothing in that is one of the choices").help("take a line, or pick a choice");
+            guesses.push(choice.ok_or_else(refusal)? as f64);
         }
         self.poll.guesses = guesses;
         Ok(())

@@ -8,7 +8,7 @@ use crate::ui::action::{
 };
 use crate::ui::game::GameKeys;
 use crate::ui::input::KeyPress::{self, *};
-use BindingScope::{Always, In, InExperiments, InGame, InLesson, OutsideLessons, Presenting};
+use BindingScope::{AfterLesson, Always, In, InExperiments, InGame, InLesson, OutsideLessons, Presenting};
 
 /// Where a binding holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub enum BindingScope {
     InExperiments,
     InLesson,
     InGame(GameKeys),
+    /// On the board, with a lesson or an agenda left open.
+    AfterLesson,
     Presenting,
     OutsideLessons,
     Always,
@@ -26,7 +28,7 @@ impl BindingScope {
     /// In the order of the help page.
     pub fn all() -> impl Iterator<Item = Self> {
         let screens = View::ALL.map(In).into_iter().chain([InExperiments, InLesson]);
-        screens.chain(GameKeys::EACH.map(InGame)).chain([Presenting, OutsideLessons, Always])
+        screens.chain(GameKeys::EACH.map(InGame)).chain([AfterLesson, Presenting, OutsideLessons, Always])
     }
 
     pub fn title(self) -> &'static str {
@@ -35,6 +37,7 @@ impl BindingScope {
             InExperiments => "The experiments",
             InLesson => "In a lesson",
             InGame(keys) => keys.title(),
+            AfterLesson => "After leaving a lesson",
             Presenting => "Presenting the board",
             OutsideLessons => "In every view",
             Always => "Everywhere",
@@ -141,8 +144,8 @@ pub static BINDINGS: &[Binding] = &[
     bind(InGame(GameKeys::All), &[(Esc, Action::Cursor(Cursor::Back))])
         .help("Go back to the dashboard, or leave the game, which is kept")
         .hint("Esc", "back"),
-    bind(InLesson, VERTICAL).help("Pick a lever, or a choice").hint("↑↓", "lever"),
-    bind(InLesson, HORIZONTAL).help("Move the lever").hint("←→", "change"),
+    bind(InLesson, VERTICAL).help("Pick a lever, a choice, or a message of a pasted chat").hint("↑↓", "lever"),
+    bind(InLesson, HORIZONTAL).help("Move the lever; drop or take the message").hint("←→", "change"),
     bind(InLesson, ENTER).help("Give your guess; type a lever's value; add or remove a check"),
     bind(InLesson, &[(Char('h'), Lesson(LessonAction::Hint))]).help("Ask for a hint").hint("h", "hint"),
     bind(InLesson, &[(Char('s'), Lesson(LessonAction::ShowSolution))])
@@ -151,6 +154,9 @@ pub static BINDINGS: &[Binding] = &[
     bind(InLesson, &[(Char('G'), Lesson(LessonAction::ToggleRoom))])
         .help("Show or hide the room's guesses, or a challenge's leaderboard")
         .hint("G", "room"),
+    bind(InLesson, &[(Char('y'), Lesson(LessonAction::CopyCode))]).help("Copy the code of your design in a challenge"),
+    bind(InLesson, &[(Char('R'), Lesson(LessonAction::RestoreBest))])
+        .help("Bring back your best design in a challenge"),
     bind(InLesson, &[(Char('C'), Lesson(LessonAction::AskForCode))])
         .help("Type a design's code, for the leaderboard")
         .hint("C", "type a code"),
@@ -176,6 +182,12 @@ pub static BINDINGS: &[Binding] = &[
     bind(InLesson, &[(Esc, Action::Cursor(Cursor::Back))])
         .help("Leave the lesson, and go back to your own board")
         .hint("Esc", "leave"),
+    bind(
+        AfterLesson,
+        &[(PageUp, Action::Course(CourseAction::Resume)), (PageDown, Action::Course(CourseAction::Resume))],
+    )
+    .help("Go back into the lesson, where you left it")
+    .hint("PgDn", "back to the lesson"),
     bind(
         Presenting,
         &[

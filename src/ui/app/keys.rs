@@ -2,7 +2,6 @@
 
 use super::bindings::{BINDINGS, Binding, BindingScope};
 use super::state::App;
-use crate::lesson::guesses;
 use crate::ui::action::{
     Action, BoardAction, CompareAction, Cursor, DialogAction, DocumentAction, FileAction, FlowAction, LessonAction,
     View,
@@ -49,6 +48,7 @@ fn holds(scope: BindingScope, app: &App) -> bool {
         BindingScope::InLesson | BindingScope::Presenting | BindingScope::In(_) if app.experiments().is_some() => false,
         BindingScope::InLesson => app.play().is_some(),
         _ if app.play().is_some() => false,
+        BindingScope::AfterLesson => app.has_lesson_to_resume(),
         BindingScope::Presenting => app.is_presenting && app.view() == View::Board,
         BindingScope::In(view) => app.view() == view,
         BindingScope::OutsideLessons => true,
@@ -74,6 +74,7 @@ fn is_offered(binding: &Binding, app: &App) -> bool {
     match binding.keys {
         _ if is_barred_by_game(binding, app) => false,
         [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.compiled.has_branches(),
+        [(_, Action::Document(DocumentAction::CycleStrategy(_))), ..] => !app.has_lesson_to_resume(),
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter) | Action::ToggleDetails)] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),
@@ -93,7 +94,7 @@ pub fn action_for(input: UserInput, app: &App) -> Action {
         (UserInput::Scroll(rows), Some(_)) => Action::Dialog(DialogAction::Move(rows)),
         (UserInput::Scroll(rows), None) => Action::Cursor(Cursor::Down(rows)),
         (UserInput::Paste(text), Some(Dialog::TextBox(TextBox { asks_for: AskedFor::Guesses, .. }))) => {
-            Action::Dialog(DialogAction::Type(guesses::as_typed(&text)))
+            Action::PasteGuesses(text)
         }
         (UserInput::Paste(text), Some(Dialog::TextBox(TextBox { asks_for: AskedFor::Code, .. }))) => {
             Action::Lesson(LessonAction::Paste(text))

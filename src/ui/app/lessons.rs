@@ -24,6 +24,10 @@ impl App {
             }
             Action::Cursor(cursor) if shows_why && cursor != Cursor::Back => return self.why.update(cursor, context),
             Action::ToggleDetails if shows_why => return self.why.toggle_details(),
+            Action::Lesson(LessonAction::RestoreBest) => return lesson.restore_best(&self.course.progress, context),
+            Action::Lesson(LessonAction::Paste(text)) if lesson.play.is_predicting() => {
+                return lesson.paste_guesses(text, self.course.earlier_pastes(), self.is_presenting);
+            }
             Action::Document(action) => return document_actions::update(action, context),
             Action::Cursor(cursor) => LessonAction::Cursor(cursor),
             Action::Board(action) => LessonAction::Board(action),
@@ -41,6 +45,7 @@ impl App {
         match &action {
             CourseAction::Start(lesson) => self.start_lesson(lesson, requests),
             CourseAction::Leave => self.suspend_lesson(),
+            CourseAction::Resume => self.resume(requests),
             CourseAction::LeaveWithBoard => self.leave_with_board(requests),
             CourseAction::GoOn => self.go_on(requests),
             CourseAction::GoBack => self.go_back(requests),
@@ -50,16 +55,37 @@ impl App {
     }
 
     fn suspend_lesson(&mut self) {
+        if let Some(game) = self.game_view() {
+            self.course.left = Some(game.name.clone());
+        }
         self.suspend_game();
         if let Some((mut view, document)) = self.lesson.take() {
             view.screen = LessonScreen::Page;
+            self.course.left = Some(view.play.lesson.heading.name.clone());
             self.course.suspended.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
+        }
+    }
+
+    /// Whether a clicker on the user's own board goes back to the lessons, which its start button leaves by Esc.
+    pub(super) fn has_lesson_to_resume(&self) -> bool {
+        let is_on_board = self.view() == View::Board && self.experiments.is_none();
+        is_on_board && (self.course.left.is_some() || self.course.agenda.is_some())
+    }
+
+    fn resume(&mut self, requests: &mut Requests) {
+        match self.course.left.take() {
+            Some(name) if self.resume_lesson(&name) => {}
+            Some(name) if self.left_game.as_ref().is_some_and(|(game, _)| game.name == name) => {
+                self.open_game(&name, requests);
+            }
+            _ => requests.then(Action::Course(CourseAction::PickLesson)),
         }
     }
 
     fn leave_with_board(&mut self, requests: &mut Requests) {
         let made = Arc::clone(self.document().scenario());
         self.suspend_lesson();
+        self.course.left = None;
         let Some(task) = preset::of_kind(PresetKind::Task).find(|task| task.title == made.name) else { return };
         if !made.has_settings_of(self.own_document.scenario()) {
             self.own_document.replace(made, task);

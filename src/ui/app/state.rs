@@ -112,8 +112,10 @@ impl App {
     }
 
     /// The same app, for a learner who has come this far.
-    pub fn with_progress(self, mut progress: Progress) -> Self {
-        Self { stored_game: progress.game.take(), course: Course { progress, ..self.course }, ..self }
+    pub fn with_progress(mut self, mut progress: Progress) -> Self {
+        self.stored_game = progress.game.take();
+        self.course.progress = progress;
+        self
     }
 
     /// What the screens share, for them to read.

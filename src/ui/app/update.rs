@@ -13,8 +13,8 @@ use crate::engine::Figure;
 use crate::scenario::ancestry::ancestors;
 use crate::scenario::{Key, Scenario};
 use crate::ui::action::{
-    Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, ExploreAction, FileAction, HostAnswer,
-    LessonAction, RunsAction, SetupAction, View,
+    Action, BoardAction, CompareAction, CourseAction, Cursor, DialogAction, DocumentAction, ExploreAction, FileAction,
+    HostAnswer, LessonAction, RunsAction, SetupAction, View,
 };
 use crate::ui::board::{Quiz, RowBasis};
 use crate::ui::context::{Requests, UpdateContext};
@@ -143,6 +143,10 @@ impl App {
                 self.files.update(action, document, requests);
             }
             Action::Dialog(action) => self.update_dialog(action, requests),
+            Action::PasteGuesses(text) => {
+                let typing = self.course.type_guesses(text, requests);
+                self.update_dialog(typing, requests);
+            }
             Action::Report(report) => self.receive(report, requests),
             Action::Tick(time) => self.tick(time),
             Action::Host(answer) => self.handle_answer(answer, requests),
@@ -162,6 +166,10 @@ impl App {
     }
 
     fn update_view(&mut self, action: Action, requests: &mut Requests) {
+        // Whoever picks a task or a strategy has moved on from the lesson.
+        if matches!(action, Action::Document(DocumentAction::UsePreset(_))) {
+            self.course.left = None;
+        }
         let context = &mut UpdateContext {
             document: &mut self.own_document,
             results: &self.results,

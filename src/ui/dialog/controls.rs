@@ -1,7 +1,6 @@
 //! A dialog as text and controls.
 
 use super::{AskedFor, Confirm, Dialog, InfoPage, Picker, TextBox};
-use crate::lesson::guesses;
 use crate::ui::action::{Action, DialogAction, LessonAction};
 use crate::ui::controls::{Button, Control, Field, Panel, Role, Tone};
 
@@ -83,7 +82,10 @@ fn fill_text_box(panel: &mut Panel, text_box: &TextBox) {
     panel.say(Tone::Bad, text_box.error.clone().unwrap_or_default());
     let actions: fn(String) -> Vec<Action> = match text_box.asks_for {
         AskedFor::Code => |text| vec![Action::Lesson(LessonAction::Paste(text))],
-        AskedFor::Guesses => |text| enter(guesses::as_typed(&text)),
+        AskedFor::Guesses => |text| {
+            let clear = Action::Dialog(DialogAction::Replace(String::new()));
+            vec![clear, Action::PasteGuesses(text), Action::Dialog(DialogAction::Accept)]
+        },
         _ => enter,
     };
     let field = Field {

@@ -227,6 +227,10 @@ impl Dialog {
             (_, KeyPress::PageUp) => DialogAction::Move(-ROWS_IN_A_PAGE),
             (Self::Picker(Picker { is_for_clicker: true, .. }), KeyPress::PageDown) => DialogAction::Accept,
             (_, KeyPress::PageDown) => DialogAction::Move(ROWS_IN_A_PAGE),
+            // A clicker's button for a blank screen sends a full stop, which no title starts with.
+            (Self::Picker(picker), KeyPress::Char('.')) if picker.is_for_clicker && picker.filter.is_empty() => {
+                return None;
+            }
             (Self::InfoPage(_), _) => DialogAction::Close,
             (_, KeyPress::Char(typed)) if takes_text => DialogAction::Type(typed.into()),
             (_, KeyPress::Backspace) if takes_text => DialogAction::DeleteCharacter,

@@ -1,16 +1,46 @@
-//! A challenge in a room: pasted codes, the leaderboard, and par for a clicker.
+//! A challenge in a room: one's own code, pasted codes, the leaderboard, and showing par.
 
 use std::sync::Arc;
 
 use super::{LessonScreen, LessonView};
-use crate::ui::action::Cursor;
+use crate::lesson::Progress;
+use crate::ui::action::{Action, Cursor, LessonAction};
 use crate::ui::context::UpdateContext;
 use crate::ui::cursor::stepped;
-use crate::ui::dialog::{AskedFor, Dialog, TextBox};
+use crate::ui::dialog::{AskedFor, Confirm, Dialog, TextBox};
 
 const NO_CHALLENGE: &str = "Guesses are pasted at a question, and codes in a challenge. PgUp goes back a page.";
 
 impl LessonView {
+    pub(super) fn copy_code(&self, context: &mut UpdateContext) {
+        match self.play.challenge() {
+            Some(challenge) => context.requests.then(Action::Copy(challenge.code(context.scenario()))),
+            None => context.say("Only a challenge has a code."),
+        }
+    }
+
+    pub fn restore_best(&mut self, progress: &Progress, context: &mut UpdateContext) {
+        let Some(challenge) = self.play.challenge() else { return context.say("Only a challenge has a best design.") };
+        let Some(best) = progress.best.get(&challenge.name()) else { return context.say("You have no win here yet.") };
+        match challenge.design(&best.code) {
+            Ok(design) => {
+                context.document.commit(design, None);
+                context.say("This is your best design. u goes back to the one before.");
+                self.screen = LessonScreen::Page;
+            }
+            Err(error) => context.say(format!("Your best design cannot be brought back: {}.", error.reason())),
+        }
+    }
+
+    /// There is nothing to ask once scoring has stopped.
+    pub(super) fn ask_to_show_par(&mut self, context: &mut UpdateContext) {
+        if self.play.attempt().was_shown {
+            return self.show_solution(context);
+        }
+        let question = "Show how par is reached? Scoring then stops: your best so far is kept, and later wins are not.";
+        context.requests.open(Dialog::Confirm(Confirm::new(question, Action::Lesson(LessonAction::ShowPar))));
+    }
+
     pub(super) fn ask_for_code(&self, context: &mut UpdateContext) {
         if self.play.challenge().is_none() {
             return context.say("Only a challenge takes codes.");
@@ -66,6 +96,6 @@ impl LessonView {
             return self.show_solution(context);
         }
         self.is_warned_of_par = true;
-        context.say("Time up? PgDn again shows how par is reached.");
+        context.say("Time up? PgDn again shows how par is reached, and stops your scoring.");
     }
 }

@@ -3,6 +3,8 @@
 use crate::lesson::{Challenge, Page, Phase, Play};
 use crate::ui::context::Context;
 
+const WHERE_TO_SEND: &str = "In a workshop, copy your code and paste it into the meeting's chat.";
+
 pub enum PagePart {
     Text(String, TextRole),
     Gap,
@@ -86,11 +88,22 @@ fn attempt(context: &Context, play: &Play, page: Page) -> Vec<PagePart> {
         if attempt.shows_par_changes {
             parts.push(PagePart::Text(format!("Par: {}.", challenge.recipe()), TextRole::Point));
         }
+        if attempt.was_shown {
+            let seen = if attempt.shows_par_changes { "par" } else { "somebody else's design" };
+            parts.push(PagePart::Text(format!("Scoring has stopped, since you have seen {seen}."), TextRole::Hint));
+        } else if is_done {
+            parts.push(PagePart::Text(WHERE_TO_SEND.into(), TextRole::Point));
+        }
     }
     if let Some(hint) = attempt.hints.checked_sub(1).and_then(|last| page.hints.get(last)).filter(|_| !is_done) {
         parts.push(PagePart::Text(format!("Hint {} of {}: {hint}", attempt.hints, page.hints.len()), TextRole::Hint));
     }
     parts
+}
+
+/// Whether the learner's best win is another design than the one on the board.
+pub fn has_best_to_restore(context: &Context, challenge: &Challenge) -> bool {
+    context.progress.best.get(&challenge.name()).is_some_and(|best| best.code != challenge.code(context.scenario()))
 }
 
 /// How the board stands against par. Where the task is to find a value, that is said only once it is found.

@@ -1,10 +1,9 @@
 //! A lesson as text and controls: its page, its question or its levers, and the ways on and back.
 
 use super::content::{self, PagePart, TextRole};
-use super::{LessonScreen, LessonView, hint_word};
+use super::{LessonScreen, LessonView, chat_list, hint_word};
 use crate::analysis::wording::words;
 use crate::base::text::{join_list, plural};
-use crate::lesson::guesses::counted;
 use crate::lesson::{LessonPane, Phase, Play, Recap};
 use crate::ui::action::{Action, Cursor, DocumentAction, ExperimentsAction, LessonAction};
 use crate::ui::canvas::go_to;
@@ -61,7 +60,7 @@ fn ways_from_page(play: &Play, is_presenting: bool) -> Vec<Control> {
     }
     if !play.is_predicting() && !is_unfinished {
         bar.push(next(play.is_on_last_page()));
-    } else if play.is_predicting() && (is_presenting || !play.poll.heard.is_empty()) {
+    } else if play.is_predicting() && (is_presenting || !play.poll.chat.is_empty()) {
         let reveal = Action::Lesson(LessonAction::Advance);
         bar.push(Control::Primary(Button::for_key("PgDn", "lesson/next", "Show the answer", reveal)));
     }
@@ -97,6 +96,7 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
     }
     panel.picture = picture(play, context);
     if play.is_predicting() {
+        panel.group(Role::Main, "Messages to take or drop", chat_messages(play));
         return;
     }
     if play.shows_levers() {
@@ -107,10 +107,14 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
         panel.selection.clear();
     }
     if let Some(challenge) = play.challenge() {
-        let code = challenge.code(context.scenario()).to_string();
-        let copy = Button::new("lesson/code", "Copy your code", [Action::Copy(code.clone())])
-            .note(format!("{code} · send it to your teacher"));
-        panel.group(Role::Main, "Your code", [Control::Button(copy)]);
+        let copy = Button::for_key("y", "lesson/code", "Copy your code", Action::Lesson(LessonAction::CopyCode));
+        let note = format!("{} · paste it into the meeting's chat", challenge.code(context.scenario()));
+        let mut controls = vec![Control::Button(copy.note(note))];
+        if content::has_best_to_restore(context, &challenge) {
+            let restore = Action::Lesson(LessonAction::RestoreBest);
+            controls.push(Control::for_key("R", "lesson/best", "Bring back your best design", restore));
+        }
+        panel.group(Role::Main, "Your code", controls);
     }
     panel.group(Role::Main, "Help", offers(lesson));
 }
@@ -125,9 +129,8 @@ fn tone(role: TextRole) -> Tone {
 }
 
 fn picture(play: &Play, context: &Context) -> String {
-    if play.is_predicting() && !play.poll.heard.is_empty() {
-        let answers = plural(counted(&play.poll.heard).len() as u64, "answer");
-        return format!("Understood: {answers} in {}.", plural(play.poll.heard.len() as u64, "message"));
+    if play.is_predicting() && !play.poll.chat.is_empty() {
+        return format!("{}.", chat_list::title(play));
     }
     if play.is_predicting() && !play.shows_board() {
         return "A real case. Its figure is hidden until you have guessed.".into();
@@ -141,6 +144,19 @@ fn picture(play: &Play, context: &Context) -> String {
         return "What published studies found.".into();
     }
     board::controls::outcomes(context)
+}
+
+fn chat_messages(play: &Play) -> Vec<Control> {
+    let item = |row: chat_list::ChatRow| {
+        let toggle = Action::Lesson(LessonAction::TakeOrDrop(row.line));
+        let note = match row.offer {
+            Some(offer) => format!("{} · press to {offer}", row.meaning),
+            None => row.meaning,
+        };
+        let button = Button::new(format!("message/{}/{}", play.place, row.line), row.text, [toggle]);
+        Control::Item(button.note(note).on(row.counts))
+    };
+    chat_list::rows(play).into_iter().map(item).collect()
 }
 
 /// One press gives a choice as the answer.
@@ -173,7 +189,7 @@ fn revealed_choices(panel: &mut Panel, play: &Play) {
 
 fn guess_beside_answer(play: &Play) -> Option<String> {
     let (figure, truth) = play.lesson.truth(play.question())?;
-    let origin = if play.question().measurement.is_some() { "Measured:" } else { "The model says" };
+    let origin = if play.question().measurement.is_some() { "Measured:" } else { "The board says" };
     let answer = format!("{origin} {}.", words::figure(figure, truth));
     let guesses: Vec<_> = play.poll.guesses.iter().map(|guess| words::figure(figure, *guess)).collect();
     Some(if guesses.is_empty() { answer } else { format!("You guessed {}. {answer}", join_list(guesses, "and")) })
@@ -195,7 +211,7 @@ fn guess_field(play: &Play, is_presenting: bool) -> Control {
         submit: "Guess",
         is_multiline: is_presenting,
         actions: |text| {
-            let is_chat = text.trim().contains('\n');
+            let is_chat = text.trim().contains(['\n', ':']);
             vec![Action::Lesson(if is_chat { LessonAction::Paste(text) } else { LessonAction::Answer(text) })]
         },
     })

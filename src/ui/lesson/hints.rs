@@ -28,7 +28,8 @@ fn word_on_page(action: &Action, usual: &'static str, lesson: &LessonView) -> Op
     let is_unfinished = is_try && !play.attempt().is_done;
     let is_challenge = play.challenge().is_some();
     let (word, is_useful) = match action {
-        Action::Cursor(Cursor::Down(_)) if play.is_predicting() && !play.poll.heard.is_empty() => ("scroll", true),
+        Action::Cursor(Cursor::Down(_)) if play.is_predicting() && !play.poll.chat.is_empty() => ("message", true),
+        Action::Cursor(Cursor::Right(_)) if play.is_predicting() => ("drop or take", !play.poll.chat.is_empty()),
         Action::Cursor(Cursor::Down(_)) if play.is_predicting() => ("choose", !page.choices.is_empty()),
         Action::Cursor(Cursor::Down(_)) => (usual, is_try && page.levers.len() > 1),
         Action::Cursor(Cursor::Right(_)) => (usual, is_try),

@@ -2,6 +2,7 @@
 
 mod bookmark;
 mod challenge;
+mod chat_list;
 mod content;
 pub mod controls;
 mod course;
@@ -39,8 +40,8 @@ pub struct LessonView {
     pub play: Play,
     pub board: BoardView,
     pub screen: LessonScreen,
-    /// How far the list of what was understood of a chat is scrolled.
-    chat_scroll: usize,
+    /// The selected row in the list of a pasted chat's messages.
+    chat_cursor: usize,
     hides_histogram: bool,
     /// Whether a clicker has been told that its next click shows par.
     is_warned_of_par: bool,
@@ -55,7 +56,7 @@ impl LessonView {
             play: Play::new(lesson),
             board: BoardView::default(),
             screen: LessonScreen::Page,
-            chat_scroll: 0,
+            chat_cursor: 0,
             hides_histogram: false,
             is_warned_of_par: false,
             saved_boards: BTreeMap::new(),
@@ -85,6 +86,7 @@ impl LessonView {
             },
             (_, action) if self.play.is_predicting() => self.update_question(action, is_presenting, context),
             (_, LessonAction::Paste(text)) => self.take_codes(&text, context),
+            (_, LessonAction::CopyCode) => self.copy_code(context),
             (_, LessonAction::AskForCode) => self.ask_for_code(context),
             (LessonScreen::Page, action) => self.update_page(action, is_presenting, context),
             (&LessonScreen::Leaderboard { cursor }, LessonAction::Cursor(moved)) => {
@@ -114,7 +116,9 @@ impl LessonView {
             LessonAction::ToggleWhy => self.screen = LessonScreen::Why,
             LessonAction::ToggleRoom if is_challenge => self.screen = LessonScreen::Leaderboard { cursor: 0 },
             LessonAction::ToggleRoom => self.hides_histogram = self.shows_histogram(),
-            LessonAction::ShowSolution if is_unfinished || is_challenge => self.show_solution(context),
+            LessonAction::ShowSolution if is_challenge => self.ask_to_show_par(context),
+            LessonAction::ShowSolution if is_unfinished => self.show_solution(context),
+            LessonAction::ShowPar if is_challenge => self.show_solution(context),
             LessonAction::Advance if self.has_par_to_show() => self.click_towards_par(context),
             LessonAction::Advance if is_unfinished && !self.play.attempt().was_shown => self.show_solution(context),
             LessonAction::Advance => self.next_page(true, context),
@@ -180,6 +184,7 @@ impl LessonView {
     pub fn turn_to(&mut self, place: usize, context: &mut UpdateContext) {
         self.saved_boards.insert(self.play.place, (self.board.clone(), context.document.clone()));
         self.hides_histogram = false;
+        self.chat_cursor = 0;
         self.is_warned_of_par = false;
         match self.saved_boards.remove(&place) {
             Some((mut board, document)) => {

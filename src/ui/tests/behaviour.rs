@@ -98,7 +98,7 @@ fn the_room_guesses_before_it_sees() {
     app.keys("P G @strategy.update →*3 2");
     let truth = words::figure_of(Figure::Success, &app.app().context().solved().figures);
     assert!(!app.screen(200, 50).contains(truth.trim_end_matches('%')));
-    app.keys("G :20␣70 Enter").shows(&["the model says 51.7%", "20%", "70%"]);
+    app.keys("G :20␣70 Enter").shows(&["the board says 51.7%", "20%", "70%"]);
 }
 
 #[test]

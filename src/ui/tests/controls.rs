@@ -51,6 +51,11 @@ impl Session {
         self.wait_for(&Queue::ALL)
     }
 
+    fn agree(&mut self) -> &mut Self {
+        let yes = checked_panel(self.app()).buttons().find(|button| button.label == "Yes").unwrap().id.clone();
+        self.press(&yes)
+    }
+
     fn panel_json(&self) -> String {
         serde_json::to_string(&checked_panel(self.app())).unwrap()
     }
@@ -124,6 +129,9 @@ fn every_lesson_is_played_to_its_end_with_controls_alone() {
             match page.phase {
                 Phase::Predict if page.choices.is_empty() => session.fill("50"),
                 Phase::Predict => session.press(&format!("choice/{place}/1")),
+                Phase::Try if play.challenge().is_some() => {
+                    session.press("lesson/show me").agree().press("lesson/next")
+                }
                 Phase::Try if !play.attempt().is_done => session.press("lesson/show me").press("lesson/next"),
                 _ => session.press("lesson/next"),
             };

@@ -52,14 +52,14 @@ fn every_lesson_hides_its_answer_and_plays_to_its_end_on_a_small_screen() {
             whole(&mut app, &page.text);
             if let Some((figure, value)) = lesson.truth(page) {
                 let truth = words::figure(figure, value);
-                for screen in [app.keys("→ z Tab s").screen(80, 24), app.screen(200, 50)] {
+                for screen in [app.keys("→ z Tab s Backspace*2").screen(80, 24), app.screen(200, 50)] {
                     assert!(!screen.contains(&truth), "{name} shows {truth}:\n{screen}");
                 }
                 let first_choice = app.app().play().unwrap().ballot().labels.first().copied();
                 app.keys(&first_choice.unwrap_or('2').to_string());
             } else if page.phase == Phase::Try {
                 app.keys("Space").shows(&["Not there yet"]);
-                whole(app.keys("s"), &page.done);
+                whole(app.keys(if lesson.heading.kind == LessonKind::Challenge { "s y" } else { "s" }), &page.done);
             }
             app.keys("PgDn");
         }

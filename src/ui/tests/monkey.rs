@@ -156,7 +156,7 @@ impl Monkey {
         let figures = evaluate(app.scenario());
         assert_eq!(figures, app.context().solved().figures);
         let is_covered = app.lesson_view().is_some_and(|lesson| {
-            let shows_chat = lesson.play.is_predicting() && !lesson.play.poll.heard.is_empty();
+            let shows_chat = lesson.play.is_predicting() && !lesson.play.poll.chat.is_empty();
             let asks_of_real_case = lesson.play.is_predicting() && !lesson.play.shows_board();
             let shows_real_case = asks_of_real_case || lesson.play.page().measurement.is_some();
             shows_chat

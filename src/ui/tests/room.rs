@@ -7,7 +7,8 @@ use crate::base::work::{Work, finish};
 use crate::lesson::{Play, catalog};
 use crate::terminal::files::lessons::open_lesson;
 use crate::terminal::files::progress;
-use crate::ui::action::{Action, CourseAction};
+use crate::ui::action::{Action, CourseAction, LessonAction};
+use crate::ui::effect::Effect;
 use crate::ui::input::UserInput;
 use crate::ui::jobs::Queue;
 use crate::ui::lesson::LessonScreen;
@@ -58,7 +59,7 @@ fn a_pasted_chat_is_shown_without_names_and_becomes_a_histogram() {
     app.paste(&chat()).shows(&["25 answers in 27 messages", "60% ×4", "not counted: no guess in it"]);
     app.hides("Zoe").hides("Person");
     insta::assert_snapshot!("understood", app.screen(80, 24));
-    app.keys("Enter").shows(&["the model says 34.9%", "median 60%"]);
+    app.keys("Enter").shows(&["the board says 34.9%", "median 60%"]);
     insta::assert_snapshot!("histogram", app.screen(80, 24));
     app.keys("PgUp").shows(&["25 answers"]).keys("1 x 3 PgDn").shows(&["28 answers"]);
     app.keys("Esc").start(&open_lesson("compounding").unwrap()).shows(&["28 answers"]);
@@ -79,7 +80,69 @@ fn a_tally_is_that_many_votes_with_or_without_a_projector() {
 #[test]
 fn the_boards_own_question_takes_a_chat() {
     let mut app = open("ten-agents");
-    app.keys("P G G").paste(&chat()).keys("Enter").shows(&["the model says 34.9%", "median 60%"]);
+    app.keys("P G G").paste(&chat()).keys("Enter").shows(&["the board says 34.9%", "median 60%"]);
+}
+
+#[test]
+fn the_teacher_takes_and_drops_messages_by_key_click_and_touch() {
+    let mut app = playing("compounding");
+    app.paste("Ana: 20\nBo: 30 or 40\nCy: hello").shows(&["1 answer in 3 messages", "is it a guess?", "count as 30%"]);
+    assert_eq!(app.keys("→ →").play().poll.chat.guesses(), [0.2, 0.4]);
+    assert_eq!(app.keys("↓ ↓ ←").play().poll.chat.guesses(), [0.4]);
+    assert!(app.click("30 or 40").play().poll.chat.guesses().is_empty());
+    assert_eq!(app.press("message/0/0").keys("Enter").play().poll.guesses, [0.2]);
+}
+
+#[test]
+fn the_whole_chat_at_a_later_question_counts_only_what_is_new() {
+    let second = chat() + "\n10:12:00 From Zoe to Everyone: 70";
+    let mut app = playing("compounding");
+    app.paste(&chat()).keys("Enter").start(&open_lesson("voting").unwrap());
+    app.paste(&second).shows(&["1 answer in 1 new message"]);
+    let mut app = open("ten-agents");
+    app.keys("P G G").paste(&chat()).keys("Enter G G").paste(&second).keys("Enter").shows(&["70%"]).hides("median");
+}
+
+#[test]
+fn words_that_name_no_choice_are_refused() {
+    for keys in ["b a n a n a", "7", ":banana", "P :banana", ":Ana:␣no␣idea", "n o t Space 1"] {
+        let mut app = playing("where-to-check");
+        app.keys(keys).keys("Enter").shows(&["one of the choices"]);
+        assert!(app.play().is_predicting(), "{keys}");
+        assert_eq!(app.press("choice/0/1").play().poll.guesses, [1.0], "{keys}");
+    }
+    let mut app = playing("where-to-check");
+    assert!(app.keys("P").fill("banana").fill("").play().is_predicting());
+    let words = app.play().page().choices[2].0.clone();
+    assert_eq!(app.fill(&words).play().poll.guesses, [2.0]);
+}
+
+#[test]
+fn a_clickers_other_buttons_do_not_stop_the_lesson() {
+    for (name, keys) in [("compounding", ". . PgDn"), ("where-to-check", "P . b PgDn"), ("where-to-check", ". PgDn")] {
+        let mut app = playing(name);
+        assert_eq!((app.keys(keys).play().place, app.play().poll.guesses.len()), (1, 0), "{keys}");
+    }
+    assert_eq!(playing("compounding").keys(". Backspace 3 5 . 5 . PgDn").play().poll.guesses, [0.355]);
+    assert!(open("").keys("l . PgDn").app().dialog().is_none());
+    let mut app = open("ten-agents");
+    app.start(&open_lesson("compounding").unwrap()).keys("P PgDn Esc").shows(&["PgDn back to the lesson"]);
+    assert_eq!(app.keys("PgDn").play().place, 1);
+    app.keys("Esc").has("ten-agents");
+    assert!(app.start(&open_lesson("on-call").unwrap()).keys("Esc PgDn").app().game_view().is_some());
+}
+
+#[test]
+fn a_win_is_copied_and_the_best_is_brought_back() {
+    let mut app = playing("on-a-budget");
+    let code = app.keys(A_DEAR_WIN).shows(&["y copies your code", "paste it into the meeting's chat"]).code();
+    let effects = app.app().clone().update(Action::Lesson(LessonAction::CopyCode));
+    assert!(matches!(&effects[..], [Effect::Copy(copied)] if *copied == code));
+    app.keys("y").shows(&[&format!("Copied {code}")]);
+    let best = app.app().context().progress.best["on-a-budget"].code.clone();
+    assert_eq!(app.click("R brings back your best").code(), best);
+    assert_eq!(app.keys("u").code(), code);
+    assert_eq!(app.press("lesson/best").code(), best);
 }
 
 #[test]
@@ -97,7 +160,8 @@ fn a_challenge_keeps_the_best_score_and_hides_pars_recipe() {
     app.start(&open_lesson("on-a-budget").unwrap());
     // On the way there, the board won for less.
     app.keys(A_DEAR_WIN).shows(&["$0.34 over par", "Your best: $0.85"]).hides("Par:");
-    app.keys("s").shows(&["Par:", "level with par", "Your best: $0.85"]);
+    app.keys("s").shows(&["Scoring then stops"]).keys("n").hides("Par:").hides("Scoring");
+    app.keys("s y").shows(&["Par:", "level with par", "Your best: $0.85", "Scoring has stopped"]);
     app.host.finish();
     assert_eq!(progress::load(&file).best["on-a-budget"].show(), "$0.85");
 }
@@ -105,7 +169,7 @@ fn a_challenge_keeps_the_best_score_and_hides_pars_recipe() {
 #[test]
 fn pasted_codes_are_ranked_and_any_goes_on_the_board() {
     let mut seat = playing("on-a-budget");
-    let [start, dear, par] = ["", A_DEAR_WIN, "s"].map(|keys| seat.keys(keys).code());
+    let [start, dear, par] = ["", A_DEAR_WIN, "s y"].map(|keys| seat.keys(keys).code());
     let mut app = playing("on-a-budget");
     app.paste("hello").shows(&["no code in that"]);
     app.paste(&format!("Ana: {start}\nBo: mine is {dear}!\nCy: {par}\nDi: {par}7\nBo: {dear}"));
@@ -115,6 +179,10 @@ fn pasted_codes_are_ranked_and_any_goes_on_the_board() {
     assert_eq!(app.keys("↓ Enter").code(), dear);
     assert!(app.app().context().progress.best.is_empty());
     app.keys("C").paste(&format!("Ed: {par}\nFay: {dear}")).shows(&["6 designs"]);
+    app.paste(&format!("ana: code:{dear}\nCy: {start}\nBo: {par}7\nDi: {}", par.replace('-', " ")));
+    let entries = &app.play().attempt().leaderboard.entries;
+    let rows: Vec<_> = entries.iter().map(|entry| (entry.name.as_str(), &entry.code)).collect();
+    assert_eq!(rows, [("Cy", &par), ("Ed", &par), ("Di", &par), ("Bo", &dear), ("Fay", &dear), ("ana", &dear)]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Guesses beside what the model says: a few as marks on a line, and a room's as a histogram.
+//! Guesses beside what the board says: a few as marks on a line, and a room's as a histogram.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -48,7 +48,7 @@ pub enum Answer {
 pub fn draw<T>(canvas: &mut CanvasOf<T>, area: Rect, figure: Figure, guesses: &[f64], answer: Answer) {
     let theme = canvas.theme;
     let (answer, origin) = match answer {
-        Answer::Modelled(value) => (value, "the model says"),
+        Answer::Modelled(value) => (value, "the board says"),
         Answer::Measured(value) => (value, "measured"),
     };
     let show = |value| words::figure(figure, value);

@@ -204,6 +204,13 @@ fn a_challenge_keeps_its_design_and_its_leaderboard_stays_out_of_the_link() {
 }
 
 #[test]
+fn what_the_teacher_took_and_dropped_is_kept() {
+    let tab = Tab::at("lesson=compounding").send(Request::Paste { text: "Ana: 20\nBo: 30 or 40\nCy: 50".into() });
+    let tab = tab.press("→ → ↓ ←").reloaded();
+    assert_eq!(tab.host.app().play().unwrap().poll.chat.guesses(), [0.4, 0.5]);
+}
+
+#[test]
 fn an_own_lesson_and_an_agendas_list_are_kept() {
     let files = [("ours.toml", OWN_LESSON), ("mine.toml", OWN_SCENARIO)];
     let tab = Tab::at("view=why").given(&files).press("5 Enter").reloaded();

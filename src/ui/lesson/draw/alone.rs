@@ -35,8 +35,8 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     if has_guesses {
         draw_guesses(canvas, padded(top), play);
     }
-    if play.is_predicting() && !play.poll.heard.is_empty() {
-        chat::draw(canvas, area, play, lesson.chat_scroll);
+    if play.is_predicting() && !play.poll.chat.is_empty() {
+        chat::draw(canvas, area, play, lesson.chat_cursor);
     } else if play.is_predicting() && !play.shows_board() {
         measured::question(canvas, area, play);
     } else if let Some(measurement) = &play.page().measurement {

@@ -7,8 +7,8 @@ use crate::lesson::Play;
 use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_top, width};
 
 const LONGEST_NAME: u16 = 22;
-const EMPTY: &str = "Nobody is here yet. Each design has a code, at the top right of the challenge. Have the room send \
-                     theirs to the meeting's chat, and paste the chat here. Each code is solved again, and ranked.";
+const EMPTY: &str = "Nobody is here yet. Have everyone press y in the challenge, and paste their code into the \
+                     meeting's chat. Then paste the chat here. Each code is solved again, and ranked.";
 
 pub fn draw(canvas: &mut Canvas, area: Rect, play: &Play, cursor: usize) {
     let Some(challenge) = play.challenge() else { return };

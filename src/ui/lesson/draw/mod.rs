@@ -122,8 +122,13 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
         text::write(canvas, split_top(inner, row).1, play, line);
     }
     if let Some(challenge) = play.challenge() {
-        let code = format!("your code {}", challenge.code(context.scenario()));
-        canvas.corner_note(pane, title, &code, canvas.theme.accent());
+        let code = format!(" y copies your code {} ", challenge.code(context.scenario()));
+        let style = canvas.theme.accent();
+        canvas.line(padded(pane), 0).right_button(&code, style, Action::Lesson(LessonAction::CopyCode));
+        if content::has_best_to_restore(context, &challenge) {
+            let restore = Action::Lesson(LessonAction::RestoreBest);
+            canvas.bottom_border(pane).button(" R brings back your best ", style, restore);
+        }
     }
     match phase {
         Phase::Predict => offer(canvas, pane, "Enter shows the answer", LessonAction::NextPage),
@@ -135,8 +140,8 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
     if rest.height < 5 {
         return;
     }
-    if play.is_predicting() && !play.poll.heard.is_empty() {
-        chat::draw(canvas, rest, play, lesson.chat_scroll);
+    if play.is_predicting() && !play.poll.chat.is_empty() {
+        chat::draw(canvas, rest, play, lesson.chat_cursor);
     } else if play.is_predicting() && !play.shows_board() {
         measured::question(canvas, rest, play);
     } else if let Some(measurement) = &play.page().measurement {

@@ -14,7 +14,7 @@ use crate::ui::widgets::theme::Theme;
 const PROSE_WIDTH: u16 = 110;
 /// The columns of the bar of the choice with the most votes.
 const LONGEST_BAR: u16 = 30;
-const MODEL_SAYS: &str = "◂ the model says";
+const BOARD_SAYS: &str = "◂ the board says";
 
 /// One line of a page's text pane.
 pub enum PageLine {
@@ -97,7 +97,7 @@ fn input(writer: &mut LineWriter, play: &Play, columns: u16) {
     let theme = writer.theme();
     let (label, example) = match (play.ballot().labels.last(), theme.presenting) {
         (Some(key), _) => ("Votes ▸ ", format!("paste the chat, or type: {key}x14 is fourteen votes for {key}")),
-        (None, _) if !play.poll.heard.is_empty() => ("More guesses ▸ ", "paste or type them".into()),
+        (None, _) if !play.poll.chat.is_empty() => ("More guesses ▸ ", "paste or type them".into()),
         (None, true) => ("The room's guesses ▸ ", "paste the chat, or type them with spaces between".into()),
         (None, false) => ("Your guess ▸ ", "type a number".into()),
     };
@@ -116,7 +116,7 @@ fn input(writer: &mut LineWriter, play: &Play, columns: u16) {
 fn open_choice(writer: &mut LineWriter, play: &Play, place: usize) {
     let theme = writer.theme();
     let (text, _) = &play.page().choices[place];
-    let is_alone = !theme.presenting && play.poll.heard.is_empty();
+    let is_alone = !theme.presenting && play.poll.chat.is_empty() && play.poll.typed.is_empty();
     let is_marked = play.poll.choice.or(is_alone.then_some(0)) == Some(place);
     let (mark, style) = if is_marked { ("▸", theme.selected()) } else { (" ", theme.plain()) };
     writer.put(mark, theme.accent());
@@ -135,7 +135,7 @@ fn revealed_choice(writer: &mut LineWriter, play: &Play, place: usize) {
     let votes = votes_for(place);
     if play.poll.guesses.len() > 1 {
         let most = (0..choices.len()).map(votes_for).max().unwrap_or(0).max(1);
-        let room = writer.room().saturating_sub(width(MODEL_SAYS) + 6).clamp(4, LONGEST_BAR);
+        let room = writer.room().saturating_sub(width(BOARD_SAYS) + 6).clamp(4, LONGEST_BAR);
         let text_style = if *is_right { style } else { theme.warning() };
         writer.number(&votes.to_string(), width(&most.to_string()), text_style).skip(1);
         writer.repeat("▆", (votes * usize::from(room)).div_ceil(most) as u16, text_style).skip(1);
@@ -143,7 +143,7 @@ fn revealed_choice(writer: &mut LineWriter, play: &Play, place: usize) {
         writer.put_whole("◂ your guess", theme.warning()).skip(2);
     }
     if *is_right {
-        writer.put_whole(MODEL_SAYS, style);
+        writer.put_whole(BOARD_SAYS, style);
     }
 }
 
