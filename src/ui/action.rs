@@ -49,6 +49,7 @@ pub enum Action {
     Setup(SetupAction),
     Lesson(LessonAction),
     Game(GameAction),
+    Debrief(DebriefAction),
     Course(CourseAction),
     File(FileAction),
     Dialog(DialogAction),
@@ -304,6 +305,18 @@ pub enum GameAction {
     PickStep,
     OpenBoard(ChangeFor),
     UseChange(ChangeFor),
+}
+
+/// What can be done once a game is over.
+#[derive(Clone, Copy, Debug)]
+pub enum DebriefAction {
+    /// Opens the lesson that explains the costliest decision.
+    OpenLesson,
+    CopyCode,
+    SameWord,
+    NewWord,
+    /// Shows the room's leaderboard, or asks for codes to put on it.
+    AskForCodes,
 }
 
 /// Choosing lessons, and the learner's progress through them.

@@ -3,8 +3,9 @@
 use crate::lesson::game::Move;
 use crate::ui::action::Action::{self, Board, Document, Explore, Game, Lesson, Setup, Show};
 use crate::ui::action::{
-    BoardAction, ChangeFor, ChartAxis, CompareAction, CourseAction, Cursor, DocumentAction, ExperimentsAction,
-    ExploreAction, FileAction, FlowAction, GameAction, LessonAction, LeverGroup, RunsAction, SetupAction, View,
+    BoardAction, ChangeFor, ChartAxis, CompareAction, CourseAction, Cursor, DebriefAction, DocumentAction,
+    ExperimentsAction, ExploreAction, FileAction, FlowAction, GameAction, LessonAction, LeverGroup, RunsAction,
+    SetupAction, View,
 };
 use crate::ui::game::GameKeys;
 use crate::ui::input::KeyPress::{self, *};
@@ -82,6 +83,7 @@ const VERTICAL: Keys = &[(Up, Action::Cursor(Cursor::Down(-1))), (Down, Action::
 const HORIZONTAL: Keys = &[(Left, Action::Cursor(Cursor::Right(-1))), (Right, Action::Cursor(Cursor::Right(1)))];
 const ENTER: Keys = &[(Enter, Action::Cursor(Cursor::Enter))];
 const NEXT_BRANCH: Keys = &[(Char('B'), Document(DocumentAction::NextBranch))];
+const CODES: Keys = &[(Char('c'), Action::Debrief(DebriefAction::AskForCodes))];
 const EXPERIMENTS: Keys = &[(Char('x'), Action::Experiments(ExperimentsAction::Toggle))];
 const DETAILS: Keys = &[(Char('d'), Action::ToggleDetails)];
 const NOTES: Keys = &[(Char('!'), Action::Notes)];
@@ -138,6 +140,22 @@ pub static BINDINGS: &[Binding] = &[
         ],
     )
     .help("Trial the change, or ship it"),
+    bind(InGame(GameKeys::Debrief), HORIZONTAL).help("Turn the page").hint("←→", "page"),
+    bind(InGame(GameKeys::Debrief), VERTICAL).help("Scroll the hidden world's facts"),
+    bind(InGame(GameKeys::Debrief), &[(Char('e'), Action::Debrief(DebriefAction::OpenLesson))])
+        .help("Open the lesson that explains the decision that cost most"),
+    bind(InGame(GameKeys::Debrief), &[(Char('a'), Action::Debrief(DebriefAction::SameWord))])
+        .help("Play the same word again"),
+    bind(InGame(GameKeys::Debrief), &[(Char('n'), Action::Debrief(DebriefAction::NewWord))])
+        .help("Play a new word")
+        .hint("n", "new game"),
+    bind(InGame(GameKeys::Debrief), &[(Char('y'), Action::Debrief(DebriefAction::CopyCode))])
+        .help("Copy this game's code")
+        .hint("y", "copy code"),
+    bind(InGame(GameKeys::Debrief), CODES).help("See the room's scores, from everyone's codes"),
+    bind(InGame(GameKeys::Opening), CODES).help("See the room's scores, from everyone's codes"),
+    bind(InGame(GameKeys::Room), VERTICAL).help("Pick a game").hint("↑↓", "game"),
+    bind(InGame(GameKeys::Room), CODES).help("Add codes; pasting a chat does the same").hint("c", "add codes"),
     bind(InGame(GameKeys::All), &[(Enter, Game(GameAction::GoOn))]).help("Go on; on the dashboard, end the week"),
     bind(InGame(GameKeys::All), &[(PageUp, Game(GameAction::GoBack)), (PageDown, Game(GameAction::Advance))])
         .help("Go back or on along the whole path, as a clicker does"),

@@ -5,8 +5,9 @@ use super::state::App;
 use crate::base::Result;
 use crate::lesson::game::Seed;
 use crate::lesson::{Progress, SavedGame};
-use crate::ui::action::{Action, CourseAction, DocumentAction, GameAction};
+use crate::ui::action::{Action, CourseAction, DocumentAction, GameAction, LessonAction};
 use crate::ui::context::{Requests, UpdateContext};
+use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::effect::Effect;
 use crate::ui::game::{GameKeys, GameScreen, GameView};
 
@@ -18,14 +19,15 @@ impl App {
 
     /// Opens the game as it was left: in this run, or else in an earlier one.
     pub(super) fn open_game(&mut self, name: &str, requests: &mut Requests) {
-        let (view, document) = self.left_game.take().unwrap_or_else(|| {
+        let (mut view, document) = self.left_game.take().unwrap_or_else(|| {
             let (mut view, mut document) = GameView::new(name);
             if let Some(Err(error)) = self.stored_game.as_ref().map(|saved| view.restore(saved, &mut document)) {
                 requests.show_error(&error);
             }
             (view, document)
         });
-        self.game = Some((GameView { name: name.into(), ..view }, document));
+        view.name = name.into();
+        self.game = Some((view, document));
     }
 
     pub(super) fn suspend_game(&mut self) {
@@ -37,6 +39,11 @@ impl App {
         let context = &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests };
         match action {
             Action::Game(action) => view.update(action, context),
+            Action::Debrief(action) => view.update_debrief(action, context),
+            Action::Lesson(LessonAction::Paste(chat)) => {
+                self.dialog.take_if(|open| matches!(open, Dialog::TextBox(TextBox { asks_for: AskedFor::Code, .. })));
+                view.take_codes(&chat, context);
+            }
             Action::Cursor(cursor) => view.update(GameAction::Cursor(cursor), context),
             Action::Board(action) => view.update(GameAction::Board(action), context),
             Action::Document(action @ (DocumentAction::Undo | DocumentAction::Redo))

@@ -100,7 +100,9 @@ pub fn action_for(input: UserInput, app: &App) -> Action {
             Action::Lesson(LessonAction::Paste(text))
         }
         (UserInput::Paste(text), Some(_)) => Action::Dialog(DialogAction::Type(text.trim().into())),
-        (UserInput::Paste(text), None) if app.play().is_some() => Action::Lesson(LessonAction::Paste(text)),
+        (UserInput::Paste(text), None) if app.play().is_some() || app.game_view().is_some() => {
+            Action::Lesson(LessonAction::Paste(text))
+        }
         (UserInput::Paste(_), None) => nothing,
         (UserInput::Click(Some(action)), _) => action,
         // A stray click closes a dialog, unless that would lose what was typed.

@@ -1,7 +1,7 @@
 //! The game as words and controls.
 
 use super::wording::{self, Passage};
-use super::{GameScreen, GameView, offers};
+use super::{GameKeys, GameScreen, GameView, debrief, offers, room};
 use crate::base::text::plural;
 use crate::lesson::game::{ReadRun, STEPS, stories};
 use crate::ui::action::{Action, Cursor, GameAction};
@@ -11,6 +11,9 @@ use crate::ui::context::Context;
 use crate::ui::controls::{Button, Control, Panel, Role, Tone};
 
 pub fn fill(panel: &mut Panel, view: &GameView, context: &Context) {
+    if let Some(room) = view.room_on_show() {
+        return room::controls::fill(panel, room);
+    }
     let dashboard = view.game.dashboard();
     let calendar = wording::calendar(view);
     panel.title = if calendar.is_empty() { wording::TITLE.into() } else { calendar };
@@ -20,7 +23,9 @@ pub fn fill(panel: &mut Panel, view: &GameView, context: &Context) {
             let gauges = wording::gauges(&dashboard).map(|(name, figure)| format!("{name}: {figure}."));
             panel.picture = format!("{} {}", gauges.join(" "), wording::slips(&dashboard.read));
             tell(panel, wording::news(&view.game));
-            panel.say(Tone::Strong, wording::coaching(view));
+            if view.watching.is_none() {
+                panel.say(Tone::Strong, wording::coaching(view));
+            }
         }
         GameScreen::Judging(judging) => {
             panel.title = format!("Run {} of {} to judge", judging.place() + 1, judging.count());
@@ -59,7 +64,10 @@ pub fn fill(panel: &mut Panel, view: &GameView, context: &Context) {
             );
         }
         GameScreen::WeekEnd => tell(panel, wording::week_end(&dashboard)),
-        GameScreen::Over => tell(panel, wording::over(&view.game)),
+        GameScreen::Debrief(view) => return debrief::controls::fill(panel, view),
+    }
+    if let Some(watching) = &view.watching {
+        panel.say(Tone::Strong, &watching.remark);
     }
     moves(panel, view);
 }
@@ -82,7 +90,7 @@ fn run(panel: &mut Panel, run: &ReadRun, marks_slips: bool, remarks: Vec<(Tone, 
 
 /// The dashboard's moves are a list. Those of any other screen are few, and stay one tap away.
 fn moves(panel: &mut Panel, view: &GameView) {
-    let is_dashboard = matches!(view.screen, GameScreen::Dashboard);
+    let is_dashboard = view.has_keys(GameKeys::Dashboard);
     let is_list = is_dashboard || matches!(view.screen, GameScreen::Opening(_));
     let (mut listed, mut bar) = (Vec::new(), Vec::new());
     for offer in offers::of(view) {
@@ -101,8 +109,9 @@ fn moves(panel: &mut Panel, view: &GameView) {
     panel.group(Role::Main, "Your move", listed);
     let back = |label| Control::for_key("Esc", "game/leave", label, Action::Cursor(Cursor::Back));
     match view.screen {
+        _ if view.watching.is_some() => {}
         GameScreen::Fix(_) | GameScreen::Board(_) => bar.insert(0, back("Back")),
-        GameScreen::Opening(_) | GameScreen::Dashboard | GameScreen::Over => bar.insert(0, back("Leave")),
+        GameScreen::Opening(_) | GameScreen::Dashboard => bar.insert(0, back("Leave")),
         _ => {}
     }
     panel.group(Role::Bar, "Go", bar);

@@ -1,15 +1,18 @@
 //! On call, for one player. The screens read only what the game lets a player see.
 
+mod clicker;
 pub mod controls;
+mod debrief;
 mod draw;
 mod judging;
 mod offers;
+mod room;
 mod saved;
 mod wording;
 
 pub use draw::{draw, draw_alone};
 
-use super::action::{Action, BoardAction, ChangeFor, CourseAction, Cursor, GameAction};
+use super::action::{Action, BoardAction, ChangeFor, CourseAction, Cursor, DebriefAction, GameAction};
 use super::board::BoardView;
 use super::context::UpdateContext;
 use super::cursor::stepped;
@@ -18,7 +21,10 @@ use super::document::Document;
 use crate::base::text::plural;
 use crate::base::{Error, Result};
 use crate::lesson::game::{Design, Game, Move, Outcome, Reading, Refusal, STEPS, Seed, looks_like_code};
+use clicker::Watching;
+use debrief::DebriefView;
 use judging::Judging;
+use room::RoomView;
 
 /// What fills the screen in the game.
 #[derive(Clone, Debug)]
@@ -34,7 +40,7 @@ pub enum GameScreen {
     Fix(usize),
     Board(ChangeFor),
     WeekEnd,
-    Over,
+    Debrief(Box<DebriefView>),
 }
 
 /// The screens that have the same keys.
@@ -46,13 +52,24 @@ pub enum GameKeys {
     Run,
     Fix,
     Board,
+    Debrief,
+    Room,
     /// Those that hold on every screen of the game.
     All,
 }
 
 impl GameKeys {
-    pub const EACH: [Self; 7] =
-        [Self::Opening, Self::Dashboard, Self::Judging, Self::Run, Self::Fix, Self::Board, Self::All];
+    pub const EACH: [Self; 9] = [
+        Self::Opening,
+        Self::Dashboard,
+        Self::Judging,
+        Self::Run,
+        Self::Fix,
+        Self::Board,
+        Self::Debrief,
+        Self::Room,
+        Self::All,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -62,6 +79,8 @@ impl GameKeys {
             Self::Run => "On call: the runs",
             Self::Fix => "On call: a fix",
             Self::Board => "On call: a change",
+            Self::Debrief => "On call: the debrief",
+            Self::Room => "On call: the room",
             Self::All => "On call",
         }
     }
@@ -75,6 +94,10 @@ pub struct GameView {
     pub screen: GameScreen,
     /// The board on which a change is made. Its document has the levers' settings, and nothing of the hidden world.
     pub board: BoardView,
+    /// While there is one, `game` is a built-in player's.
+    watching: Option<Watching>,
+    room: Option<RoomView>,
+    shows_room: bool,
 }
 
 impl GameView {
@@ -84,18 +107,32 @@ impl GameView {
         let game = Game::new(seed.clone());
         let document = Document::of(game.design().scenario(), None);
         let board = BoardView::offering(Design::levers());
-        (Self { name: name.into(), game, screen: GameScreen::Opening(seed), board }, document)
+        (
+            Self {
+                name: name.into(),
+                game,
+                screen: GameScreen::Opening(seed),
+                board,
+                watching: None,
+                room: None,
+                shows_room: false,
+            },
+            document,
+        )
     }
 
     pub fn has_keys(&self, keys: GameKeys) -> bool {
         let own = match &self.screen {
+            _ if self.shows_room => GameKeys::Room,
+            GameScreen::Debrief(_) => GameKeys::Debrief,
+            _ if self.watching.is_some() => GameKeys::All,
             GameScreen::Opening(_) => GameKeys::Opening,
             GameScreen::Dashboard => GameKeys::Dashboard,
             GameScreen::Judging(judging) if !judging.shows_answer => GameKeys::Judging,
             GameScreen::Run(_) => GameKeys::Run,
             GameScreen::Fix(_) => GameKeys::Fix,
             GameScreen::Board(_) => GameKeys::Board,
-            GameScreen::Judging(_) | GameScreen::WeekEnd | GameScreen::Over => GameKeys::All,
+            GameScreen::Judging(_) | GameScreen::WeekEnd => GameKeys::All,
         };
         keys == own || keys == GameKeys::All
     }
@@ -107,7 +144,7 @@ impl GameView {
 
     /// Whether the player has played to the end.
     pub fn is_finished(&self) -> bool {
-        self.game.is_over()
+        self.game.is_over() && self.watching.is_none()
     }
 
     fn is_under_way(&self) -> bool {
@@ -127,17 +164,28 @@ impl GameView {
 
     /// The screen that the game comes back to.
     fn home(&self) -> GameScreen {
-        if self.game.is_over() { GameScreen::Over } else { GameScreen::Dashboard }
+        match self.game.is_over() {
+            true => GameScreen::Debrief(Box::new(DebriefView::of(&self.game, None))),
+            false => GameScreen::Dashboard,
+        }
     }
 
     pub fn update(&mut self, action: GameAction, context: &mut UpdateContext) {
+        if matches!(action, GameAction::Offer(_) | GameAction::Start(_) | GameAction::Resume(_)) {
+            self.stop_watching();
+            self.shows_room = false;
+        }
+        let is_watching = self.watching.is_some();
         match action {
+            _ if self.shows_room => self.update_room(&action, context),
+            GameAction::Cursor(Cursor::Back) if is_watching => self.stop_watching(),
+            GameAction::GoOn if is_watching && !self.has_keys(GameKeys::Debrief) => self.advance(context),
             GameAction::Cursor(cursor) => self.move_cursor(cursor, context),
             GameAction::Board(action) if self.has_keys(GameKeys::Board) => self.board.update(action, context),
             GameAction::Board(_) => {}
             GameAction::GoOn => self.go_on(context),
-            GameAction::Advance => context.requests.then(Action::Course(CourseAction::GoOn)),
-            GameAction::GoBack => context.requests.then(Action::Course(CourseAction::GoBack)),
+            GameAction::Advance => self.advance(context),
+            GameAction::GoBack => self.go_back(context),
             GameAction::NewWord => self.screen = GameScreen::Opening(self.word().next()),
             GameAction::Offer(seed) => self.screen = GameScreen::Opening(seed),
             GameAction::AskForWord => {
@@ -210,7 +258,10 @@ impl GameView {
             &mut GameScreen::Fix(step) => self.play(Move::Fix(step), context),
             GameScreen::Board(_) => self.board.update(BoardAction::Cursor(Cursor::Enter), context),
             GameScreen::Run(_) | GameScreen::WeekEnd => self.screen = self.home(),
-            GameScreen::Over => self.screen = GameScreen::Opening(self.game.seed().next()),
+            GameScreen::Debrief(debrief) => match debrief.page.turned(1) {
+                Some(page) => debrief.page = page,
+                None => self.update_debrief(DebriefAction::NewWord, context),
+            },
         }
     }
 
@@ -219,6 +270,7 @@ impl GameView {
         match (&mut self.screen, cursor) {
             (GameScreen::Run(_) | GameScreen::Fix(_) | GameScreen::Board(_), Cursor::Back) => self.screen = self.home(),
             (_, Cursor::Back) => context.requests.then(Action::Course(CourseAction::Leave)),
+            (GameScreen::Debrief(debrief), cursor) => debrief.move_cursor(cursor),
             (GameScreen::Board(_), cursor) => self.board.update(BoardAction::Cursor(cursor), context),
             (GameScreen::Run(place), Cursor::Right(by) | Cursor::Down(by)) => *place = stepped(*place, by, runs),
             (GameScreen::Run(place), Cursor::To(to)) if to < runs => *place = to,

@@ -3,7 +3,7 @@
 use super::{GameScreen, GameView, move_for};
 use crate::base::text::plural;
 use crate::lesson::game::{Design, Move, RUNS_IN_READING, STEPS};
-use crate::ui::action::{Action, ChangeFor, GameAction};
+use crate::ui::action::{Action, ChangeFor, Cursor, GameAction};
 
 pub struct Offer {
     pub key: &'static str,
@@ -35,11 +35,21 @@ impl Offer {
 pub fn of(view: &GameView) -> Vec<Offer> {
     let [trial, ship] = [ChangeFor::Trial, ChangeFor::Shipping].map(|purpose| move_for(purpose, Design::default()));
     match &view.screen {
+        GameScreen::Debrief(debrief) => {
+            let next = debrief.page.turned(1).map(|page| format!("Next: {}", page.name().to_lowercase()));
+            vec![Offer::enter("next", next.unwrap_or("Play again".into()))]
+        }
+        _ if view.watching.is_some() => vec![
+            Offer::enter("next", "Next"),
+            Offer::new("PgUp", "back", "Back", GameAction::GoBack),
+            Offer::new("Esc", "stop", "Stop watching", GameAction::Cursor(Cursor::Back)),
+        ],
         GameScreen::Opening(_) => {
             let mut offers = vec![
                 Offer::enter("start", "Start"),
                 Offer::new("w", "word", "Type a word", GameAction::AskForWord),
                 Offer::new("n", "new", "Another word", GameAction::NewWord),
+                Offer::new("PgDn", "watch", "Watch a game", GameAction::Advance),
             ];
             if view.is_under_way() {
                 offers.push(Offer::new("b", "continue", "Back to your game", GameAction::Continue));
@@ -77,6 +87,5 @@ pub fn of(view: &GameView) -> Vec<Offer> {
         }
         GameScreen::WeekEnd if view.game.is_over() => vec![Offer::enter("truth", "See what really happened")],
         GameScreen::WeekEnd => vec![Offer::enter("week", format!("Start week {}", view.game.dashboard().week + 1))],
-        GameScreen::Over => vec![Offer::enter("again", "Play again")],
     }
 }

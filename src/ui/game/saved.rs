@@ -13,8 +13,9 @@ impl GameView {
     /// `None` until a game has been started.
     pub fn saved(&self, document: &Document) -> Option<SavedGame> {
         let screen = match &self.screen {
+            _ if self.watching.is_some() => return None,
             GameScreen::Opening(_) if self.game.turns().is_empty() => return None,
-            GameScreen::Opening(_) | GameScreen::Dashboard | GameScreen::Over => String::new(),
+            GameScreen::Opening(_) | GameScreen::Dashboard | GameScreen::Debrief(_) => String::new(),
             GameScreen::Judging(judging) => {
                 let answers = judging.answers.iter().map(|is_right| if *is_right { " right" } else { " wrong" });
                 let name = if judging.shows_answer { "judged" } else { "judging" };

@@ -55,7 +55,7 @@ pub fn points(difference: f64) -> String {
 pub fn calendar(view: &GameView) -> String {
     let dashboard = view.game.dashboard();
     match (&view.screen, dashboard.days_left) {
-        (GameScreen::Opening(_) | GameScreen::Over, _) => String::new(),
+        (GameScreen::Opening(_) | GameScreen::Debrief(_), _) => String::new(),
         (GameScreen::WeekEnd, _) => format!("End of week {} of {WEEKS}", dashboard.weeks.len()),
         (_, 0) => format!("Week {} of {WEEKS} · no days left", dashboard.week + 1),
         (_, days) => format!("Week {} of {WEEKS} · {} left", dashboard.week + 1, plural(days.into(), "day")),
@@ -317,11 +317,4 @@ pub fn week_end(dashboard: &Dashboard) -> Passage {
             format!("The bill was {bill}. If every reply was right, you made {}.", whole_dollars(takings(week, 0.0))),
         )
         .and(Tone::Warning, estimate)
-}
-
-pub fn over(game: &Game) -> Passage {
-    let totals = game.totals();
-    Passage::new("What really happened", Tone::Strong, format!("You made {}.", whole_dollars(totals.money())))
-        .and(Tone::Plain, format!("{} of the replies were wrong.", percent(totals.wrong_share())))
-        .and(Tone::Plain, format!("Your code is {}", game.code()))
 }

@@ -4,6 +4,7 @@ mod ab;
 mod behaviour;
 mod board;
 mod controls;
+mod debrief;
 mod evidence;
 mod experiments;
 mod explore;

@@ -7,10 +7,10 @@ mod run;
 use ratatui::layout::Rect;
 
 use super::offers::{self, Offer};
-use super::{GameScreen, GameView, wording};
+use super::{GameScreen, GameView, debrief, room, wording};
 use crate::ui::action::ChangeFor;
 use crate::ui::board;
-use crate::ui::canvas::{Canvas, padded, split_bottom, split_left, split_top, width};
+use crate::ui::canvas::{Canvas, padded, split_bottom, split_left, split_top, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::widgets::big_text;
 
@@ -20,6 +20,9 @@ const OFFERS_IN_A_ROW: usize = 3;
 
 pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context: &Context) {
     header(canvas, padded(top), view);
+    if view.shows_room || matches!(view.screen, GameScreen::Debrief(_)) {
+        return results(canvas, top, area, view, context);
+    }
     let offers = offers::of(view);
     let spacing = u16::from(area.height >= 30);
     let (rest, menu_area) = split_bottom(area, offers.len().div_ceil(OFFERS_IN_A_ROW) as u16 + spacing);
@@ -28,6 +31,9 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
     let theme = canvas.theme;
     let (remark, style) = match (context.message, &view.screen) {
         (Some(message), _) => (message.text.clone(), message.tone.style(theme)),
+        (None, _) if view.watching.is_some() => {
+            (view.watching.iter().map(|watching| watching.remark.as_str()).collect(), theme.accent())
+        }
         (None, GameScreen::Dashboard) => (wording::coaching(view).into(), theme.accent()),
         (None, GameScreen::Board(_)) => {
             let setting = board::about_setting(&view.board, context).unwrap_or_default();
@@ -39,9 +45,26 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
     menu(canvas, padded(menu_area), &offers, view.game.dashboard().days_left);
 }
 
+/// The debrief and the room need every row, so they keep only one for a message or the way on.
+fn results(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context: &Context) {
+    let message = context.message.map(|message| (&message.text, message.tone.style(canvas.theme)));
+    let rows = message.map_or(1, |(text, _)| wrap(text, padded(area).width).len().min(3) as u16);
+    let (body, foot) = split_bottom(area, rows);
+    picture(canvas, body, view, context);
+    if let (GameScreen::Debrief(debrief), false) = (&view.screen, view.shows_room) {
+        debrief::draw_tabs(canvas, padded(top), debrief);
+    }
+    match message {
+        Some((text, style)) => drop(canvas.paragraph(padded(foot), text, style)),
+        None if view.shows_room => {}
+        None => menu(canvas, padded(foot), &offers::of(view), 0),
+    }
+}
+
 /// The picture alone, for a host that shows the text and the controls itself.
 pub fn draw_alone(canvas: &mut Canvas, area: Rect, view: &GameView, context: &Context) {
     match view.screen {
+        _ if view.shows_room => picture(canvas, area, view, context),
         GameScreen::Dashboard => dashboard::draw_alone(canvas, area, view),
         GameScreen::Board(_) => board::draw_chain(canvas, area, &view.board, context),
         _ => picture(canvas, area, view, context),
@@ -49,6 +72,9 @@ pub fn draw_alone(canvas: &mut Canvas, area: Rect, view: &GameView, context: &Co
 }
 
 fn picture(canvas: &mut Canvas, area: Rect, view: &GameView, context: &Context) {
+    if let Some(room) = view.room_on_show() {
+        return room::draw(canvas, area, room);
+    }
     match &view.screen {
         GameScreen::Opening(_) => opening(canvas, area, view),
         GameScreen::Dashboard | GameScreen::Fix(_) => dashboard::draw(canvas, area, view),
@@ -60,7 +86,7 @@ fn picture(canvas: &mut Canvas, area: Rect, view: &GameView, context: &Context) 
         }
         GameScreen::Board(purpose) => change(canvas, area, *purpose, view, context),
         GameScreen::WeekEnd => dashboard::week_end(canvas, area, view),
-        GameScreen::Over => drop(passage::in_pane(canvas, area, &wording::over(&view.game))),
+        GameScreen::Debrief(view) => debrief::draw(canvas, area, view),
     }
 }
 
