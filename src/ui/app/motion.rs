@@ -36,6 +36,11 @@ impl App {
         self.board().visible_flow(&self.context()).filter(|_| self.view() == View::Board && self.experiments.is_none())
     }
 
+    /// A flow that a lesson's page starts is part of that page, so going back leaves the lesson.
+    pub(super) fn has_flow_to_dismiss(&self) -> bool {
+        self.flow().is_some() && !self.context().play.is_some_and(|play| play.page().starts_flow)
+    }
+
     /// Whether time moves the flow on, or would if no dialog covered it.
     pub(super) fn is_flow_playing(&self) -> bool {
         let flow = self.flow().zip(self.context().timelines());

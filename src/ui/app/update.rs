@@ -131,7 +131,7 @@ impl App {
                 self.experiments = self.experiments.and_then(|view| view.moved(cursor));
             }
             Action::Flow(action) => self.update_flow(action, requests),
-            Action::Cursor(Cursor::Back) if self.flow().is_some() => self.board_mut().flow = None,
+            Action::Cursor(Cursor::Back) if self.has_flow_to_dismiss() => self.board_mut().flow = None,
             Action::Cursor(Cursor::Back) if self.offers_tour() => {
                 requests.then(Action::Course(CourseAction::DismissWelcome));
             }

@@ -15,6 +15,8 @@ const COUNTS: [(Ending, &str); 3] =
     [(Ending::Success, "right"), (Ending::Silent, "wrong"), (Ending::Stopped, "stopped")];
 /// The columns before a count's bar.
 const COUNT_COLUMNS: u16 = 13;
+/// The columns in which the three counts and "100 of 100" fit on one line.
+const COLUMNS_FOR_COUNTS_AND_TOTAL: u16 = 46;
 
 /// The rows that the counts and the news take, in a pane with this many.
 pub fn rows(pane_rows: u16) -> u16 {
@@ -28,8 +30,15 @@ pub fn rows(pane_rows: u16) -> u16 {
 pub fn draw_counts(canvas: &mut Canvas, area: Rect, context: &Context, moment: &FlowMoment) {
     let theme = canvas.theme;
     let (event_row, counts) = split_top(area, u16::from(area.height > 1));
+    let arrived = format!(" {} of {}", moment.endings.len(), moment.requests);
+    let is_beside_counts = counts.height < 3 && area.width >= COLUMNS_FOR_COUNTS_AND_TOTAL;
+    if is_beside_counts {
+        canvas.line(counts, 0).right(&arrived, theme.dim());
+    }
     let mut writer = canvas.line(event_row, 0);
-    writer.right(&format!(" {} of {}", moment.endings.len(), moment.requests), theme.dim());
+    if !is_beside_counts {
+        writer.right(&arrived, theme.dim());
+    }
     writer.put(&latest_event(context, moment), theme.plain());
     if counts.height < 3 {
         let mut writer = canvas.line(counts, 0);
@@ -53,7 +62,7 @@ fn bar_length(counts: Rect, moment: &FlowMoment, ending: Ending) -> u16 {
 
 fn latest_event(context: &Context, moment: &FlowMoment) -> String {
     if moment.is_over() {
-        return "These are a sample, so they stray from the exact figures.".into();
+        return "A sample strays a little from the exact figures.".into();
     }
     let Some(RequestEvent { number, event }) = &moment.latest_event else {
         return "Simulated requests are setting out.".into();
