@@ -9,8 +9,7 @@ use crate::scenario::Scenario;
 
 pub const INSTRUCTION: &str = "At each question, write your prediction down before the answer is shown.";
 
-const GAME_BLANKS: [&str; 4] =
-    ["The room's word", "The step that you think is weakest", "Your code", "The decision that cost you most"];
+const GAME_BLANKS: [&str; 3] = ["Your code", "The decision that cost you most", "What you would do first next time"];
 
 const PAPER: &str =
     "The paper: Stephens and Salawu, “Mathematical Framing for Different Agent Strategies”, arXiv 2512.04469";

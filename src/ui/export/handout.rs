@@ -86,10 +86,13 @@ async fn picture(sheet: &LessonSheet<'_>, answers: bool, work: &Work) -> String 
 fn lesson_section(number: usize, sheet: &LessonSheet, picture: &str) -> String {
     let heading = &sheet.lesson.heading;
     let minutes = heading.minutes.map_or(String::new(), |minutes| format!("{minutes} min · "));
-    let items: String = sheet.items.iter().map(item_as_html).collect();
+    // The picture is of the question's board, so it stands beside the question.
+    let question = sheet.items.iter().position(|item| matches!(item, SheetItem::Page(Phase::Predict, _)));
+    let (opening, rest) = sheet.items.split_at(question.unwrap_or(0));
+    let [opening, rest] = [opening, rest].map(|items| items.iter().map(item_as_html).collect::<String>());
     format!(
         "<section class=\"lesson\">\n<h2>{number}. {} <small>{minutes}<code>{}</code></small></h2>\n\
-         {picture}{items}</section>\n",
+         {opening}{picture}{rest}</section>\n",
         escape(&sheet.title),
         escape(&sheet.command),
     )

@@ -32,10 +32,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, table: &Table) {
     let height: usize = rows.iter().map(height_of).sum();
     let room = usize::from(inner.height);
     let gap = usize::from(height + rows.len() - 1 <= room);
-    let mut top = usize::from(height + gap * (rows.len() - 1) + 2 <= room);
+    let mut top = room.saturating_sub(height + gap * (rows.len() - 1)) / 2;
+    let margin = inner.width.saturating_sub(widths.iter().map(|columns| columns + COLUMN_GAP).sum()) / 2;
     for (place, row) in rows.iter().enumerate() {
         let is_heading = place == 0 && !table.columns.is_empty();
-        let mut left = 0;
+        let mut left = margin;
         for (column, (lines, columns)) in row.iter().zip(&widths).enumerate() {
             let style = match column {
                 _ if is_heading => theme.dim(),
