@@ -79,7 +79,7 @@ pub fn opening(view: &GameView) -> Passage {
             Tone::Plain,
             format!(
                 "It answers {requests} requests a week. A right answer earns {earns}, a wrong one costs {costs}, and \
-                 every run has its bill. Make as much money as you can."
+                 every run has its bill. Your goal is to make money."
             ),
         )
         .and(
@@ -121,18 +121,28 @@ pub fn news(game: &Game) -> Passage {
         Outcome::Read(reading) => reading_news(&reading.tally, &dashboard.read),
         Outcome::Judge(test) => judge_news(dashboard.judge.as_ref().unwrap_or(test)),
         Outcome::Trial(trial) => trial_news(trial, game.design()),
-        Outcome::Fixed(step) => Passage::new("The fix", Tone::Strong, format!("You fixed {}.", STEPS[*step]))
-            .and(Tone::Plain, format!("That removes {} of the errors that it was making.", percent(FIX_REMOVES)))
-            .and(Tone::Dim, "The count of runs starts again, since the agent has changed."),
+        Outcome::Fixed(step) => {
+            Passage::new("The fix", Tone::Strong, format!("You fixed the \"{}\" step.", STEPS[*step]))
+                .and(Tone::Plain, format!("That removes {} of the errors that it was making.", percent(FIX_REMOVES)))
+                .and(Tone::Dim, "The count of runs starts again, since the agent has changed.")
+        }
         Outcome::Shipped => Passage::new("Shipped", Tone::Strong, "Your change is live.")
-            .and(Tone::Plain, format!("The agent now has {}.", game.design().words()))
+            .and(Tone::Plain, design(game))
             .and(Tone::Dim, "The dashboard shows what it costs. Only reading runs shows whether it helped."),
         Outcome::WeekEnded(_) => {
             let complaints: Vec<_> = dashboard.weeks.iter().map(|week| week.complaints.to_string()).collect();
             Passage::new("Monday morning", Tone::Strong, format!("Week {} begins.", dashboard.week + 1))
                 .and(Tone::Plain, format!("Complaints, week by week: {}.", complaints.join(", ")))
-                .and(Tone::Plain, format!("The agent has {}.", game.design().words()))
+                .and(Tone::Plain, design(game))
         }
+    }
+}
+
+fn design(game: &Game) -> String {
+    if *game.design() == Design::default() {
+        "The design is the one that you were given.".into()
+    } else {
+        format!("The agent has {}.", game.design().words())
     }
 }
 
@@ -150,7 +160,9 @@ fn reading_news(latest: &Tally, all: &Tally) -> Passage {
     if let Some(step) = all.worst_step() {
         let most = all.by_step[step];
         let worst = STEPS.iter().zip(all.by_step).filter(|(_, slips)| *slips == most).map(|(name, _)| name);
-        passage = passage.and(Tone::Plain, format!("The most slips are at {}.", join_list(worst, "and")));
+        let worst = join_list(worst.map(|name| format!("\"{name}\"")), "and");
+        passage =
+            passage.and(Tone::Plain, format!("A slip is a step that went wrong. You have seen the most at {worst}."));
     }
     if all.between_steps > 0 {
         passage = passage.and(Tone::Plain, format!("{} went wrong between steps.", all.between_steps));
@@ -192,7 +204,7 @@ fn trial_news(trial: &Trial, live: &Design) -> Passage {
                 right[0], right[1], wrong[0], wrong[1]
             ),
         )
-        .and(Tone::Plain, format!("The true gain could be {low} to {high} points."))
+        .and(Tone::Plain, format!("The true gain is probably {low} to {high} points."))
 }
 
 /// A move and its result, in one line of the log.
@@ -200,7 +212,7 @@ pub fn log_entry(turn: &Turn) -> String {
     let result = match &turn.outcome {
         Outcome::Read(reading) => format!("{} wrong", reading.tally.wrong.hits),
         Outcome::Judge(test) => format!("it caught {} of {}", test.caught.hits, test.caught.of),
-        Outcome::Trial(trial) => format!("{} points", trial.interval.map(points).join(" to ")),
+        Outcome::Trial(trial) => trial.interval.map(points).join(" to "),
         Outcome::WeekEnded(week) => plural(week.complaints.into(), "complaint"),
         Outcome::Fixed(_) | Outcome::Shipped => return turn.words.clone(),
     };
@@ -215,12 +227,12 @@ pub fn coaching(view: &GameView) -> &'static str {
         0 => "This week's days are spent. End the week to hear from the customers.",
         _ if dashboard.week > 0 => "",
         _ if view.latest_reading().is_none() => {
-            "\"Completed\" only means that the agent replied. To see whether its replies are right, read some runs."
+            "\"Completed\" only means that it replied. To see if it is right, read some runs."
         }
         days if !has_changed && days >= Move::Fix(0).days() => {
-            "A few runs can point at the wrong step. Read more to be surer, or fix the step that you suspect."
+            "A few runs can mislead. Read more to be surer, or fix the step you suspect."
         }
-        _ => "You can also change the design. A trial measures a change first; shipping puts it live, good or bad.",
+        _ => "You can change the design too. A trial measures a change before you ship it.",
     }
 }
 
@@ -232,7 +244,7 @@ pub fn fixing(step: usize, dashboard: &Dashboard) -> Passage {
     };
     let effect =
         format!("A fix removes {} of one step's errors, so it pays most at the weakest.", percent(FIX_REMOVES));
-    Passage::new("Fix a step", Tone::Strong, format!("Fix {}?", STEPS[step]))
+    Passage::new("Fix a step", Tone::Strong, format!("Fix the \"{}\" step?", STEPS[step]))
         .and(Tone::Plain, seen)
         .and(Tone::Dim, effect)
 }

@@ -190,14 +190,15 @@ fn a_clicker_alone_goes_from_the_list_to_the_recap_and_back() {
     let path = finish(catalog::open_workshop(&Work::on_this_thread())).unwrap();
     let mut app = open("");
     app.act(Action::Course(CourseAction::Follow(Arc::new(path.clone()))));
-    let pages: Vec<_> = (path.lessons.iter())
+    // The game comes first, and a built-in player plays it.
+    let pages: Vec<_> = (path.lessons[1..].iter())
         .flat_map(|lesson| (0..lesson.pages.len()).map(|place| (lesson.heading.name.clone(), place)))
         .collect();
     let mut seen = Vec::new();
-    for _ in 0..3 * pages.len() {
+    for _ in 0..3 * pages.len() + 40 {
         app.input(UserInput::Key(super::key("PgDn")));
         app.wait_for(super::FIGURES);
-        seen.push((app.play().lesson.heading.name.clone(), app.play().place));
+        seen.extend(app.app().play().map(|play| (play.lesson.heading.name.clone(), play.place)));
     }
     seen.dedup();
     assert_eq!(seen, pages);
@@ -208,6 +209,7 @@ fn a_clicker_alone_goes_from_the_list_to_the_recap_and_back() {
         app.burst("PgUp");
         assert_eq!((&app.play().lesson.heading.name, app.play().place), (&page.0, page.1));
     }
+    assert!(app.burst("PgUp").app().game_view().is_some());
 }
 
 #[test]

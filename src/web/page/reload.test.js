@@ -73,8 +73,8 @@ test("a move is kept though the reload comes at once, and so is the view", async
 });
 
 test("a game is kept through a reload, and its link gives only its word", async () => {
-  const visit = await start("#lesson=on-call&word=kettle");
-  await visit.sees('Your word is "kettle"');
+  const visit = await start("#lesson=on-call&word=walnut");
+  await visit.sees('Your word is "walnut"');
   await visit.press("Enter");
   await visit.press("j");
   await visit.sees("The judge caught");
@@ -82,7 +82,7 @@ test("a game is kept through a reload, and its link gives only its word", async 
   await visit.sees("The judge caught");
   await visit.sees("4 days left");
   const other = await start(await copiedLink(visit));
-  await other.sees('Your word is "kettle"');
+  await other.sees('Your word is "walnut"');
   await other.end();
   await visit.end();
 });

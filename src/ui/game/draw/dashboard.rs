@@ -14,6 +14,7 @@ const STEP_COLUMNS: u16 = 12;
 const MOST_GAUGE_ROWS: u16 = 9;
 const LEAST_GAUGE_ROWS: u16 = 3;
 const LEAST_LOG_ROWS: u16 = 5;
+const INTERVAL_ROWS: u16 = 2;
 /// A bar is full at this many slips, or at the most that any step has.
 const FULL_BAR: u32 = 8;
 
@@ -32,9 +33,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
         passage::in_pane(canvas, right, &wording::fixing(step, &dashboard));
         return;
     }
-    let free = passage::in_pane(canvas, right, &wording::news(&view.game));
-    if let Some(Outcome::Trial(trial)) = view.game.turns().last().map(|turn| &turn.outcome) {
-        interval(canvas, free, trial);
+    let news = wording::news(&view.game);
+    let inner = padded(canvas.pane(right, &news.title, false));
+    match view.game.turns().last().map(|turn| &turn.outcome) {
+        Some(Outcome::Trial(trial)) if inner.height >= SLIPS_ROWS - 2 => {
+            let free = passage::draw(canvas, split_bottom(inner, INTERVAL_ROWS).0, &news.paragraphs);
+            interval(canvas, Rect { height: INTERVAL_ROWS, ..free }, trial);
+        }
+        _ => _ = passage::draw(canvas, inner, &news.paragraphs),
     }
 }
 
@@ -72,7 +78,8 @@ fn gauges(canvas: &mut Canvas, area: Rect, figures: [(&str, String); 3], kept_ro
         panes.into_iter().zip(&figures).zip([theme.verdict(true), theme.strong(), complaints])
     {
         let inner = canvas.pane(pane, name, false);
-        big_text::figure(canvas, inner, figure, style);
+        // The digits have an odd height, so an even pane has a row to spare, which goes under the title.
+        big_text::figure(canvas, split_top(inner, 1 - inner.height % 2).1, figure, style);
     }
     rest
 }
@@ -120,9 +127,9 @@ fn log(canvas: &mut Canvas, area: Rect, turns: &[Turn]) {
     }
 }
 
-/// A trial's interval on an axis whose middle is no gain, if there are rows for it.
+/// A trial's interval on an axis whose middle is no gain.
 fn interval(canvas: &mut Canvas, area: Rect, trial: &Trial) {
-    if area.height < 2 || area.width < 24 {
+    if area.width < 24 {
         return;
     }
     let theme = canvas.theme;

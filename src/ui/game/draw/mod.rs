@@ -26,8 +26,6 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
     let offers = offers::of(view);
     let spacing = u16::from(area.height >= 30);
     let (rest, menu_area) = split_bottom(area, offers.len().div_ceil(OFFERS_IN_A_ROW) as u16 + spacing);
-    let (body, remark_area) = split_bottom(rest, 2 + spacing);
-    picture(canvas, body, view, context);
     let theme = canvas.theme;
     let (remark, style) = match (context.message, &view.screen) {
         (Some(message), _) => (message.text.clone(), message.tone.style(theme)),
@@ -37,10 +35,13 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
         (None, GameScreen::Dashboard) => (wording::coaching(view).into(), theme.accent()),
         (None, GameScreen::Board(_)) => {
             let setting = board::about_setting(&view.board, context).unwrap_or_default();
-            (format!("{} {setting}", board::about(&view.board, context)), theme.plain())
+            (format!("{}\n{setting}", board::about(&view.board, context)), theme.plain())
         }
         _ => (String::new(), theme.plain()),
     };
+    let is_long = matches!(view.screen, GameScreen::Board(_)) || width(&remark) > padded(area).width;
+    let (body, remark_area) = split_bottom(rest, if spacing > 0 { 3 } else { 1 + u16::from(is_long) });
+    picture(canvas, body, view, context);
     canvas.paragraph(padded(remark_area), &remark, style);
     menu(canvas, padded(menu_area), &offers, view.game.dashboard().days_left);
 }
@@ -117,7 +118,7 @@ fn opening(canvas: &mut Canvas, area: Rect, view: &GameView) {
 fn change(canvas: &mut Canvas, area: Rect, purpose: ChangeFor, view: &GameView, context: &Context) {
     // The pane has a border, and a line under the selected lever.
     let lever_rows = view.board.rows(context.scenario()).len() as u16 + 3;
-    let (top, low) = split_top(area, lever_rows.min(area.height.saturating_sub(6).max(area.height / 2)));
+    let (top, low) = split_top(area, lever_rows.min(area.height.saturating_sub(7).max(area.height / 2)));
     let (left, right) = split_left(top, board::left_width(area.width));
     board::draw_levers(canvas, left, &view.board, context);
     passage::in_pane(canvas, right, &wording::change(purpose, context.scenario(), &view.game));
@@ -128,11 +129,13 @@ fn change(canvas: &mut Canvas, area: Rect, purpose: ChangeFor, view: &GameView, 
 fn menu(canvas: &mut Canvas, area: Rect, offers: &[Offer], days_left: u32) {
     let theme = canvas.theme;
     let columns = (area.width / offers.len().clamp(1, OFFERS_IN_A_ROW) as u16).min(36);
+    // Filled keys in neighbouring rows would run together.
+    let key_style = if offers.len() > OFFERS_IN_A_ROW { theme.accent() } else { theme.selected() };
     for (row, offers) in (0..).zip(offers.chunks(OFFERS_IN_A_ROW)) {
         for (column, offer) in (0..).zip(offers) {
             let cell = Rect { x: area.x + column * columns, width: columns, ..area };
             let is_open = offer.days <= days_left;
-            let [key, label] = if is_open { [theme.selected(), theme.strong()] } else { [theme.faint(); 2] };
+            let [key, label] = if is_open { [key_style, theme.strong()] } else { [theme.faint(); 2] };
             let mut writer = canvas.line(cell, row);
             writer.button(&format!(" {} ", offer.key), key, offer.action.clone());
             writer.button(&format!(" {}", offer.label), label, offer.action.clone());

@@ -52,7 +52,8 @@ fn draw(canvas: &mut Canvas, area: Rect, run: &ReadRun, marks_slips: bool, remar
     let told = wording::told(run);
     let columns = area.width.saturating_sub(4);
     let rows_of = |text: &str, columns: u16| wrap(text, columns).len() as u16;
-    let step_rows: u16 = told.lines.iter().map(|line| rows_of(&line.text, columns.saturating_sub(STEP_COLUMNS))).sum();
+    let step_columns = if area.width < MOST_COLUMNS { STEP_COLUMNS } else { STEP_COLUMNS + 3 };
+    let step_rows: u16 = told.lines.iter().map(|line| rows_of(&line.text, columns.saturating_sub(step_columns))).sum();
     let gap = u16::from(area.height + 1 >= LEAST_SPACIOUS_ROWS);
     let rows = rows_of(&told.request, columns) + step_rows + gap * told.lines.len() as u16 + 3 - gap;
     let (pane, below) = split_top(area, rows);
@@ -63,7 +64,7 @@ fn draw(canvas: &mut Canvas, area: Rect, run: &ReadRun, marks_slips: bool, remar
     for line in &told.lines {
         let is_marked = marks_slips && line.fault.is_some();
         let [step, text] = if is_marked { [theme.verdict(false).bold(); 2] } else { [theme.dim(), theme.plain()] };
-        let (left, right) = split_left(rest, STEP_COLUMNS);
+        let (left, right) = split_left(rest, step_columns);
         canvas.line(left, 0).put(line.step, step);
         if is_marked {
             canvas.line(Rect { x: left.x.saturating_sub(1), ..left }, 0).put("✗", step);
