@@ -210,7 +210,8 @@ pub(super) type Settings = Vec<(usize, Value)>;
 
 impl Default for Design {
     fn default() -> Self {
-        Self::of(&START)
+        static FIRST: LazyLock<Design> = LazyLock::new(|| Design::of(&START));
+        FIRST.clone()
     }
 }
 

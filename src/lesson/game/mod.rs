@@ -17,6 +17,8 @@ mod reading;
 mod seed;
 mod state;
 pub mod stories;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use balance::Balance;
@@ -56,7 +58,7 @@ pub const JUDGE_TEST_RUNS: u32 = 100;
 /// On each side.
 pub const TRIAL_RUNS: u32 = 200;
 /// The share of a step's errors that one fix removes.
-pub const FIX_REMOVES: f64 = 0.8;
+pub const FIX_REMOVES: f64 = 0.75;
 
 /// What these answers earn, less their bill.
 fn money(right: f64, wrong: f64, bill: f64) -> f64 {

@@ -11,16 +11,16 @@ use crate::scenario::calibration::{CALIBRATED, LLM_JUDGE, values_of};
 use crate::scenario::{Key, Name, Probability, Scenario, fields};
 
 /// The percentage of errors at the weak step, before the design multiplies it.
-const WEAK_STEP_ERRORS: [u32; 2] = [20, 30];
+const WEAK_STEP_ERRORS: [u32; 2] = [14, 22];
 /// The task's own weakest step is brought up to this, so that only the seed says which step is weak.
 const LEAST_USUAL_ACCURACY: f64 = 0.97;
 /// The percentage of errors that a step gains when it gets worse.
-const WORSE_STEP_ERRORS: [u32; 2] = [15, 25];
+const WORSE_STEP_ERRORS: [u32; 2] = [12, 20];
 pub(super) const ADDED_TOOLS: u32 = 80;
 /// How many of a day's requests are of the new kind.
 pub(super) const NEW_REQUESTS_IN_DAY: u32 = 100;
 /// The share of errors that one step gains on a request of the new kind.
-const NEW_KIND_ERRORS: f64 = 0.6;
+const NEW_KIND_ERRORS: f64 = 0.5;
 /// The share of those requests that need a path that no graph has.
 const NEW_KIND_NOVELTY: f64 = 0.3;
 
