@@ -150,7 +150,7 @@ impl AbArgs {
     fn open_board(&self, test: &AbTest, pair: &PairScenario, look: &Look) -> Result<Option<Result<Status>>> {
         let input = NamedLayer::Runs(Arc::new(RunsLayer::new(arguments_without_sets(), test.clone(), pair)?));
         let recipe = Recipe { sets: self.set.clone(), ..Recipe::of(vec![input]) };
-        Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, None)).flatten())
+        Ok(board::has_terminal().then(|| board::open(recipe, look, self.present, Vec::new())).flatten())
     }
 
     pub fn run(self, look: &Look) -> Result<Status> {

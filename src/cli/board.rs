@@ -38,7 +38,7 @@ pub fn has_terminal() -> bool {
 }
 
 /// Runs the app, and then prints what opens it again. `None` if the terminal cannot be had.
-pub fn open(recipe: Recipe, look: &Look, is_presenting: bool, first: Option<Action>) -> Option<Result<Status>> {
+pub fn open(recipe: Recipe, look: &Look, is_presenting: bool, first: Vec<Action>) -> Option<Result<Status>> {
     let mut app = match finish(App::open(recipe)) {
         Ok(app) => app,
         Err(error) => return Some(Err(error)),
@@ -84,7 +84,7 @@ impl BoardArgs {
         if has_terminal()
             && self.output.format == Default::default()
             && let Some(status) =
-                open(while_reading(|| recipe.clone().with_runs_paired(&Disk))?, look, self.present, None)
+                open(while_reading(|| recipe.clone().with_runs_paired(&Disk))?, look, self.present, Vec::new())
         {
             return status;
         }

@@ -9,13 +9,13 @@ use crate::base::document::{OutputFormat, Printout, TextTable};
 use crate::base::text::plural;
 use crate::base::work::finish;
 use crate::base::{Error, Result};
-use crate::lesson::game::Balance;
+use crate::lesson::game::{self, Balance, Seed};
 use crate::lesson::{Agenda, Heading, LessonKind, LessonOrAgenda, Progress, catalog, handout};
 use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
 use crate::terminal::threads;
-use crate::ui::action::{Action, CourseAction};
+use crate::ui::action::{Action, CourseAction, GameAction};
 use crate::ui::app::DEFAULT_LAYERS;
 use crate::ui::export::handout::html;
 
@@ -23,13 +23,14 @@ use crate::ui::export::handout::html;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   agentboard learn
+  agentboard learn on-call --seed kettle
   agentboard learn compounding --present
   agentboard learn my-agenda.toml
   agentboard learn --check
   agentboard learn --handout --answers > workshop.md
   agentboard learn workshop --handout --format html > handout.html
 
-The exit status of --check is 1 if a claim is false.")]
+The exit status of --check is 1 if a claim is false, or if the game does not reward measuring first.")]
 pub struct LearnArgs {
     /// A built-in lesson, `workshop` for the 90-minute path, a lesson file, an agenda file or a folder; by default all
     /// of the built-in lessons
@@ -50,6 +51,9 @@ pub struct LearnArgs {
     /// Forget which lessons are done
     #[arg(long, group = "instead", conflicts_with = "lesson")]
     reset: bool,
+    /// The word that draws the hidden world of on-call; everyone who gives the same word plays the same game
+    #[arg(long, value_name = "WORD", conflicts_with = "instead")]
+    seed: Option<String>,
     /// For a projector: large digits, heavy lines, high contrast, and several guesses at once
     #[arg(long)]
     present: bool,
@@ -101,6 +105,21 @@ impl LearnArgs {
         lessons.collect::<Result<_>>().map(Agenda::of)
     }
 
+    /// The game's word, if one was given for something that starts with the game.
+    fn seed(&self, material: Option<&LessonOrAgenda>) -> Result<Option<Seed>> {
+        let Some(word) = &self.seed else { return Ok(None) };
+        let first = match material {
+            Some(LessonOrAgenda::Lesson(lesson)) => Some(lesson),
+            Some(LessonOrAgenda::Agenda(agenda)) => agenda.lessons.first(),
+            None => None,
+        };
+        if first.is_none_or(|lesson| lesson.heading.kind != LessonKind::Game) {
+            return Err(Error::new("--seed is for the game, or an agenda that starts with it")
+                .help(format!("use `agentboard learn {} --seed WORD`", game::NAME)));
+        }
+        Seed::parse(word).map(Some)
+    }
+
     pub fn run(self, look: &Look, present: bool) -> Result<Status> {
         if self.reset {
             let fresh = Progress { welcomed: true, ..Progress::default() };
@@ -116,14 +135,17 @@ impl LearnArgs {
             return self.check();
         }
         let material = self.lesson.as_deref().map(open_material).transpose()?;
+        let seed = self.seed(material.as_ref())?;
         if !self.list && has_terminal() && output.format == Default::default() {
             let first = match &material {
                 Some(LessonOrAgenda::Lesson(lesson)) => CourseAction::Start(Arc::clone(lesson)),
                 Some(LessonOrAgenda::Agenda(agenda)) => CourseAction::Follow(Arc::new(agenda.clone())),
                 None => CourseAction::PickLesson,
             };
+            let offer = seed.map(|seed| Action::Game(GameAction::Offer(seed)));
+            let first = [Action::Course(first)].into_iter().chain(offer).collect();
             let recipe = open_recipe(&DEFAULT_LAYERS, &[])?;
-            if let Some(status) = open(recipe, look, present || self.present, Some(Action::Course(first))) {
+            if let Some(status) = open(recipe, look, present || self.present, first) {
                 return status;
             }
         }

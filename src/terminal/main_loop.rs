@@ -44,8 +44,8 @@ struct MainLoop {
 /// The exit status, once the loop is to end.
 type LoopResult = Result<(), u8>;
 
-/// Runs the app until it is quit, starting with the `first` action. An error means that no terminal could be had.
-pub fn run(app: App, theme: Theme, first: Option<Action>) -> io::Result<Ended> {
+/// Runs the app until it is quit, starting with the `first` actions. An error means that no terminal could be had.
+pub fn run(app: App, theme: Theme, first: Vec<Action>) -> io::Result<Ended> {
     let (sender, events) = channel();
     screen::listen_for_signals(&sender)?;
     let screen = Screen::open(theme.depth)?;
@@ -54,7 +54,7 @@ pub fn run(app: App, theme: Theme, first: Option<Action>) -> io::Result<Ended> {
     screen::read_input(sender.clone());
     let progress_file = progress::path();
     let mut host = Host::start(app, theme, progress_file.clone(), FRAME, &sender);
-    if let Some(action) = first {
+    for action in first {
         host.act(action);
     }
     let mut main_loop = MainLoop { host, screen, events, clicks: ClickMap::default(), last_tick: None };
