@@ -8,8 +8,8 @@ use super::design::Design;
 use super::plan::Setup;
 use super::players::Player;
 use super::seed::Seed;
+use super::whole_dollars;
 use super::world::World;
-use super::{tune, whole_dollars};
 use crate::base::document::TextTable;
 use crate::base::stats::median;
 use crate::base::work::{SHORT_STEP, Work};
@@ -63,13 +63,13 @@ pub struct Balance(Vec<SeedResult>);
 impl Balance {
     pub async fn measure(work: &Work) -> Self {
         let play = async |number: usize| {
-            let seed = Seed::from_number(number as u64 + tune("FROM", 0.0) as u64);
+            let seed = Seed::from_number(number as u64);
             SeedResult {
                 money: Player::ALL.map(|player| player.play(seed.clone()).totals().money()),
                 best_design: best_design(&World::draw(&seed)).words(),
             }
         };
-        Self(work.map(tune("SEEDS", SEEDS as f64) as usize, SHORT_STEP, play).await)
+        Self(work.map(SEEDS, SHORT_STEP, play).await)
     }
 
     fn conditions(&self) -> [Condition; 3] {

@@ -5,7 +5,7 @@ use super::design::Design;
 use super::plan::Setup;
 use super::reading::Count;
 use super::world::World;
-use super::{JUDGE_TEST_RUNS, TRIAL_RUNS, money, tune};
+use super::{JUDGE_TEST_RUNS, TRIAL_RUNS, money};
 use crate::base::work::finish;
 use crate::engine::CompiledScenario;
 use crate::engine::simulation::{RunEvent, Simulator};
@@ -60,7 +60,7 @@ pub struct Trial {
 
 impl Trial {
     pub(super) fn run(world: &World, live: &Setup, design: &Design, seed: u64) -> Self {
-        let runs = tune("TRIAL", TRIAL_RUNS.into()) as u64;
+        let runs = u64::from(TRIAL_RUNS);
         let changed = Setup { design: design.clone(), ..live.clone() };
         let sides: [Totals; 2] = [(live, 0..runs), (&changed, runs..2 * runs)]
             .map(|(setup, numbers)| Runs::new(world.traffic(setup), numbers, seed).totals());

@@ -11,8 +11,8 @@ use super::{DAYS_IN_WEEK, STEPS, SURPRISE_DAY, whole_dollars};
 const DAYS_TO_FIND_AND_FIX: u32 = 3;
 /// A change that was never made is counted from this day: after the first week, a trial and a day to ship.
 const MISSED_CHANGE_ACTS_FROM: u32 = DAYS_IN_WEEK + 3;
-/// A smaller loss, in dollars, is not worth a remark.
-const LEAST_LOSS: f64 = 50.0;
+/// A smaller loss, in dollars, is within what luck does to a game.
+const LEAST_LOSS: f64 = 250.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
@@ -113,15 +113,20 @@ fn with_each_missed_change(game: &Game) -> Vec<Alternative> {
 }
 
 impl Mistake {
+    /// Only hindsight shows which untried change was best, so that is named only if nothing else cost much.
     pub(super) fn costliest(game: &Game) -> Option<Self> {
         let world = &game.world;
-        let alternatives = without_each_shipment(game)
+        let of_decisions = without_each_shipment(game)
             .chain(with_prompt_fix(game, world.weak_step, 0))
-            .chain(world.surprise.step().and_then(|step| with_prompt_fix(game, step, SURPRISE_DAY)))
-            .chain(with_each_missed_change(game));
-        let as_played = expected_money(world, &game.plan, game.today());
-        let with_loss = |other: Alternative| (expected_money(world, &other.plan, game.today()) - as_played, other);
-        let (dollars, best) = alternatives.map(with_loss).max_by(|(one, _), (other, _)| one.total_cmp(other))?;
+            .chain(world.surprise.step().and_then(|step| with_prompt_fix(game, step, SURPRISE_DAY)));
+        Self::largest(game, of_decisions.collect()).or_else(|| Self::largest(game, with_each_missed_change(game)))
+    }
+
+    fn largest(game: &Game, alternatives: Vec<Alternative>) -> Option<Self> {
+        let money_of = |plan: &Plan| expected_money(&game.world, plan, game.today());
+        let as_played = money_of(&game.plan);
+        let losses = alternatives.into_iter().map(|other| (money_of(&other.plan) - as_played, other));
+        let (dollars, best) = losses.max_by(|(one, _), (other, _)| one.total_cmp(other))?;
         (dollars >= LEAST_LOSS).then(|| Self {
             week: best.day / DAYS_IN_WEEK,
             dollars,

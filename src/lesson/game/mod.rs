@@ -58,19 +58,15 @@ pub const JUDGE_TEST_RUNS: u32 = 100;
 /// On each side.
 pub const TRIAL_RUNS: u32 = 200;
 /// The share of a step's errors that one fix removes.
-pub const FIX_REMOVES: f64 = 0.75;
+pub const FIX_REMOVES: f64 = 0.9;
 
 /// What these answers earn, less their bill.
 fn money(right: f64, wrong: f64, bill: f64) -> f64 {
-    RIGHT_EARNS * right - tune("WRONG", WRONG_COSTS) * wrong - bill
+    RIGHT_EARNS * right - WRONG_COSTS * wrong - bill
 }
 
 /// "$1,240" or "−$310".
 pub fn whole_dollars(dollars: f64) -> String {
     let sign = if dollars.round() < 0.0 { "−" } else { "" };
     format!("{sign}${}", grouped(dollars.abs().round() as u64))
-}
-
-fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(format!("TUNE_{name}")).ok().and_then(|text| text.parse().ok()).unwrap_or(usual)
 }

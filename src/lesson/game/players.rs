@@ -1,13 +1,13 @@
 //! The three built-in players. They decide from the dashboard and their own turns, as a person must.
 
-use super::dashboard::Dashboard;
-use super::design::Design;
+use super::dashboard::{Dashboard, read_in};
+use super::design::{Design, Settings};
 use super::experiments::{JudgeTest, Trial};
 use super::moves::Move;
 use super::seed::Seed;
 use super::state::{Game, Outcome, Turn};
 use super::world::{calibrated, money_per_run};
-use super::{RUNS_IN_READING, STEPS, WEEKS, tune};
+use super::{RUNS_IN_READING, STEPS, WEEKS};
 use crate::analysis::wording::words::dollars;
 use crate::scenario::{Probability, Scenario};
 
@@ -111,15 +111,8 @@ impl View<'_> {
     }
 
     fn ship_judge(&self, test: JudgeTest) -> Option<Decision> {
-        let as_tested = |design: &Design| {
-            let mut scenario = calibrated(design);
-            for gate in [&mut scenario.safeguards.gate, &mut scenario.whole_run.gate] {
-                gate.recall = Probability::clamped(test.caught.share());
-                gate.false_alarm = Probability::clamped(test.false_alarms.share());
-            }
-            scenario
-        };
-        let (design, _) = self.best_of(self.design.changes().into_iter().filter(has_judge).collect(), as_tested)?;
+        let with_judge = self.design.changes().into_iter().filter(has_judge).collect();
+        let (design, _) = self.best_of(with_judge, |design| self.believed(design))?;
         let (hits, of) = (test.caught.hits, test.caught.of);
         Some((Move::Ship(design), format!("The judge caught {hits} of {of} wrong answers, which is enough to pay.")))
     }
@@ -127,7 +120,7 @@ impl View<'_> {
     /// Reads at the start, and when a week begins that may have brought something new. Fixes a step that stands out.
     fn fix_or_read(&self) -> Option<Decision> {
         let since_fix = self.turns.iter().rev().take_while(|turn| !matches!(turn.played, Move::Fix(_)));
-        let read = super::dashboard::read_in(since_fix.filter(|turn| turn.week == self.dashboard.week));
+        let read = read_in(since_fix.filter(|turn| turn.week == self.dashboard.week));
         let mut slips = read.by_step;
         slips.sort_unstable();
         let [.., second, most] = slips;
@@ -139,36 +132,66 @@ impl View<'_> {
         }
         let reason = match self.this_week().filter(|turn| turn.played == Move::Read).count() {
             0 if self.dashboard.week == 0 => "A run that completes may still be wrong, and only reading shows it.",
-            0 if self.dashboard.week + 1 < WEEKS || tune("LAST", 0.0) > 0.0 => "Last week's counts may no longer hold.",
+            0 if self.dashboard.week + 1 < WEEKS => "Last week's counts may no longer hold.",
             1 if most >= FEWEST_SLIPS_TO_FIX && self.has_days(3) => "No step stands out yet, so it needs more runs.",
             _ => return None,
         };
         Some((Move::Read, reason.into()))
     }
 
-    /// Tests the judge, and then trials the changes that public results favour, each once.
+    /// Tests the judge, and then takes up the changes that public results favour, each once.
     fn experiment(&self) -> Option<Decision> {
         if self.dashboard.judge.is_none() {
             return Some((Move::TestJudge, "A judge is only worth shipping if it catches enough.".into()));
         }
-        // In the last week, a trial must leave a day to ship and a day to gain.
-        if !self.has_days(if self.dashboard.week + 1 == WEEKS { 4 } else { 2 }) {
-            return None;
-        }
+        // In the last week, a change needs a day in which to gain, and a trial also needs a day to ship.
+        let is_last_week = self.dashboard.week + 1 == WEEKS;
+        let can_ship = self.has_days(if is_last_week { 2 } else { 1 });
+        let can_trial = self.has_days(if is_last_week { 4 } else { 2 });
+        let tried = self.trialled();
+        let mut candidates = self.design.changes();
+        candidates.retain(|design| match needs_trial(design, self.design) {
+            true => can_trial && !tried.contains(&design.settings_since(self.design)),
+            false => can_ship,
+        });
+        let (design, _) = self.best_of(candidates, |design| self.believed(design))?;
+        Some(match needs_trial(&design, self.design) {
+            true => (Move::Trial(design), "This could gain a lot, but it helps some tasks and hurts others.".into()),
+            false => (Move::Ship(design), "This seldom hurts, so a trial would not be worth two days.".into()),
+        })
+    }
+
+    /// What each trial so far has changed.
+    fn trialled(&self) -> Vec<Settings> {
         let mut live = &Design::default();
-        let mut tried = Vec::new();
+        let mut trialled = Vec::new();
         for turn in self.turns {
             match &turn.played {
-                Move::Trial(design) => tried.push(design.settings_since(live)),
+                Move::Trial(design) => trialled.push(design.settings_since(live)),
                 Move::Ship(design) => live = design,
                 _ => {}
             }
         }
-        let mut untried = self.design.changes();
-        untried.retain(|design| !tried.contains(&design.settings_since(self.design)));
-        let (design, _) = self.best_of(untried, calibrated)?;
-        Some((Move::Trial(design), "Public results favour this change, but they differ from task to task.".into()))
+        trialled
     }
+
+    /// Public results, with the judge as it was tested.
+    fn believed(&self, design: &Design) -> Scenario {
+        let mut scenario = calibrated(design);
+        if let Some(test) = self.dashboard.judge {
+            for gate in [&mut scenario.safeguards.gate, &mut scenario.whole_run.gate] {
+                gate.recall = Probability::clamped(test.caught.share());
+                gate.false_alarm = Probability::clamped(test.false_alarms.share());
+            }
+        }
+        scenario
+    }
+}
+
+/// Whether a change moves a lever whose range reaches far into harm.
+fn needs_trial(design: &Design, live: &Design) -> bool {
+    let [to, from] = [design, live].map(|design| design.scenario().strategy);
+    (to.update, to.partition, to.model) != (from.update, from.partition, from.model)
 }
 
 fn has_judge(design: &Design) -> bool {

@@ -58,11 +58,11 @@ fn varied_game() -> Game {
 /// People keep their codes. If this fails, undo the change, or give the rules a new version.
 #[test]
 fn a_pinned_code_keeps_its_money() {
-    let code = "PINNED_CODE";
+    let code = "ONCALL-KETTLE-8GMTAKAV9NDP54ATAH13HNBH1816Y0";
     assert_eq!(varied_game().code(), code);
     let totals = Game::from_code(code).unwrap().totals();
     assert_eq!(totals.requests, 8000);
-    assert_eq!(format!("{} {} {:.2}", totals.right, totals.wrong, totals.money()), "PINNED_MONEY");
+    assert_eq!(format!("{} {} {:.2}", totals.right, totals.wrong, totals.money()), "6989 1011 14099.23");
 }
 
 #[test]
@@ -322,54 +322,8 @@ fn the_debrief_names_a_costly_change_and_its_lesson() {
 }
 
 #[test]
-fn zz_show() {
-    println!("PIN {} {:?} {:.2}", varied_game().code(), varied_game().totals(), varied_game().totals().money());
-    for number in 0..5 {
-        for player in Player::ALL {
-            if player == Player::Textbook && number > 0 {
-                continue;
-            }
-            let mut game = Game::new(Seed::from_number(number));
-            while let Some((next, why)) = player.next_move(&game) {
-                if next != Move::EndWeek {
-                    println!("  d{} {} | {why}", game.today(), next.words(game.design()));
-                }
-                game.play(next).unwrap();
-            }
-            let debrief = Debrief::of(&game);
-            println!(
-                "{} {player:?} {:.0} {}\n {:?}",
-                game.seed(),
-                game.totals().money(),
-                game.code(),
-                debrief.costliest
-            );
-            if player == Player::Measurer {
-                println!("{:#?}", debrief.world);
-            }
-        }
-    }
-    let (mut hit, mut blind_wins, mut blind_fix_wins) = (0, 0, 0);
-    for number in 0..40 {
-        let game = Player::Measurer.play(Seed::from_number(number));
-        hit += u32::from(game.plan.fixes.first().is_some_and(|fix| fix.step == game.world.weak_step));
-        let mut blind = Game::new(Seed::from_number(number));
-        loop {
-            let value = |design: &Design| world::money_per_run(&calibrated(design));
-            let best = blind.design().changes().into_iter().max_by(|a, b| value(a).total_cmp(&value(b))).unwrap();
-            if value(&best) <= value(blind.design()) {
-                break;
-            }
-            if blind.days_left() == 0 {
-                blind.play(Move::EndWeek).unwrap();
-            }
-            if number == 0 {
-                println!("blind {}", best.words());
-            }
-            blind.play(Move::Ship(best)).unwrap();
-        }
-        blind_wins += u32::from(finished(blind).totals().money() > game.totals().money());
-        blind_fix_wins += (game.totals().money() > 0.0) as u32;
-    }
-    println!("first fix right {hit}/40, blind wins {blind_wins}, positive {blind_fix_wins}");
+fn the_debrief_blames_not_looking_before_a_change_that_was_never_tried() {
+    let mistake = Mistake::costliest(&Player::Idle.play(seed("kettle"))).unwrap();
+    assert!(mistake.sentence.starts_with("The weak step was decide, and you read no runs"), "{mistake:?}");
+    assert_eq!(mistake.lesson, "silent-failure");
 }

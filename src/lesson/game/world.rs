@@ -3,7 +3,7 @@
 use super::design::Design;
 use super::plan::Setup;
 use super::seed::Seed;
-use super::{FIX_REMOVES, REQUESTS_IN_DAY, STEPS, money, tune};
+use super::{FIX_REMOVES, REQUESTS_IN_DAY, STEPS, money};
 use crate::analysis::uncertainty::distribution::Distribution;
 use crate::base::number::round_significant;
 use crate::engine::evaluate;
@@ -94,7 +94,7 @@ impl World {
         let mut dice = seed.dice_for("world");
         let steps = STEPS.len() as u32;
         let weak_step = dice.below(steps) as usize;
-        let weak_errors = dice.share_between(WEAK_STEP_ERRORS) * tune("WEAK", 1.0);
+        let weak_errors = dice.share_between(WEAK_STEP_ERRORS);
         for (place, step) in scenario.task.steps.list_mut().iter_mut().enumerate() {
             let usual = step.accuracy.map_or(1.0, Probability::get).max(LEAST_USUAL_ACCURACY);
             step.accuracy = Some(Probability::clamped(if place == weak_step { 1.0 - weak_errors } else { usual }));
@@ -122,8 +122,7 @@ impl World {
             Surprise::MoreTools => scenario.task.tools += ADDED_TOOLS,
             Surprise::WorseStep { step, added_errors: added } => added_errors[step] = added,
         }
-        let left_after =
-            |fixes: u32, errors: f64| (0..fixes).fold(errors, |left, _| left * (1.0 - tune("FIX", FIX_REMOVES)));
+        let left_after = |fixes: u32, errors: f64| (0..fixes).fold(errors, |left, _| left * (1.0 - FIX_REMOVES));
         for (place, step) in scenario.task.steps.list_mut().iter_mut().enumerate() {
             let own_errors = 1.0 - step.accuracy.map_or(1.0, Probability::get);
             // A fix cannot remove errors that began after it was made.
