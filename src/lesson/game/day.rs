@@ -31,10 +31,6 @@ impl Totals {
         total / f64::from(self.requests.max(1))
     }
 
-    pub fn right_share(&self) -> f64 {
-        self.per_run(self.right.into())
-    }
-
     pub fn wrong_share(&self) -> f64 {
         self.per_run(self.wrong.into())
     }
