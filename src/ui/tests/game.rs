@@ -93,7 +93,9 @@ fn the_board_is_the_same_in_every_world_and_has_no_figures() {
     };
     let shown = board("apple");
     assert_eq!(shown, board("melon"));
-    let has_figure = |text: &String| text.replace("?%", "").replace(" 0%", "").replace("in %", "").contains('%');
+    let has_figure = |text: &String| {
+        text.replace("?%", "").replace(" 0%", "").replace("in %", "").replace("% right at", "").contains('%')
+    };
     assert!(!shown[..2].iter().any(has_figure) && !shown[2].contains("right, "), "{shown:#?}");
 }
 
@@ -151,7 +153,8 @@ fn a_clicker_goes_through_the_game_and_back() {
 }
 
 #[test]
-fn the_dashboard_fits_a_phone() {
+fn the_dashboard_fits_a_phone_and_a_small_terminal() {
     let mut session = opened();
     insta::assert_snapshot!("game_on_a_phone", session.keys("Enter").keys(FIRST_READING).picture(42, 18));
+    insta::assert_snapshot!("game_trial", session.keys("t → t").screen(80, 24));
 }

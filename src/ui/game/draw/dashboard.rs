@@ -46,7 +46,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
 
 pub fn draw_alone(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let dashboard = view.game.dashboard();
-    let rest = gauges(canvas, area, wording::gauges(&dashboard), SLIPS_ROWS);
+    // A phone is too narrow for all three figures in large digits.
+    let rest = gauges(canvas, area, wording::gauges(&dashboard), area.height);
     slips(canvas, rest, &dashboard, None);
 }
 
