@@ -6,7 +6,7 @@ use crate::base::{Error, Result};
 use crate::lesson::SavedGame;
 use crate::lesson::game::{Design, Game, STEPS};
 use crate::scenario::changes;
-use crate::ui::action::ChangeFor;
+use crate::ui::action::{ChangeFor, Cursor};
 use crate::ui::document::Document;
 
 impl GameView {
@@ -15,7 +15,8 @@ impl GameView {
         let screen = match &self.screen {
             _ if self.watching.is_some() => return None,
             GameScreen::Opening(_) if self.game.turns().is_empty() => return None,
-            GameScreen::Opening(_) | GameScreen::Dashboard | GameScreen::Debrief(_) => String::new(),
+            GameScreen::Opening(_) | GameScreen::Dashboard => String::new(),
+            GameScreen::Debrief(debrief) => format!("debrief {}", debrief.page as usize),
             GameScreen::Judging(judging) => {
                 let answers = judging.answers.iter().map(|is_right| if *is_right { " right" } else { " wrong" });
                 let name = if judging.shows_answer { "judged" } else { "judging" };
@@ -50,6 +51,11 @@ impl GameView {
         let place_below = |word: Option<&str>, count: usize| word?.parse().ok().filter(|place| *place < count);
         match words.next()? {
             "week" if !self.game.dashboard().weeks.is_empty() => Some(GameScreen::WeekEnd),
+            "debrief" => {
+                let GameScreen::Debrief(mut debrief) = self.screen.clone() else { return None };
+                debrief.move_cursor(Cursor::To(words.next()?.parse().ok()?));
+                Some(GameScreen::Debrief(debrief))
+            }
             _ if self.game.is_over() => None,
             name @ ("judging" | "judged") => {
                 let mut judging = Judging::of(self.readings().next()?)?;

@@ -1,5 +1,6 @@
 //! The game's debrief, its room, and the built-in player's game.
 
+use super::controls::checked_panel;
 use super::*;
 use crate::lesson::game::{Game, Move, Player, Seed, whole_dollars};
 use crate::ui::action::GameAction;
@@ -31,18 +32,12 @@ fn debrief_of(game: Game) -> Session {
     session
 }
 
-fn phone(session: &mut Session) -> String {
-    session.host.theme.is_picture_only = true;
-    let picture = session.screen(42, 18);
-    session.host.theme.is_picture_only = false;
-    picture
-}
-
 fn all_sizes(session: &mut Session) -> String {
     for size in [(0, 0), (12, 4), (60, 16)] {
         session.screen(size.0, size.1);
     }
-    [session.screen(80, 24), phone(session)].join("\n")
+    checked_panel(session.app());
+    [session.screen(80, 24), session.picture(42, 18)].join("\n")
 }
 
 #[test]
@@ -60,6 +55,11 @@ fn the_debrief_gives_the_truth_the_money_and_the_hidden_world() {
     session.keys("→").shows(&["The weak step was", &game.code()]);
     insta::assert_snapshot!("world", all_sizes(&mut session));
     assert!(session.app().panel().buttons().any(|button| button.note == game.code()));
+
+    let bookmark = session.app().bookmark();
+    let mut reloaded = opening();
+    reloaded.host.app.restore_screen(&[bookmark.shared, bookmark.private].concat()).unwrap();
+    assert_eq!(reloaded.screen(80, 24), session.screen(80, 24));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
 /// Each player has a line of words, and under it a bar from zero.
 fn bars(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
     let theme = canvas.theme;
-    let inner = padded(canvas.pane(area, "Money after four weeks", false));
+    let inner = padded(canvas.pane(area, "Four weeks' money, in the same world", false));
     let standings = view.standings();
     let amounts = || standings.iter().map(|standing| standing.totals.money());
     let least = amounts().fold(0.0, f64::min);
@@ -65,7 +65,7 @@ fn costliest(canvas: &mut Canvas, area: Rect, view: &DebriefView, sentence: &str
     let rows = canvas.paragraph(inner, sentence, theme.plain());
     if let Some(lesson) = &view.lesson {
         let open = Action::Debrief(DebriefAction::OpenLesson);
-        let label = format!(" opens the lesson that explains it: {}", lesson.title);
-        canvas.line(inner, rows + 1).button("e", theme.accent(), open.clone()).button(&label, theme.strong(), open);
+        let label = format!(" Open the lesson that explains it: {}", lesson.title);
+        canvas.line(inner, rows + 1).button(" e ", theme.selected(), open.clone()).button(&label, theme.strong(), open);
     }
 }

@@ -6,13 +6,13 @@ use super::DebriefView;
 use super::wording::{self, whole_percent, wrong_among_read};
 use crate::base::text::grouped;
 use crate::engine::simulation::Ending;
-use crate::lesson::game::{Move, WeekTruth, whole_dollars};
+use crate::lesson::game::{Count, Move, Outcome, WeekTruth, whole_dollars};
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_left};
 use crate::ui::widgets::answer;
 
 const TITLE: &str = "Wrong answers, day by day";
 /// The rows under the chart: the moves, the weeks' names, and the table.
-const ROWS_BELOW: u16 = 7;
+const ROWS_BELOW: u16 = 8;
 
 /// Where the weeks and their days stand.
 #[derive(Clone, Copy)]
@@ -56,18 +56,29 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
     table(canvas, below, view, columns);
 
     let mut legend = canvas.bottom_border(area);
-    legend.put(" █", theme.outcome(Ending::Silent).0).put(" the truth ", theme.dim());
+    legend.put(" ▆", theme.outcome(Ending::Silent).0).put(" the truth ", theme.dim());
     legend.put(" ─", theme.accent()).put(" complaints ", theme.dim());
-    if view.debrief.weeks.iter().any(|week| week.seen.read.wrong.of > 0) {
-        legend.put(" ●", theme.accent()).put_best(&[" your reading, with its interval ", " read "], theme.dim());
+    if !readings(view).is_empty() {
+        legend.put(" ●", theme.accent()).put_best(&[" runs that you read, with the interval ", " read "], theme.dim());
     }
+}
+
+/// The day of each reading, and how many of its runs were wrong.
+fn readings(view: &DebriefView) -> Vec<(usize, Count)> {
+    let turns = view.game.turns().iter();
+    let readings = turns.filter_map(|turn| match &turn.outcome {
+        Outcome::Read(reading) => Some((turn.day as usize, reading.tally.wrong)),
+        _ => None,
+    });
+    readings.collect()
 }
 
 fn bars(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) {
     let theme = canvas.theme;
     let debrief = &view.debrief;
-    let readings = debrief.weeks.iter().map(|week| week.seen.read.wrong).filter(|wrong| wrong.of > 0);
-    let shares = debrief.days.iter().map(|day| day.wrong_share()).chain(readings.map(|wrong| wrong.share()));
+    let readings = readings(view);
+    let shares =
+        debrief.days.iter().map(|day| day.wrong_share()).chain(readings.iter().map(|(_, wrong)| wrong.interval()[1]));
     let top = (10.0 * shares.fold(0.1, f64::max)).ceil() / 10.0;
     let rows = f64::from(area.height);
     let row_of = |share: f64| area.height.saturating_sub(1).saturating_sub((share / top * rows) as u16);
@@ -81,7 +92,6 @@ fn bars(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) {
     }
 
     let thickness = if columns.day > 1 { columns.day - 1 } else { 1 };
-    let days = columns.day * columns.days_in_week as u16;
     for (place, week) in debrief.weeks.iter().enumerate() {
         let complained = f64::from(week.seen.complaints) / f64::from(week.truth.requests);
         canvas.line(area, row_of(complained)).at(columns.of_week(place)).repeat("─", columns.week, theme.accent());
@@ -90,10 +100,10 @@ fn bars(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) {
         let eighths = (totals.wrong_share() / top * rows * 8.0).round() as usize;
         canvas.vertical_bar(area, columns.of_day(day), thickness, eighths, theme.outcome(Ending::Silent).0);
     }
-    for (place, week) in debrief.weeks.iter().enumerate().filter(|(_, week)| week.seen.read.wrong.of > 0) {
-        let wrong = week.seen.read.wrong;
+    for (day, wrong) in readings {
         let [low, high] = wrong.interval();
-        let column = columns.of_week(place) + days - u16::from(columns.day > 1);
+        // Beside the day's bar, or over it where the bars touch.
+        let column = columns.of_day(day) + columns.day - 1;
         for row in row_of(high)..=row_of(low) {
             let glyph = if row == row_of(wrong.share()) { "●" } else { "│" };
             canvas.line(area, row).at(column).put(glyph, theme.accent());
@@ -139,9 +149,10 @@ fn table(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) 
         (Some(count), false) => count.replace(" of ", "/"),
         (None, _) => "none".into(),
     };
-    let rows: [([&str; 2], _, &dyn Fn(&WeekTruth) -> String); 5] = [
+    let rows: [([&str; 2], _, &dyn Fn(&WeekTruth) -> String); 6] = [
         (["completed", "done"], seen, &|week| whole_percent(week.seen.completed)),
-        (["complaints", "heard"], seen, &|week| grouped(week.seen.complaints.into())),
+        (["cost a run", "cost"], seen, &|week| format!("${:.2}", week.seen.dollars_per_run)),
+        (["complaints", "compl"], seen, &|week| grouped(week.seen.complaints.into())),
         (["runs read", "read"], seen, &read),
         (["truly wrong", "wrong"], theme.outcome(Ending::Silent).0.bold(), &wrong),
         (["money", "money"], theme.strong(), &|week| whole_dollars(week.truth.money())),

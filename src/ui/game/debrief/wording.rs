@@ -49,14 +49,15 @@ fn rival(view: &DebriefView) -> Option<(Player, f64)> {
 /// What the game made, and how that compares.
 pub fn money(view: &DebriefView) -> [String; 2] {
     let money = view.debrief.totals.money();
-    let made = format!("You {} {}.", if money < 0.0 { "lost" } else { "made" }, whole_dollars(money.abs()));
+    let who = if view.player.is_some() { "This player" } else { "You" };
+    let made = format!("{who} {} {}.", if money < 0.0 { "lost" } else { "made" }, whole_dollars(money.abs()));
     let compared = rival(view).map(|(player, theirs)| {
         let gap = (theirs - money).round();
         let name = player.name();
         match gap {
-            1.0.. => format!("“{name}” ended {} ahead of you, in the same world.", whole_dollars(gap)),
+            1.0.. => format!("The built-in player “{name}” finished {} ahead.", whole_dollars(gap)),
             ..=-1.0 => format!("That beats the next best, “{name}”, by {}.", whole_dollars(-gap)),
-            _ => format!("That is level with “{name}”."),
+            _ => format!("That is level with the built-in player “{name}”."),
         }
     });
     [made, compared.unwrap_or_default()]

@@ -5,17 +5,24 @@ use ratatui::layout::Rect;
 use super::{DebriefView, wording};
 use crate::lesson::game::STEPS;
 use crate::ui::action::{Action, DebriefAction};
-use crate::ui::canvas::{Canvas, padded, split_bottom, split_top, wrap};
+use crate::ui::canvas::{Canvas, padded, split_bottom, split_left, split_top, wrap};
 
 const TITLE: &str = "What you could not see";
-const NOTE_COLUMN: u16 = 20;
+const NOTE_COLUMN: u16 = 24;
+const STEPS_COLUMNS: u16 = 40;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
     let theme = canvas.theme;
     let code = view.game.code();
     let code_rows = wrap(&code, area.width.saturating_sub(4 + NOTE_COLUMN)).len() as u16;
     let (world, ways) = split_bottom(area, 5 + code_rows);
-    facts(canvas, world, view);
+    if world.width >= 3 * STEPS_COLUMNS - 10 {
+        let (left, right) = split_left(world, world.width - STEPS_COLUMNS);
+        facts(canvas, left, view);
+        draw_steps(canvas, right, view);
+    } else {
+        facts(canvas, world, view);
+    }
 
     let inner = padded(canvas.pane(ways, "Another go?", true));
     let [same, new] = wording::another_go(view);
@@ -31,7 +38,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
         ("y", "Copy your code", code, Action::Debrief(DebriefAction::CopyCode)),
     ];
     for (row, (key, label, note, action)) in (0..).zip(ways) {
-        canvas.line(inner, row).button(key, theme.accent(), action.clone()).skip(1).button(
+        canvas.line(inner, row).button(&format!(" {key} "), theme.selected(), action.clone()).skip(1).button(
             label,
             theme.strong(),
             action,

@@ -11,6 +11,8 @@ use crate::ui::game::debrief::wording::whole_percent;
 use crate::ui::widgets::plot::{Plot, Scale, percent_label};
 
 const BUILT_IN: &str = "◇";
+/// The plot names the people down to this rank.
+const NAMED_RANKS: usize = 3;
 const FIGURE_COLUMNS: u16 = 8;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, room: &RoomView) {
@@ -75,7 +77,7 @@ fn leaderboard(canvas: &mut Canvas, area: Rect, room: &RoomView) {
 fn plot(canvas: &mut Canvas, area: Rect, room: &RoomView) {
     let theme = canvas.theme;
     let inner = padded(canvas.pane(area, "Wrong answers against cost", false));
-    canvas.bottom_border(area).right(" cost of a run ", theme.dim());
+    canvas.bottom_border(area).right(" cost of a run ", theme.dim()).put_whole(" lower left is best ", theme.dim());
     let point = |totals: &Totals| (totals.dollars_per_run(), totals.wrong_share());
     let entries = room.standings.entries.iter().enumerate();
     let points: Vec<_> =
@@ -88,6 +90,7 @@ fn plot(canvas: &mut Canvas, area: Rect, room: &RoomView) {
     // Where marks would overlap, the selected game and then the better one has the place. Another is a dot if it can be.
     let (selected, others): (Vec<_>, Vec<_>) = points.into_iter().partition(|(place, _)| *place == room.cursor);
     let mut taken: Vec<Rect> = Vec::new();
+    let mut marked = Vec::new();
     for (place, (cost, wrong)) in selected.into_iter().chain(others) {
         let entry = &room.standings.entries[place];
         let (column, row) = plot.cell(cost, wrong);
@@ -101,6 +104,7 @@ fn plot(canvas: &mut Canvas, area: Rect, room: &RoomView) {
             None => theme.dim(),
         };
         if !taken.iter().any(|other| other.intersects(with_margin)) {
+            marked.push((entry, cells));
             canvas.line(plot.area, row).at(cells.x).button(&label, style, go_to(place));
             taken.push(cells);
         } else if !taken.iter().any(|other| other.contains((column, row).into())) {
@@ -109,6 +113,25 @@ fn plot(canvas: &mut Canvas, area: Rect, room: &RoomView) {
                 style,
                 go_to(place),
             );
+            taken.push(Rect::new(column, row, 1, 1));
         }
+    }
+    let named =
+        marked.into_iter().filter(|(entry, _)| entry.is_built_in || room.standings.rank(entry) <= Some(NAMED_RANKS));
+    for (entry, mark) in named {
+        name_mark(canvas, plot.area, &entry.name, mark, &mut taken);
+    }
+}
+
+/// Writes a name to the right of its mark, or else to the left, if it covers nothing there.
+fn name_mark(canvas: &mut Canvas, area: Rect, name: &str, mark: Rect, taken: &mut Vec<Rect>) {
+    let style = canvas.theme.dim();
+    let columns = width(name).saturating_add(2);
+    let places = [Some(mark.right()), mark.x.checked_sub(columns)].into_iter().flatten();
+    let mut places = places.map(|x| Rect { x, width: columns, ..mark });
+    let is_free = |place: &Rect| place.right() <= area.width && !taken.iter().any(|other| other.intersects(*place));
+    if let Some(place) = places.find(is_free) {
+        canvas.line(area, place.y).at(place.x + 1).put(name, style);
+        taken.push(place);
     }
 }
