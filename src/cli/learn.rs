@@ -105,16 +105,11 @@ impl LearnArgs {
         lessons.collect::<Result<_>>().map(Agenda::of)
     }
 
-    /// The game's word, if one was given for something that starts with the game.
+    /// The game's word, if one was given.
     fn seed(&self, material: Option<&LessonOrAgenda>) -> Result<Option<Seed>> {
         let Some(word) = &self.seed else { return Ok(None) };
-        let first = match material {
-            Some(LessonOrAgenda::Lesson(lesson)) => Some(lesson),
-            Some(LessonOrAgenda::Agenda(agenda)) => agenda.lessons.first(),
-            None => None,
-        };
-        if first.is_none_or(|lesson| lesson.heading.kind != LessonKind::Game) {
-            return Err(Error::new("--seed is for the game, or an agenda that starts with it")
+        if !matches!(material, Some(LessonOrAgenda::Lesson(lesson)) if lesson.heading.kind == LessonKind::Game) {
+            return Err(Error::new("only the game takes --seed")
                 .help(format!("use `agentboard learn {} --seed WORD`", game::NAME)));
         }
         Seed::parse(word).map(Some)

@@ -22,13 +22,12 @@ mod tests;
 mod world;
 
 pub use balance::Balance;
-pub use code::{CodeError, looks_like_code};
+pub use code::looks_like_code;
 pub use dashboard::{Dashboard, WeekSeen};
 pub use day::Totals;
 pub use debrief::{Debrief, WeekTruth};
 pub use design::Design;
 pub use experiments::{JudgeTest, Trial};
-pub use mistake::Mistake;
 pub use moves::{Move, Refusal};
 pub use players::Player;
 pub use reading::{Count, ReadRun, Reading, Tally};

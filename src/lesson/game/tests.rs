@@ -1,4 +1,5 @@
-use super::code::encode;
+use super::code::{CodeError, encode};
+use super::mistake::Mistake;
 use super::plan::Setup;
 use super::state::first_number_of;
 use super::world::{Surprise, World, calibrated};
