@@ -154,17 +154,12 @@ fn report(bench: &Bench) {
     println!("\n| work, and its yardstick | measured | ratio | goal |\n|---|---|--:|---|");
     row("`simulate` on one thread, and cascade", own.zip(peer), (1e-3, "thousand runs/s"), "at least 1,000");
     row("`simulate` on one thread, and on two", bench.pair("simulate on 1", "simulate on 2"), milli, "at least 1.8");
-    row(
-        &format!("the slowest lever {slowest}, and a paragraph"),
-        bench.pair(slowest, "paragraph"),
-        micro,
-        "at most 10",
-    );
+    row(&format!("the slowest lever {slowest}, and a paragraph"), bench.pair(slowest, "paragraph"), micro, "under 3");
     row(
         &format!("a lever move on the slowest {pattern}, and a paragraph"),
         bench.pair(pattern, "paragraph"),
         micro,
-        "at most 10",
+        "under 3",
     );
     row("a loop of up to 10,000 turns, and of 1,000", bench.pair("turns 10000", "turns 1000"), micro, "at most 12");
     row("10,000 listed steps, and 1,000", bench.pair("listed 10000", "listed 1000"), micro, "at most 12");
