@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records the real app into board.png and demo.gif, beside this script.
+"""Records the real app into board.png, game.png and demo.gif, beside this script.
 
 It needs a release build, the DejaVu Sans Mono font, and `pip install pyte Pillow`.
 """
@@ -20,29 +20,25 @@ from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = HERE.parent / "target/release/agentboard"
-COLUMNS, ROWS = 120, 34
+COLUMNS, ROWS = 100, 30
 WIDTH, HEIGHT = 9, 18
 INK, PAPER = "#e5e5e5", "#121212"
-DOWN, RIGHT = "\x1b[B", "\x1b[C"
+RIGHT = "\x1b[C"
 FONTS = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 15) for weight in ("", "-Bold")]
 QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 
 # Keys, and the milliseconds to show what they did.
-STILL = [("p", 0), ("scontrol\r", 0), (DOWN, 0)]
+STILL = [("", 0)]
+GAME = [("\r", 0), ("r", 0)]
 DEMO = [
-    ("", 1800),
-    ("p" + DOWN, 1000),
-    (RIGHT, 900),
-    (RIGHT, 1200),
-    (DOWN, 900),
-    (RIGHT, 1800),
-    (RIGHT, 1800),
-    ("sfour", 900),
-    ("\r", 2000),
-    ("2", 2400),
-    ("4", 2000),
-    ("5m", 2400),
-    ("mmm", 2400),
+    ("", 2400),
+    (RIGHT, 2400),
+    (RIGHT, 2800),
+    ("x", 3600),
+    ("x2", 2800),
+    ("3", 2800),
+    ("4", 2400),
+    ("5", 2400),
 ]
 
 
@@ -84,7 +80,7 @@ def picture(screen: pyte.Screen) -> Image.Image:
     return image
 
 
-def record(script: list[tuple[str, int]]) -> Iterator[Image.Image]:
+def record(script: list[tuple[str, int]], *arguments: str) -> Iterator[Image.Image]:
     """Runs the app in a pseudo-terminal, and gives the screen once it has settled after each of the keys."""
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
@@ -98,7 +94,8 @@ def record(script: list[tuple[str, int]]) -> Iterator[Image.Image]:
     with tempfile.TemporaryDirectory() as state:
         Path(state, "progress.toml").write_text("version = 1\nwelcomed = true\ndone = []\n")
         environment = {"TERM": "xterm-256color", "AGENTBOARD_STATE_DIR": state}
-        with subprocess.Popen(PROGRAM, stdin=slave, stdout=slave, env=environment, start_new_session=True) as app:
+        command = [str(PROGRAM), *arguments]
+        with subprocess.Popen(command, stdin=slave, stdout=slave, env=environment, start_new_session=True) as app:
             settle()
             for keys, _ in script:
                 os.write(master, keys.encode())
@@ -109,5 +106,6 @@ def record(script: list[tuple[str, int]]) -> Iterator[Image.Image]:
 
 if __name__ == "__main__":
     list(record(STILL))[-1].save(HERE / "board.png", optimize=True)
+    list(record(GAME, "learn", "on-call"))[-1].save(HERE / "game.png", optimize=True)
     first, *rest = (frame.quantize(128) for frame in record(DEMO))
     first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=[time for _, time in DEMO], loop=0)
