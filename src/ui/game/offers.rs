@@ -42,7 +42,13 @@ pub fn of(view: &GameView) -> Vec<Offer> {
         _ if view.watching.is_some() => vec![
             Offer::enter("next", "Next"),
             Offer::new("PgUp", "back", "Back", GameAction::GoBack),
-            Offer::new("Esc", "stop", "Stop watching", GameAction::Cursor(Cursor::Back)),
+            Offer {
+                key: "Esc",
+                id: "stop",
+                label: "Stop watching".into(),
+                days: 0,
+                action: Action::Cursor(Cursor::Back),
+            },
         ],
         GameScreen::Opening(_) => {
             let mut offers = vec![
