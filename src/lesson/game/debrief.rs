@@ -96,7 +96,7 @@ fn changes(game: &Game) -> Vec<String> {
         let changed = Setup { design: design.clone(), ..live.clone() };
         let gain = f64::from(DAYS_IN_WEEK) * (game.world.expected_money(&changed) - game.world.expected_money(&live));
         let direction = if gain < 0.0 { "less" } else { "more" };
-        sentences.push(format!("With {change}, a week earned {} {direction}.", whole_dollars(gain.abs())));
+        sentences.push(format!("With {change}, a week is worth {} {direction}.", whole_dollars(gain.abs())));
         told.push(change);
     }
     sentences

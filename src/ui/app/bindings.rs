@@ -161,7 +161,7 @@ pub static BINDINGS: &[Binding] = &[
         .help("Go back or on along the whole path, as a clicker does"),
     bind(InGame(GameKeys::All), &[(Esc, Action::Cursor(Cursor::Back))])
         .help("Go back to the dashboard, or leave the game, which is kept")
-        .hint("Esc", "back"),
+        .hint("Esc", "back or leave"),
     bind(InLesson, VERTICAL).help("Pick a lever, a choice, or a message of a pasted chat").hint("↑↓", "lever"),
     bind(InLesson, HORIZONTAL).help("Move the lever; drop or take the message").hint("←→", "change"),
     bind(InLesson, ENTER).help("Give your guess; type a lever's value; add or remove a check"),

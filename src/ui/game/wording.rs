@@ -128,7 +128,7 @@ pub fn news(game: &Game) -> Passage {
         }
         Outcome::Shipped => Passage::new("Shipped", Tone::Strong, "Your change is live.")
             .and(Tone::Plain, design(game))
-            .and(Tone::Dim, "The dashboard shows what it costs. Only reading runs shows whether it helped."),
+            .and(Tone::Dim, "Its cost shows after a day. Only reading runs shows whether it helped."),
         Outcome::WeekEnded(_) => {
             let complaints: Vec<_> = dashboard.weeks.iter().map(|week| week.complaints.to_string()).collect();
             Passage::new("Monday morning", Tone::Strong, format!("Week {} begins.", dashboard.week + 1))
