@@ -208,7 +208,8 @@ fn the_report_has_its_sections_and_its_command_reproduces_it() {
 #[test]
 fn a_false_claim_fails_the_check() {
     let folder = tempfile::tempdir().unwrap();
-    let lesson = include_str!("../../presets/lessons/memory.toml").replace("\"success rises\"", "\"success falls\"");
+    let lesson =
+        include_str!("../../presets/lessons/memory.toml").replacen("\"success rises\"", "\"success falls\"", 1);
     fs::write(folder.path().join("mine.toml"), lesson).unwrap();
     let ran = run_in(&folder, "learn --check mine.toml", "");
     assert!(ran.status == 1 && ran.err.contains("mine.toml:5: the claim `success falls` is false"), "{}", ran.err);
