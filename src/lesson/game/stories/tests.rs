@@ -86,8 +86,8 @@ fn any_one_slip_changes_what_the_customer_is_paid_or_told() {
         let outcome = |slipped: &[usize]| -> Vec<_> {
             case.tell(slipped).lines.into_iter().skip(STEPS.len() - 2).map(|line| line.text).collect()
         };
-        for step in 0..STEPS.len() {
-            assert_ne!(outcome(&[step]), outcome(&[]), "{}: {}", case.request.text, STEPS[step]);
+        for (step, name) in STEPS.iter().enumerate() {
+            assert_ne!(outcome(&[step]), outcome(&[]), "{}: {name}", case.request.text);
         }
     }
 }

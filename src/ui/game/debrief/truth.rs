@@ -149,7 +149,8 @@ fn table(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) 
         (Some(count), false) => count.replace(" of ", "/"),
         (None, _) => "none".into(),
     };
-    let rows: [([&str; 2], _, &dyn Fn(&WeekTruth) -> String); 6] = [
+    type WeekText<'a> = &'a dyn Fn(&WeekTruth) -> String;
+    let rows: [([&str; 2], _, WeekText); 6] = [
         (["completed", "done"], seen, &|week| whole_percent(week.seen.completed)),
         (["cost a run", "cost"], seen, &|week| format!("${:.2}", week.seen.dollars_per_run)),
         (["complaints", "compl"], seen, &|week| grouped(week.seen.complaints.into())),
