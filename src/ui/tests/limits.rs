@@ -1,26 +1,15 @@
 //! Runs under a limit.
 
-use std::fs;
-
-use tempfile::TempDir;
-
 use super::{Session, open};
 
 /// The board on 200 runs, of which the dearer ones fail more often.
-fn on_results() -> (Session, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let row = |task: u32| {
-        let cents = 5 + (task % 20 + 1) * (task / 20 + 1);
-        format!("{task},{},{},{}\n", cents < 40 + task % 7 * 15, f64::from(cents) / 100.0, 2 + cents / 3)
-    };
-    let path = folder.path().join("runs.csv");
-    fs::write(&path, format!("task,passed,dollars,seconds\n{}", (0..200).map(row).collect::<String>())).unwrap();
-    (open(&path.display().to_string()), folder)
+fn on_results() -> Session {
+    open("tests/results/costed.csv")
 }
 
 #[test]
 fn the_arrows_move_a_limit_over_the_recorded_runs() {
-    let (mut app, _folder) = on_results();
+    let mut app = on_results();
     app.keys("4 ←*3");
     insta::assert_snapshot!("runs_recorded", format!("{}\n{}", app.screen(80, 24), app.screen(120, 36)));
     app.keys("→*60").shows(&["No limit is set"]).keys("←*60").shows(&["◂ $0.05 ▸", "cuts 100% of the runs"]);
@@ -33,7 +22,7 @@ fn the_arrows_move_a_limit_over_the_recorded_runs() {
 
 #[test]
 fn simulated_runs_are_one_key_away_and_say_so() {
-    let (mut app, _folder) = on_results();
+    let mut app = on_results();
     app.keys("4 m")
         .shows(&["limit on cost", "simulated runs?"])
         .keys("m")
@@ -43,7 +32,7 @@ fn simulated_runs_are_one_key_away_and_say_so() {
 
 #[test]
 fn the_board_shows_what_was_observed_until_the_design_changes() {
-    let (mut app, _folder) = on_results();
+    let mut app = on_results();
     app.keys("4 1").shows(&["% observed"]);
     assert!(!app.keys("s :control Enter").screen(120, 36).contains("% observed"));
 }
