@@ -62,9 +62,9 @@ const STATES: &[State] = &[
     State {
         name: "chart",
         is_shared: true,
-        read: |app| word_unless(app.own_board.chart, Chart::default()),
+        read: |app| word_unless(app.boards.own_board.chart, Chart::default()),
         restore: |app, text, _| {
-            named(&[Chart::Right, Chart::Cost, Chart::Repeats], text).map(|chart| app.own_board.chart = chart)
+            named(&[Chart::Right, Chart::Cost, Chart::Repeats], text).map(|chart| app.boards.own_board.chart = chart)
         },
     },
     State {
@@ -139,17 +139,17 @@ fn named<T: Copy + Debug>(variants: &[T], text: &str) -> Option<T> {
 
 /// How the pin differs from the board, an assignment a line.
 fn read_pin(app: &App) -> Option<String> {
-    let document = &app.own_document;
+    let document = &app.boards.own_document;
     let pin = document.reference().filter(|_| document.is_pinned())?;
     Some(changes(document.scenario(), &pin).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
 }
 
 fn restore_pin(app: &mut App, text: &str) -> Option<()> {
-    let mut pin = Scenario::clone(app.own_document.scenario());
+    let mut pin = Scenario::clone(app.boards.own_document.scenario());
     for assignment in text.lines() {
         pin.assign(assignment).ok()?;
     }
-    app.own_document.pin(pin);
+    app.boards.own_document.pin(pin);
     Some(())
 }
 
@@ -169,7 +169,7 @@ impl App {
 
     pub fn bookmark(&self) -> Bookmark {
         let mut bookmark = Bookmark::default();
-        if let Some((lesson, document)) = &self.lesson {
+        if let Some((lesson, document)) = self.boards.lesson() {
             bookmark.share(LESSON, &lesson.play.lesson.heading.name);
             bookmark.append(lesson.bookmark(document));
         }
@@ -193,9 +193,9 @@ impl App {
 
     /// The same app with another design on its board, which its layers do not give.
     pub fn with_design(mut self, design: Scenario) -> Self {
-        if !design.has_settings_of(self.own_document.scenario()) {
-            self.own_document.commit(design, None);
-            self.own_document.end_move();
+        if !design.has_settings_of(self.boards.own_document.scenario()) {
+            self.boards.own_document.commit(design, None);
+            self.boards.own_document.end_move();
         }
         self
     }
@@ -209,7 +209,7 @@ impl App {
     /// Takes the lesson that has just started to where its parts say.
     pub fn restore_lesson(&mut self, parts: &[Part]) -> Result<Vec<Effect>> {
         let mut requests = Requests::default();
-        if let Some((lesson, document)) = &mut self.lesson {
+        if let Some((lesson, document)) = self.boards.lesson_mut() {
             let requests = &mut requests;
             lesson.restore(
                 parts,

@@ -30,15 +30,15 @@ impl App {
         if textbook == calibrated {
             return requests.say(Tone::Plain, NOTHING_TO_SWITCH);
         }
-        if self.lesson.is_none() {
-            self.own_document.switch_calibration();
+        if self.boards.lesson().is_none() {
+            self.boards.own_document.switch_calibration();
         }
         self.switch_to_explain = Some(Job::new(&Arc::new(textbook), Question::Switch(Arc::new(calibrated))));
     }
 
     pub(super) fn explain_switch(&mut self, switch: &Switch, requests: &mut Requests) {
         self.switch_to_explain = None;
-        let state = match (&self.lesson, self.document().scenario().is_calibrated()) {
+        let state = match (self.lesson_view(), self.document().scenario().is_calibrated()) {
             (Some(_), _) => "A lesson keeps its values.",
             (None, true) => "Now calibrated.",
             (None, false) if self.scenario().textbook() == *self.scenario() => "Now textbook.",

@@ -74,7 +74,7 @@ impl App {
         let tested = if self.experiments.is_some() || context.focus() == Some(LessonPane::Experiments) {
             self.move_in_question()
         } else {
-            let lever = self.selected_field().filter(|_| self.lesson.is_none())?;
+            let lever = self.selected_field().filter(|_| self.boards.lesson().is_none())?;
             TestedMove::cited_at(lever, &lever.get(self.scenario()))?
         };
         Some(experiments::prediction_job(tested, context))

@@ -14,12 +14,12 @@ use crate::ui::game::{GameKeys, GameScreen, GameView};
 impl App {
     /// The game, while it is on show.
     pub fn game_view(&self) -> Option<&GameView> {
-        self.game.as_ref().map(|(view, _)| view)
+        self.boards.game().map(|(view, _)| view)
     }
 
     /// Opens the game as it was left: in this run, or else in an earlier one.
     pub(super) fn open_game(&mut self, name: &str, requests: &mut Requests) {
-        let (mut view, document) = self.left_game.take().unwrap_or_else(|| {
+        let view = self.boards.show_game(|| {
             let (mut view, mut document) = GameView::new(name);
             if let Some(Err(error)) = self.stored_game.as_ref().map(|saved| view.restore(saved, &mut document)) {
                 requests.show_error(&error);
@@ -27,15 +27,10 @@ impl App {
             (view, document)
         });
         view.name = name.into();
-        self.game = Some((view, document));
-    }
-
-    pub(super) fn suspend_game(&mut self) {
-        self.left_game = self.game.take().or(self.left_game.take());
     }
 
     pub(super) fn update_game(&mut self, action: Action, requests: &mut Requests) {
-        let Some((view, document)) = &mut self.game else { return };
+        let Some((view, document)) = self.boards.game_mut() else { return };
         let context = &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests };
         match action {
             Action::Game(action) => view.update(action, context),
@@ -57,7 +52,7 @@ impl App {
 
     /// Follows whatever has just happened to the game on show.
     pub(super) fn follow_game(&mut self, requests: &mut Requests) {
-        if let Some((view, document)) = &mut self.game {
+        if let Some((view, document)) = self.boards.game_mut() {
             view.follow(document);
         }
         self.keep_game(requests);
@@ -65,7 +60,7 @@ impl App {
 
     /// Only a window in which the game is played stores it, so that no other puts an older one back.
     fn keep_game(&mut self, requests: &mut Requests) {
-        let Some((view, document)) = &self.game else { return };
+        let Some((view, document)) = self.boards.game() else { return };
         if view.is_finished() && !self.course.progress.done.contains(&view.name) {
             requests.then(Action::Course(CourseAction::Finish(view.name.clone())));
         }
@@ -77,14 +72,14 @@ impl App {
     }
 
     pub(super) fn enter_game_word(&mut self, text: &str, requests: &mut Requests) -> Result<()> {
-        let Some((view, document)) = &mut self.game else { return Ok(()) };
+        let Some((view, document)) = self.boards.game_mut() else { return Ok(()) };
         view.enter_word(text, &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests })
     }
 
     /// Offers a link's word, unless it is that of the game on show.
     pub(super) fn restore_game_word(&mut self, text: &str) -> Option<()> {
         let seed = Seed::parse(text).ok()?;
-        let (view, _) = self.game.as_mut()?;
+        let (view, _) = self.boards.game_mut()?;
         if *view.word() != seed {
             view.screen = GameScreen::Opening(seed);
         }
@@ -93,13 +88,13 @@ impl App {
 
     /// The code and the screen, for a bookmark. The opening screen needs only its word.
     pub(super) fn game_in_bookmark(&self) -> Option<String> {
-        let (view, document) = self.game.as_ref().filter(|(view, _)| !view.has_keys(GameKeys::Opening))?;
+        let (view, document) = self.boards.game().filter(|(view, _)| !view.has_keys(GameKeys::Opening))?;
         view.saved(document).map(|SavedGame { code, screen }| format!("{code} {screen}"))
     }
 
     pub(super) fn restore_game(&mut self, text: &str) -> Option<()> {
         let (code, screen) = text.split_once(' ').unwrap_or((text, ""));
-        let (view, document) = self.game.as_mut()?;
+        let (view, document) = self.boards.game_mut()?;
         view.restore(&SavedGame { code: code.into(), screen: screen.into() }, document).ok()
     }
 }

@@ -15,7 +15,7 @@ use crate::ui::message::Tone;
 
 impl App {
     pub(super) fn update_lesson(&mut self, action: Action, requests: &mut Requests) {
-        let Some((lesson, document)) = &mut self.lesson else { return };
+        let Some((lesson, document)) = self.boards.lesson_mut() else { return };
         let context = &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests };
         let shows_why = matches!(lesson.screen, LessonScreen::Why);
         let action = match action {
@@ -58,8 +58,7 @@ impl App {
         if let Some(game) = self.game_view() {
             self.course.left = Some(game.name.clone());
         }
-        self.suspend_game();
-        if let Some((mut view, document)) = self.lesson.take() {
+        if let Some((mut view, document)) = self.boards.show_own() {
             view.screen = LessonScreen::Page;
             self.course.left = Some(view.play.lesson.heading.name.clone());
             self.course.suspended.insert(view.play.lesson.heading.name.clone(), Arc::new((view, document)));
@@ -75,9 +74,7 @@ impl App {
     fn resume(&mut self, requests: &mut Requests) {
         match self.course.left.take() {
             Some(name) if self.resume_lesson(&name) => {}
-            Some(name) if self.left_game.as_ref().is_some_and(|(game, _)| game.name == name) => {
-                self.open_game(&name, requests);
-            }
+            Some(name) if self.boards.has_game(&name) => self.open_game(&name, requests),
             _ => requests.then(Action::Course(CourseAction::PickLesson)),
         }
     }
@@ -87,8 +84,8 @@ impl App {
         self.suspend_lesson();
         self.course.left = None;
         let Some(task) = preset::of_kind(PresetKind::Task).find(|task| task.title == made.name) else { return };
-        if !made.has_settings_of(self.own_document.scenario()) {
-            self.own_document.replace(made, task);
+        if !made.has_settings_of(self.boards.own_document.scenario()) {
+            self.boards.own_document.replace(made, task);
             requests.say(Tone::Plain, "This is the board that you made. u goes back to the one before the tour.");
         }
     }
@@ -97,7 +94,7 @@ impl App {
     fn resume_lesson(&mut self, name: &str) -> bool {
         let Some(left) = self.course.suspended.remove(name) else { return false };
         self.suspend_lesson();
-        self.lesson = Some(Arc::unwrap_or_clone(left));
+        self.boards.show_lesson(Arc::unwrap_or_clone(left));
         true
     }
 
@@ -117,7 +114,7 @@ impl App {
             let mut document = Document::of(Scenario::default(), None);
             let context =
                 &mut UpdateContext { document: &mut document, results: &self.results, rank_by: self.rank_by, requests };
-            self.lesson = Some((LessonView::start(Arc::clone(lesson), context), document));
+            self.boards.show_lesson((LessonView::start(Arc::clone(lesson), context), document));
         }
         self.show(View::Board);
     }
@@ -133,13 +130,13 @@ impl App {
         if let Some(next) = place.and_then(|place| path.get(place + 1)) {
             if !self.resume_lesson(&next.name) {
                 requests.actions.extend(self.course.opening(next));
-            } else if let Some((view, document)) = &mut self.lesson {
+            } else if let Some((view, document)) = self.boards.lesson_mut() {
                 view.turn_to(
                     0,
                     &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests },
                 );
             }
-        } else if let (Some(recap), Some((view, _))) = (place.and(Recap::of(path)), &mut self.lesson) {
+        } else if let (Some(recap), Some((view, _))) = (place.and(Recap::of(path)), self.boards.lesson_mut()) {
             view.screen = LessonScreen::Recap(recap);
         } else {
             requests.then(Action::Course(CourseAction::Leave));

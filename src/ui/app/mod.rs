@@ -4,6 +4,7 @@
 //! results come back as further actions.
 
 pub mod bindings;
+mod boards;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page keeps bookmarks"))]
 pub mod bookmark;
 mod calibration;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::boards::Boards;
 use super::state::App;
 use crate::lesson::Lesson;
 use crate::scenario::Scenario;
 use crate::ui::action::View;
-use crate::ui::board::{BoardView, Chart, Quiz};
+use crate::ui::board::{Chart, Quiz};
 use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::document::Document;
 use crate::ui::experiments::ExperimentsView;
@@ -16,14 +17,13 @@ use crate::ui::pane::{Pane, PictureOf};
 impl App {
     /// A copy with no dialog, quiz or animation.
     pub fn copy_for_export(&self) -> Self {
-        let mut still = Self { lesson: None, view: View::Board, dialog: None, experiments: None, ..self.clone() };
-        if self.lesson.is_some() {
-            still.own_document = self.document().clone();
-            still.own_board = BoardView::of(self.scenario());
+        let mut still = Self { view: View::Board, dialog: None, experiments: None, ..self.clone() };
+        if let Some((_, document)) = self.boards.lesson() {
+            still.boards = Boards::new(document.clone());
         }
         still.compare.shows_runs = false;
-        still.own_board.quiz = Quiz::Off;
-        still.own_board.enlarged = None;
+        still.boards.own_board.quiz = Quiz::Off;
+        still.boards.own_board.enlarged = None;
         still.results.best_move = Default::default();
         let still = still.without_motion();
         let mut still = match self.picture_of() {
@@ -32,7 +32,7 @@ impl App {
                 Self { experiments: Some(ExperimentsView::of(self.move_in_question())), ..still }.showing_pane(pane)
             }
             PictureOf::Pane(pane) => still.showing_pane(pane),
-            PictureOf::LessonPage => Self { lesson: self.lesson.clone(), message: None, ..still },
+            PictureOf::LessonPage => Self { boards: self.boards.clone(), message: None, ..still },
         };
         still.board_mut().flow = None;
         still
@@ -54,8 +54,8 @@ impl App {
         self.view = view_of(pane);
         self.why.shows_details = pane == Pane::Why;
         self.experiments = (pane == Pane::Experiments).then(|| ExperimentsView::of(self.move_in_question()));
-        self.own_board.is_link_open = pane == Pane::Link;
-        self.own_board.chart = match pane {
+        self.boards.own_board.is_link_open = pane == Pane::Link;
+        self.boards.own_board.chart = match pane {
             Pane::Cost => Chart::Cost,
             Pane::Repeats => Chart::Repeats,
             _ => Chart::Right,
@@ -76,7 +76,7 @@ impl App {
             }
             view.turn_to(next, context);
         }
-        self.lesson = Some((view, document));
+        self.boards.show_lesson((view, document));
         self.files.picture_of = PictureOf::LessonPage;
         self
     }

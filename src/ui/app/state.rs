@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::boards::Boards;
 use super::notes::FileNotes;
 use crate::base::Result;
 use crate::engine::Figure;
@@ -18,7 +19,6 @@ use crate::ui::document::Document;
 use crate::ui::experiments::ExperimentsView;
 use crate::ui::explore::ExploreView;
 use crate::ui::files::Files;
-use crate::ui::game::GameView;
 use crate::ui::jobs::{Job, JobResults, Question, Queue, Solved};
 use crate::ui::lesson::{Course, LessonScreen, LessonView};
 use crate::ui::message::Message;
@@ -40,8 +40,7 @@ pub struct App {
     pub watched: Figure,
     pub(super) file_notes: FileNotes,
     pub(super) view: View,
-    pub(super) own_document: Document,
-    pub(super) own_board: BoardView,
+    pub(super) boards: Boards,
     pub compare: CompareView,
     pub why: WhyView,
     pub runs: RunsView,
@@ -49,11 +48,6 @@ pub struct App {
     pub setup: SetupView,
     /// The picture of the experiments, which covers the view or the lesson while it is open.
     pub(super) experiments: Option<ExperimentsView>,
-    /// The lesson that is being played, with its own document.
-    pub(super) lesson: Option<(LessonView, Document)>,
-    /// The game, with the document of its board: while it is on show, and once it has been left.
-    pub(super) game: Option<(GameView, Document)>,
-    pub(super) left_game: Option<(GameView, Document)>,
     /// The game that the stored progress holds.
     pub(super) stored_game: Option<SavedGame>,
     pub(super) course: Course,
@@ -87,17 +81,13 @@ impl App {
             watched: Figure::Success,
             file_notes: FileNotes::default(),
             view: View::Board,
-            own_board: BoardView::of(own_document.scenario()),
-            own_document,
+            boards: Boards::new(own_document),
             compare: CompareView::default(),
             why: WhyView::default(),
             runs: RunsView::default(),
             explore: ExploreView::default(),
             setup: SetupView::default(),
             experiments: None,
-            lesson: None,
-            game: None,
-            left_game: None,
             stored_game: None,
             course: Course::default(),
             files: Files::default(),
@@ -129,7 +119,7 @@ impl App {
             play: self.play(),
             progress: &self.course.progress,
             is_masked: self.is_masked(),
-            is_in_game: self.game.is_some(),
+            is_in_game: self.boards.game().is_some(),
             message: self.message(),
             transition: &self.transition,
         }
@@ -139,19 +129,18 @@ impl App {
         match self.lesson_view().map(|lesson| &lesson.screen) {
             Some(LessonScreen::Why) => View::Why,
             Some(_) => View::Board,
-            None if self.game.is_some() => View::Board,
+            None if self.boards.game().is_some() => View::Board,
             None => self.view,
         }
     }
 
     /// The document on show: the lesson's or the game's, or else the user's own.
     pub fn document(&self) -> &Document {
-        let of_game = self.game.as_ref().map(|(_, document)| document);
-        self.lesson.as_ref().map(|(_, document)| document).or(of_game).unwrap_or(&self.own_document)
+        self.boards.shown().1
     }
 
     pub fn own_document(&self) -> &Document {
-        &self.own_document
+        &self.boards.own_document
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -159,17 +148,15 @@ impl App {
     }
 
     pub fn board(&self) -> &BoardView {
-        let of_game = self.game_view().map(|game| &game.board);
-        self.lesson_view().map(|lesson| &lesson.board).or(of_game).unwrap_or(&self.own_board)
+        self.boards.shown().0
     }
 
     pub fn board_mut(&mut self) -> &mut BoardView {
-        let of_game = self.game.as_mut().map(|(game, _)| &mut game.board);
-        self.lesson.as_mut().map(|(lesson, _)| &mut lesson.board).or(of_game).unwrap_or(&mut self.own_board)
+        self.boards.shown_mut().0
     }
 
     pub fn lesson_view(&self) -> Option<&LessonView> {
-        self.lesson.as_ref().map(|(lesson, _)| lesson)
+        self.boards.lesson().map(|(lesson, _)| lesson)
     }
 
     pub fn play(&self) -> Option<&Play> {
@@ -217,7 +204,7 @@ impl App {
     pub fn is_masked(&self) -> bool {
         // The figures of an earlier page may be the answer to this one.
         let shows_an_earlier_page = self.is_predicting() && !self.results.has_finished(&self.figures_job());
-        self.game.is_some()
+        self.boards.game().is_some()
             || self.board().quiz == Quiz::Asking
             || self.play().is_some_and(Play::hides_figures)
             || shows_an_earlier_page
@@ -235,7 +222,7 @@ impl App {
         let needed = match (queue, self.view()) {
             (Queue::Figures, _) => self.figures_job(),
             (Queue::Search, _) => self.search_job()?,
-            _ if self.game.is_some() => return None,
+            _ if self.boards.game().is_some() => return None,
             (Queue::Auxiliary, _) if self.switch_to_explain.is_some() => self.switch_to_explain.clone()?,
             (Queue::Analysis, view) if view == View::Board || self.experiments.is_some() => self.prediction_job()?,
             _ if self.experiments.is_some() => return None,
@@ -243,7 +230,7 @@ impl App {
             (Queue::Simulation, View::Runs) if self.runs.shows_limit(document) => return None,
             (Queue::Simulation, View::Board | View::Runs) => Job::live(document, self.runs.seed),
             (Queue::Auxiliary, View::Board) if self.lacks_timelines() => self.context().timelines_job(),
-            (Queue::Auxiliary, View::Board) if self.lesson.is_none() => Job::best_move(document, self.rank_by),
+            (Queue::Auxiliary, View::Board) if self.boards.lesson().is_none() => Job::best_move(document, self.rank_by),
             (Queue::Auxiliary, View::Runs) => self.runs.job(document),
             (Queue::Analysis, View::Compare) if self.compare.runs_on_show().is_none() => {
                 CompareView::job(document, self.rank_by)
@@ -257,7 +244,7 @@ impl App {
 
     /// A search starts only in Explore. It goes on out of sight for as long as it is about the user's board.
     fn search_job(&self) -> Option<Job> {
-        let job = || self.explore.job(&self.own_document, self.rank_by);
+        let job = || self.explore.job(&self.boards.own_document, self.rank_by);
         if self.view() == View::Explore {
             return Some(job());
         }

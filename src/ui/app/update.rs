@@ -29,7 +29,7 @@ impl App {
     /// The effects that a host runs before the first action.
     pub fn start(&mut self) -> Vec<Effect> {
         self.follow_board();
-        let mut effects = vec![Effect::Follow(self.own_document.recipe().clone())];
+        let mut effects = vec![Effect::Follow(self.boards.own_document.recipe().clone())];
         effects.extend(self.reassign_queues());
         effects
     }
@@ -46,15 +46,15 @@ impl App {
             // An answer from the host never replaces an open dialog.
             let keeps_dialog = matches!(action, Action::Host(_)) && self.dialog.is_some();
             let mut requests = Requests::default();
-            let basis = RowBasis::of(&self.own_document);
+            let basis = RowBasis::of(&self.boards.own_document);
             let is_from_host = matches!(action, Action::Host(_));
             let is_from_user = !matches!(action, Action::Report(_) | Action::Tick(_) | Action::Host(_));
             self.dispatch(action, &mut requests);
             if is_from_user {
                 self.follow_game(&mut requests);
             }
-            self.own_board.follow(&basis, &self.own_document, &self.results);
-            self.file_notes.is_dismissed |= !is_from_host && basis.has_changed(&self.own_document);
+            self.boards.own_board.follow(&basis, &self.boards.own_document, &self.results);
+            self.file_notes.is_dismissed |= !is_from_host && basis.has_changed(&self.boards.own_document);
             if requests.message.is_some() {
                 self.message = requests.message;
             }
@@ -89,7 +89,7 @@ impl App {
                 requests.say(Tone::Plain, hint);
             }
             Action::Unbound(_) => {}
-            Action::Quit => self.files.quit(&self.own_document, requests),
+            Action::Quit => self.files.quit(&self.boards.own_document, requests),
             Action::Suspend => requests.effects.push(Effect::Suspend),
             Action::Copy(code) => {
                 requests.say(Tone::Good, format!("Copied {code}. Paste it into the meeting's chat, or type it there."));
@@ -106,7 +106,7 @@ impl App {
             }
             Action::TogglePresenting => {
                 self.is_presenting = !self.is_presenting;
-                self.own_board.quiz = Quiz::Off;
+                self.boards.own_board.quiz = Quiz::Off;
             }
             Action::SwapPalette => self.is_palette_swapped = !self.is_palette_swapped,
             Action::SwitchCalibration => self.switch_calibration(requests),
@@ -117,7 +117,7 @@ impl App {
                 let figure = words::label(self.rank_by);
                 requests.say(Tone::Plain, format!("Designs are now ranked and previewed by: {figure}."));
             }
-            Action::File(FileAction::PickExport) if self.is_masked() && self.lesson.is_some() => {
+            Action::File(FileAction::PickExport) if self.is_masked() && self.boards.lesson().is_some() => {
                 requests.say(Tone::Plain, GUESS_FIRST);
             }
             Action::Show(_) | Action::CycleView(_) | Action::File(FileAction::PickExport) if self.is_masked() => {
@@ -136,10 +136,12 @@ impl App {
                 requests.then(Action::Course(CourseAction::DismissWelcome));
             }
             Action::Course(action) => self.update_course(action, requests),
-            Action::File(FileAction::PickExport) => self.files.pick_export(self.lesson.is_some(), requests),
-            Action::File(action @ FileAction::SaveAndQuit) => self.files.update(action, &self.own_document, requests),
+            Action::File(FileAction::PickExport) => self.files.pick_export(self.boards.lesson().is_some(), requests),
+            Action::File(action @ FileAction::SaveAndQuit) => {
+                self.files.update(action, &self.boards.own_document, requests)
+            }
             Action::File(action) => {
-                let document = self.lesson.as_ref().map_or(&self.own_document, |(_, document)| document);
+                let document = self.boards.lesson().map_or(&self.boards.own_document, |(_, document)| document);
                 self.files.update(action, document, requests);
             }
             Action::Dialog(action) => self.update_dialog(action, requests),
@@ -150,8 +152,8 @@ impl App {
             Action::Report(report) => self.receive(report, requests),
             Action::Tick(time) => self.tick(time),
             Action::Host(answer) => self.handle_answer(answer, requests),
-            _ if self.game.is_some() => self.update_game(action, requests),
-            _ if self.lesson.is_some() => self.update_lesson(action, requests),
+            _ if self.boards.game().is_some() => self.update_game(action, requests),
+            _ if self.boards.lesson().is_some() => self.update_lesson(action, requests),
             _ => self.update_view(action, requests),
         }
     }
@@ -160,7 +162,7 @@ impl App {
         self.experiments = None;
         if view != self.view {
             self.view = view;
-            self.own_board.quiz = Quiz::Off;
+            self.boards.own_board.quiz = Quiz::Off;
             self.explore.restart();
         }
     }
@@ -171,14 +173,14 @@ impl App {
             self.course.left = None;
         }
         let context = &mut UpdateContext {
-            document: &mut self.own_document,
+            document: &mut self.boards.own_document,
             results: &self.results,
             rank_by: self.rank_by,
             requests,
         };
         match action {
             Action::Cursor(cursor) => match self.view {
-                View::Board => self.own_board.update(BoardAction::Cursor(cursor), context),
+                View::Board => self.boards.own_board.update(BoardAction::Cursor(cursor), context),
                 View::Compare => self.compare.update(CompareAction::Cursor(cursor), context),
                 View::Why => self.why.update(cursor, context),
                 View::Runs => self.runs.update(RunsAction::Cursor(cursor), context),
@@ -186,7 +188,7 @@ impl App {
                 View::Setup => self.setup.update(SetupAction::Cursor(cursor), context),
             },
             Action::Document(action) => document_actions::update(action, context),
-            Action::Board(action) => self.own_board.update(action, context),
+            Action::Board(action) => self.boards.own_board.update(action, context),
             Action::ToggleDetails => match self.view {
                 View::Compare => self.compare.toggle_details(),
                 View::Why => self.why.toggle_details(),
@@ -216,15 +218,14 @@ impl App {
 
     fn enter_text(&mut self, text_box: &TextBox, requests: &mut Requests) -> Result<(), Error> {
         let text = text_box.text.trim();
-        let of_game = self.game.as_mut().map(|(_, document)| document);
-        let document = self.lesson.as_mut().map(|(_, document)| document).or(of_game).unwrap_or(&mut self.own_document);
+        let (board, document) = self.boards.shown_mut();
         match text_box.asks_for {
             AskedFor::GameWord => self.enter_game_word(text, requests),
             AskedFor::Value(key) => UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests }
                 .enter_value(key, text),
             AskedFor::Range(key) => setup::enter_range(key, text, document),
             AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
-            AskedFor::Guesses => self.own_board.enter_guesses(text, document),
+            AskedFor::Guesses => board.enter_guesses(text, document),
             AskedFor::Constraint => self.explore.enter_constraint(text, document),
             AskedFor::Code => {
                 requests.then(Action::Lesson(LessonAction::Paste(text.into())));
@@ -232,25 +233,25 @@ impl App {
             }
             AskedFor::FileName(content) => {
                 // What is saved before quitting is the user's own board, even in a lesson.
-                let is_of_lesson = self.lesson.is_some() && !self.files.quits_after_writing;
-                let document = if is_of_lesson { self.document() } else { &self.own_document };
+                let is_of_lesson = self.boards.lesson().is_some() && !self.files.quits_after_writing;
+                let document = if is_of_lesson { self.document() } else { &self.boards.own_document };
                 files::enter_name(content, text, document, is_of_lesson, requests)
             }
         }
     }
 
     fn handle_answer(&mut self, answer: HostAnswer, requests: &mut Requests) {
-        let before = Arc::clone(self.own_document.scenario());
+        let before = Arc::clone(self.boards.own_document.scenario());
         let is_about_a_change = matches!(answer, HostAnswer::Reread(_));
-        self.files.handle_answer(answer, &mut self.own_document, requests);
-        if is_about_a_change && before != *self.own_document.scenario() {
-            self.file_notes = FileNotes::of(self.own_document.recipe());
+        self.files.handle_answer(answer, &mut self.boards.own_document, requests);
+        if is_about_a_change && before != *self.boards.own_document.scenario() {
+            self.file_notes = FileNotes::of(self.boards.own_document.recipe());
         }
         match &mut self.dialog {
             // A lesson is not interrupted for a file that it does not show.
-            _ if (self.lesson.is_some() || self.game.is_some()) && is_about_a_change => requests.message = None,
+            _ if !self.boards.shows_own() && is_about_a_change => requests.message = None,
             Some(Dialog::TextBox(text_box)) if is_about_a_change => {
-                follow_step(text_box, &before, self.own_document.scenario());
+                follow_step(text_box, &before, self.boards.own_document.scenario());
             }
             _ => {}
         }
