@@ -134,7 +134,7 @@ pub struct LessonFile {
     pub scenes: Vec<(String, Spanned<SceneTable>)>,
     pub predict: Option<Spanned<PredictTable>>,
     #[serde(default, rename = "reveal")]
-    pub reveals: Vec<PageTable>,
+    pub reveals: Vec<RevealTable>,
     #[serde(default, rename = "case")]
     pub cases: Vec<Spanned<CaseTable>>,
     #[serde(default, rename = "try")]
@@ -207,22 +207,51 @@ pub struct OptimizeTable {
     pub max_checks: Option<u32>,
 }
 
-/// The keys of a reveal.
-///
-/// The other pages repeat those that they share, because serde cannot refuse unknown keys in a flattened struct.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PageTable {
-    #[serde(deserialize_with = "not_blank")]
+/// The keys that every kind of page has.
+pub struct PageKeys {
     pub text: SpannedText,
     pub scene: Option<SpannedText>,
     pub pane: Option<LessonPane>,
     pub experiments: Option<SpannedText>,
-    #[serde(default)]
     pub levers: Vec<SpannedText>,
-    #[serde(default)]
-    pub flow: bool,
-    pub table: Option<TextTable>,
+}
+
+/// Declares a table with the `PageKeys` and keys of its own. Serde cannot refuse unknown keys in a flattened struct.
+macro_rules! page_table {
+    (pub struct $name:ident { $($own_keys:tt)* }) => {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            #[serde(deserialize_with = "not_blank")]
+            text: SpannedText,
+            scene: Option<SpannedText>,
+            pane: Option<LessonPane>,
+            experiments: Option<SpannedText>,
+            #[serde(default)]
+            levers: Vec<SpannedText>,
+            $($own_keys)*
+        }
+
+        impl $name {
+            pub fn page(&self) -> PageKeys {
+                PageKeys {
+                    text: self.text.clone(),
+                    scene: self.scene.clone(),
+                    pane: self.pane,
+                    experiments: self.experiments.clone(),
+                    levers: self.levers.clone(),
+                }
+            }
+        }
+    };
+}
+
+page_table! {
+    pub struct RevealTable {
+        #[serde(default)]
+        pub flow: bool,
+        pub table: Option<TextTable>,
+    }
 }
 
 #[derive(Deserialize)]
@@ -238,35 +267,14 @@ pub struct TextTable {
     pub note: SpannedText,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PredictTable {
-    #[serde(deserialize_with = "not_blank")]
-    text: SpannedText,
-    scene: Option<SpannedText>,
-    pane: Option<LessonPane>,
-    experiments: Option<SpannedText>,
-    #[serde(default)]
-    levers: Vec<SpannedText>,
-    pub answer: Option<SpannedText>,
-    /// An empty list claims that nothing changes. With no list, the question is not checked.
-    #[serde(default, deserialize_with = "possibly_empty_list")]
-    pub changes: Option<Vec<SpannedText>>,
-    #[serde(default)]
-    pub choices: Vec<ChoiceTable>,
-}
-
-impl PredictTable {
-    pub fn page(&self) -> PageTable {
-        PageTable {
-            text: self.text.clone(),
-            scene: self.scene.clone(),
-            pane: self.pane,
-            experiments: self.experiments.clone(),
-            levers: self.levers.clone(),
-            flow: false,
-            table: None,
-        }
+page_table! {
+    pub struct PredictTable {
+        pub answer: Option<SpannedText>,
+        /// An empty list claims that nothing changes. With no list, the question is not checked.
+        #[serde(default, deserialize_with = "possibly_empty_list")]
+        pub changes: Option<Vec<SpannedText>>,
+        #[serde(default)]
+        pub choices: Vec<ChoiceTable>,
     }
 }
 
@@ -316,38 +324,17 @@ impl CaseTable {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TryTable {
-    #[serde(deserialize_with = "not_blank")]
-    text: SpannedText,
-    scene: Option<SpannedText>,
-    pane: Option<LessonPane>,
-    experiments: Option<SpannedText>,
-    #[serde(default)]
-    levers: Vec<SpannedText>,
-    #[serde(default)]
-    flow: bool,
-    #[serde(default)]
-    pub until: Vec<SpannedText>,
-    #[serde(default)]
-    pub done: SpannedText,
-    #[serde(default)]
-    pub hints: Vec<SpannedText>,
-    #[serde(deserialize_with = "not_blank")]
-    pub solution: SpannedText,
-}
-
-impl TryTable {
-    pub fn page(&self) -> PageTable {
-        PageTable {
-            text: self.text.clone(),
-            scene: self.scene.clone(),
-            pane: self.pane,
-            experiments: self.experiments.clone(),
-            levers: self.levers.clone(),
-            flow: self.flow,
-            table: None,
-        }
+page_table! {
+    pub struct TryTable {
+        #[serde(default)]
+        pub flow: bool,
+        #[serde(default)]
+        pub until: Vec<SpannedText>,
+        #[serde(default)]
+        pub done: SpannedText,
+        #[serde(default)]
+        pub hints: Vec<SpannedText>,
+        #[serde(deserialize_with = "not_blank")]
+        pub solution: SpannedText,
     }
 }

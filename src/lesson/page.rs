@@ -5,8 +5,8 @@ use serde_spanned::Spanned;
 use super::changes::unlisted;
 use super::condition::{Condition, Quantity, Subject};
 use super::file::{
-    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageOrder, PageTable, PredictTable, SpannedText,
-    TryTable, parse_each, parse_optional,
+    CaseTable, ChoiceTable, LessonFile, LessonKind, LessonPane, PageKeys, PageOrder, PredictTable, RevealTable,
+    SpannedText, TryTable, parse_each, parse_optional,
 };
 use super::real_case::RealCase;
 use super::redaction::contains_number;
@@ -129,7 +129,7 @@ impl Page {
 /// A page as the file has it. A case makes two.
 enum WrittenPage<'a> {
     Predict(&'a Spanned<PredictTable>),
-    Reveal(&'a PageTable),
+    Reveal(&'a RevealTable),
     Case(&'a Spanned<CaseTable>),
     Try(&'a Spanned<TryTable>),
 }
@@ -142,7 +142,7 @@ fn in_playing_order(file: &LessonFile) -> Vec<WrittenPage<'_>> {
     if file.order == PageOrder::Written {
         pages.sort_by_key(|page| match page {
             WrittenPage::Predict(table) => table.span().start,
-            WrittenPage::Reveal(table) => table.text.span.start,
+            WrittenPage::Reveal(table) => table.page().text.span.start,
             WrittenPage::Case(table) => table.span().start,
             WrittenPage::Try(table) => table.span().start,
         });
@@ -166,7 +166,7 @@ pub(super) fn read_all(file: &LessonFile, source: &SourceText, figure: Figure, s
                 pages.push(page);
             }
             WrittenPage::Reveal(table) => {
-                let mut page = reader.page(table, Phase::Reveal, before)?;
+                let mut page = reader.reveal_page(table, before)?;
                 // The page after the question shows the answer, unless it names a scene of its own.
                 page.scene = page.scene.or(pages.last().and_then(|before| before.answer));
                 pages.push(page);
@@ -255,22 +255,26 @@ impl PageReader<'_> {
     }
 
     /// `before` is the scene that is on the board unless the page names its own.
-    fn page(&self, table: &PageTable, phase: Phase, before: usize) -> Result<Page> {
+    fn page(&self, table: &PageKeys, phase: Phase, before: usize) -> Result<Page> {
         let scene = self.scene(&table.scene)?;
         let own_levers = read_levers(&table.levers, self.source, self.scenes, scene.unwrap_or(START))?;
         let experiments = parse_optional(&table.experiments, self.source, experiments::Subject::parse_tested)?;
         let usual_focus = if experiments.is_some() { LessonPane::Experiments } else { self.focus };
         let shown = scene.unwrap_or(before);
-        let fill = |raw: &SpannedText| self.parse_and_fill(raw, shown).map(|(_, text)| text);
         Ok(Page {
             scene,
-            starts_flow: table.flow,
-            table: table.table.as_ref().map(|written| Table::read(written, self.source, fill)).transpose()?,
             focus: table.pane.unwrap_or(usual_focus),
             experiments,
             levers: if own_levers.is_empty() { self.levers.clone() } else { own_levers },
             ..self.text_only_page(&table.text, phase, shown)?
         })
+    }
+
+    fn reveal_page(&self, reveal: &RevealTable, before: usize) -> Result<Page> {
+        let page = self.page(&reveal.page(), Phase::Reveal, before)?;
+        let fill = |raw: &SpannedText| self.parse_and_fill(raw, page.opens_on).map(|(_, text)| text);
+        let table = reveal.table.as_ref().map(|written| Table::read(written, self.source, fill)).transpose()?;
+        Ok(Page { starts_flow: reveal.flow, table, ..page })
     }
 
     fn predict_page(&self, table: &PredictTable, figure: Figure) -> Result<Page> {
@@ -350,6 +354,6 @@ impl PageReader<'_> {
             page.templates.hints.push(template);
             page.hints.push(text);
         }
-        Ok(Page { until, done, solution: Some(solution), ..page })
+        Ok(Page { until, done, solution: Some(solution), starts_flow: table.flow, ..page })
     }
 }
