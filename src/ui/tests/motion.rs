@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Session, open};
 use crate::engine::simulation::Ending;
+use crate::terminal::files::lessons::open_lesson;
 use crate::ui::action::Action;
 use crate::ui::app::App;
 use crate::ui::board::FlowMoment;
@@ -125,6 +126,20 @@ fn the_flow_plays_pauses_steps_and_comes_to_rest() {
     }
     assert!(!app.shows(&["100 of 100"]).app().is_moving());
     assert!(app.keys("Esc").app().flow().is_none());
+}
+
+#[test]
+fn the_latest_event_is_a_whole_sentence_in_a_narrow_pane() {
+    let mut session = open("");
+    session.start(&open_lesson("four-layers").unwrap()).keys("PgDn f");
+    let mut events = Vec::new();
+    for _ in 0..60 {
+        let screen = session.keys("n").screen(80, 24);
+        let event = screen.split(['│', '┃']).find(|cell| cell.starts_with(" Request "));
+        events.extend(event.map(|event| event.trim().to_string()));
+    }
+    assert!(events.iter().any(|event| event.contains("caught")), "{events:?}");
+    assert!(events.iter().all(|event| event.ends_with('.')), "{events:?}");
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub fn draw_counts(canvas: &mut Canvas, area: Rect, context: &Context, moment: &
     if !is_beside_counts {
         writer.right(&arrived, theme.dim());
     }
-    writer.put(&latest_event(context, moment), theme.plain());
+    writer.put(&latest_event(context, moment, writer.room()), theme.plain());
     if counts.height < 3 {
         let mut writer = canvas.line(counts, 0);
         for (ending, name) in COUNTS {
@@ -60,7 +60,8 @@ fn bar_length(counts: Rect, moment: &FlowMoment, ending: Ending) -> u16 {
     (moment.count(ending) * columns).div_ceil(moment.requests.max(1)) as u16
 }
 
-fn latest_event(context: &Context, moment: &FlowMoment) -> String {
+/// Where the event happens is said only if that fits in the columns.
+fn latest_event(context: &Context, moment: &FlowMoment, columns: u16) -> String {
     if moment.is_over() {
         return "A sample strays a little from the exact figures.".into();
     }
@@ -69,22 +70,23 @@ fn latest_event(context: &Context, moment: &FlowMoment) -> String {
     };
     let link = context.solved().name_of(event.at);
     let check = if event.is_at_final_gate { "the final gate".into() } else { format!("the check after {link}") };
-    let what = match event.kind {
-        EventKind::Passes => format!("passes {link}"),
-        EventKind::Slips => format!("slips at {link}"),
-        EventKind::Fails => format!("gets no answer from {link}"),
-        EventKind::RunsOutOfTurns => format!("runs out of turns at {link}"),
-        EventKind::Caught => format!("is caught by {check}"),
-        EventKind::FalseAlarm => format!("is wrongly rejected by {check}"),
-        EventKind::Missed => format!("gets its error past {check}"),
-        EventKind::Outvoted => format!("is put right by other copies of {link}"),
-        EventKind::GoesAgain => format!("goes round again from {link}"),
-        EventKind::GoesToHuman => format!("goes to a human at {link}"),
-        EventKind::Ends(Ending::Success) => "comes out right".into(),
-        EventKind::Ends(Ending::Silent) => "comes out wrong, unnoticed".into(),
-        EventKind::Ends(Ending::Stopped) => "falls out with no answer".into(),
+    let (what, place) = match event.kind {
+        EventKind::Passes => ("passes", format!(" {link}")),
+        EventKind::Slips => ("slips", format!(" at {link}")),
+        EventKind::Fails => ("gets no answer", format!(" from {link}")),
+        EventKind::RunsOutOfTurns => ("runs out of turns", format!(" at {link}")),
+        EventKind::Caught => ("is caught", format!(" by {check}")),
+        EventKind::FalseAlarm => ("is wrongly rejected", format!(" by {check}")),
+        EventKind::Missed => ("has its error missed", format!(" by {check}")),
+        EventKind::Outvoted => ("is put right by a vote", format!(" at {link}")),
+        EventKind::GoesAgain => ("goes round again", format!(" from {link}")),
+        EventKind::GoesToHuman => ("goes to a human", format!(" at {link}")),
+        EventKind::Ends(Ending::Success) => ("comes out right", String::new()),
+        EventKind::Ends(Ending::Silent) => ("comes out wrong, unnoticed", String::new()),
+        EventKind::Ends(Ending::Stopped) => ("falls out with no answer", String::new()),
     };
-    format!("Request {number} {what}.")
+    let whole = format!("Request {number} {what}{place}.");
+    if width(&whole) <= columns { whole } else { format!("Request {number} {what}.") }
 }
 
 /// A request's sign, the word beside it, and its colour.
