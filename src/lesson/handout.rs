@@ -79,7 +79,7 @@ fn sheet<'a>(lesson: &'a Lesson, answers: bool, redactor: &Redactor) -> LessonSh
     if heading.kind == LessonKind::Game && !answers {
         items.extend(GAME_BLANKS.map(SheetItem::Blank));
     }
-    if first.phase == Phase::Predict && !answers {
+    if heading.keep.is_some() && heading.kind != LessonKind::Challenge && !answers {
         items.push(SheetItem::Blank("One sentence to keep"));
     }
     if heading.kind == LessonKind::Challenge && !answers {
