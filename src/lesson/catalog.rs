@@ -77,7 +77,7 @@ mod tests {
     }
 
     #[test]
-    fn each_of_the_workshops_answers_follows_from_the_figures_in_its_question() {
+    fn an_answer_follows_from_the_figures_in_its_question() {
         let questions = [
             ("compounding", vec!["10 steps", "90%"], 0.9_f64.powi(10)),
             ("silent-failure", vec!["40.1%", "45%"], 0.401 * (1.0 - 0.45)),
@@ -87,10 +87,14 @@ mod tests {
                 vec!["8 steps", "98%", "two briefs and two reports", "90.0%"],
                 0.98_f64.powi(8) * 0.9_f64.powi(4),
             ),
+            ("cascades", vec!["75.0%", "80%", "passes all its right ones", "78.4%"], 0.75 + 0.25 * 0.8 * 0.784),
+            ("turn-limits", vec!["51.3%", "92%"], 0.513 * 0.92),
+            ("partition", vec!["83.4%", "three junctions", "10%"], 0.834 * 0.9_f64.powi(3)),
+            ("picking", vec!["8 patches", "40%"], 1.0 - 0.6_f64.powi(8)),
+            ("routing", vec!["80%", "96%", "90%", "98%"], (0.8 * 0.96 + 0.2 * 0.9) * 0.98),
         ];
-        let workshop = workshop();
         for (name, stated, worked_out) in questions {
-            let lesson = workshop.lesson(name).unwrap();
+            let lesson = crate::terminal::files::lessons::open_lesson(name).unwrap();
             let question = lesson.first_question().unwrap();
             assert!(stated.iter().all(|figure| question.text.contains(figure)), "{}", question.text);
             let (_, truth) = lesson.truth(question).unwrap();
