@@ -80,7 +80,8 @@ impl Finder<'_> {
             let with_next = with_next.map(|next| word.start..next.end);
             let damaged = match with_next {
                 _ if (self.looks_like_code)(&text[word.clone()]) => word.clone(),
-                Some(both) if self.is_damaged_and_spaced(&text[both.clone()]) => both,
+                // Two ordinary words can have the shape of a code, so they are tried without a hyphen.
+                Some(both) if (self.looks_like_code)(&joined(&text[both.clone()]).replacen('-', "", 1)) => both,
                 _ => continue,
             };
             if spans.iter().all(|span| span.end <= damaged.start || damaged.end <= span.start) {
@@ -89,12 +90,6 @@ impl Finder<'_> {
         }
         spans.sort_by_key(|span| span.start);
         spans
-    }
-
-    /// Two ordinary words can have the shape of a code, so the shape counts only in capitals.
-    fn is_damaged_and_spaced(&self, two_words: &str) -> bool {
-        let hyphen = if two_words.contains(char::is_lowercase) { "" } else { "-" };
-        (self.looks_like_code)(&joined(two_words).replacen('-', hyphen, 1))
     }
 
     fn whole_codes(&self, text: &str) -> Vec<Range<usize>> {
