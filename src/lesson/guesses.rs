@@ -105,6 +105,12 @@ impl Ballot {
         self.labels.iter().position(|label| label.eq_ignore_ascii_case(&key))
     }
 
+    /// Whether a word of some choice starts with this letter, as it is written or in lower case.
+    pub fn has_word_starting_with(&self, letter: char) -> bool {
+        let mut words = self.choices.iter().flat_map(|choice| choice.split(' '));
+        words.any(|word| word.starts_with(letter) || word.to_lowercase().starts_with(letter))
+    }
+
     /// A guess in words. A vote is the index of its choice.
     pub fn show(&self, guess: f64) -> String {
         match self.choices.get(guess as usize) {
@@ -142,7 +148,7 @@ impl Ballot {
     pub fn choice_named(&self, text: &str) -> Option<usize> {
         let words_of = |text: &str| -> Vec<String> {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            words.map(str::to_lowercase).collect()
+            words.map(str::to_lowercase).skip_while(|word| word == "the").collect()
         };
         // One letter or digit is a choice's key, and a sign before the words changes their sense.
         let text = Some(text.trim()).filter(|text| text.starts_with(char::is_alphanumeric))?;
@@ -165,15 +171,6 @@ pub fn tallies(guesses: &[f64]) -> Vec<(f64, usize)> {
     let mut sorted = guesses.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
-}
-
-/// Shares as they would be typed, such as `35% 60%x2`.
-pub fn as_typed(guesses: &[f64]) -> String {
-    let typed = |(guess, times): (f64, usize)| {
-        let percent = (guess * 1000.0).round() / 10.0;
-        if times == 1 { format!("{percent}% ") } else { format!("{percent}%x{times} ") }
-    };
-    tallies(guesses).into_iter().map(typed).collect()
 }
 
 #[cfg(test)]

@@ -32,7 +32,6 @@ mod tolerant;
 pub use agenda::{Agenda, LessonLoader, LessonOrAgenda};
 pub use condition::Condition;
 pub use file::{LessonKind, LessonPane};
-pub use guesses::parse_guesses;
 pub use page::{Page, Phase};
 pub use par::Challenge;
 pub use play::Play;

@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::chat::{self, ChatMessage};
 use super::guesses::Ballot;
 
-/// What may stand before and after a guess in a message that is plainly one.
-const WORDS_BEFORE: &str = "about, around, roughly, approx, maybe, probably, perhaps, actually, ok, i think, i guess, \
-                            i say, i'd say, my guess is, my guess:, my answer is, guess:, answer:, option, make that";
-const WORDS_AFTER: [&str; 6] = ["(edited)", "ish", " maybe", " i think", " i guess", " or so"];
+/// What may stand before and after a guess in a message that is plainly one, as in "I think about 35 or so".
+const WORDS_BEFORE: &str =
+    "about around roughly approx maybe probably perhaps actually ok no, i i'd think say my guess answer is option";
+const ENDINGS: [&str; 5] = ["ish", " maybe", " i think", " i guess", " or so"];
 
 /// The messages of one paste.
 pub type Messages = Vec<ChatMessage>;
@@ -71,6 +71,16 @@ impl ChatLine {
             readings.extend((0..ballot.labels.len()).map(|choice| vec![choice as f64]));
         }
         Self { message, kind, readings, decision: None }
+    }
+
+    /// Takes a line that does not count. One that does goes to its next reading, and after its last is dropped.
+    pub fn next_decision(&self, counts: bool) -> Option<Decision> {
+        match self.decision {
+            _ if self.readings.is_empty() => None,
+            _ if !counts => Some(Decision::Take(0)),
+            Some(Decision::Take(reading)) if reading + 1 < self.readings.len() => Some(Decision::Take(reading + 1)),
+            _ => Some(Decision::Drop),
+        }
     }
 
     fn own_guesses(&self) -> Counted<'_> {
@@ -146,14 +156,15 @@ impl PastedChat {
         order
     }
 
-    /// Takes a line that does not count. One that does goes to its next reading, and after its last is dropped.
-    pub fn next_decision(&self, index: usize, counts: bool) -> Option<Decision> {
-        let line = self.lines.get(index).filter(|line| !line.readings.is_empty())?;
-        Some(match line.decision {
-            _ if !counts => Decision::Take(0),
-            Some(Decision::Take(reading)) if reading + 1 < line.readings.len() => Decision::Take(reading + 1),
-            _ => Decision::Drop,
-        })
+    /// Where in the list a line is.
+    pub fn row_of(&self, index: usize) -> Option<usize> {
+        self.listed().iter().position(|listed| *listed == index)
+    }
+
+    /// `None` if there is no such line, or nothing in it to count.
+    pub fn take_or_drop(&mut self, index: usize) -> Option<()> {
+        let decision = self.lines.get(index)?.next_decision(self.counted()[index].is_ok())?;
+        self.decide(index, decision)
     }
 
     /// `None` if there is no such line, or no such reading of it.
@@ -186,21 +197,16 @@ fn repeated(messages: &[ChatMessage], earlier: &[ChatMessage]) -> Range<usize> {
 
 /// The guess of a message that holds nothing else, but for a word such as "about". With no sender, it may be a list.
 fn plain_guesses(message: &ChatMessage, ballot: &Ballot) -> Option<Vec<f64>> {
-    let text = message.text.to_lowercase().replace('’', "'").replace(" percent", "%").replace(" %", "%");
-    let mut text = text.strip_prefix("no, ").unwrap_or(&text);
-    loop {
-        if let Some(choice) = ballot.choice_named(text) {
-            return Some(vec![choice as f64]);
-        }
-        let shorter = WORDS_BEFORE.split(", ").find_map(|words| text.strip_prefix(words)).unwrap_or(text);
-        let shorter = WORDS_AFTER.iter().find_map(|words| shorter.strip_suffix(words)).unwrap_or(shorter);
-        let shorter = shorter.trim_start_matches([' ', ',', '~', '≈']);
-        let shorter = shorter.trim_end_matches(|c: char| !c.is_alphanumeric() && !"%)".contains(c));
-        if shorter == text {
-            break;
-        }
-        text = shorter;
+    let text = message.text.to_lowercase().replace('’', "'").replace("(edited)", "").replace("percent", "%");
+    let is_mark = |c: char| !c.is_alphanumeric() && c != '%';
+    let is_lead_in =
+        |word: &&str| WORDS_BEFORE.split(' ').any(|own| own == *word || own == word.trim_end_matches(is_mark));
+    let rest = text.trim_end_matches(is_mark).split(' ').skip_while(is_lead_in).collect::<Vec<_>>().join(" ");
+    let rest = ENDINGS.iter().find_map(|ending| rest.strip_suffix(ending)).unwrap_or(&rest);
+    if let Some(choice) = ballot.choice_named(&text).or_else(|| ballot.choice_named(rest)) {
+        return Some(vec![choice as f64]);
     }
+    let text = rest.trim_start_matches(['~', '≈']).trim_end_matches(is_mark);
     // Where votes are letters, "bad" is a word and not three of them.
     let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
     if text.starts_with('+') || text.contains('/') || text.split(' ').any(is_word) {
@@ -241,7 +247,7 @@ mod tests {
     #[test]
     fn a_plain_guess_counts() {
         let plain = ["35", "35 %", "0.35", "maybe ~35%?", "I’d say about 35 percent!", "35ish 🤔", "no, 35 (edited)"];
-        for text in plain.into_iter().chain(["my guess is 35", "Guess: 35"]) {
+        for text in plain.into_iter().chain(["my guess is 35", "Guess: 35", "35, I think", "35-ish"]) {
             assert_eq!(pasted(&format!("Ana: 20\nAna: {text}"), &[]).guesses(), [0.35], "{text}");
         }
         assert_eq!(pasted("Ana: 35,5%\n10 20x2", &[]).guesses(), [0.355, 0.1, 0.2, 0.2]);
@@ -262,16 +268,15 @@ mod tests {
         let rounds = ["One round", "Three rounds", "No talk at all"];
         let log = "Ana: one\nBo: no talk\nCy: I think 3\nDi: none\nEd: no idea\nFi: one moment\nGil: not 3\nHal: 13";
         assert_eq!(pasted(log, &rounds).guesses(), [0.0, 2.0, 1.0, 2.0]);
+        let log = "Ana: team\nBo: I think the team!\nCy: one agent\nDi: not the team\nEd: the";
+        assert_eq!(pasted(log, &["The one agent", "The team"]).guesses(), [1.0, 1.0, 0.0]);
         assert_eq!(pasted("Ana: b\nbad\nCy: a guess", &["10%", "20%", "30%", "40%"]).guesses(), [1.0]);
     }
 
     #[test]
     fn the_teacher_takes_or_drops_any_line() {
         let mut chat = pasted("Ana: 20\nAna: 30 or 40\nAna: 50\nBo: hello", &[]);
-        let mut press = |line: usize| {
-            let decision = chat.next_decision(line, chat.counted()[line].is_ok())?;
-            chat.decide(line, decision).map(|()| chat.guesses())
-        };
+        let mut press = |line: usize| chat.take_or_drop(line).map(|()| chat.guesses());
         let guesses = [1, 1, 1, 2, 2, 0].map(|line| press(line).unwrap());
         assert_eq!(guesses, [[0.3], [0.4], [0.5], [0.2], [0.5], [0.2]]);
         assert_eq!(press(3), None);

@@ -156,10 +156,10 @@ fn every_built_in_lesson_has_a_heading() {
 
 #[test]
 fn guesses_are_read_as_a_room_calls_them_out() {
-    let read = |text| parse_guesses(Figure::Success, text).unwrap();
+    let read = |text| guesses::parse_guesses(Figure::Success, text).unwrap();
     assert_eq!(read("35 0.4, 50 %;90%"), [0.35, 0.4, 0.5, 0.9]);
     assert_eq!([read("34,9"), read("0,35"), read("30,60")], [vec![0.349], vec![0.35], vec![0.3, 0.6]]);
-    assert!(["", "101", "x"].iter().all(|text| parse_guesses(Figure::Success, text).is_err()));
+    assert!(["", "101", "x"].iter().all(|text| guesses::parse_guesses(Figure::Success, text).is_err()));
 }
 
 #[test]

@@ -17,7 +17,8 @@ use crate::analysis::uncertainty::RangeOverrides;
 use crate::base::{Result, SourceText};
 use crate::engine::tests::scenario;
 use crate::engine::{Figure, evaluate};
-use crate::lesson::{Lesson, parse_guesses};
+use crate::lesson::Lesson;
+use crate::lesson::guesses::parse_guesses;
 
 /// Seeded, and quick unless `PROPTEST_CASES` asks for more.
 pub fn seeded(cases: u32) -> Config {

@@ -53,7 +53,7 @@ pub enum Action {
     Course(CourseAction),
     File(FileAction),
     Dialog(DialogAction),
-    /// Types the guesses in this chat into the box of the board's own question.
+    /// Adds a chat to the box of the board's own question.
     PasteGuesses(String),
     /// A result from a job. Like `Host`, it does not come from the user.
     Report(JobReport),
@@ -368,7 +368,7 @@ pub enum DialogAction {
     /// Keeps the suggested text, so that typing adds to it.
     KeepSuggestion,
     Move(isize),
-    /// Accepts this row of a picker.
+    /// Accepts this row of a picker, or takes or drops this line of a pasted chat.
     Choose(usize),
     Accept,
     Decline,

@@ -10,6 +10,7 @@ mod wording;
 pub mod action;
 pub mod assumptions;
 pub mod canvas;
+mod chat_list;
 mod context;
 pub mod controls;
 mod cursor;

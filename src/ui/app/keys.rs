@@ -93,7 +93,7 @@ pub fn action_for(input: UserInput, app: &App) -> Action {
         (UserInput::Key(key), _) => action_for_key(key, app),
         (UserInput::Scroll(rows), Some(_)) => Action::Dialog(DialogAction::Move(rows)),
         (UserInput::Scroll(rows), None) => Action::Cursor(Cursor::Down(rows)),
-        (UserInput::Paste(text), Some(Dialog::TextBox(TextBox { asks_for: AskedFor::Guesses, .. }))) => {
+        (UserInput::Paste(text), Some(Dialog::TextBox(TextBox { asks_for: AskedFor::Guesses(_), .. }))) => {
             Action::PasteGuesses(text)
         }
         (UserInput::Paste(text), Some(Dialog::TextBox(TextBox { asks_for: AskedFor::Code, .. }))) => {

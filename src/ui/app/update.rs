@@ -146,8 +146,9 @@ impl App {
             }
             Action::Dialog(action) => self.update_dialog(action, requests),
             Action::PasteGuesses(text) => {
-                let typing = self.course.type_guesses(text, requests);
-                self.update_dialog(typing, requests);
+                if let Some(dialog) = &mut self.dialog {
+                    dialog.paste_guesses(text, &self.course.earlier_pastes());
+                }
             }
             Action::Report(report) => self.receive(report, requests),
             Action::Tick(time) => self.tick(time),
@@ -225,7 +226,11 @@ impl App {
                 .enter_value(key, text),
             AskedFor::Range(key) => setup::enter_range(key, text, document),
             AskedFor::ValueOfRemovedStep => Err(Error::new("the file no longer has this step").help("press Esc")),
-            AskedFor::Guesses => board.enter_guesses(text, document),
+            AskedFor::Guesses(ref pasted) => {
+                board.show_guesses(pasted.with_typed(text)?, document);
+                self.course.board_pastes.extend_from_slice(&pasted.chat.pastes);
+                Ok(())
+            }
             AskedFor::Constraint => self.explore.enter_constraint(text, document),
             AskedFor::Code => {
                 requests.then(Action::Lesson(LessonAction::Paste(text.into())));

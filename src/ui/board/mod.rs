@@ -21,15 +21,12 @@ use std::sync::Arc;
 use super::action::{BoardAction, Cursor, LeverGroup};
 use super::context::UpdateContext;
 use super::cursor::{cycle, stepped};
-use super::dialog::{AskedFor, Dialog, TextBox};
+use super::dialog::{AskedFor, Dialog, PastedGuesses, TextBox};
 use super::document::Document;
 use super::jobs::{Job, JobResults};
 use crate::analysis::advise;
 use crate::analysis::explain::outline::{LinkId, PathLinkId};
 use crate::analysis::lever::Lever;
-use crate::base::Result;
-use crate::engine::Figure;
-use crate::lesson::parse_guesses;
 use crate::scenario::{Field, Name, Scenario, Step, Value, fields};
 use rows::BoardRow;
 
@@ -213,9 +210,10 @@ impl BoardView {
             BoardAction::ToggleCheck => self.toggle_check(context),
             BoardAction::TakeAdvice => self.take_advice(context),
             BoardAction::AskTheRoom if self.quiz == Quiz::Asking => {
-                let about = "How many of 100 requests come out right? Numbers, with spaces between.";
+                let about =
+                    "How many of 100 requests come out right? Paste the chat, or type the guesses with spaces between.";
                 context.requests.open(Dialog::TextBox(TextBox::new(
-                    AskedFor::Guesses,
+                    AskedFor::Guesses(PastedGuesses::default()),
                     "The room's guesses",
                     about,
                     "",
@@ -225,10 +223,8 @@ impl BoardView {
         }
     }
 
-    pub fn enter_guesses(&mut self, text: &str, document: &Document) -> Result<()> {
-        let guesses = parse_guesses(Figure::Success, text)?;
+    pub fn show_guesses(&mut self, guesses: Vec<f64>, document: &Document) {
         self.quiz = Quiz::Guessed { about: Arc::clone(document.scenario()), guesses };
-        Ok(())
     }
 
     fn select(&mut self, row: usize, context: &mut UpdateContext) {

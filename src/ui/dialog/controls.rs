@@ -19,7 +19,9 @@ pub fn panel(dialog: &Dialog) -> Panel {
         }
         Dialog::TextBox(text_box) => {
             fill_text_box(&mut panel, text_box);
-            vec![close("Cancel")]
+            let reveal =
+                Button::for_key("Enter", "dialog/reveal", "Show the answer", Action::Dialog(DialogAction::Accept));
+            [close("Cancel")].into_iter().chain(text_box.chat_list().map(|_| Control::Primary(reveal))).collect()
         }
         Dialog::InfoPage(InfoPage { title, entries, .. }) => {
             panel.title = title.to_string();
@@ -82,10 +84,10 @@ fn fill_text_box(panel: &mut Panel, text_box: &TextBox) {
     panel.say(Tone::Bad, text_box.error.clone().unwrap_or_default());
     let actions: fn(String) -> Vec<Action> = match text_box.asks_for {
         AskedFor::Code => |text| vec![Action::Lesson(LessonAction::Paste(text))],
-        AskedFor::Guesses => |text| {
-            let clear = Action::Dialog(DialogAction::Replace(String::new()));
-            vec![clear, Action::PasteGuesses(text), Action::Dialog(DialogAction::Accept)]
-        },
+        // A single line is given as the answer. A chat is left to be looked over first.
+        AskedFor::Guesses(_) => {
+            |text| if text.trim().contains(['\n', ':']) { vec![Action::PasteGuesses(text)] } else { enter(text) }
+        }
         _ => enter,
     };
     let field = Field {
@@ -94,10 +96,14 @@ fn fill_text_box(panel: &mut Panel, text_box: &TextBox) {
         note: String::new(),
         text: text_box.text.clone(),
         submit: "OK",
-        is_multiline: matches!(text_box.asks_for, AskedFor::Code | AskedFor::Guesses),
+        is_multiline: matches!(text_box.asks_for, AskedFor::Code | AskedFor::Guesses(_)),
         actions,
     };
     panel.group(Role::Main, "Text", [Control::Field(field)]);
+    if let Some(list) = text_box.chat_list() {
+        panel.say(Tone::Strong, format!("{}.", list.title()));
+        list.fill(panel, "board");
+    }
 }
 
 fn enter(text: String) -> Vec<Action> {

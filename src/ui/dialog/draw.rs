@@ -11,14 +11,22 @@ const CONFIRM_WIDTH: u16 = 58;
 const TEXT_BOX_WIDTH: u16 = 72;
 const MOST_FOOTER_LINES: usize = 4;
 const SHEET_WIDTH: u16 = 96;
+/// The rows of a pasted chat's pane besides its messages: the borders and the tally.
+const ROWS_ROUND_MESSAGES: usize = 4;
+
+/// Fades the area, and clears this much of its middle.
+fn clear_middle(canvas: &mut Canvas, area: Rect, columns: u16, rows: usize) -> Rect {
+    let width = columns.min(area.width - 2);
+    let height = rows.min(area.height.into()) as u16;
+    let middle = Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 2, width, height };
+    canvas.fade(area);
+    canvas.clear(middle);
+    middle
+}
 
 /// Opens a pane in the middle of the area, and returns it with its inside.
 fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: u16, rows: usize) -> (Rect, Rect) {
-    let width = columns.min(area.width - 2);
-    let height = (rows + 2).min(area.height.into()) as u16;
-    let pane = Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 2, width, height };
-    canvas.fade(area);
-    canvas.clear(pane);
+    let pane = clear_middle(canvas, area, columns, rows + 2);
     (pane, canvas.pane(pane, title, true))
 }
 
@@ -85,10 +93,17 @@ fn draw_picker(canvas: &mut Canvas, area: Rect, picker: &Picker) {
 
 fn draw_text_box(canvas: &mut Canvas, area: Rect, text_box: &TextBox) {
     let theme = canvas.theme;
-    let columns = TEXT_BOX_WIDTH.min(area.width - 2);
+    let chat_list = text_box.chat_list();
+    let columns = if chat_list.is_some() { SHEET_WIDTH } else { TEXT_BOX_WIDTH }.min(area.width - 2);
     let (note, style) =
         text_box.error.as_ref().map_or((&text_box.about, theme.dim()), |error| (error, theme.verdict(false)));
-    let (_, inner) = open(canvas, area, &text_box.title, columns, wrap(note, columns - 4).len() + 2);
+    let box_rows = wrap(note, columns - 4).len() + 4;
+    let list_rows = chat_list.as_ref().map_or(0, |list| list.chat.lines.len() + ROWS_ROUND_MESSAGES);
+    let (pane, below) = split_top(clear_middle(canvas, area, columns, box_rows + list_rows), box_rows as u16);
+    if let Some(list) = chat_list.filter(|_| usize::from(below.height) > ROWS_ROUND_MESSAGES) {
+        list.draw(canvas, below);
+    }
+    let inner = canvas.pane(pane, &text_box.title, true);
     let (field, rest) = split_top(padded(inner), 2);
     let text = brief::tail(&text_box.text, field.width - 3);
     canvas

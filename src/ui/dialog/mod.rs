@@ -5,15 +5,19 @@
 
 pub mod controls;
 mod draw;
+mod guesses;
 
 pub use draw::draw;
+pub use guesses::PastedGuesses;
 
 use super::action::{Action, DialogAction};
+use super::chat_list::ChatList;
 use super::cursor::stepped;
 use super::effect::WriteKind;
 use super::input::KeyPress;
 use crate::base::Error;
 use crate::base::text::clean;
+use crate::lesson::pasted_chat::Messages;
 use crate::scenario::Key;
 
 const LONGEST_TEXT: usize = 1000;
@@ -64,7 +68,8 @@ pub enum AskedFor {
     ValueOfRemovedStep,
     /// The bounds of a key's true value.
     Range(Key),
-    Guesses,
+    /// The room's guesses, beside those of a pasted chat.
+    Guesses(PastedGuesses),
     /// The code of a challenge's design.
     Code,
     /// The word that draws a game's hidden world.
@@ -166,7 +171,20 @@ impl TextBox {
         Self { error: Some(error.summary()), is_suggestion: true, ..self }
     }
 
+    /// The chat that has been pasted at the board's own question.
+    fn chat_list(&self) -> Option<ChatList<'_>> {
+        let AskedFor::Guesses(pasted) = &self.asks_for else { return None };
+        pasted.list()
+    }
+
     fn update(mut self, action: DialogAction) -> DialogOutcome {
+        let deletes_text = matches!(action, DialogAction::DeleteCharacter) && !self.text.is_empty();
+        if let AskedFor::Guesses(pasted) = &mut self.asks_for
+            && !deletes_text
+        {
+            pasted.update(&action);
+            self.error = None;
+        }
         match action {
             DialogAction::Accept => return DialogOutcome::Entered(self),
             DialogAction::Replace(text) => {
@@ -218,6 +236,14 @@ impl Dialog {
         }
     }
 
+    /// Adds a chat to the box of the board's own question, if that is this dialog.
+    pub fn paste_guesses(&mut self, text: String, other_questions: &[Messages]) {
+        if let Self::TextBox(TextBox { asks_for: AskedFor::Guesses(pasted), error, .. }) = self {
+            pasted.paste(text, other_questions);
+            *error = None;
+        }
+    }
+
     pub fn action_for(&self, key: KeyPress) -> Option<DialogAction> {
         let takes_text = matches!(self, Self::Picker(_) | Self::TextBox(_));
         Some(match (self, key) {
@@ -235,6 +261,9 @@ impl Dialog {
             (_, KeyPress::Char(typed)) if takes_text => DialogAction::Type(typed.into()),
             (_, KeyPress::Backspace) if takes_text => DialogAction::DeleteCharacter,
             (_, KeyPress::Enter) if takes_text => DialogAction::Accept,
+            (Self::TextBox(TextBox { asks_for: AskedFor::Guesses(pasted), .. }), _) if !pasted.chat.is_empty() => {
+                return pasted.action_for(key);
+            }
             (Self::TextBox(_), KeyPress::Left | KeyPress::Right) => DialogAction::KeepSuggestion,
             (Self::Confirm(_), KeyPress::Char('y' | 'Y')) => DialogAction::Accept,
             (Self::Confirm(_), KeyPress::Char('n' | 'N')) => DialogAction::Decline,
@@ -248,6 +277,9 @@ impl Dialog {
         use DialogAction::{Accept, Close, Decline, Move};
         match self {
             Self::Picker(_) => vec![("↑↓", "move", Move(1)), ("Enter", "pick", Accept), ("Esc", "close", Close)],
+            Self::TextBox(text_box) if text_box.chat_list().is_some() => {
+                vec![("↑↓", "message", Move(1)), ("Enter", "show the answer", Accept), ("Esc", "cancel", Close)]
+            }
             Self::TextBox(_) => vec![("Enter", "accept", Accept), ("Esc", "cancel", Close)],
             Self::Confirm(Confirm { no: None, .. }) => vec![("y", "yes", Accept), ("n", "no", Decline)],
             Self::Confirm(_) => vec![("y", "yes", Accept), ("n", "no", Decline), ("Esc", "go back", Close)],

@@ -1,7 +1,7 @@
 //! A lesson as text and controls: its page, its question or its levers, and the ways on and back.
 
 use super::content::{self, PagePart, TextRole};
-use super::{LessonScreen, LessonView, chat_list, hint_word};
+use super::{LessonScreen, LessonView, hint_word};
 use crate::analysis::wording::words;
 use crate::base::text::{join_list, plural};
 use crate::lesson::{LessonPane, Phase, Play, Recap};
@@ -94,9 +94,9 @@ fn page(panel: &mut Panel, lesson: &LessonView, is_presenting: bool, context: &C
     if play.is_on_keep_page() || (play.page().table.is_some() && !lesson.shows_histogram()) {
         return;
     }
-    panel.picture = picture(play, context);
+    panel.picture = picture(lesson, context);
     if play.is_predicting() {
-        panel.group(Role::Main, "Messages to take or drop", chat_messages(play));
+        lesson.chat_list().fill(panel, &play.place.to_string());
         return;
     }
     if play.shows_levers() {
@@ -128,9 +128,10 @@ fn tone(role: TextRole) -> Tone {
     }
 }
 
-fn picture(play: &Play, context: &Context) -> String {
+fn picture(lesson: &LessonView, context: &Context) -> String {
+    let play = &lesson.play;
     if play.is_predicting() && !play.poll.chat.is_empty() {
-        return format!("{}.", chat_list::title(play));
+        return format!("{}.", lesson.chat_list().title());
     }
     if play.is_predicting() && !play.shows_board() {
         return "A real case. Its figure is hidden until you have guessed.".into();
@@ -144,19 +145,6 @@ fn picture(play: &Play, context: &Context) -> String {
         return "What published studies found.".into();
     }
     board::controls::outcomes(context)
-}
-
-fn chat_messages(play: &Play) -> Vec<Control> {
-    let item = |row: chat_list::ChatRow| {
-        let toggle = Action::Lesson(LessonAction::TakeOrDrop(row.line));
-        let note = match row.offer {
-            Some(offer) => format!("{} · press to {offer}", row.meaning),
-            None => row.meaning,
-        };
-        let button = Button::new(format!("message/{}/{}", play.place, row.line), row.text, [toggle]);
-        Control::Item(button.note(note).on(row.counts))
-    };
-    chat_list::rows(play).into_iter().map(item).collect()
 }
 
 /// One press gives a choice as the answer.

@@ -4,17 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::LessonView;
-use crate::base::text::plural;
-use crate::engine::Figure;
-use crate::lesson::guesses::{Ballot, as_typed};
-use crate::lesson::pasted_chat::{LineKind, Messages, Paste, PastedChat};
+use crate::lesson::pasted_chat::{Messages, Paste};
 use crate::lesson::{Agenda, Heading, Progress, catalog};
-use crate::ui::action::{Action, CourseAction, DialogAction};
+use crate::ui::action::{Action, CourseAction};
 use crate::ui::context::Requests;
 use crate::ui::dialog::{Confirm, Dialog, Picker, PickerItem};
 use crate::ui::document::Document;
 use crate::ui::effect::Effect;
-use crate::ui::message::Tone;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -26,7 +22,7 @@ pub struct Course {
     /// The lesson that a clicker goes back into, from the user's own board.
     pub left: Option<String>,
     /// The chats that were pasted at the board's own questions.
-    board_pastes: Vec<Paste>,
+    pub board_pastes: Vec<Paste>,
 }
 
 /// Where no progress is kept, the tour is not offered: it would be offered every time.
@@ -87,25 +83,6 @@ impl Course {
     pub fn earlier_pastes(&self) -> Vec<Messages> {
         let in_lessons = self.suspended.values().flat_map(|left| left.0.play.pastes());
         in_lessons.chain(self.board_pastes.iter().map(|paste| paste.messages.clone())).collect()
-    }
-
-    /// What to type for a chat at the board's own question: its new, plain guesses. A single line stays as it is.
-    pub fn type_guesses(&mut self, text: String, requests: &mut Requests) -> DialogAction {
-        // The same text again is for the same question, whose box was closed.
-        self.board_pastes.retain(|paste| paste.text != text);
-        let mut chat = PastedChat::default();
-        chat.paste(text.clone(), &self.earlier_pastes(), &Ballot::new(Figure::Success, Vec::new()));
-        if chat.guesses().is_empty() && !text.trim().contains(['\n', '\r']) {
-            return DialogAction::Type(text.trim().into());
-        }
-        let unclear = chat.lines.iter().filter(|line| line.kind == LineKind::Unclear);
-        let unclear: Vec<_> = unclear.map(|line| format!("\"{}\"", line.message.text)).collect();
-        if !unclear.is_empty() {
-            let count = plural(unclear.len() as u64, "unclear message");
-            requests.say(Tone::Plain, format!("Not counted, {count}: {}", unclear.join(", ")));
-        }
-        self.board_pastes.append(&mut chat.pastes);
-        DialogAction::Type(as_typed(&chat.guesses()))
     }
 
     /// The lessons that a clicker goes through: the agenda's, or else those of the 90-minute path.

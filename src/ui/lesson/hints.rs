@@ -43,6 +43,8 @@ fn word_on_page(action: &Action, usual: &'static str, lesson: &LessonView) -> Op
         Action::Experiments(_) => (usual, page.focus == LessonPane::Experiments && !play.is_predicting()),
         Action::Lesson(LessonAction::AskForCode) => (usual, false),
         Action::Lesson(LessonAction::ToggleWhy) => (usual, page.phase == Phase::Reveal || is_try),
+        Action::Glossary => (usual, !lesson.takes('g')),
+        Action::Quit => (usual, !lesson.takes('q')),
         _ => (usual, true),
     };
     is_useful.then_some(word)

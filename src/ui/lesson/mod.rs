@@ -2,7 +2,6 @@
 
 mod bookmark;
 mod challenge;
-mod chat_list;
 mod content;
 pub mod controls;
 mod course;

@@ -3,12 +3,13 @@
 use super::LessonView;
 use crate::base::text::clean;
 use crate::lesson::pasted_chat::{Decision, Messages};
-use crate::ui::action::{Cursor, LessonAction};
+use crate::ui::action::{Action, Cursor, LessonAction};
+use crate::ui::chat_list::ChatList;
 use crate::ui::context::UpdateContext;
 use crate::ui::cursor::stepped;
 
 const LONGEST_GUESSES: usize = 2000;
-/// The letters that are commands at a question too, and so cannot start an answer in words.
+/// The letters that are commands at a question too, unless a word of one of its choices starts with them.
 const COMMAND_LETTERS: &str = "qlgwefPDE";
 /// What a clicker's button for a blank screen sends.
 const BLANK_SCREEN_KEYS: [char; 3] = ['.', 'b', 'B'];
@@ -19,9 +20,19 @@ impl LessonView {
         let is_of_number = typed.is_ascii_digit() || " .,;%$-/xX×*".contains(typed);
         let ballot = self.play.ballot();
         let is_in_words = self.play.poll.typed.contains(|c: char| c.is_alphabetic() && !"xX".contains(c));
-        let is_of_word = typed.is_alphabetic() && (is_in_words || !COMMAND_LETTERS.contains(typed));
+        let is_command = COMMAND_LETTERS.contains(typed) && !ballot.has_word_starting_with(typed);
+        let is_of_word = typed.is_alphabetic() && (is_in_words || !is_command);
         let is_of_choice = !ballot.labels.is_empty() && (is_of_word || ballot.choice_for(typed).is_some());
         self.play.is_predicting() && (is_of_number || is_of_choice)
+    }
+
+    pub(super) fn chat_list(&self) -> ChatList<'_> {
+        ChatList {
+            chat: &self.play.poll.chat,
+            ballot: self.play.ballot(),
+            cursor: self.chat_cursor,
+            take_or_drop: |line| Action::Lesson(LessonAction::TakeOrDrop(line)),
+        }
     }
 
     pub(super) fn update_question(&mut self, action: LessonAction, is_presenting: bool, context: &mut UpdateContext) {
@@ -98,11 +109,10 @@ impl LessonView {
 
     fn take_or_drop(&mut self, line: usize, context: &mut UpdateContext) {
         let chat = &mut self.play.poll.chat;
-        let Some(row) = chat.listed().iter().position(|listed| *listed == line) else { return };
+        let Some(row) = chat.row_of(line) else { return };
         self.chat_cursor = row;
-        match chat.next_decision(line, chat.counted()[line].is_ok()) {
-            Some(decision) => drop(chat.decide(line, decision)),
-            None => context.say("That message has no number that could be a guess. Type what it means."),
+        if chat.take_or_drop(line).is_none() {
+            context.say("That message has no number that could be a guess. Type what it means.");
         }
     }
 

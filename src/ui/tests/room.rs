@@ -84,6 +84,32 @@ fn the_boards_own_question_takes_a_chat() {
 }
 
 #[test]
+fn the_boards_own_question_lists_a_chat_to_take_or_drop() {
+    let guesses = |app: &Session| app.app().board().guesses(app.app().scenario()).unwrap().to_vec();
+    let chat = "Ana: 20\nBo: 30 or 40\nCy: hello\nDi: 50";
+    let pasted = || {
+        let mut app = open("ten-agents");
+        app.keys("P G G").paste(chat).shows(&["2 answers in 4 messages", "is it a guess?", "count as 30%"]);
+        app
+    };
+    insta::assert_snapshot!("understood_on_the_board", pasted().hides("Ana").screen(80, 24));
+    assert_eq!(guesses(pasted().keys("→ → ↓ ↓ ← 6 0 Enter")), [0.4, 0.5, 0.6]);
+    assert_eq!(guesses(pasted().click("30 or 40").press("message/board/3").press("dialog/reveal")), [0.2, 0.3]);
+    assert_eq!(guesses(pasted().keys("Backspace").fill(chat).keys("Enter")), [0.2, 0.5]);
+    assert_eq!(guesses(pasted().keys("Esc G").paste(chat).keys("Enter")), [0.2, 0.5]);
+    pasted().keys("Backspace Enter").shows(&["type a guess first"]);
+}
+
+#[test]
+fn an_answer_in_words_may_start_with_the_letter_of_a_command() {
+    assert_eq!(playing("fan-out").keys("l e s s Enter").play().poll.guesses, [2.0]);
+    assert_eq!(playing("consistency").keys("E x a c t l y Enter").play().poll.guesses, [1.0]);
+    let mut app = playing("where-to-check");
+    assert_eq!(app.hides("g glossary").keys("w o r s e Space b u t Enter").play().poll.guesses, [1.0]);
+    assert!(playing("fan-out").shows(&["g glossary"]).keys("g").app().dialog().is_some());
+}
+
+#[test]
 fn the_teacher_takes_and_drops_messages_by_key_click_and_touch() {
     let mut app = playing("compounding");
     app.paste("Ana: 20\nBo: 30 or 40\nCy: hello").shows(&["1 answer in 3 messages", "is it a guess?", "count as 30%"]);

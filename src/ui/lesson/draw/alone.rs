@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::{chat, draw_guesses, histogram, measured};
+use super::{draw_guesses, histogram, measured};
 use crate::analysis::lever::Lever;
 use crate::lesson::LessonPane;
 use crate::ui::canvas::{Canvas, padded, split_top};
@@ -36,7 +36,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
         draw_guesses(canvas, padded(top), play);
     }
     if play.is_predicting() && !play.poll.chat.is_empty() {
-        chat::draw(canvas, area, play, lesson.chat_cursor);
+        lesson.chat_list().draw(canvas, area);
     } else if play.is_predicting() && !play.shows_board() {
         measured::question(canvas, area, play);
     } else if let Some(measurement) = &play.page().measurement {

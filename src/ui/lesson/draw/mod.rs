@@ -1,7 +1,6 @@
 //! A lesson on the screen: its text above, and below it only the panes that it is about.
 
 pub mod alone;
-mod chat;
 mod keep;
 mod leaderboard;
 mod measured;
@@ -141,7 +140,7 @@ fn page(canvas: &mut Canvas, area: Rect, lesson: &LessonView, context: &Context)
         return;
     }
     if play.is_predicting() && !play.poll.chat.is_empty() {
-        chat::draw(canvas, rest, play, lesson.chat_cursor);
+        lesson.chat_list().draw(canvas, rest);
     } else if play.is_predicting() && !play.shows_board() {
         measured::question(canvas, rest, play);
     } else if let Some(measurement) = &play.page().measurement {
