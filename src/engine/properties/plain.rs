@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::samples::{scenarios, settings};
-use super::{CLOSE, assert_same, everywhere, with};
+use super::{CLOSE, assert_costs_most, assert_same, everywhere, with};
 use crate::base::work::finish;
 use crate::engine::tests::assert_agreement;
 use crate::engine::{CompiledScenario, Figure, Role, curve, evaluate};
@@ -110,21 +110,9 @@ proptest! {
         scenario.task.steps.unroll();
         let model = CompiledScenario::new(scenario);
         let Some((_, weakest)) = model.weakest() else { return Ok(()) };
-        let now = model.solve();
-        // Unrolled, no two steps share a link, so each can be mended alone and the whole run solved again.
-        let cost = |link: usize| {
-            let mut mended = model.clone();
-            mended.distinct[0].chain.links[link].accuracy = 1.0;
-            mended.distinct[0].chain.links[link].error = 0.0;
-            let better = mended.solve();
-            (better.score - now.score).max(better.success - now.success)
-        };
         // Over difficulty, links are weighed with a coarser rule than the solver's.
         let tolerance = if model.scenario.task.spread > 0.0 { 0.02 } else { 1e-5 };
-        let most = cost(weakest.link);
-        for link in 0..model.path(0).chain.links.len() {
-            prop_assert!(cost(link) <= most + tolerance * most.abs() + CLOSE, "link {link}: {} against {most}", cost(link));
-        }
+        assert_costs_most(&model, weakest.link, tolerance);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::samples::{forked_scenarios, shaped_scenarios};
-use super::{CLOSE, assert_same, everywhere, with};
+use super::{CLOSE, assert_costs_most, assert_same, everywhere, with};
 use crate::base::work::finish;
 use crate::engine::simulation::{RunEvent, Simulator};
 use crate::engine::tests::{assert_agreement, scenario};
@@ -47,18 +47,7 @@ proptest! {
         scenario.task.steps.unroll();
         let model = CompiledScenario::new(scenario);
         let Some((_, weakest)) = model.weakest().filter(|_| !model.has_branches()) else { return Ok(()) };
-        let now = model.solve();
-        let cost = |link: usize| {
-            let mut mended = model.clone();
-            mended.distinct[0].chain.links[link].accuracy = 1.0;
-            mended.distinct[0].chain.links[link].error = 0.0;
-            let better = mended.solve();
-            (better.score - now.score).max(better.success - now.success)
-        };
-        let most = cost(weakest.link);
-        for link in 0..model.path(0).chain.links.len() {
-            prop_assert!(cost(link) <= most + 1e-5 * most.abs() + CLOSE, "link {link}: {} against {most}", cost(link));
-        }
+        assert_costs_most(&model, weakest.link, 1e-5);
     }
 
     #[test]
