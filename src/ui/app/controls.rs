@@ -10,13 +10,14 @@ use ratatui::layout::Rect;
 use super::{App, draw, keys};
 use crate::analysis::wording::words;
 use crate::base::stats::median;
-use crate::ui::action::{Action, BoardAction, CourseAction, Cursor, DocumentAction, LessonAction, View};
+use crate::ui::action::{Action, Cursor, LessonAction, View};
 use crate::ui::assumptions::AssumptionSources;
 use crate::ui::board::Quiz;
 use crate::ui::canvas::Canvas;
 use crate::ui::context::Context;
 use crate::ui::controls::{Button, Control, Panel, Role, Tone};
-use crate::ui::input::{KeyPress, UserInput};
+use crate::ui::input::KeyPress::{self, Char};
+use crate::ui::input::UserInput;
 use crate::ui::jobs::Queue;
 use crate::ui::widgets::theme::Theme;
 use crate::ui::{board, compare, dialog, experiments, explore, game, lesson, runs, setup, why};
@@ -58,15 +59,23 @@ impl App {
         };
         self.dialog().is_some() || !self.is_waiting_for(queues)
     }
+
+    /// A button that does what this key does.
+    fn button(&self, key: KeyPress, id: &str, label: impl Into<String>) -> Button {
+        Button::for_key(&key.to_string(), id, label, keys::action_for(UserInput::Key(key), self))
+    }
+
+    fn control(&self, key: KeyPress, id: &str, label: impl Into<String>) -> Control {
+        Control::Button(self.button(key, id, label))
+    }
 }
 
 fn view(panel: &mut Panel, app: &App, context: &Context) {
     panel.title = words::title(app.scenario());
-    let tab = |(number, view): (u8, View)| {
-        let button = Button::for_key(&number.to_string(), &format!("tab/{view:?}"), view.title(), Action::Show(view));
-        Control::Button(button.on(view == app.view()))
+    let tab = |(digit, view): (char, View)| {
+        Control::Button(app.button(Char(digit), &format!("tab/{view:?}"), view.title()).on(view == app.view()))
     };
-    panel.group(Role::Tabs, "Views", (1..).zip(View::ALL).map(tab));
+    panel.group(Role::Tabs, "Views", ('1'..).zip(View::ALL).map(tab));
     match app.view() {
         View::Board => board(panel, app, context),
         View::Compare => compare::controls::fill(panel, &app.compare, context),
@@ -81,19 +90,19 @@ fn view(panel: &mut Panel, app: &App, context: &Context) {
     if app.view() == View::Board {
         board::controls::pictures(panel, app.is_flow_playing());
     }
-    let evidence = Button::for_key("E", "evidence", "Switch the assumptions", Action::SwitchCalibration);
+    let evidence = app.button(Char('E'), "evidence", "Switch the assumptions");
     let pin = if app.document().is_pinned() { "Unpin" } else { "Pin this design" };
     let design = [
         Control::Button(evidence.note(format!("now {}", AssumptionSources::of(app.scenario()).word()))),
-        Control::for_key("p", "pin", pin, Action::Document(DocumentAction::TogglePin)),
-        Control::for_key("r", "redo", "Redo", Action::Document(DocumentAction::Redo)),
+        app.control(Char('p'), "pin", pin),
+        app.control(Char('r'), "redo", "Redo"),
     ];
     panel.group(Role::More, "Design", design);
     let bar = [
-        Control::for_key("l", "lessons", "Lessons", Action::Course(CourseAction::PickLesson)),
-        Control::for_key("t", "task", "Task", Action::Document(DocumentAction::PickTask)),
-        Control::for_key("s", "strategy", "Strategy", Action::Document(DocumentAction::PickStrategy)),
-        Control::for_key("u", "undo", "Undo", Action::Document(DocumentAction::Undo)),
+        app.control(Char('l'), "lessons", "Lessons"),
+        app.control(Char('t'), "task", "Task"),
+        app.control(Char('s'), "strategy", "Strategy"),
+        app.control(Char('u'), "undo", "Undo"),
     ];
     panel.group(Role::Bar, "Go", bar);
 }
@@ -101,13 +110,12 @@ fn view(panel: &mut Panel, app: &App, context: &Context) {
 fn board(panel: &mut Panel, app: &App, context: &Context) {
     panel.picture = format!("{} {}.", board::controls::outcomes(context), board::structure_title(context.solved()));
     if app.offers_tour() {
-        let tour = Action::Course(CourseAction::Open("tour"));
-        panel.group(Role::Main, "New here?", [Control::for_key("i", "tour", "Take the one-minute tour", tour)]);
+        panel.group(Role::Main, "New here?", [app.control(Char('i'), "tour", "Take the one-minute tour")]);
     }
     if app.board().quiz == Quiz::Asking {
         let controls = [
-            Control::for_key("G", "guesses", "Type the room's guesses", Action::Board(BoardAction::AskTheRoom)),
-            Control::for_key("Esc", "reveal", "Show the figures", Action::Cursor(Cursor::Back)),
+            app.control(Char('G'), "guesses", "Type the room's guesses"),
+            app.control(KeyPress::Esc, "reveal", "Show the figures"),
         ];
         panel.group(Role::Main, "The room", controls);
     }
@@ -145,7 +153,7 @@ fn notes(panel: &mut Panel, app: &App, context: &Context) {
     panel.say(Tone::Warning, app.gravest_note().unwrap_or_default());
     if app.count_notes() > 1 {
         let label = format!("Read all {} notes", app.count_notes());
-        panel.group(Role::Main, "Notes", [Control::for_key("!", "notes", label, Action::Notes)]);
+        panel.group(Role::Main, "Notes", [app.control(Char('!'), "notes", label)]);
     }
 }
 
