@@ -162,10 +162,10 @@ impl RunFinding {
 }
 
 /// What stands in place of the findings, where there are none.
-pub fn why_none(scenario: &Scenario) -> &'static str {
-    match (scenario.observed_as_is(), &scenario.observed) {
-        (Some(_), _) => "They show no saving. With each run's cost, time or turns, they could show a limit.",
-        (None, Some(_)) => "The design has changed since they were recorded. Run it, and import it again.",
-        (None, None) => "There are none yet. `agentboard import` reads traces, and `agentboard fit` results.",
+pub fn why_none(scenario: &Scenario, is_as_observed: bool) -> &'static str {
+    match (is_as_observed, &scenario.observed) {
+        (true, _) => "They show no saving. With each run's cost, time or turns, they could show a limit.",
+        (false, Some(_)) => "The design has changed since they were recorded. Run it, and import it again.",
+        (false, None) => "There are none yet. `agentboard import` reads traces, and `agentboard fit` results.",
     }
 }

@@ -51,7 +51,7 @@ impl Screen<'_> {
         let title = Part::Runs.title();
         let shown: Vec<&RunFinding> = from_runs::shown(&self.advice.findings).take(most).collect();
         let Some(observed) = self.scenario.observed_as_is().filter(|_| !shown.is_empty()) else {
-            let reason = from_runs::why_none(self.scenario);
+            let reason = from_runs::why_none(self.scenario, self.scenario.observed_as_is().is_some());
             return Printout::default().text(format!("{title}: {}{}", reason[..1].to_lowercase(), &reason[1..]));
         };
         let runs_file = self.runs_file.filter(|name| width(&quote(name)) <= LONGEST_FILE);

@@ -71,7 +71,7 @@ impl App {
 }
 
 fn view(panel: &mut Panel, app: &App, context: &Context) {
-    panel.title = words::title(app.scenario());
+    panel.title.clone_from(&context.solved().title);
     let tab = |(digit, view): (char, View)| {
         Control::Button(app.button(Char(digit), &format!("tab/{view:?}"), view.title()).on(view == app.view()))
     };

@@ -98,7 +98,7 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
                 let style = canvas.theme.accent();
                 canvas.line(padded(top), 0).put(&play.lesson.heading.title, style);
             }
-            None => tabs::draw(canvas, padded(top), app.scenario(), app.view()),
+            None => tabs::draw(canvas, padded(top), context.solved(), app.view()),
         }
         experiments::draw(canvas, rest, view, context);
     } else if let Some(view) = app.game_view() {
@@ -106,7 +106,7 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
     } else if let Some(lesson) = app.lesson_view() {
         lesson::draw(canvas, top, rest, lesson, &app.why, context);
     } else {
-        tabs::draw(canvas, padded(top), app.scenario(), app.view());
+        tabs::draw(canvas, padded(top), context.solved(), app.view());
         if app.view() == View::Board {
             board_and_footer(canvas, rest, app, context);
         } else {

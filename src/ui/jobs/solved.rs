@@ -14,12 +14,13 @@ use crate::analysis::simulate::report::Story;
 use crate::analysis::solve::{Goal, Solution};
 use crate::analysis::sweep::Sweep;
 use crate::analysis::uncertainty::Uncertainty;
+use crate::analysis::wording::words;
 use crate::base::Error;
 use crate::base::work::pause;
 use crate::engine::simulation::{Ending, Estimate, RunTotals, SimulatedWait};
 use crate::engine::{CompiledScenario, Figures, Point, RunPath, curve, warnings};
 use crate::measure::replay::RunHistogram;
-use crate::scenario::{Scenario, Value};
+use crate::scenario::{Observed, Scenario, Value};
 
 #[derive(Clone, Debug)]
 pub enum JobResult {
@@ -48,6 +49,11 @@ pub struct Solved {
     pub shared_steps: u32,
     pub weakest: Option<PathLinkId>,
     pub warnings: Vec<String>,
+    /// What the recorded runs showed, unless the design has changed since.
+    pub observed_as_is: Option<Observed>,
+    /// What the board is called, and its design alone.
+    pub title: String,
+    pub design_title: String,
 }
 
 impl Solved {
@@ -73,7 +79,19 @@ impl Solved {
         let weakest = compiled
             .weakest()
             .map(|(path, place)| PathLinkId { path, link_id: paths[path].outline.link_id_in_run(place) });
-        Self { warnings: warnings(&compiled), paths, shared_steps, weakest, curve, figures, compiled }
+        let scenario = &compiled.scenario;
+        Self {
+            warnings: warnings(&compiled),
+            observed_as_is: scenario.observed_as_is().cloned(),
+            title: words::title(scenario),
+            design_title: scenario.design_title(),
+            paths,
+            shared_steps,
+            weakest,
+            curve,
+            figures,
+            compiled,
+        }
     }
 
     /// The scenario with its figures, as a lesson judges it.

@@ -63,7 +63,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
     let inner = canvas.pane(area, title, context.focus() == Some(LessonPane::Levers));
     if context.play.is_none()
         && !context.is_in_game
-        && tabs::full_title(context.scenario(), !canvas.theme.presenting, padded(canvas.buffer.area).width).is_none()
+        && tabs::full_title(context.solved(), !canvas.theme.presenting, padded(canvas.buffer.area).width).is_none()
     {
         design_in_corner(canvas, area, title, context);
     }
@@ -108,11 +108,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
 
 /// Names the design, for a top line that has room only for the task.
 fn design_in_corner(canvas: &mut Canvas, area: Rect, title: &str, context: &Context) {
-    let scenario = context.scenario();
+    let solved = context.solved();
+    let scenario = &solved.compiled.scenario;
     let changed = if scenario.built_in().is_some() { "" } else { ", changed" };
     let short = scenario.lineage.strategy.map(|preset| format!("{}{changed}", preset.name));
     let room = area.width.saturating_sub(width(title) + 8);
-    let fitting = [scenario.design_title()].into_iter().chain(short).find(|name| width(name) <= room);
+    let fitting = [solved.design_title.clone()].into_iter().chain(short).find(|name| width(name) <= room);
     if let Some(name) = fitting {
         canvas.corner_note(area, title, &name, canvas.theme.strong());
     }

@@ -176,7 +176,7 @@ fn lines(context: &Context, headline: Figure, columns: u16) -> Vec<(OutcomeLine,
     if place_of(&lines, headline).is_none() {
         lines.extend([spacing, (OutcomeLine::Figure(headline), LineNeed::Headline)]);
     }
-    if let Some(observed) = context.solved().compiled.scenario.observed_as_is().filter(|_| !context.is_masked) {
+    if let Some(observed) = context.solved().observed_as_is.as_ref().filter(|_| !context.is_masked) {
         for figure in [Figure::Success, Figure::Dollars, Figure::Seconds] {
             if let Some((place, value)) = place_of(&lines, figure).zip(observed.figure(&figure.name())) {
                 let need = if figure == Figure::Seconds { LineNeed::Detail } else { LineNeed::Observed };

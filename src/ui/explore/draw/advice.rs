@@ -114,7 +114,8 @@ fn about_step(step: &Weakness, by: Figure) -> String {
     format!("Enter halves the errors of {}.{doubt}", step.name)
 }
 
-fn lines<'a>(advice: &'a Advice, findings: &[String], scenario: &Scenario, columns: u16) -> Vec<Line<'a>> {
+fn lines<'a>(advice: &'a Advice, findings: &[String], context: &Context, columns: u16) -> Vec<Line<'a>> {
+    let scenario = context.scenario();
     let text = |text: &str| wrap(text, columns + 3 * COLUMN_WIDTH).into_iter().map(Line::Text);
     let row_lines = |place: usize| {
         let Some((name, figures)) = row(advice, place, scenario) else { return Vec::new() };
@@ -128,7 +129,8 @@ fn lines<'a>(advice: &'a Advice, findings: &[String], scenario: &Scenario, colum
             lines.extend(under);
         }
     };
-    let no_finding = (advice.findings.is_empty() && scenario.observed.is_some()).then(|| from_runs::why_none(scenario));
+    let no_finding = (advice.findings.is_empty() && scenario.observed.is_some())
+        .then(|| from_runs::why_none(scenario, context.solved().observed_as_is.is_some()));
     add(Part::Runs.title(), findings.iter().map(String::as_str).chain(no_finding).flat_map(text).collect());
     for (part, heading) in
         [(Part::Model, "Where the model has been tested"), (Part::Experiment, "Less sure: worth an experiment")]
@@ -172,7 +174,7 @@ fn list(
     cells(canvas.line(area, 1).skip(1).put("With no change", theme.dim()), &advice.now, theme.dim());
 
     let (_, body) = split_top(area, 2);
-    let lines = lines(advice, findings, context.scenario(), name_width);
+    let lines = lines(advice, findings, context, name_width);
     let selected = lines.iter().position(|line| matches!(line, Line::Row { place, .. } if *place == cursor));
     // At the first row, what comes before it stays on show.
     let scroll = selected.filter(|line| cursor > 0 || *line >= usize::from(body.height)).unwrap_or(0);
