@@ -8,6 +8,7 @@ pub mod fit;
 pub mod import;
 pub mod input;
 pub mod layers;
+pub mod note;
 pub mod observe;
 pub mod recorded;
 pub mod replay;

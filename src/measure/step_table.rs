@@ -7,6 +7,7 @@ use crate::base::{Error, Result};
 use crate::measure::input::percent::PercentColumn;
 use crate::measure::input::rows::TableRow;
 use crate::measure::input::table::{ColumnName, DelimitedTable, HashRow, is_missing, name_key};
+use crate::measure::note::Note;
 use crate::scenario::fields::{STEP_CHECK, STEP_FAILS, STEP_KIND, STEP_NAME, STEP_STICKY, STEP_TOOLS, STEP_TURNS};
 use crate::scenario::{Field, MAX_STEPS, Name, NumberForm, Section, Step, Steps, Value, ValueKind};
 
@@ -241,7 +242,7 @@ impl StepColumns {
 }
 
 /// The steps, and notes on what was not read.
-pub fn read(mut table: DelimitedTable) -> Result<(Steps, Vec<String>)> {
+pub fn read(mut table: DelimitedTable) -> Result<(Steps, Vec<Note>)> {
     let mut columns = StepColumns::of(&table)?;
     // Comments are tried on columns of their own, so that their numbers say nothing of the real rows' units.
     let mut comment_columns = StepColumns::of(&table)?;
@@ -258,11 +259,12 @@ pub fn read(mut table: DelimitedTable) -> Result<(Steps, Vec<String>)> {
         steps.push(columns.step(row)?);
         Ok(())
     })?;
-    let mut notes = Vec::from_iter(columns.note_on_unread_columns());
-    notes.extend(columns.drop_unrelated_columns(&mut steps)?);
-    notes.extend(row_findings.iter().map(ToString::to_string));
+    let mut unread = Vec::from_iter(columns.note_on_unread_columns());
+    unread.extend(columns.drop_unrelated_columns(&mut steps)?);
+    unread.extend(row_findings.iter().map(ToString::to_string));
+    let mut notes: Vec<_> = unread.into_iter().map(Note::lost_data).collect();
     for percent in columns.keys.into_iter().filter_map(|key| key.percent) {
-        notes.extend(percent.finish()?);
+        notes.extend(percent.finish()?.map(Note::remark));
     }
     Ok((Steps::from_list(steps)?, notes))
 }

@@ -44,7 +44,8 @@ impl Layers {
 /// The recipe's model. Warnings go to standard error.
 pub fn model(recipe: &Recipe) -> Result<CompiledScenario> {
     let model = CompiledScenario::new(recipe.build()?);
-    recipe.notes(false).into_iter().chain(warnings(&model)).for_each(warn);
+    recipe.notes(false).into_iter().for_each(warn);
+    warnings(&model).into_iter().for_each(warn);
     Ok(model)
 }
 

@@ -4,6 +4,7 @@ use super::inert::has_labels;
 use super::matching::Miss;
 use super::pairing::Pairing;
 use super::{AbTest, PairScenario, Sampling, SideSummary, TaskList, TwoSides, Verdict};
+use crate::measure::note::{Finding, Severity};
 use crate::measure::results::{ResultsFinding, TrialOddity};
 use crate::measure::runs::Measure;
 use crate::scenario::fields::STRATEGY_PARTITION;
@@ -67,6 +68,16 @@ pub enum AbFinding {
         observed: f64,
         modelled: f64,
     },
+}
+
+impl Finding for AbFinding {
+    fn severity(&self) -> Severity {
+        match self {
+            Self::Results { finding, .. } => finding.severity(),
+            Self::RunsWithoutTask { .. } | Self::Unpaired { .. } => Severity::LostData,
+            _ => Severity::Remark,
+        }
+    }
 }
 
 fn sides(test: &AbTest) -> [(&'static str, &SideSummary); 2] {

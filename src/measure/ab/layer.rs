@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::file::scenario_text;
 use super::{AbTest, PairScenario};
 use crate::base::{Result, SourceText};
+use crate::measure::note::Note;
 use crate::scenario::Layer;
 
 /// What the layer of A and B is called.
@@ -20,7 +21,7 @@ pub struct RunsLayer {
     /// The `--set`s that turn the scenario into A, into B, and into a cascade where there is one.
     pub designs: Vec<(String, Vec<String>)>,
     /// What the user should know about how the runs were read and fitted.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl RunsLayer {

@@ -1,6 +1,7 @@
 //! What the user should know about a fit. The report words it.
 
 use super::target::PassK;
+use crate::measure::note::{Finding, Severity};
 use crate::measure::runs::Measure;
 use crate::scenario::Field;
 
@@ -65,6 +66,12 @@ pub enum FitFinding {
         observed: f64,
         fitted: f64,
     },
+}
+
+impl Finding for FitFinding {
+    fn severity(&self) -> Severity {
+        if *self == Self::LoopLeftOut { Severity::LostData } else { Severity::Remark }
+    }
 }
 
 /// Why the second figure is not given back.

@@ -5,6 +5,7 @@ use crate::base::number::round_significant;
 use crate::base::text::plural;
 use crate::measure::fit::report::unmeasured_costs;
 use crate::measure::fit::{Fit, Observations, fit, fit_textbook, leave_repeats_to_spread, with_measured_defaults};
+use crate::measure::note::{Finding, Note};
 use crate::measure::observe::observed;
 use crate::measure::results::Results;
 use crate::scenario::Tag;
@@ -16,7 +17,7 @@ pub struct FittedLayer {
     /// The fit with no other layer.
     alone: Fit,
     /// What takes the place of the layer's notes under `--textbook`.
-    pub(super) textbook_notes: Vec<String>,
+    pub(super) textbook_notes: Vec<Note>,
 }
 
 fn one_step() -> Scenario {
@@ -83,7 +84,7 @@ impl FittedLayer {
     }
 }
 
-fn notes(results: &Results, fit: &Fit) -> Vec<String> {
+fn notes(results: &Results, fit: &Fit) -> Vec<Note> {
     let steps = match fit.turns {
         Some(turns) => format!("a loop of about {} turns", turns.median),
         None => "1 step".into(),
@@ -96,8 +97,8 @@ fn notes(results: &Results, fit: &Fit) -> Vec<String> {
         100.0 * fit.step_accuracy,
         if fit.spread_known { format!(" with spread {spread}") } else { String::new() },
     );
-    let of_reading = results.findings.iter().map(ToString::to_string);
-    std::iter::once(summary).chain(of_reading).chain(fit.findings.iter().map(ToString::to_string)).collect()
+    let of_reading = results.findings.iter().map(Finding::note);
+    std::iter::once(Note::remark(summary)).chain(of_reading).chain(fit.findings.iter().map(Finding::note)).collect()
 }
 
 pub(super) fn load(results: Results) -> Loaded {
@@ -112,7 +113,7 @@ pub(super) fn load(results: Results) -> Loaded {
     let mut alone = fit(&one_step(), &[], &measured);
     alone.scenario.observed = Some(observed(&results.runs, &alone.scenario));
     Loaded {
-        notes: notes(&results, &alone).into_iter().chain(unmeasured_costs(&alone)).collect(),
+        notes: notes(&results, &alone).into_iter().chain(unmeasured_costs(&alone).map(Note::remark)).collect(),
         fitted: Some(Box::new(FittedLayer { measured, alone, textbook_notes: notes(&results, &textbook) })),
         runs: Some(results.runs.into()),
         ..Loaded::of_data(Layer::of(&results.name, Steps::Count(1), values))

@@ -5,6 +5,7 @@ use crate::base::text::{clean, listed, plural};
 use crate::base::{Result, SourceText};
 use crate::measure::import::{Import, ImportOptions, JudgedRuns, Reading, Scored, Scoring};
 use crate::measure::input::open::{FileStore, Opened};
+use crate::measure::note::Note;
 use crate::measure::traces::{TraceOptions, TraceReader};
 use crate::scenario::Layer;
 
@@ -26,7 +27,7 @@ fn note_on_accuracy(import: &Import) -> String {
 }
 
 /// One short paragraph, since it must fit under the board. `import` tells the rest.
-fn note(import: &Import) -> String {
+fn note(import: &Import) -> Note {
     let Import { found, reading: Reading { agents, spans, .. } } = import;
     let (runs, steps) = (plural(found.totals.traces, "run"), plural(found.steps.len() as u64, "step"));
     let mut sentences = vec![format!("{runs}, imported as {steps}.")];
@@ -48,7 +49,8 @@ fn note(import: &Import) -> String {
         sentences.push(format!("{} could not be used.", plural(spans.skipped, "span")));
     }
     sentences.push("`agentboard import` tells more, and has more choices.".into());
-    clean(&sentences.join(" "))
+    let text = clean(&sentences.join(" "));
+    if spans.skipped > 0 || agents.len() > 1 { Note::lost_data(text) } else { Note::remark(text) }
 }
 
 pub fn load_file(file: &Opened, store: &dyn FileStore) -> Result<Loaded> {

@@ -9,6 +9,7 @@ use crate::measure::ab::findings::{findings_on_costs, findings_on_reading, findi
 use crate::measure::ab::layer::RunsLayer;
 use crate::measure::ab::{AbTest, PairScenario, TwoSides, USUAL_SEED, starting_point};
 use crate::measure::input::open::FileStore;
+use crate::measure::note::Finding;
 use crate::measure::recorded::RunOptions;
 use crate::scenario::Steps;
 
@@ -38,7 +39,7 @@ impl Recipe {
             findings_on_costs(&test),
             findings_on_scenario(&test, &pair),
         ];
-        let notes = findings.iter().flatten().map(ToString::to_string).collect();
+        let notes = findings.iter().flatten().map(Finding::note).collect();
         let layer = RunsLayer { notes, ..RunsLayer::new(names.map(String::from).into(), test, &pair)? };
         self.inputs[first] = NamedLayer::Runs(Arc::new(layer));
         self.inputs.remove(second);

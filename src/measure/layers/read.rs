@@ -7,6 +7,7 @@ use super::fitted::{self, FittedLayer};
 use super::imported::{self, ImportedLayer};
 use crate::base::Result;
 use crate::measure::input::open::{FileStore, LARGEST_RESULTS, LARGEST_TEXT};
+use crate::measure::note::Note;
 use crate::measure::results::{self, FileContent, ReadingOptions, ResultsReader, content};
 use crate::measure::runs::RunTable;
 use crate::measure::step_table;
@@ -22,7 +23,7 @@ pub struct Loaded {
     /// Whether that scenario is compressed, so that saving into it would turn it into plain text.
     pub packed: bool,
     /// What the user should know about how it was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// For results, all that they carry beyond the textbook's fit, which is `layer`.
     pub fitted: Option<Box<FittedLayer>>,
     /// For traces, what they give beside `layer`.

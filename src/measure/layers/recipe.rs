@@ -10,6 +10,7 @@ use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
 use crate::measure::fit::report::UNKNOWN_DESIGN;
+use crate::measure::note::Note;
 use crate::measure::observe::observed;
 use crate::measure::runs::RunTable;
 use crate::scenario::calibration::CALIBRATED;
@@ -198,17 +199,27 @@ impl Recipe {
     }
 
     /// How files were read, and which `--set`s have no effect. With `any_design`, only those that have none under any.
-    pub fn notes(&self, any_design: bool) -> Vec<String> {
+    pub fn notes(&self, any_design: bool) -> Vec<Note> {
         let mut notes = Vec::new();
         for input in &self.inputs {
             match input {
                 NamedLayer::File { name, loaded } => {
-                    notes.extend(loaded.notes.iter().map(|note| format!("{name}: {note}")));
+                    notes.extend(loaded.notes.iter().map(|note| note.reworded(|text| format!("{name}: {text}"))));
                 }
                 NamedLayer::Runs(runs) => notes.extend(runs.notes.iter().cloned()),
                 NamedLayer::Preset(_) => {}
             }
         }
+        notes.extend(self.remarks_on_scenario(any_design).into_iter().map(Note::remark));
+        if self.lacks_flags {
+            notes =
+                notes.iter().map(|note| note.reworded(without_flags)).filter(|note| !note.text.is_empty()).collect();
+        }
+        notes.iter().map(|note| note.reworded(clean)).collect()
+    }
+
+    fn remarks_on_scenario(&self, any_design: bool) -> Vec<String> {
+        let mut notes = Vec::new();
         let (scenario, mut keys) = self.build_with_set_keys().unwrap_or_default();
         // What tries other designs asks this in its own answer.
         if !any_design && !scenario.known.design && self.inputs.iter().any(|input| input.fitted().is_some()) {
@@ -220,10 +231,7 @@ impl Recipe {
         notes.extend(keys.iter().filter_map(|key| key.restating_note(&scenario)));
         keys.retain(|key| !any_design || key.field.section == Section::Task);
         notes.extend(keys.iter().filter_map(|key| key.no_effect_note(&scenario)));
-        if self.lacks_flags {
-            notes = notes.iter().map(|note| without_flags(note)).filter(|note| !note.is_empty()).collect();
-        }
-        notes.iter().map(|note| clean(note)).collect()
+        notes
     }
 
     /// What tables of steps declared by themselves, and nothing after them describes. `set_keys` are of the `--set`s.

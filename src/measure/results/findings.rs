@@ -5,6 +5,7 @@ use std::fmt;
 use super::NoVerdictRule;
 use crate::base::text::{clean, grouped, listed, plural, shorten};
 use crate::measure::input::table::TableFinding;
+use crate::measure::note::{Finding, Severity};
 use crate::measure::runs::{LARGEST_K, Measure};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +116,25 @@ impl TrialOddity {
                 }
                 _ => "had tokens that are no count, taken as unknown; --tokens names the column.",
             },
+        }
+    }
+}
+
+impl Finding for ResultsFinding {
+    fn severity(&self) -> Severity {
+        match self {
+            Self::InSomeFiles { finding, .. } => finding.severity(),
+            Self::FilesLeftOut(_)
+            | Self::Table(_)
+            | Self::OtherRecords(_)
+            | Self::ListsLeftOut(_)
+            | Self::Copies(_)
+            | Self::Unfinished { .. }
+            | Self::MissingSamples { .. }
+            | Self::NoVerdict { rule: NoVerdictRule::Skip, .. }
+            | Self::EmptyTasks(_)
+            | Self::LeftOutByWhere(_) => Severity::LostData,
+            _ => Severity::Remark,
         }
     }
 }

@@ -59,8 +59,8 @@ fn text() -> impl Strategy<Value = String> {
 fn says_only_plain_text(bytes: &[u8]) -> bool {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    let said =
-        load(file.path().to_str().unwrap()).map_or_else(|error| error.to_string(), |loaded| loaded.notes.concat());
+    let said = load(file.path().to_str().unwrap())
+        .map_or_else(|error| error.to_string(), |loaded| loaded.notes.iter().map(ToString::to_string).collect());
     !said.contains(|c: char| c.is_control() && c != '\n')
 }
 

@@ -6,9 +6,6 @@ use crate::measure::layers::Recipe;
 use crate::ui::action::View;
 use crate::ui::dialog::InfoPage;
 
-/// Words of the notes that say that some of the data is missing from the figures. Those notes come first.
-const SIGNS_OF_LOST_DATA: [&str; 7] = ["left out", "skipped", "not read", "could not", "cut ", "ignored", "unfinished"];
-
 #[derive(Clone, Debug, Default)]
 pub struct FileNotes {
     /// The gravest first.
@@ -20,8 +17,8 @@ pub struct FileNotes {
 impl FileNotes {
     pub fn of(recipe: &Recipe) -> Self {
         let mut notes = recipe.notes(false);
-        notes.sort_by_key(|note| !SIGNS_OF_LOST_DATA.iter().any(|sign| note.contains(sign)));
-        Self { notes, is_dismissed: false }
+        notes.sort_by_key(|note| note.severity);
+        Self { notes: notes.into_iter().map(|note| note.text).collect(), is_dismissed: false }
     }
 }
 

@@ -51,6 +51,16 @@ fn setup_edits_steps_and_saves_them_into_the_users_file() {
 }
 
 #[test]
+fn a_note_on_lost_data_comes_first_whatever_the_words_of_the_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = "task_id,passed\na,1\na,0\nb,1\nb,1\nc,0\nc,0\n";
+    // Every note starts with the name of its file.
+    let session = open_file(&folder.path().join("skipped.csv"), &format!("{rows}Total,3\n"));
+    let note = session.app().gravest_note().unwrap();
+    assert!(note.contains("row of totals"), "{note}");
+}
+
+#[test]
 fn the_board_follows_its_file_and_outlives_a_bad_edit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("m.toml");

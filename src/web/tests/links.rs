@@ -164,8 +164,8 @@ fn two_runs_of_one_name_are_compared_and_their_notes_name_no_flag() {
     let runs = recipe.runs().unwrap();
     assert_eq!(runs.words, ["results.csv", "results (2).csv"]);
     assert!(runs.test.a.success < runs.test.b.success);
-    assert!(runs.notes.concat().contains("--"));
-    let notes = recipe.notes(false).join("\n");
+    assert!(runs.notes.iter().any(|note| note.text.contains("--")));
+    let notes = recipe.notes(false).iter().map(|note| format!("{note}\n")).collect::<String>();
     assert!(notes.contains("only-b") && !notes.contains("--") && !notes.contains("`agentboard"), "{notes}");
 }
 
