@@ -4,7 +4,6 @@
 
 use std::collections::BTreeSet;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::{App, draw, keys};
@@ -13,7 +12,6 @@ use crate::base::stats::median;
 use crate::ui::action::{Action, Cursor, LessonAction, View};
 use crate::ui::assumptions::AssumptionSources;
 use crate::ui::board::Quiz;
-use crate::ui::canvas::Canvas;
 use crate::ui::context::Context;
 use crate::ui::controls::{Button, Control, Panel, Role, Tone};
 use crate::ui::input::KeyPress::{self, Char};
@@ -22,7 +20,7 @@ use crate::ui::jobs::Queue;
 use crate::ui::widgets::theme::Theme;
 use crate::ui::{board, compare, dialog, experiments, explore, game, lesson, runs, setup, why};
 
-/// A phone's picture. The less that a view has room to draw, the more it says in its sentence.
+/// A phone's picture.
 const PHONE: Rect = Rect::new(0, 0, 42, 18);
 
 impl App {
@@ -127,14 +125,7 @@ fn board(panel: &mut Panel, app: &App, context: &Context) {
 
 /// What the lines under the view say.
 fn notes(panel: &mut Panel, app: &App, context: &Context) {
-    // A view gives its sentence about the selection as it draws.
-    let mut unseen = Buffer::empty(PHONE);
-    let theme = Theme { is_picture_only: true, ..Theme::default() };
-    let canvas = &mut Canvas::new(&mut unseen, theme);
-    let about = draw::view(canvas, PHONE, app, context);
-    if !canvas.answer.is_empty() {
-        panel.picture = std::mem::take(&mut canvas.answer);
-    }
+    let about = draw::about(PHONE, app, context, Theme { is_picture_only: true, ..Theme::default() });
     let mut remarks = Panel::default();
     about.lines().for_each(|line| remarks.say(Tone::Plain, line));
     if app.view() == View::Board {

@@ -73,18 +73,26 @@ fn picture_only(canvas: &mut Canvas, area: Rect, app: &App) {
     }
 }
 
-/// Draws the view on show. Returns what it says of the selection.
-pub(super) fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) -> String {
+fn view(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) {
     match app.view() {
-        View::Board => {
-            board::draw(canvas, area, app.board(), context);
-            board::about(app.board(), context)
-        }
+        View::Board => board::draw(canvas, area, app.board(), context),
         View::Compare => compare::draw(canvas, area, &app.compare, context),
         View::Why => why::draw(canvas, area, &app.why, context),
         View::Runs => runs::draw(canvas, area, &app.runs, context),
         View::Explore => explore::draw(canvas, area, &app.explore, context),
         View::Setup => setup::draw(canvas, area, &app.setup, context),
+    }
+}
+
+/// What the view on show says of the selection. The less that it has room to draw in `area`, the more it says.
+pub(super) fn about(area: Rect, app: &App, context: &Context, theme: Theme) -> String {
+    match app.view() {
+        View::Board => board::about(app.board(), context),
+        View::Compare => compare::about(&app.compare, context),
+        View::Why => why::about(area, &app.why, context, theme),
+        View::Runs => runs::about(&app.runs, context),
+        View::Explore => explore::about(&app.explore, context, theme),
+        View::Setup => setup::about(&app.setup, context.scenario()),
     }
 }
 
@@ -169,22 +177,16 @@ fn board_and_footer(canvas: &mut Canvas, area: Rect, app: &App, context: &Contex
     footer.draw(canvas, padded(below), app);
 }
 
-/// The other views say what is selected only as they are drawn. One that says more than fits is drawn once more.
 fn view_and_footer(canvas: &mut Canvas, area: Rect, app: &App, context: &Context) {
     let columns = padded(area).width;
     let text_rows = if area.height < 18 { 1 } else { 2 };
     let usual_rows = text_rows + app.note_on_studies().rows(columns);
     let most_rows = if area.height >= 22 { usual_rows + 3 } else { usual_rows };
     let room = FooterRoom { columns, usual_rows, most_rows, most_message_rows: most_rows };
-    let earlier_targets = canvas.targets.len();
-    let about = view(canvas, split_bottom(area, usual_rows).0, app, context);
+    let about = about(split_bottom(area, usual_rows).0, app, context, canvas.theme);
     let footer = Footer::new(app, about, None, canvas.theme, room);
     let (body, below) = split_bottom(area, footer.rows);
-    if footer.rows > usual_rows {
-        canvas.clear(area);
-        canvas.targets.truncate(earlier_targets);
-        view(canvas, body, app, context);
-    }
+    view(canvas, body, app, context);
     footer.draw(canvas, padded(below), app);
 }
 

@@ -13,7 +13,7 @@ pub fn fill(panel: &mut Panel, compare: &CompareView, context: &Context) {
         vec![Control::Primary(Button::for_key("Enter", "use", "Put it on the board", Action::Cursor(Cursor::Enter)))];
     let swap = |label| Control::for_key("m", "compare/swap", label, Action::Compare(CompareAction::SwapMode));
     if let Some(runs) = compare.runs_on_show() {
-        panel.picture = "Run A against run B.".into();
+        panel.picture = super::draw::ab::verdict_in_words(&runs.test);
         let option = |(place, (name, _)): (usize, &(String, _))| {
             Button::new(format!("run/{place}"), name, [go_to(place)]).on(place == compare.run_cursor)
         };

@@ -4,7 +4,7 @@ pub mod controls;
 mod draw;
 
 pub use draw::matrix::{ROWS as MATRIX_ROWS, draw as draw_matrix};
-pub use draw::{draw, draw_pane};
+pub use draw::{about, draw, draw_pane};
 
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! Explore's question, the ways to change it, and the points or rows of its answer.
 
+use super::draw::answer_in_words;
 use super::wording::key_name;
 use super::{ExploreView, hint_word};
 use crate::analysis::advise::{self, Advice};
@@ -15,7 +16,8 @@ use crate::ui::jobs::Exploration;
 const MOST_STEPS: usize = 20;
 
 pub fn fill(panel: &mut Panel, explore: &ExploreView, context: &Context) {
-    panel.picture = format!("The answer to: {}", explore.mode.title());
+    panel.picture =
+        answer_in_words(explore, context).unwrap_or_else(|| format!("The answer to: {}", explore.mode.title()));
     let option = |mode: ExploreMode| {
         let action = Action::Explore(ExploreAction::SetMode(mode));
         Button::new(format!("question/{mode:?}"), mode.title(), [action]).on(mode == explore.mode)

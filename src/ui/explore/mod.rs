@@ -7,7 +7,7 @@ mod keys;
 mod limits;
 mod wording;
 
-pub use draw::{chart, draw, draw_result};
+pub use draw::{about, chart, draw, draw_result};
 pub use hints::hint_word;
 
 use std::mem::discriminant;

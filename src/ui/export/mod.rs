@@ -87,15 +87,9 @@ fn draw_pane(canvas: &mut Canvas, area: Rect, app: &App, pane: Pane) {
                 experiments::draw_pane(canvas, area, view.tested, context);
             }
         }
-        Pane::Why => {
-            why::draw(canvas, area, &app.why, context);
-        }
-        Pane::Runs => {
-            runs::draw(canvas, area, &app.runs, context);
-        }
-        Pane::Explore => {
-            explore::draw_result(canvas, area, &app.explore, context);
-        }
+        Pane::Why => why::draw(canvas, area, &app.why, context),
+        Pane::Runs => runs::draw(canvas, area, &app.runs, context),
+        Pane::Explore => explore::draw_result(canvas, area, &app.explore, context),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The choice of runs, and the controls of a limit or of one run's story.
 
+use super::one_by_one::endings_in_words;
 use super::{RunsMode, RunsView, kinds, modes};
 use crate::measure::replay::LimitKind;
 use crate::ui::action::{Action, Cursor, RunsAction};
@@ -60,7 +61,10 @@ fn limit(panel: &mut Panel, runs: &RunsView, context: &Context) {
 }
 
 fn story(panel: &mut Panel, runs: &RunsView, context: &Context) {
-    panel.picture = "Simulated runs, each marked by how it ended.".into();
+    panel.picture = match context.live().filter(|_| !runs.shows_details) {
+        Some(live) => endings_in_words(live.value),
+        None => "Simulated runs, each marked by how it ended.".into(),
+    };
     panel.selection = format!("Run {}", runs.run + 1);
     let controls = [
         Control::through("run", "Run", (runs.run + 1).to_string(), Cursor::Right),

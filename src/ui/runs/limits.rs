@@ -52,12 +52,10 @@ impl Picture<'_> {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
     let is_recorded = runs.mode(context.document) == RunsMode::Recorded;
     let job = runs.job(context.document);
-    let Some(Shown { value: Some(histogram), is_stale }) = context.results.histogram.shown_for(&job) else {
-        return "Replaying…".into();
-    };
+    let Some(Shown { value: Some(histogram), is_stale }) = context.results.histogram.shown_for(&job) else { return };
     let kind = histogram.kind;
     let picture = Picture { histogram, kind, place: runs.place(histogram) };
     let (top, low) = split_bottom(area, TABLE_ROWS);
@@ -80,9 +78,16 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     table(canvas, low, picture, runs.shows_details);
     if is_stale {
         canvas.fade(area);
-        return "Replaying…".into();
     }
-    let Bin { limit, limited, .. } = picture.chosen();
+}
+
+/// What the chosen limit does.
+pub fn about(runs: &RunsView, context: &Context) -> String {
+    let job = runs.job(context.document);
+    let Some(Shown { value: Some(histogram), is_stale: false }) = context.results.histogram.shown_for(&job) else {
+        return "Replaying…".into();
+    };
+    let Bin { limit, limited, .. } = &histogram.bins[runs.place(histogram)];
     if limit.is_infinite() {
         return "No limit is set. Press ← to set one.".into();
     }

@@ -52,9 +52,14 @@ impl Default for RunsView {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
     let draw = if runs.shows_limit(context.document) { limits::draw } else { one_by_one::draw };
-    draw(canvas, area, runs, context)
+    draw(canvas, area, runs, context);
+}
+
+/// The line that explains the view.
+pub fn about(runs: &RunsView, context: &Context) -> String {
+    if runs.shows_limit(context.document) { limits::about(runs, context) } else { one_by_one::about(runs, context) }
 }
 
 /// The kinds of limit that can be tried in a mode, in the order in which they are offered.

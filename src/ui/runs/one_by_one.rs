@@ -24,8 +24,8 @@ const LEGEND_ROWS: u16 = 4;
 const LEGEND_GAP: u16 = 3;
 const LEGEND_COLUMNS: u16 = 9;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) -> String {
-    let Some(Shown { value: live, is_stale }) = context.live() else { return "Simulating…".into() };
+pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context) {
+    let Some(Shown { value: live, is_stale }) = context.live() else { return };
     match (runs.shows_details, canvas.theme.is_picture_only) {
         (true, true) => spread::draw(canvas, area, context, live),
         (true, false) => {
@@ -48,8 +48,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
     }
     if is_stale {
         canvas.fade(area);
-        return "Simulating…".into();
     }
+}
+
+/// Where the selected run went wrong, or among the details how the simulation compares with the exact figure.
+pub fn about(runs: &RunsView, context: &Context) -> String {
+    let Some(Shown { value: live, is_stale: false }) = context.live() else { return "Simulating…".into() };
     let exact = words::percent(context.solved().figures.success);
     if !runs.shows_details {
         let story = context.results.story.of(&runs.job(context.document));
@@ -69,7 +73,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, runs: &RunsView, context: &Context)
 }
 
 /// "Of 100,000 simulated runs: 70.5% right; 29.5% wrong, unnoticed."
-fn endings_in_words(live: &LiveRuns) -> String {
+pub fn endings_in_words(live: &LiveRuns) -> String {
     let share_of = |(ending, name): (Ending, &str)| {
         let share = live.tally.estimates().into_iter().find(|(figure, _)| *figure == ending.figure())?.1.mean;
         (share > 0.0).then(|| format!("{} {name}", words::percent(share)))

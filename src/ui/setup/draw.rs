@@ -19,7 +19,7 @@ const VALUE_COLUMN: u16 = 34;
 const LEAST_VALUE_WIDTH: u16 = 10;
 const NOT_SET: &str = "not set";
 
-pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Context) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Context) {
     let theme = canvas.theme;
     let scenario = context.scenario();
     let rows = setup.rows(scenario);
@@ -68,7 +68,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, setup: &SetupView, context: &Contex
     {
         border.put_whole(&format!(" in a file: {} ", key.name(scenario)), theme.dim());
     }
-    explanation(rows[cursor], scenario)
+}
+
+/// The line that explains the selected row.
+pub fn about(setup: &SetupView, scenario: &Scenario) -> String {
+    let rows = setup.rows(scenario);
+    explanation(rows[setup.cursor.min(rows.len() - 1)], scenario)
 }
 
 /// Writes success, cost and time, and what they were before the last change. Returns the rows that it keeps.

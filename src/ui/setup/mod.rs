@@ -6,7 +6,7 @@ mod range;
 pub mod step_keys;
 mod wording;
 
-pub use draw::draw;
+pub use draw::{about, draw};
 
 pub use range::enter_range;
 

@@ -3,7 +3,7 @@
 pub mod controls;
 mod draw;
 
-pub use draw::draw;
+pub use draw::{about, draw};
 
 use std::cmp::Ordering;
 

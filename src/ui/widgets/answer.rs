@@ -8,7 +8,6 @@ use super::canvas::{CanvasOf, padded, split_top, width, wrap};
 /// `least_rows` keeps the rest in its place while a text is still to come.
 pub fn draw<T>(canvas: &mut CanvasOf<T>, area: Rect, questions: &[&str], texts: &[&str], least_rows: u16) -> Rect {
     let theme = canvas.theme;
-    canvas.answer = texts.join(" ").trim().into();
     let rows: usize = texts.iter().map(|text| wrap(text, area.width.saturating_sub(4)).len()).sum();
     let rows = (rows.min(area.height.into()) as u16).max(least_rows);
     let (pane, rest) = split_top(area, rows + 2);

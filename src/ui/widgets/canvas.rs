@@ -18,8 +18,6 @@ pub struct CanvasOf<'a, T> {
     pub theme: Theme,
     /// The places that can be clicked, the topmost last.
     pub targets: Vec<(Rect, T)>,
-    /// The answer that has been drawn, in sentences, for someone who cannot see it.
-    pub answer: String,
 }
 
 /// Writes one line from left to right.
@@ -70,7 +68,7 @@ pub fn scrolled(cursor: usize, count: usize, height: u16) -> impl Iterator<Item 
 
 impl<'a, T> CanvasOf<'a, T> {
     pub fn new(buffer: &'a mut Buffer, theme: Theme) -> Self {
-        Self { buffer, theme, targets: Vec::new(), answer: String::new() }
+        Self { buffer, theme, targets: Vec::new() }
     }
 
     /// A writer at the start of one of the area's rows. Outside the area it writes nothing.

@@ -1,6 +1,6 @@
 //! Draws which strategy is best: the answer, the ranking and the curves, or what stands behind them.
 
-mod ab;
+pub mod ab;
 mod curves;
 pub mod matrix;
 mod ranking;
@@ -58,14 +58,11 @@ impl<'a> Standings<'a> {
     }
 }
 
-/// Draws the view, and returns the line that explains it.
-pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Context) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Context) {
     if let Some(runs) = compare.runs_on_show() {
         return ab::draw(canvas, area, compare, runs);
     }
-    let Some(Shown { value: comparison, is_stale }) = CompareView::comparison(context) else {
-        return "Solving every strategy on this task…".into();
-    };
+    let Some(Shown { value: comparison, is_stale }) = CompareView::comparison(context) else { return };
     let standings = Standings::new(comparison, compare, context);
     match compare.page {
         Page::Answer => answer_page(canvas, area, standings, context),
@@ -84,8 +81,19 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, context: &Co
     }
     if is_stale {
         canvas.fade(area);
-        return "Updating…".into();
     }
+}
+
+/// The line that explains the view.
+pub fn about(compare: &CompareView, context: &Context) -> String {
+    if let Some(runs) = compare.runs_on_show() {
+        return ab::about(compare, runs);
+    }
+    let standings = match CompareView::comparison(context) {
+        None => return "Solving every strategy on this task…".into(),
+        Some(Shown { is_stale: true, .. }) => return "Updating…".into(),
+        Some(Shown { value: comparison, .. }) => Standings::new(comparison, compare, context),
+    };
     match compare.page {
         Page::Details => sentences::details(standings),
         Page::Answer | Page::Matrix => sentences::selected(standings),

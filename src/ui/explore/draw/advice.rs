@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::answer;
+use super::answer::{self, Answer};
 use crate::analysis::advise::proposal::{Part, Proposal};
 use crate::analysis::advise::{self, Advice, Weakness, from_runs};
 use crate::analysis::wording::{unmeasured, words};
@@ -32,11 +32,11 @@ enum Line<'a> {
     },
 }
 
-/// Draws the advice, and returns a line about the selected row. The `cursor` counts the moves first, then the steps.
-pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cursor: usize) -> String {
+/// The `cursor` counts the moves first, then the steps.
+pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice, cursor: usize) {
     let scenario = context.scenario();
     let findings = findings(advice);
-    let inner = answer::pane(canvas, area, QUESTION, &first_move(advice, &findings, scenario));
+    let inner = answer::pane(canvas, area, &in_words(advice, scenario));
     if canvas.theme.is_picture_only {
         before_and_after(canvas, inner, advice, cursor, scenario);
     } else {
@@ -47,8 +47,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, advice: &Advice,
             canvas.corner_note(area, QUESTION, "any lever may be in use already", canvas.theme.warning());
         }
     }
+}
+
+/// A line about the selected row.
+pub fn about(context: &Context, advice: &Advice, cursor: usize) -> String {
     match advice.proposals.get(cursor) {
-        Some(proposal) => about_proposal(proposal, scenario, context.rank_by),
+        Some(proposal) => about_proposal(proposal, context.scenario(), context.rank_by),
         None => advice
             .steps
             .get(cursor - advice.proposals.len())
@@ -66,12 +70,13 @@ fn findings(advice: &Advice) -> Vec<String> {
 }
 
 /// What the runs show comes before what the model says.
-fn first_move(advice: &Advice, findings: &[String], scenario: &Scenario) -> String {
-    match (findings.first(), advice.proposals.first()) {
+pub fn in_words(advice: &Advice, scenario: &Scenario) -> Answer {
+    let text = match (findings(advice).first(), advice.proposals.first()) {
         (Some(finding), _) => format!("From your runs: {finding}"),
         (None, Some(proposal)) => format!("{}.", advise::report::instructions(&proposal.settings, scenario)),
         (None, None) => "No one change to the design would gain.".into(),
-    }
+    };
+    Answer { question: QUESTION.into(), text }
 }
 
 /// The name and the figures of each row that can be selected.

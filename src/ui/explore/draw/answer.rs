@@ -8,16 +8,22 @@ use crate::ui::canvas::{Canvas, padded, split_top, width};
 /// A chart is set apart from the answer by an empty row where this many rows are left.
 const LEAST_ROWS_FOR_A_GAP: u16 = 14;
 
+/// A question, and its answer in words.
+pub struct Answer {
+    pub question: String,
+    pub text: String,
+}
+
 /// Draws the pane, and returns the room under the answer. A question that is too long for the border goes inside.
-pub fn pane(canvas: &mut Canvas, area: Rect, question: &str, answer: &str) -> Rect {
+pub fn pane(canvas: &mut Canvas, area: Rect, answer: &Answer) -> Rect {
     let theme = canvas.theme;
-    canvas.answer = format!("{question} {answer}");
+    let question = answer.question.as_str();
     let fits = width(question) + 4 <= area.width;
     let mut rest = padded(canvas.pane(area, if fits { question } else { "" }, false));
     if !fits {
         rest = text(canvas, rest, question, theme.strong());
     }
-    rest = text(canvas, rest, answer, theme.accent());
+    rest = text(canvas, rest, &answer.text, theme.accent());
     split_top(rest, u16::from(rest.height >= LEAST_ROWS_FOR_A_GAP)).1
 }
 

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::answer;
+use super::answer::{self, Answer};
 use crate::analysis::search::{self, FoundDesign, SearchResult};
 use crate::analysis::uncertainty;
 use crate::analysis::wording::words;
@@ -15,11 +15,12 @@ use crate::ui::context::Context;
 use crate::ui::explore::ExploreView;
 use crate::ui::explore::wording::{figure_name, ranking_note, requirement};
 use crate::ui::widgets::plot::{Plot, Scale, percent_label};
+use crate::ui::widgets::theme::Theme;
 
 /// In a narrower pane, the legend has a row of its own.
 const LEAST_WIDTH_FOR_LEGEND_BESIDE: u16 = 62;
 
-/// Draws the findings, and returns a line about the search. A `cursor` beyond the front selects the best design.
+/// A `cursor` beyond the front selects the best design.
 pub fn draw(
     canvas: &mut Canvas,
     area: Rect,
@@ -27,26 +28,16 @@ pub fn draw(
     context: &Context,
     findings: &SearchResult,
     cursor: usize,
-) -> String {
+) {
     let theme = canvas.theme;
-    let question =
-        if explore.mode == ExploreMode::Gates { "Where should the checks go?" } else { "Which design is best?" };
-    let Some(best) = &findings.best else {
-        answer::pane(canvas, area, question, "No design has been found yet.");
-        return status(explore, context, findings);
-    };
+    let answer = in_words(explore, context, findings, cursor);
+    let mut inner = answer::pane(canvas, area, &answer);
+    let Some(best) = &findings.best else { return };
     let selected = findings.front.get(cursor).unwrap_or(best);
-    let is_best_selected = selected.set == best.set;
     let origin = explore.explored(context.document);
-    let text = format!(
-        "{}: {}.",
-        verdict(findings, is_best_selected, context.rank_by),
-        outcome(&selected.figures, context.rank_by)
-    );
-    let mut inner = answer::pane(canvas, area, question, &text);
-    canvas.corner_note(area, question, &limits(explore), theme.warning());
-    let work = work_to_do(selected, origin);
+    canvas.corner_note(area, &answer.question, &limits(explore), theme.warning());
     if !theme.is_picture_only {
+        let work = work_to_do(selected, origin);
         // The best design's rows are always kept, so that the chart seldom moves with the selection.
         let rows = [&work, &work_to_do(best, origin)].map(|text| wrap(text, inner.width).len() as u16);
         let (top, low) = split_top(inner, rows[0].max(rows[1]).min(inner.height / 2));
@@ -57,9 +48,28 @@ pub fn draw(
     let inner = split_top(inner, u16::from(inner.width < LEAST_WIDTH_FOR_LEGEND_BESIDE)).1;
     let inner = answer::name_axes(canvas, area, inner, "requests that end right", "cost, with a price on waiting");
     chart(canvas, inner, context, findings, &best.figures, &selected.figures);
+}
 
-    let about = caveat(explore, context, findings, is_best_selected);
-    if theme.is_picture_only { format!("{work} {about}") } else { about }
+pub fn in_words(explore: &ExploreView, context: &Context, findings: &SearchResult, cursor: usize) -> Answer {
+    let question =
+        if explore.mode == ExploreMode::Gates { "Where should the checks go?" } else { "Which design is best?" };
+    let text = findings.best.as_ref().map_or("No design has been found yet.".into(), |best| {
+        let selected = findings.front.get(cursor).unwrap_or(best);
+        let by = context.rank_by;
+        format!("{}: {}.", verdict(findings, selected.set == best.set, by), outcome(&selected.figures, by))
+    });
+    Answer { question: question.into(), text }
+}
+
+/// A line about the search. It names the work to do where the picture does not.
+pub fn about(explore: &ExploreView, context: &Context, findings: &SearchResult, cursor: usize, theme: Theme) -> String {
+    let Some(best) = &findings.best else { return status(explore, context, findings) };
+    let selected = findings.front.get(cursor).unwrap_or(best);
+    let caveat = caveat(explore, context, findings, selected.set == best.set);
+    match theme.is_picture_only {
+        true => format!("{} {caveat}", work_to_do(selected, explore.explored(context.document))),
+        false => caveat,
+    }
 }
 
 /// What the selected design is. That none meets the limits is known only when the search has ended.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ratatui::layout::Rect;
 
-use super::answer;
+use super::answer::{self, Answer};
 use crate::analysis::sweep::Sweep;
 use crate::analysis::wording::words;
 use crate::base::text::join_list;
@@ -69,14 +69,11 @@ fn shown_places(count: usize, room: usize, favoured: [Option<usize>; 2]) -> Vec<
     (0..cells).map(place_for).collect()
 }
 
-/// Draws the map, with the first key across and the second up. Returns a line about the selected point.
-pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: usize) -> String {
+/// Draws the map, with the first key across and the second up.
+pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: usize) {
     let [across, up] = [0, 1].map(|axis| axis_name(sweep.axes[axis].key, &sweep.own.scenario));
     let winners = winners(sweep, by);
-    let (leader, percent) = winners[0];
-    let extent = if winners.len() == 1 { "all".into() } else { format!("{percent}%") };
-    let text = format!("{} has the best {} on {extent} of this map.", sweep.rivals[leader].name, figure_name(by));
-    let inner = answer::pane(canvas, area, "Which strategy wins where?", &text);
+    let inner = answer::pane(canvas, area, &in_words(sweep, by));
     let (left, list, list_width) = if inner.width >= LEAST_WIDTH_FOR_LEGEND_BESIDE {
         let (left, right) = split_left(inner, inner.width - LEGEND_WIDTH + 2);
         (left, right, right.width)
@@ -95,7 +92,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, by: Figure, cursor: 
         }
     }
     note_on_star(canvas, area, &grid);
-    describe(sweep, by, cursor)
+}
+
+pub fn in_words(sweep: &Sweep, by: Figure) -> Answer {
+    let winners = winners(sweep, by);
+    let (leader, percent) = winners[0];
+    let extent = if winners.len() == 1 { "all".into() } else { format!("{percent}%") };
+    let text = format!("{} has the best {} on {extent} of this map.", sweep.rivals[leader].name, figure_name(by));
+    Answer { question: "Which strategy wins where?".into(), text }
 }
 
 /// The map that `sweep` prints, under the keys' names as they were typed.
@@ -220,7 +224,8 @@ fn legend(canvas: &mut Canvas, area: Rect, sweep: &Sweep, winners: &[(usize, usi
     names(canvas, Rect { width: name_width, ..area }, sweep, winners);
 }
 
-fn describe(sweep: &Sweep, by: Figure, point: usize) -> String {
+/// A line about the selected point.
+pub fn about(sweep: &Sweep, by: Figure, point: usize) -> String {
     let settings: Vec<_> = sweep
         .values(point)
         .map(|(axis, value)| format!("{} {}", key_name(axis.key, &sweep.own.scenario), words::value(value)))

@@ -16,10 +16,12 @@ use crate::engine::Figure;
 use crate::ui::action::{Action, ExploreAction, ExploreMode};
 use crate::ui::canvas::{Canvas, padded, split_top, width};
 use crate::ui::context::Context;
-use crate::ui::jobs::Exploration;
+use crate::ui::jobs::{Exploration, Shown};
 use crate::ui::widgets::theme::Theme;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Context) -> String {
+const WORKING: &str = "Working…";
+
+pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Context) {
     let theme = canvas.theme;
     let (tabs, body) = split_top(area, u16::from(!theme.is_picture_only));
     let mut writer = canvas.line(padded(tabs), 0);
@@ -34,42 +36,67 @@ pub fn draw(canvas: &mut Canvas, area: Rect, explore: &ExploreView, context: &Co
     if !has_room_for_all {
         writer.button("  m asks another question", theme.dim(), Action::Explore(ExploreAction::CycleMode(1)));
     }
-    draw_result(canvas, body, explore, context)
+    draw_result(canvas, body, explore, context);
 }
 
-/// Draws the answer to the question that is asked, and returns a line about it.
-pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, context: &Context) -> String {
-    let theme = canvas.theme;
-    let shown = ExploreView::exploration(&explore.job(context.document, context.rank_by), context.results);
-    let exploration = shown.as_ref().map(|shown| shown.value);
-    let cursor = exploration.and_then(|exploration| explore.selection(exploration)).map(|(cursor, _)| cursor);
-    let about = match (exploration, cursor) {
-        (Some(Exploration::Sweep(sweep)), Some(point)) if sweep.axes.len() == 2 => {
-            map::draw(canvas, body, sweep, context.rank_by, point)
-        }
-        (Some(Exploration::Sweep(sweep)), Some(point)) => {
-            sweep::draw(canvas, body, sweep, explore.figure, point, explore.line)
-        }
-        (Some(Exploration::Solution(goal, solution, sweep)), Some(answer)) => {
-            solution::draw(canvas, body, goal, solution, sweep, answer)
-        }
-        (Some(Exploration::Advice(advice)), Some(row)) => advice::draw(canvas, body, context, advice, row),
-        (Some(Exploration::SearchResult(findings)), Some(place)) => {
-            front::draw(canvas, body, explore, context, findings, place)
-        }
-        (exploration, _) => {
-            let inner = padded(canvas.pane(body, explore.mode.title(), false));
-            let text =
-                if let Some(Exploration::Refused(error)) = exploration { error.summary() } else { "Working…".into() };
-            canvas.paragraph(split_top(inner, 1).1, &text, theme.warning());
-            String::new()
-        }
+/// The latest answer to the question that is asked, and the selected place in it.
+fn selected<'a>(explore: &ExploreView, context: &Context<'a>) -> Option<(Shown<'a, Exploration>, usize)> {
+    let shown = ExploreView::exploration(&explore.job(context.document, context.rank_by), context.results)?;
+    let cursor = explore.selection(shown.value).map_or(0, |(cursor, _)| cursor);
+    Some((shown, cursor))
+}
+
+/// Draws the answer to the question that is asked.
+pub fn draw_result(canvas: &mut Canvas, body: Rect, explore: &ExploreView, context: &Context) {
+    let Some((Shown { value: exploration, is_stale }, cursor)) = selected(explore, context) else {
+        no_answer(canvas, body, explore.mode, WORKING);
+        return canvas.fade(body);
     };
-    if shown.is_none_or(|shown| shown.is_stale) {
-        canvas.fade(body);
-        return "Working…".into();
+    match exploration {
+        Exploration::Sweep(sweep) if sweep.axes.len() == 2 => map::draw(canvas, body, sweep, context.rank_by, cursor),
+        Exploration::Sweep(sweep) => sweep::draw(canvas, body, sweep, explore.figure, cursor, explore.line),
+        Exploration::Solution(goal, solution, sweep) => solution::draw(canvas, body, goal, solution, sweep, cursor),
+        Exploration::Advice(advice) => advice::draw(canvas, body, context, advice, cursor),
+        Exploration::SearchResult(findings) => front::draw(canvas, body, explore, context, findings, cursor),
+        Exploration::Refused(error) => no_answer(canvas, body, explore.mode, &error.summary()),
     }
-    about
+    if is_stale {
+        canvas.fade(body);
+    }
+}
+
+fn no_answer(canvas: &mut Canvas, area: Rect, mode: ExploreMode, reason: &str) {
+    let inner = padded(canvas.pane(area, mode.title(), false));
+    canvas.paragraph(split_top(inner, 1).1, reason, canvas.theme.warning());
+}
+
+/// The question and its answer, for those who cannot see the picture.
+pub fn answer_in_words(explore: &ExploreView, context: &Context) -> Option<String> {
+    let (shown, cursor) = selected(explore, context)?;
+    let answer = match shown.value {
+        Exploration::Sweep(sweep) if sweep.axes.len() == 2 => map::in_words(sweep, context.rank_by),
+        Exploration::Sweep(sweep) => sweep::in_words(sweep, explore.figure, explore.line),
+        Exploration::Solution(goal, solution, sweep) => solution::in_words(goal, solution, sweep),
+        Exploration::Advice(advice) => advice::in_words(advice, context.scenario()),
+        Exploration::SearchResult(findings) => front::in_words(explore, context, findings, cursor),
+        Exploration::Refused(_) => return None,
+    };
+    Some(format!("{} {}", answer.question, answer.text))
+}
+
+/// A line about the selected place in the answer.
+pub fn about(explore: &ExploreView, context: &Context, theme: Theme) -> String {
+    let Some((Shown { value: exploration, is_stale: false }, cursor)) = selected(explore, context) else {
+        return WORKING.into();
+    };
+    match exploration {
+        Exploration::Sweep(sweep) if sweep.axes.len() == 2 => map::about(sweep, context.rank_by, cursor),
+        Exploration::Sweep(sweep) => sweep::about(sweep, explore.figure, cursor, explore.line, theme),
+        Exploration::Solution(goal, solution, sweep) => solution::about(goal, solution, sweep, cursor),
+        Exploration::Advice(advice) => advice::about(context, advice, cursor),
+        Exploration::SearchResult(findings) => front::about(explore, context, findings, cursor, theme),
+        Exploration::Refused(_) => String::new(),
+    }
 }
 
 /// A sweep's chart, or its map, by itself.

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::answer;
+use super::answer::{self, Answer};
 use crate::analysis::compare::winner;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::wording::words;
@@ -139,8 +139,7 @@ pub fn lines(
 }
 
 /// Draws the board's own line, and once a rival is selected, that one and the list of them all.
-/// Returns a line about the selected `point` of the selected `line`.
-pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, point: usize, line: usize) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, point: usize, line: usize) {
     let axis = &sweep.axes[0];
     let scenario = &sweep.own.scenario;
     let line = line.min(sweep.rivals.len());
@@ -148,8 +147,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, poin
     drawn.dedup();
     let has_legend = line > 0 && !canvas.theme.is_picture_only;
     let (left, right) = split_left(area, area.width.saturating_sub(if has_legend { LEGEND_WIDTH } else { 0 }));
-    let question = format!("What if I change {}?", key_name(axis.key, scenario));
-    let inner = answer::pane(canvas, left, &question, &effect(sweep, figure, line));
+    let inner = answer::pane(canvas, left, &in_words(sweep, figure, line));
     let inner = answer::name_axes(canvas, left, inner, &figure_axis_name(figure), &axis_name(axis.key, scenario));
     let xs = positions(sweep);
     let plot = lines(canvas, inner, sweep, figure, &drawn, Some(xs[point]), None);
@@ -163,10 +161,22 @@ pub fn draw(canvas: &mut Canvas, area: Rect, sweep: &Sweep, figure: Figure, poin
     if has_legend {
         legend(canvas, right, sweep, figure, &drawn, point, Some(line));
     }
-    let (name, _) = name_and_style(sweep, canvas.theme, line);
+}
+
+pub fn in_words(sweep: &Sweep, figure: Figure, line: usize) -> Answer {
+    let question = format!("What if I change {}?", key_name(sweep.axes[0].key, &sweep.own.scenario));
+    Answer { question, text: effect(sweep, figure, line.min(sweep.rivals.len())) }
+}
+
+/// A line about the selected `point` of the selected `line`.
+pub fn about(sweep: &Sweep, figure: Figure, point: usize, line: usize, theme: Theme) -> String {
+    let axis = &sweep.axes[0];
+    let scenario = &sweep.own.scenario;
+    let line = line.min(sweep.rivals.len());
+    let (name, _) = name_and_style(sweep, theme, line);
     let more = match axis.key.no_effect_note(scenario) {
         Some(note) => format!("On this design, {note}."),
-        None if line == 0 && !canvas.theme.is_picture_only => "↓ adds other strategies.".into(),
+        None if line == 0 && !theme.is_picture_only => "↓ adds other strategies.".into(),
         None => String::new(),
     };
     let (value, level) = (words::value(&axis.values[point]), words::figure(figure, sweep.level(figure, point, line)));

@@ -88,7 +88,8 @@ fn offer(canvas: &mut Canvas, pane: Rect, words: &str, action: LessonAction) {
 /// The Why view of the lesson's board.
 fn explanation(canvas: &mut Canvas, area: Rect, why: &WhyView, context: &Context) {
     let (body, foot) = split_bottom(area, if area.height < 18 { 1 } else { 3 });
-    let about = why::draw(canvas, body, why, context);
+    why::draw(canvas, body, why, context);
+    let about = why::about(body, why, context, canvas.theme);
     let (text, style) = match context.message {
         Some(message) => (&message.text, message.tone.style(canvas.theme)),
         None => (&about, canvas.theme.plain()),

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use crate::analysis::explain::links;
 use crate::analysis::wording::words;
 use crate::engine::{Figure, RunPath};
-use crate::ui::canvas::{Canvas, padded, split_top, width, wrap};
+use crate::ui::canvas::{Canvas, padded, width, wrap};
 use crate::ui::context::Context;
 use crate::ui::jobs::Solved;
 use crate::ui::widgets::theme::Theme;
@@ -18,24 +18,32 @@ const INDENT: &str = "       ";
 const MOST_FACTORS: usize = 40;
 const KEY: &str = "P(a|c) is the chance that every action is right. λ is the weight of cost";
 
-/// Draws the pane at the top of the area, in at most `most_rows`, and returns the rest.
-pub fn draw(canvas: &mut Canvas, area: Rect, context: &Context, most_rows: u16) -> Rect {
+/// The rows of text in a view of this area.
+fn rows(area: Rect, context: &Context, theme: Theme) -> Vec<(String, Style)> {
     let room = area.width - 4;
-    let has_spare_rows = area.height >= 28 || canvas.theme.is_picture_only;
-    let mut lines = product_lines(context, canvas.theme, room, has_spare_rows);
-    lines.extend(score_lines(context, canvas.theme, room));
+    let has_spare_rows = area.height >= 28 || theme.is_picture_only;
+    let mut lines = product_lines(context, theme, room, has_spare_rows);
+    lines.extend(score_lines(context, theme, room));
     let wrapped = |(line, style): &(String, Style)| {
         let style = *style;
         wrap(line, room).into_iter().map(move |row| (row, style))
     };
-    let rows: Vec<_> = lines.iter().flat_map(wrapped).collect();
-    let (top, rest) = split_top(area, (rows.len() as u16 + 2).min(most_rows));
+    lines.iter().flat_map(wrapped).collect()
+}
+
+/// The rows that the pane wants in a view of this area, with its border.
+pub fn height(area: Rect, context: &Context, theme: Theme) -> u16 {
+    rows(area, context, theme).len() as u16 + 2
+}
+
+/// Draws the pane in the `top` of the view's `area`.
+pub fn draw(canvas: &mut Canvas, area: Rect, top: Rect, context: &Context) {
+    let rows = rows(area, context, canvas.theme);
     let inner = padded(canvas.pane(top, &equation_title(context), false));
     for (row, (line, style)) in (0..).zip(&rows) {
         canvas.line(inner, row).put(line, *style);
     }
     canvas.footnote(top, KEY);
-    rest
 }
 
 fn equation_title(context: &Context) -> String {

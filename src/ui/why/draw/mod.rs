@@ -15,52 +15,79 @@ use crate::engine::RunPath;
 use crate::ui::canvas::{Canvas, go_to, scrolled, select_link, split_bottom, split_left, split_top};
 use crate::ui::context::Context;
 use crate::ui::widgets::brief;
+use crate::ui::widgets::theme::Theme;
 
 const HINT: &str = "One wrong step can spoil a request, so small errors add up.";
 const HINT_OF_DETAILS: &str = "Each factor multiplies the odds of an error.";
 /// The rows that the equation leaves to the panes under it.
 const LEAST_ROWS_UNDER_EQUATION: u16 = 9;
 
-/// Draws the view, and returns the line that explains it.
-pub fn draw(canvas: &mut Canvas, area: Rect, why: &WhyView, context: &Context) -> String {
+/// Where the view's panes go.
+struct Panes {
+    /// Only the details have it.
+    equation: Option<Rect>,
+    /// In sentences, or among the details as factors.
+    reasons: Option<Rect>,
+    links: Option<Rect>,
+    sources: Option<Rect>,
+}
+
+impl Panes {
+    fn of(area: Rect, why: &WhyView, context: &Context, theme: Theme, reasons: usize) -> Self {
+        match (why.shows_details, theme.is_picture_only) {
+            (false, true) => Self { equation: None, reasons: Some(area), links: None, sources: None },
+            (true, true) => {
+                let (top, rest) = split_top(area, equation::height(area, context, theme));
+                Self { equation: Some(top), reasons: (rest.height >= 3).then_some(rest), links: None, sources: None }
+            }
+            (false, false) => {
+                let (top, low) = split_bottom(area, (area.height * 3 / 10).max(4));
+                let (left, right) = split_left(top, area.width * 62 / 100);
+                Self { equation: None, reasons: Some(left), links: Some(right), sources: Some(low) }
+            }
+            (true, false) => {
+                let most_rows = area.height.saturating_sub(LEAST_ROWS_UNDER_EQUATION);
+                let (top, rest) = split_top(area, equation::height(area, context, theme).min(most_rows));
+                let factor_rows = (reasons as u16 + 2).max(if area.height >= 28 { 12 } else { 0 });
+                let [links, reasons, sources] = lower_panes(rest, factor_rows).map(Some);
+                Self { equation: Some(top), reasons, links, sources }
+            }
+        }
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, why: &WhyView, context: &Context) {
     let (path, link) = context.solved().link_at(context.selected_link());
     let reasons = why.reasons(path, link);
     let cursor = why.factor.min(reasons.len() - 1);
-    let evidence = sources::evidence(context, &reasons[cursor]);
-    let sources_area = match (why.shows_details, canvas.theme.is_picture_only) {
-        (false, true) => {
-            sentences::draw(canvas, area, path, link, &reasons, cursor);
-            None
-        }
-        (true, true) => {
-            let rest = equation::draw(canvas, area, context, area.height);
-            if rest.height >= 3 {
-                factors(canvas, rest, path, link, &reasons, cursor);
-            }
-            None
-        }
-        (false, false) => {
-            let (top, low) = split_bottom(area, (area.height * 3 / 10).max(4));
-            let (left, right) = split_left(top, area.width * 62 / 100);
-            sentences::draw(canvas, left, path, link, &reasons, cursor);
-            link_list(canvas, right, context, path, link, false);
-            Some(low)
-        }
-        (true, false) => {
-            let rest = equation::draw(canvas, area, context, area.height.saturating_sub(LEAST_ROWS_UNDER_EQUATION));
-            let factor_rows = (reasons.len() as u16 + 2).max(if area.height >= 28 { 12 } else { 0 });
-            let [links_area, factors_area, sources_area] = lower_panes(rest, factor_rows);
-            link_list(canvas, links_area, context, path, link, true);
-            factors(canvas, factors_area, path, link, &reasons, cursor);
-            Some(sources_area)
-        }
-    };
-    let shows_evidence = sources_area
-        .is_some_and(|area| sources::draw(canvas, area, context, &reasons[cursor], &evidence, why.shows_details));
+    let panes = Panes::of(area, why, context, canvas.theme, reasons.len());
+    if let Some(pane) = panes.equation {
+        equation::draw(canvas, area, pane, context);
+    }
+    if let Some(pane) = panes.reasons {
+        let draw = if why.shows_details { factors } else { sentences::draw };
+        draw(canvas, pane, path, link, &reasons, cursor);
+    }
+    if let Some(pane) = panes.links {
+        link_list(canvas, pane, context, path, link, why.shows_details);
+    }
+    if let Some(pane) = panes.sources {
+        sources::draw(canvas, pane, context, &reasons[cursor], why.shows_details);
+    }
     if context.is_stale() {
         canvas.fade(area);
     }
-    if !shows_evidence && !evidence.is_empty() {
+}
+
+/// The line under the view: the evidence, if a view of this `area` has no room for it, or else a hint.
+pub fn about(area: Rect, why: &WhyView, context: &Context, theme: Theme) -> String {
+    let (path, link) = context.solved().link_at(context.selected_link());
+    let reasons = why.reasons(path, link);
+    let reason = &reasons[why.factor.min(reasons.len() - 1)];
+    let evidence = sources::evidence(context, reason);
+    let pane = || Panes::of(area, why, context, theme, reasons.len()).sources;
+    let is_drawn = || pane().is_some_and(|pane| sources::has_room_for(&evidence, pane, reason, why.shows_details));
+    if !evidence.is_empty() && !is_drawn() {
         return evidence;
     }
     let hint = match why.shows_details {

@@ -36,7 +36,7 @@ fn verdict_style(theme: Theme, found: &Comparison) -> Style {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLayer) -> String {
+pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLayer) {
     let test = &*runs.test;
     let verdict_rows = match area.height {
         30.. => 10,
@@ -56,13 +56,17 @@ pub fn draw(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsL
         } else {
             tasks::draw(canvas, low, test)
         }
-        return about(compare, runs);
+        return;
     }
     let (left, right) = split_left(low, low.width - (2 * low.width / 5).max(34).min(low.width / 2));
     tasks::draw(canvas, left, test);
     costs(canvas, right, test, is_tight);
     designs(canvas, right, compare, runs);
-    about(compare, runs)
+}
+
+/// The verdict, for those who cannot see the picture.
+pub fn verdict_in_words(test: &AbTest) -> String {
+    format!("{}. A is {}, and B is {}.", sentences::headline(test.leading()), test.a.name, test.b.name)
 }
 
 /// The verdict in large letters, over the names of the runs.
@@ -70,7 +74,6 @@ fn verdict(canvas: &mut Canvas, area: Rect, test: &AbTest) {
     let theme = canvas.theme;
     let style = verdict_style(theme, test.leading());
     let headline = sentences::headline(test.leading());
-    canvas.answer = format!("{headline}. A is {}, and B is {}.", test.a.name, test.b.name);
     let area = if area.height >= 3 { canvas.pane(area, "Is B better than A?", false) } else { area };
     let (large, below) = split_top(area, area.height.saturating_sub(1));
     let margin = u16::from(large.height >= 5);
@@ -141,7 +144,7 @@ fn designs(canvas: &mut Canvas, area: Rect, compare: &CompareView, runs: &RunsLa
 }
 
 /// What the verdict rests on: in everyday words, or among the details in a statistician's.
-fn about(compare: &CompareView, runs: &RunsLayer) -> String {
+pub fn about(compare: &CompareView, runs: &RunsLayer) -> String {
     let test = &*runs.test;
     let found = test.leading();
     if compare.run_cursor >= 2 && !compare.shows_details() {
