@@ -13,6 +13,8 @@ const LINE: [&str; 4] = ["⣀", "⠤", "⠒", "⠉"];
 const NEAR: i32 = 2;
 /// In a picture with no more rows than this, a line may share the cells of an edge for most of its way.
 const LOW: u16 = 8;
+/// A name that is nearer than this many eighths to another band gives way to a shorter one.
+const NAME_MARGIN: i32 = 4;
 
 /// The colour of a band. On a light background it is paler than the outcome's text, so that black shows on it.
 fn fill(theme: Theme, ending: Ending) -> Option<Color> {
@@ -127,15 +129,29 @@ impl Bands {
         }
     }
 
-    /// Writes a band's name inside it, near the right end, if it has room for one of these.
+    /// Whether a band fills this cell, and goes on for `NAME_MARGIN` above and below it or to the picture's edge.
+    fn fills_with_margin(&self, ending: Ending, column: u16, row: u16) -> bool {
+        let (right, unstopped) = self.tops[usize::from(column)];
+        let (low, high) = match ending {
+            Ending::Success => (0, right),
+            Ending::Silent => (right, unstopped),
+            Ending::Stopped => (unstopped, self.eighths(1.0)),
+        };
+        let bottom = 8 * i32::from(self.area.height - 1 - row);
+        low <= (bottom - NAME_MARGIN).max(0) && high >= (bottom + 8 + NAME_MARGIN).min(self.eighths(1.0))
+    }
+
+    /// Writes a band's name inside it, near the right end, if it has room for one of these. The shortest comes last.
     pub fn name<T>(&self, canvas: &mut CanvasOf<T>, ending: Ending, names: &[&str]) {
         let style = on_band(canvas.theme, ending);
-        for name in names.iter().map(|name| format!(" {name} ")) {
+        for (place, name) in names.iter().map(|name| format!(" {name} ")).enumerate() {
             let Some(start) = self.area.width.checked_sub(width(&name)) else { continue };
-            let is_inside = |row: &u16| {
-                let is_mostly_own = |(largest, eighths)| largest == ending && eighths >= 7;
-                (start..self.area.width).all(|column| is_mostly_own(self.shares(column, *row).largest()))
+            let is_shortest = place + 1 == names.len();
+            let has_room = |column: u16, row: u16| match is_shortest {
+                true => matches!(self.shares(column, row).largest(), (band, 7..) if band == ending),
+                false => self.fills_with_margin(ending, column, row),
             };
+            let is_inside = |row: &u16| (start..self.area.width).all(|column| has_room(column, *row));
             // The outermost row is the least likely to be crossed by a line.
             let mut rows = (0..self.area.height).filter(is_inside);
             if let Some(row) = if ending == Ending::Success { rows.next_back() } else { rows.next() } {
