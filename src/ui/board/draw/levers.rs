@@ -22,6 +22,8 @@ const SLIDER_WIDTH: u16 = 30;
 /// A pane wider than this has padding.
 const MOST_UNPADDED_WIDTH: u16 = 56;
 const LEAST_LABEL_WIDTH: u16 = 8;
+/// In a narrower pane, the line that `parts` and `topology` share shows one at a time.
+const LEAST_WIDTH_FOR_TWO_LEVERS: u16 = 50;
 /// With this many rows, each group has a line of its own, and the levers stand apart.
 const LEAST_SPACIOUS_ROWS: u16 = 17;
 
@@ -89,7 +91,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, board: &BoardView, context: &Contex
             }
             LeverLine::Row(row) => (row, false),
             LeverLine::Shape(row) if row == board.cursor => (row, false),
-            LeverLine::Shape(row) => (row + 1, true),
+            LeverLine::Shape(row) => (row + 1, inner.width >= LEAST_WIDTH_FOR_TWO_LEVERS),
         };
         let is_selected = settings::is_selected(board, context, row);
         let mut writer = canvas.item(inner, y, is_selected, go_to(row));
@@ -246,7 +248,7 @@ fn value_width(row: &BoardRow, context: &Context) -> u16 {
     }
 }
 
-/// Writes a row's label. A row that `follows_parts` on one line takes the label and the number of the parts.
+/// Writes a row's label. A row that `follows_parts` on one line comes after their label and their number.
 fn row_label(
     writer: &mut LineWriter,
     board: &BoardView,
@@ -257,19 +259,23 @@ fn row_label(
     follows_parts: bool,
 ) {
     let theme = writer.theme();
-    let named_row = if follows_parts { row - 1 } else { row };
-    let (symbol, name) = &labels.texts[named_row];
+    let (symbol, name) = &labels.texts[row];
     let is_locked = matches!(&rows[row], BoardRow::Lever(lever) if lever.key().is_some_and(|key| key.is_locked(context.scenario())));
     writer.cell(symbol, labels.indent, if is_locked { theme.dim() } else { theme.accent() });
-    match &rows[named_row] {
-        BoardRow::Lever(parts) if follows_parts && !is_locked => {
-            let text = format!("{} {name}", parts.value(context.scenario()));
-            writer.button(&text, theme.plain(), go_to(named_row))
-        }
-        _ if settings::is_selected(board, context, row) => writer.put(name, theme.accent()),
-        _ if is_locked => writer.put(name, theme.dim()),
-        _ => writer.put(name, theme.plain()),
+    if follows_parts
+        && !is_locked
+        && let BoardRow::Lever(parts) = &rows[row - 1]
+    {
+        let number = parts.value(context.scenario()).to_string();
+        writer.button(&labels.texts[row - 1].1, theme.plain(), go_to(row - 1)).skip(1);
+        writer.button(&number, theme.strong().underlined(), go_to(row - 1)).put(" · ", theme.dim());
+    }
+    let style = match () {
+        () if settings::is_selected(board, context, row) => theme.accent(),
+        () if is_locked => theme.dim(),
+        () => theme.plain(),
     };
+    writer.put(name, style);
     // A name that runs past its column is still kept apart from what follows it.
     let overruns = writer.column() > labels.end;
     writer.at(if overruns { writer.column() + 1 } else { labels.end });
