@@ -15,11 +15,13 @@ use crate::base::stats::median;
 use crate::base::work::{SHORT_STEP, Work};
 
 const SEEDS: usize = 200;
+/// In the order of their declaration, which gives each its place.
+const PLAYERS: [Player; 4] = [Player::Idle, Player::Textbook, Player::Measurer, Player::Guesser];
 
 /// What one seed gives.
 struct SeedResult {
-    /// In the order of [`Player::ALL`].
-    money: [f64; 3],
+    /// In the order of [`PLAYERS`].
+    money: [f64; PLAYERS.len()],
     best_design: String,
 }
 
@@ -65,14 +67,14 @@ impl Balance {
         let play = async |number: usize| {
             let seed = Seed::from_number(number as u64);
             SeedResult {
-                money: Player::ALL.map(|player| player.play(seed.clone()).totals().money()),
+                money: PLAYERS.map(|player| player.play(seed.clone()).totals().money()),
                 best_design: best_design(&World::draw(&seed)).words(),
             }
         };
         Self(work.map(SEEDS, SHORT_STEP, play).await)
     }
 
-    fn conditions(&self) -> [Condition; 3] {
+    fn conditions(&self) -> [Condition; 4] {
         let seeds = self.0.len();
         let wins_over = |other: Player| {
             self.0.iter().filter(|seed| seed.money[Player::Measurer as usize] > seed.money[other as usize]).count()
@@ -93,6 +95,12 @@ impl Balance {
                 words: "measuring first beats doing nothing",
                 seeds: wins_over(Player::Idle),
                 allowed: [(9 * seeds).div_ceil(10), seeds],
+            },
+            Condition {
+                key: "beats_guessing",
+                words: "measuring first beats guessing well",
+                seeds: wins_over(Player::Guesser),
+                allowed: [(2 * seeds).div_ceil(3), seeds],
             },
             Condition {
                 key: "same_best_design",
@@ -128,7 +136,7 @@ impl Balance {
             conditions.row([condition.words.into(), condition.seeds.to_string(), needed, result.into()]);
         }
         let mut players = TextTable::new(["player", ">median money"]);
-        for player in Player::ALL {
+        for player in PLAYERS {
             players.row([player.name().to_lowercase(), whole_dollars(self.median_money(player))]);
         }
         [conditions, players]

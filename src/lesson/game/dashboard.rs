@@ -1,10 +1,12 @@
 //! What a player can see. It holds no money, which would give away the wrong answers.
 
 use super::day::Totals;
-use super::experiments::JudgeTest;
+use super::design::Settings;
+use super::experiments::{JudgeTest, Trial};
+use super::plan::Setup;
 use super::reading::Tally;
 use super::state::{Game, Outcome, Turn};
-use super::{DAYS_IN_WEEK, STEPS, WEEKS};
+use super::{DAYS_IN_WEEK, STEPS, SURPRISE_DAY, WEEKS};
 use crate::engine::evaluate;
 
 /// What the player knew of a week when it ended.
@@ -23,13 +25,13 @@ pub struct Dashboard {
     /// From 0. It stays at the last week when the game is over.
     pub week: u32,
     pub days_left: u32,
-    /// The share of the latest day's runs that gave an answer, and the bill of one of them.
+    /// Whether this week's one change has been shipped.
+    pub has_shipped: bool,
+    /// The share of the live agent's runs that give an answer, and the mean bill of one of them.
     pub completed: f64,
     pub dollars_per_run: f64,
     /// About last week.
     pub complaints: Option<u32>,
-    /// Of all runs so far.
-    pub bill: f64,
     /// The runs that were read since the agent was last fixed or changed.
     pub read: Tally,
     /// All tests of the judge together.
@@ -58,25 +60,41 @@ impl Game {
                 _ => {}
             }
         }
-        let (completed, dollars_per_run) = match self.days.last() {
-            Some(day) => (day.completed_share(), day.dollars_per_run()),
-            None => {
-                let usual = evaluate(&self.world.scenario);
-                (1.0 - usual.stopped, usual.dollars)
-            }
-        };
+        // The surprise shows on its Monday, and not once the days of the week before are spent.
+        let is_after_surprise = self.week * DAYS_IN_WEEK >= SURPRISE_DAY;
+        let live = Setup { is_after_surprise, ..self.plan.setup_on(self.today()) };
         Dashboard {
             week: self.week.min(WEEKS - 1),
             days_left: self.days_left(),
-            completed,
-            dollars_per_run,
+            has_shipped: self.has_shipped(),
+            completed: 1.0 - self.world.mean(&live, |scenario| evaluate(scenario).stopped),
+            dollars_per_run: self.world.mean(&live, |scenario| evaluate(scenario).dollars),
             complaints: weeks.last().map(|week| week.complaints),
-            bill: self.totals().bill,
             read: read_in(self.turns_since_change()),
             judge,
-            fixes: self.plan.setup_on(self.today()).fixes,
+            fixes: live.fixes,
             weeks,
         }
+    }
+
+    /// Of the trials since the last change was shipped, the one that gained most money, if any gained.
+    pub fn promising_trial(&self) -> Option<&Trial> {
+        let since_shipping = self.turns().iter().rev().take_while(|turn| turn.outcome != Outcome::Shipped);
+        let trials = since_shipping.filter_map(|turn| match &turn.outcome {
+            Outcome::Trial(trial) if trial.money_gained() > 0.0 => Some(trial),
+            _ => None,
+        });
+        trials.max_by(|one, other| one.money_gained().total_cmp(&other.money_gained()))
+    }
+
+    /// What each trial so far has changed, with its day.
+    pub(super) fn trialled(&self) -> impl Iterator<Item = (u32, Settings)> {
+        self.turns().iter().filter_map(|turn| match &turn.outcome {
+            Outcome::Trial(trial) => {
+                Some((turn.day, trial.design.settings_since(&self.plan.setup_on(turn.day).design)))
+            }
+            _ => None,
+        })
     }
 
     /// The turns since the agent was last fixed or changed, the latest first.

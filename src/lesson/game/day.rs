@@ -99,8 +99,7 @@ impl Runs {
                 }
             }));
         }
-        // A bill is in whole cents.
-        Totals { bill: (100.0 * totals.bill).round() / 100.0, ..totals }
+        totals
     }
 
     /// The same run that `totals` counts, event by event.

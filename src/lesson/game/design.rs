@@ -48,8 +48,8 @@ pub(super) static OFFERS: [Offer; 21] = [
     detail(&fields::STRATEGY_UPDATE, &["append", "summarize", "select", "isolate"], |word| match word {
         "append" => "the whole history".into(),
         "summarize" => "a summarized history".into(),
-        "select" => "only the relevant history".into(),
-        _ => "a fresh context for each step".into(),
+        "select" => "a selected history".into(),
+        _ => "an isolated context for each step".into(),
     })
     .taught_in("memory"),
     detail(&fields::STRATEGY_PARTITION, &["global", "graph", "agents"], |word| match word {
@@ -65,11 +65,11 @@ pub(super) static OFFERS: [Offer; 21] = [
         _ => "parts side by side".into(),
     }),
     detail(&fields::STRATEGY_INFERENCE, &["direct", "react", "composed", "thinking", "mixed"], |word| match word {
-        "direct" => "answers with no reasoning".into(),
-        "react" => "brief reasoning".into(),
-        "composed" => "several calls a step".into(),
-        "thinking" => "long reasoning".into(),
-        _ => "long reasoning at some steps".into(),
+        "direct" => "direct answers".into(),
+        "react" => "react's brief reasoning".into(),
+        "composed" => "composed calls".into(),
+        "thinking" => "thinking".into(),
+        _ => "thinking at some steps".into(),
     })
     .taught_in("thinking"),
     detail(&fields::STRATEGY_ROUNDS, &["0", "1", "2", "3", "4"], |count| counted(count, "round") + " of talk"),
@@ -77,8 +77,7 @@ pub(super) static OFFERS: [Offer; 21] = [
         .taught_in("cascades"),
     detail(&fields::STRATEGY_FINE_TUNED, FLAG, |flag| either(flag, "a fine-tuned model", "no fine-tuning"))
         .taught_in("board"),
-    detail(&fields::SAFEGUARDS_GATE, FLAG, |flag| either(flag, "a judge at each checkpoint", "no checkpoint judge"))
-        .taught_in("silent-failure"),
+    detail(&fields::SAFEGUARDS_GATE, FLAG, |flag| either(flag, "a gate", "no gate")).taught_in("silent-failure"),
     Offer { field: None, settings: &[], phrase: checked_steps, lesson: Some("where-to-check") },
     detail(&fields::SAFEGUARDS_MIN_CONFIDENCE, &["0", "0.3", "0.5", "0.6", "0.7", "0.8", "0.9", "0.95"], |share| {
         format!("a confidence floor of {:.0}%", 100.0 * share.parse::<f64>().unwrap_or_default())
@@ -110,7 +109,7 @@ pub(super) static OFFERS: [Offer; 21] = [
             _ => format!("a checkpoint every {every} steps"),
         }
     }),
-    detail(&fields::WHOLE_RUN_GATE, FLAG, |flag| either(flag, "a judge of the final answer", "no final judge"))
+    detail(&fields::WHOLE_RUN_GATE, FLAG, |flag| either(flag, "a final gate", "no final gate"))
         .taught_in("silent-failure"),
     detail(&fields::WHOLE_RUN_RESTARTS, &["0", "1", "2", "3"], |count| counted(count, "restart")),
     detail(&fields::WHOLE_RUN_GATE_JUDGES, &["1", "3", "2", "4", "5"], |count| counted(count, "final judge")),
@@ -141,8 +140,8 @@ fn steps_in(bits: u32) -> impl Iterator<Item = usize> {
 
 fn checked_steps(bits: &str) -> String {
     match bits.parse().unwrap_or_default() {
-        0 => "no judge at single steps".into(),
-        bits => format!("a judge at {}", join_list(steps_in(bits).map(|step| STEPS[step]), "and")),
+        0 => "no check at single steps".into(),
+        bits => format!("a check at {}", join_list(steps_in(bits).map(|step| STEPS[step]), "and")),
     }
 }
 
@@ -259,7 +258,7 @@ impl Design {
         settings.map(|(lever, value)| OFFERS[lever].phrase(&value)).collect()
     }
 
-    /// The same as one phrase: "a judge at each checkpoint and 2 retries".
+    /// The same as one phrase: "a gate and 2 retries".
     pub fn change_from(&self, before: &Self) -> String {
         join_list(self.changes_from(before), "and")
     }

@@ -76,8 +76,9 @@ impl Trial {
         }
     }
 
-    /// What a run earned on each side.
-    pub fn money_per_run(&self) -> [f64; 2] {
-        [0, 1].map(|side| money(self.right[side].share(), self.wrong[side].share(), self.dollars[side]))
+    /// How much more a run earned with the change, counting its bill.
+    pub fn money_gained(&self) -> f64 {
+        let earned = |side: usize| money(self.right[side].share(), self.wrong[side].share(), self.dollars[side]);
+        earned(1) - earned(0)
     }
 }

@@ -1,16 +1,15 @@
 //! The decision that cost most: the game is solved again with one decision changed, and luck left out.
 
 use super::design::OFFERS;
-use super::moves::Move;
 use super::plan::{Fix, Plan, Shipment};
 use super::state::{Game, Outcome};
 use super::world::World;
-use super::{DAYS_IN_WEEK, STEPS, SURPRISE_DAY, whole_dollars};
+use super::{DAYS_IN_WEEK, STEPS, SURPRISE_DAY, WEEKS, whole_dollars};
 
 /// A day to read and two to fix.
 const DAYS_TO_FIND_AND_FIX: u32 = 3;
-/// A change that was never made is counted from this day: after the first week, a trial and a day to ship.
-const MISSED_CHANGE_ACTS_FROM: u32 = DAYS_IN_WEEK + 3;
+/// Two days for a trial and one to ship.
+const DAYS_TO_TRY_AND_SHIP: u32 = 3;
 /// A smaller loss, in dollars, is within what luck does to a game.
 const LEAST_LOSS: f64 = 250.0;
 
@@ -53,7 +52,7 @@ fn without_each_shipment(game: &Game) -> impl Iterator<Item = Alternative> {
         let [before, after] = [day, shipment.acts_from].map(|day| game.plan.setup_on(day).design);
         let mut plan = game.plan.clone();
         plan.shipments.remove(place);
-        let was_trialled = game.turns().iter().any(|turn| turn.day < day && turn.played == Move::Trial(after.clone()));
+        let was_trialled = game.trialled().any(|(tried_on, settings)| tried_on < day && settings == shipment.settings);
         let untried = if was_trialled { "" } else { ", with no trial" };
         Alternative {
             plan,
@@ -87,9 +86,10 @@ fn with_prompt_fix(game: &Game, step: usize, since: u32) -> Option<Alternative> 
     Some(Alternative { plan, day: since, did, instead: format!("Fixing it early in week {week}"), lesson })
 }
 
-/// Shipping each usual change whose lever the player never moved.
-fn with_each_missed_change(game: &Game) -> Vec<Alternative> {
-    let live = game.plan.setup_on(MISSED_CHANGE_ACTS_FROM).design;
+/// Making a week's one change each usual change whose lever the player never moved. `week` counts from 0.
+fn with_each_missed_change(game: &Game, week: u32) -> Vec<Alternative> {
+    let monday = week * DAYS_IN_WEEK;
+    let live = game.plan.setup_on(monday).design;
     let shipped = || game.plan.shipments.iter().flat_map(|shipment| &shipment.settings);
     let mut alternatives = Vec::new();
     for design in live.changes() {
@@ -98,14 +98,15 @@ fn with_each_missed_change(game: &Game) -> Vec<Alternative> {
             continue;
         }
         let mut plan = game.plan.clone();
-        plan.shipments.push(Shipment { acts_from: MISSED_CHANGE_ACTS_FROM, settings: design.settings_since(&live) });
+        plan.shipments.retain(|shipment| (shipment.acts_from - 1) / DAYS_IN_WEEK != week);
+        let settings = design.settings_since(&live);
+        plan.shipments.push(Shipment { acts_from: monday + DAYS_TO_TRY_AND_SHIP, settings });
         plan.shipments.sort_by_key(|shipment| shipment.acts_from);
-        let day = MISSED_CHANGE_ACTS_FROM - 1;
         alternatives.push(Alternative {
             plan,
-            day,
+            day: monday,
             did: format!("You never shipped {}.", design.change_from(&live)),
-            instead: format!("Doing so in week {}", week_of(day)),
+            instead: format!("Making that your change of week {}", week_of(monday)),
             lesson: OFFERS[lever].lesson.unwrap_or("board"),
         });
     }
@@ -119,7 +120,8 @@ impl Mistake {
         let of_decisions = without_each_shipment(game)
             .chain(with_prompt_fix(game, world.weak_step, 0))
             .chain(world.surprise.step().and_then(|step| with_prompt_fix(game, step, SURPRISE_DAY)));
-        Self::largest(game, of_decisions.collect()).or_else(|| Self::largest(game, with_each_missed_change(game)))
+        let missed = || (0..WEEKS).flat_map(|week| with_each_missed_change(game, week)).collect();
+        Self::largest(game, of_decisions.collect()).or_else(|| Self::largest(game, missed()))
     }
 
     fn largest(game: &Game, alternatives: Vec<Alternative>) -> Option<Self> {

@@ -14,6 +14,7 @@ pub enum Move {
     Trial(Design),
     /// A step, by its place.
     Fix(usize),
+    /// Allowed once a week. With no limit, shipping every likely change unseen earns more than measuring does.
     Ship(Design),
     /// Lets the days that are left go by.
     EndWeek,
@@ -49,6 +50,7 @@ pub enum Refusal {
         needed: u32,
         left: u32,
     },
+    AlreadyShipped,
     NoSuchStep,
     NoChange,
     /// The first two of them, in words.
@@ -83,6 +85,7 @@ impl fmt::Display for Refusal {
             Self::TooFewDays { needed, left } => {
                 write!(formatter, "That takes {}, and this week has {left} left.", plural((*needed).into(), "day"))
             }
+            Self::AlreadyShipped => write!(formatter, "You can ship one change a week. The next can go on Monday."),
             Self::NoSuchStep => write!(formatter, "The agent has no such step."),
             Self::NoChange => write!(formatter, "That is the design that is running. Move a lever first."),
             Self::SeveralChanges([first, second]) => write!(formatter, "One change at a time: {first}, or {second}."),

@@ -1,11 +1,11 @@
-//! The three built-in players. They decide from the dashboard and their own turns, as a person must.
+//! The built-in players. They decide from the dashboard and their own turns, as a person must.
 
 use super::dashboard::{Dashboard, read_in};
 use super::design::{Design, Settings};
 use super::experiments::{JudgeTest, Trial};
 use super::moves::Move;
 use super::seed::Seed;
-use super::state::{Game, Outcome, Turn};
+use super::state::{Game, Turn};
 use super::world::{calibrated, money_per_run};
 use super::{RUNS_IN_READING, STEPS, WEEKS};
 use crate::analysis::wording::words::dollars;
@@ -22,12 +22,15 @@ pub enum Player {
     /// Ships what gains most by the textbook's values, once a week, and never reads a run.
     Textbook,
     Measurer,
+    /// The best that can be done without looking: ships what public results favour, and fixes the steps in turn.
+    Guesser,
 }
 
 /// A move, and one sentence that says why.
 type Decision = (Move, String);
 
 impl Player {
+    /// Those that a person is compared with.
     pub const ALL: [Self; 3] = [Self::Idle, Self::Textbook, Self::Measurer];
 
     pub fn name(self) -> &'static str {
@@ -35,6 +38,7 @@ impl Player {
             Self::Idle => "Does nothing",
             Self::Textbook => "Follows the textbook",
             Self::Measurer => "Measures first",
+            Self::Guesser => "Guesses well",
         }
     }
 
@@ -43,12 +47,20 @@ impl Player {
         if game.is_over() {
             return None;
         }
-        let view = View { dashboard: game.dashboard(), design: game.design(), turns: game.turns() };
+        let view = View {
+            dashboard: game.dashboard(),
+            design: game.design(),
+            turns: game.turns(),
+            promising: game.promising_trial(),
+            trialled: game.trialled().map(|(_, settings)| settings).collect(),
+        };
         let (decision, reason_to_wait) = match self {
             Self::Idle => (None, "Every run completes, so there seems to be nothing to do."),
             Self::Textbook => (view.follow_textbook(), "The textbook says that it works, so there is no need to look."),
             Self::Measurer => (view.measure_first(), "Nothing more would pay in the days that are left."),
+            Self::Guesser => (view.guess(), "There is no time for another fix."),
         };
+        let decision = decision.filter(|(next, _)| view.has_days(next.days()));
         let reason_to_wait =
             if view.dashboard.days_left == 0 { "The week's days are used up." } else { reason_to_wait };
         Some(decision.unwrap_or_else(|| (Move::EndWeek, reason_to_wait.into())))
@@ -67,6 +79,8 @@ struct View<'a> {
     dashboard: Dashboard,
     design: &'a Design,
     turns: &'a [Turn],
+    promising: Option<&'a Trial>,
+    trialled: Vec<Settings>,
 }
 
 impl View<'_> {
@@ -76,6 +90,10 @@ impl View<'_> {
 
     fn has_days(&self, days: u32) -> bool {
         self.dashboard.days_left >= days
+    }
+
+    fn is_last_week(&self) -> bool {
+        self.dashboard.week + 1 == WEEKS
     }
 
     /// The candidate that gains most where `believed` is true, with its gain a run. Nothing if none gains.
@@ -88,33 +106,33 @@ impl View<'_> {
         gains.filter(|(_, gain)| *gain > 0.0).max_by(|(_, one), (_, other)| one.total_cmp(other))
     }
 
+    /// The best usual change by these beliefs, unless this week's has been shipped.
+    fn best_to_ship(&self, believed: impl Fn(&Design) -> Scenario) -> Option<(Design, f64)> {
+        if self.dashboard.has_shipped { None } else { self.best_of(self.design.changes(), believed) }
+    }
+
     fn follow_textbook(&self) -> Option<Decision> {
-        if self.this_week().next().is_some() {
-            return None;
-        }
-        let (design, gain) = self.best_of(self.design.changes(), Design::scenario)?;
+        let (design, gain) = self.best_to_ship(Design::scenario)?;
         Some((Move::Ship(design), format!("By the textbook's values this gains the most: {} a run.", dollars(gain))))
     }
 
-    fn measure_first(&self) -> Option<Decision> {
-        let decision = self.act_on_last_turn().or_else(|| self.fix_or_read()).or_else(|| self.experiment());
-        decision.filter(|(next, _)| self.has_days(next.days()))
-    }
-
-    /// Ships what the latest experiment speaks for.
-    fn act_on_last_turn(&self) -> Option<Decision> {
-        match &self.turns.iter().rfind(|turn| turn.played != Move::EndWeek)?.outcome {
-            Outcome::Trial(trial) => ship_if_it_earned_more(trial),
-            Outcome::Judge(test) => self.ship_judge(*test),
-            _ => None,
+    fn guess(&self) -> Option<Decision> {
+        if let Some((design, _)) = self.best_to_ship(calibrated) {
+            return Some((Move::Ship(design), "Public results favour this.".into()));
         }
+        let unfixed = self.dashboard.fixes.iter().position(|fixes| *fixes == 0)?;
+        Some((Move::Fix(unfixed), "This step has not been fixed yet.".into()))
     }
 
-    fn ship_judge(&self, test: JudgeTest) -> Option<Decision> {
-        let with_judge = self.design.changes().into_iter().filter(has_judge).collect();
-        let (design, _) = self.best_of(with_judge, |design| self.believed(design))?;
-        let (hits, of) = (test.caught.hits, test.caught.of);
-        Some((Move::Ship(design), format!("The judge caught {hits} of {of} wrong answers, which is enough to pay.")))
+    fn measure_first(&self) -> Option<Decision> {
+        self.ship_winner().or_else(|| self.fix_or_read()).or_else(|| self.choose_change()).or_else(|| self.look_ahead())
+    }
+
+    /// The change was the favourite before its trial, so it need not have won by a margin.
+    fn ship_winner(&self) -> Option<Decision> {
+        let trial = self.promising.filter(|_| !self.dashboard.has_shipped)?;
+        let reason = format!("In the trial it earned {} a run more, counting the bill.", dollars(trial.money_gained()));
+        Some((Move::Ship(trial.design.clone()), reason))
     }
 
     /// Reads at the start, and when a week begins that may have brought something new. Fixes a step that stands out.
@@ -132,47 +150,50 @@ impl View<'_> {
         }
         let reason = match self.this_week().filter(|turn| turn.played == Move::Read).count() {
             0 if self.dashboard.week == 0 => "A run that completes may still be wrong, and only reading shows it.",
-            0 if self.dashboard.week + 1 < WEEKS => "Last week's counts may no longer hold.",
+            0 if !self.is_last_week() => "Last week's counts may no longer hold.",
             1 if most >= FEWEST_SLIPS_TO_FIX && self.has_days(3) => "No step stands out yet, so it needs more runs.",
             _ => return None,
         };
         Some((Move::Read, reason.into()))
     }
 
-    /// Tests the judge, and then takes up the changes that public results favour, each once.
-    fn experiment(&self) -> Option<Decision> {
-        if self.dashboard.judge.is_none() {
-            return Some((Move::TestJudge, "A judge is only worth shipping if it catches enough.".into()));
-        }
-        // In the last week, a change needs a day in which to gain, and a trial also needs a day to ship.
-        let is_last_week = self.dashboard.week + 1 == WEEKS;
-        let can_ship = self.has_days(if is_last_week { 2 } else { 1 });
-        let can_trial = self.has_days(if is_last_week { 4 } else { 2 });
-        let tried = self.trialled();
+    /// The untried change that public results favour most.
+    fn favourite(&self) -> Option<Design> {
         let mut candidates = self.design.changes();
-        candidates.retain(|design| match needs_trial(design, self.design) {
-            true => can_trial && !tried.contains(&design.settings_since(self.design)),
-            false => can_ship,
-        });
-        let (design, _) = self.best_of(candidates, |design| self.believed(design))?;
-        Some(match needs_trial(&design, self.design) {
-            true => (Move::Trial(design), "This could gain a lot, but it helps some tasks and hurts others.".into()),
-            false => (Move::Ship(design), "This seldom hurts, so a trial would not be worth two days.".into()),
-        })
+        candidates.retain(|design| !self.trialled.contains(&design.settings_since(self.design)));
+        self.best_of(candidates, |design| self.believed(design)).map(|(design, _)| design)
     }
 
-    /// What each trial so far has changed.
-    fn trialled(&self) -> Vec<Settings> {
-        let mut live = &Design::default();
-        let mut trialled = Vec::new();
-        for turn in self.turns {
-            match &turn.played {
-                Move::Trial(design) => trialled.push(design.settings_since(live)),
-                Move::Ship(design) => live = design,
-                _ => {}
-            }
+    /// Works towards this week's change: a trial if it is risky and there is time, and a test if it needs the judge.
+    fn choose_change(&self) -> Option<Decision> {
+        // In the last week, a change also needs a day in which to gain.
+        let days_to_ship = 1 + u32::from(self.is_last_week());
+        if self.dashboard.has_shipped || !self.has_days(days_to_ship) {
+            return None;
         }
-        trialled
+        let design = self.favourite()?;
+        let is_risky = needs_trial(&design, self.design);
+        let adds_judge = judges(&design) > judges(self.design);
+        let reason = match self.dashboard.judge {
+            _ if is_risky && self.has_days(days_to_ship + 2) => return Some(trial(design)),
+            _ if is_risky => "There is no time for a trial this week, and public results favour this.".into(),
+            None if adds_judge && self.has_days(days_to_ship + 1) => return Some(test_judge()),
+            Some(JudgeTest { caught, .. }) if adds_judge => {
+                format!("The judge caught {} of {} wrong answers, which is enough to pay.", caught.hits, caught.of)
+            }
+            _ => "This seldom hurts, so a trial would not be worth two days.".into(),
+        };
+        Some((Move::Ship(design), reason))
+    }
+
+    /// Spends the days that are left on choosing next week's change.
+    fn look_ahead(&self) -> Option<Decision> {
+        if self.is_last_week() {
+            return None;
+        }
+        let can_trial = self.promising.is_none() && self.has_days(2);
+        let risky = self.favourite().filter(|design| can_trial && needs_trial(design, self.design));
+        risky.map(trial).or_else(|| self.dashboard.judge.is_none().then(test_judge))
     }
 
     /// Public results, with the judge as it was tested.
@@ -194,14 +215,15 @@ fn needs_trial(design: &Design, live: &Design) -> bool {
     (to.update, to.partition, to.model) != (from.update, from.partition, from.model)
 }
 
-fn has_judge(design: &Design) -> bool {
+fn judges(design: &Design) -> u8 {
     let scenario = design.scenario();
-    scenario.safeguards.gate.on || scenario.whole_run.gate.on
+    u8::from(scenario.safeguards.gate.on) + u8::from(scenario.whole_run.gate.on)
 }
 
-/// The change was the favourite before its trial, so it need not win by a margin.
-fn ship_if_it_earned_more(trial: &Trial) -> Option<Decision> {
-    let [live, changed] = trial.money_per_run();
-    let reason = format!("In the trial it earned {} a run more, counting the bill.", dollars(changed - live));
-    (changed > live).then(|| (Move::Ship(trial.design.clone()), reason))
+fn trial(design: Design) -> Decision {
+    (Move::Trial(design), "This could gain a lot, but it helps some tasks and hurts others.".into())
+}
+
+fn test_judge() -> Decision {
+    (Move::TestJudge, "A gate is only worth shipping if its judge catches enough.".into())
 }

@@ -96,16 +96,29 @@ impl Game {
         (self.week + 1).min(WEEKS) * DAYS_IN_WEEK - self.today()
     }
 
-    /// Why the move cannot be made now, if it cannot.
-    pub fn refusal(&self, wanted: &Move) -> Option<Refusal> {
+    /// Whether this week's one change has been shipped.
+    pub(super) fn has_shipped(&self) -> bool {
+        self.turns.iter().any(|turn| turn.week == self.week && turn.outcome == Outcome::Shipped)
+    }
+
+    /// Why the calendar allows no move of this kind now, if it does not.
+    pub fn refusal_of_kind(&self, wanted: &Move) -> Option<Refusal> {
         let (needed, left) = (wanted.days(), self.days_left());
         match wanted {
             _ if self.is_over() => Some(Refusal::GameOver),
             _ if needed > left => Some(Refusal::TooFewDays { needed, left }),
+            Move::Ship(_) if self.has_shipped() => Some(Refusal::AlreadyShipped),
+            _ => None,
+        }
+    }
+
+    /// Why the move cannot be made now, if it cannot.
+    pub fn refusal(&self, wanted: &Move) -> Option<Refusal> {
+        self.refusal_of_kind(wanted).or_else(|| match wanted {
             Move::Fix(step) if *step >= STEPS.len() => Some(Refusal::NoSuchStep),
             Move::Trial(design) | Move::Ship(design) => Refusal::of_change(design, &self.design),
             _ => None,
-        }
+        })
     }
 
     /// Makes a move and runs its days. A refused move changes nothing.
@@ -116,7 +129,9 @@ impl Game {
         let (week, day, words) = (self.week, self.today(), played.words(&self.design));
         let days = if played == Move::EndWeek { self.days_left() } else { played.days() };
         for day in day..day + days {
-            self.days.push(self.runs_of(day).totals());
+            let totals = self.runs_of(day).totals();
+            // A day is billed in whole dollars, so that the sums on a screen add up.
+            self.days.push(Totals { bill: totals.bill.round(), ..totals });
         }
         let acts_from = self.today();
         let outcome = match &played {

@@ -10,7 +10,7 @@ use crate::lesson::catalog;
 use crate::lesson::code::{ALPHABET, Bits};
 use crate::measure::ab::Verdict;
 use crate::scenario::calibration::{CALIBRATED, LLM_JUDGE, values_of};
-use crate::scenario::{Field, Scenario};
+use crate::scenario::{Field, Scenario, Value};
 use crate::terminal::files::lessons::open_lesson;
 
 fn seed(word: &str) -> Seed {
@@ -48,8 +48,8 @@ fn varied_game() -> Game {
     let judged = changed(&graph, "safeguards.gate=true safeguards.retries=2 safeguards.fallback=human");
     let voted = changed(&judged, "safeguards.voters=3");
     let weeks = [
-        vec![Move::Read, Move::Fix(4), Move::TestJudge],
-        vec![Move::Trial(graph.clone()), Move::Ship(graph), Move::Ship(judged)],
+        vec![Move::Read, Move::Fix(4), Move::TestJudge, Move::Ship(graph)],
+        vec![Move::Trial(judged.clone()), Move::Ship(judged)],
         vec![Move::Read, Move::Fix(3), Move::Ship(voted.clone())],
         vec![Move::Ship(changed(&voted, "strategy.model=small"))],
     ];
@@ -78,12 +78,6 @@ fn a_code_gives_the_same_game_after_every_move() {
 
 #[test]
 fn every_setting_on_offer_comes_back_from_a_code() {
-    let unlocked = "strategy.partition=agents safeguards.gate=true safeguards.voters=3 whole_run.gate=true";
-    let mut start = Game::new(seed("otter"));
-    for assignment in unlocked.split(' ') {
-        start.play(Move::Ship(changed(start.design(), assignment))).unwrap();
-    }
-    let live = start.design();
     for (lever, offer) in design::OFFERS.iter().enumerate() {
         assert_eq!(Design::default().with(&vec![(lever, offer.setting(0).unwrap())]), Design::default());
         let settings: Vec<_> = (0..).map_while(|place| offer.setting(place)).collect();
@@ -91,11 +85,19 @@ fn every_setting_on_offer_comes_back_from_a_code() {
         for (place, setting) in settings.iter().enumerate() {
             assert_eq!(offer.place_of(setting), Some(place));
         }
-        let moved =
-            |setting: &crate::scenario::Value| Design::of(&live.with(&vec![(lever, setting.clone())]).scenario());
-        let mut game = start.clone();
-        game.play(Move::Ship(settings.iter().rev().map(moved).find(|design| design != live).unwrap())).unwrap();
-        assert_eq!(Game::from_code(&game.code()).unwrap().design(), game.design());
+        // A lever that acts only with another comes back once that one has been shipped.
+        let comes_back = |unlocking: &str| {
+            let live = design(unlocking);
+            let mut game = played("otter", [Move::Ship(live.clone()), Move::EndWeek]);
+            let moved = |setting: &Value| Design::of(&live.with(&vec![(lever, setting.clone())]).scenario());
+            let Some(design) = settings.iter().rev().map(moved).find(|design| *design != live) else { return false };
+            game.play(Move::Ship(design)).unwrap();
+            assert_eq!(Game::from_code(&game.code()).unwrap().design(), game.design());
+            true
+        };
+        let unlocking =
+            ["strategy.partition=agents", "safeguards.gate=true", "safeguards.voters=3", "whole_run.gate=true"];
+        assert!(unlocking.into_iter().any(comes_back), "lever {lever}");
     }
 }
 
@@ -236,6 +238,37 @@ fn a_refused_move_says_why_and_changes_nothing() {
     }
     assert_eq!((&game, game.dashboard()), (&before, before.dashboard()));
     assert_eq!(finished(game).play(Move::Read), Err(Refusal::GameOver));
+}
+
+#[test]
+fn one_change_can_be_shipped_in_a_week_and_its_cost_shows_at_once() {
+    let small = design("strategy.model=small");
+    let tuned = changed(&small, "strategy.prompt=tuned");
+    let mut game = played("tiger", [Move::Ship(small)]);
+    assert!(game.dashboard().dollars_per_run < game.days[0].dollars_per_run() / 2.0);
+    assert_eq!(game.play(Move::Ship(tuned.clone())), Err(Refusal::AlreadyShipped));
+    for allowed in [Move::Trial(tuned.clone()), Move::EndWeek, Move::Ship(tuned)] {
+        game.play(allowed).unwrap();
+    }
+}
+
+#[test]
+fn the_dashboard_shows_nothing_of_the_surprise_before_its_week() {
+    let mut game = Game::new(seed("tiger"));
+    game.world.surprise = Surprise::MoreTools;
+    let usual = game.dashboard().dollars_per_run;
+    for played in [Move::EndWeek, Move::Read, Move::Read, Move::Read, Move::Read, Move::Read] {
+        game.play(played).unwrap();
+    }
+    assert_eq!(game.dashboard().dollars_per_run, usual);
+    game.play(Move::EndWeek).unwrap();
+    assert!(game.dashboard().dollars_per_run > usual);
+}
+
+#[test]
+fn the_weeks_whole_dollars_add_up_to_the_games() {
+    let debrief = Debrief::of(&varied_game());
+    assert_eq!(debrief.weeks.iter().map(|week| week.truth.money().round()).sum::<f64>(), debrief.totals.money());
 }
 
 #[test]

@@ -11,11 +11,11 @@ use crate::scenario::calibration::{CALIBRATED, LLM_JUDGE, values_of};
 use crate::scenario::{Key, Name, Probability, Scenario, fields};
 
 /// The percentage of errors at the weak step, before the design multiplies it.
-const WEAK_STEP_ERRORS: [u32; 2] = [14, 22];
+const WEAK_STEP_ERRORS: [u32; 2] = [20, 28];
 /// The task's own weakest step is brought up to this, so that only the seed says which step is weak.
 const LEAST_USUAL_ACCURACY: f64 = 0.97;
 /// The percentage of errors that a step gains when it gets worse.
-const WORSE_STEP_ERRORS: [u32; 2] = [12, 20];
+const WORSE_STEP_ERRORS: [u32; 2] = [18, 26];
 pub(super) const ADDED_TOOLS: u32 = 80;
 /// How many of a day's requests are of the new kind.
 pub(super) const NEW_REQUESTS_IN_DAY: u32 = 100;
@@ -146,9 +146,15 @@ impl World {
         kinds.into_iter().filter(|(requests, _)| *requests > 0).map(of_kind).collect()
     }
 
+    /// A figure of each kind of request, averaged over a day's requests.
+    pub fn mean(&self, setup: &Setup, figure: impl Fn(&Scenario) -> f64) -> f64 {
+        let share = |kind: &Traffic| f64::from(kind.requests) / f64::from(REQUESTS_IN_DAY);
+        self.traffic(setup).iter().map(|kind| share(kind) * figure(&kind.scenario)).sum()
+    }
+
     /// What a day earns on average, by the exact solver.
     pub fn expected_money(&self, setup: &Setup) -> f64 {
-        self.traffic(setup).iter().map(|kind| f64::from(kind.requests) * money_per_run(&kind.scenario)).sum()
+        f64::from(REQUESTS_IN_DAY) * self.mean(setup, money_per_run)
     }
 }
 

@@ -3,8 +3,8 @@
 use super::bindings::{BINDINGS, Binding, BindingScope};
 use super::state::App;
 use crate::ui::action::{
-    Action, BoardAction, CompareAction, Cursor, DialogAction, DocumentAction, FileAction, FlowAction, LessonAction,
-    View,
+    Action, BoardAction, CompareAction, Cursor, DialogAction, DocumentAction, FileAction, FlowAction, GameAction,
+    LessonAction, View,
 };
 use crate::ui::board::Enlarged;
 use crate::ui::dialog::{AskedFor, Confirm, Dialog, InfoPage, TextBox};
@@ -68,13 +68,16 @@ fn is_barred_by_game(binding: &Binding, app: &App) -> bool {
     })
 }
 
-/// The keys for branches, and those for two runs, are offered only where there are some.
+/// The keys for branches, for two runs and for runs that were read are offered only where there are some.
 fn is_offered(binding: &Binding, app: &App) -> bool {
     let is_of_compare = binding.scope == BindingScope::In(View::Compare);
     match binding.keys {
         _ if is_barred_by_game(binding, app) => false,
         [(_, Action::Document(DocumentAction::NextBranch))] => app.results.solved.compiled.has_branches(),
         [(_, Action::Document(DocumentAction::CycleStrategy(_))), ..] => !app.has_lesson_to_resume(),
+        [(_, Action::Game(GameAction::ShowRuns))] => {
+            app.game_view().is_some_and(|game| game.latest_reading().is_some())
+        }
         [(_, Action::Compare(CompareAction::SwapMode))] => app.compare.runs.is_some(),
         [(_, Action::Cursor(Cursor::Enter) | Action::ToggleDetails)] => true,
         [(_, Action::Cursor(Cursor::Right(_))), ..] if is_of_compare => app.compare.runs_on_show().is_some(),

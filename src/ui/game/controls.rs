@@ -95,7 +95,7 @@ fn moves(panel: &mut Panel, view: &GameView) {
     let (mut listed, mut bar) = (Vec::new(), Vec::new());
     for offer in offers::of(view) {
         let id = format!("game/{}", offer.id);
-        let button = Button::for_key(offer.key, &id, &offer.label, offer.action.clone()).note(offer.price());
+        let button = Button::for_key(offer.key, &id, &offer.label, offer.action.clone()).note(offer.price);
         match offer.key {
             "Enter" if is_dashboard && view.game.dashboard().days_left > 0 => bar.push(Control::Button(button)),
             "Enter" => bar.push(Control::Primary(button)),

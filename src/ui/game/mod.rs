@@ -20,7 +20,7 @@ use super::dialog::{AskedFor, Confirm, Dialog, TextBox};
 use super::document::Document;
 use crate::base::text::plural;
 use crate::base::{Error, Result};
-use crate::lesson::game::{Design, Game, Move, Outcome, Reading, Refusal, STEPS, Seed, looks_like_code};
+use crate::lesson::game::{Design, Game, Move, Outcome, Reading, STEPS, Seed, looks_like_code};
 use clicker::Watching;
 use debrief::DebriefView;
 use judging::Judging;
@@ -142,6 +142,13 @@ impl GameView {
         if let GameScreen::Opening(seed) = &self.screen { seed } else { self.game.seed() }
     }
 
+    /// Opens on a word that a link or a flag gives, unless it is the one on show.
+    pub fn offer_word(&mut self, seed: Seed) {
+        if *self.word() != seed {
+            self.screen = GameScreen::Opening(seed);
+        }
+    }
+
     /// Whether the player has played to the end.
     pub fn is_finished(&self) -> bool {
         self.game.is_over() && self.watching.is_none()
@@ -158,7 +165,7 @@ impl GameView {
         })
     }
 
-    fn latest_reading(&self) -> Option<&Reading> {
+    pub fn latest_reading(&self) -> Option<&Reading> {
         self.readings().last()
     }
 
@@ -268,8 +275,10 @@ impl GameView {
     fn move_cursor(&mut self, cursor: Cursor, context: &mut UpdateContext) {
         let runs = self.latest_reading().map_or(0, |reading| reading.runs.len());
         match (&mut self.screen, cursor) {
-            (GameScreen::Run(_) | GameScreen::Fix(_) | GameScreen::Board(_), Cursor::Back) => self.screen = self.home(),
-            (_, Cursor::Back) => context.requests.then(Action::Course(CourseAction::Leave)),
+            (GameScreen::Opening(_) | GameScreen::Dashboard | GameScreen::Debrief(_), Cursor::Back) => {
+                context.requests.then(Action::Course(CourseAction::Leave));
+            }
+            (_, Cursor::Back) => self.screen = self.home(),
             (GameScreen::Debrief(debrief), cursor) => debrief.move_cursor(cursor),
             (GameScreen::Board(_), cursor) => self.board.update(BoardAction::Cursor(cursor), context),
             (GameScreen::Run(place), Cursor::Right(by) | Cursor::Down(by)) => *place = stepped(*place, by, runs),
@@ -316,36 +325,25 @@ impl GameView {
         }
     }
 
-    /// Whether the week has days enough for a move. If it has not, the player is told.
-    fn has_days_for(&self, wanted: &Move, context: &mut UpdateContext) -> bool {
-        let refusal = self.game.refusal(wanted).filter(|refusal| matches!(refusal, Refusal::TooFewDays { .. }));
-        refusal.inspect(|refusal| context.say(refusal.to_string())).is_none()
+    /// Whether the calendar allows a move of this kind. If it does not, the player is told.
+    fn allows(&self, wanted: &Move, context: &mut UpdateContext) -> bool {
+        self.game.refusal_of_kind(wanted).inspect(|refusal| context.say(refusal.to_string())).is_none()
     }
 
     fn pick_step(&mut self, context: &mut UpdateContext) {
-        if self.has_days_for(&Move::Fix(0), context) {
+        if self.allows(&Move::Fix(0), context) {
             self.screen = GameScreen::Fix(self.game.dashboard().read.worst_step().unwrap_or(0));
         }
     }
 
-    /// The design of the latest trial, if it came out ahead and nothing has been shipped since.
-    fn promising_design(&self) -> Option<&Design> {
-        let since_shipping = self.game.turns().iter().rev().take_while(|turn| !matches!(turn.played, Move::Ship(_)));
-        let mut trials = since_shipping.filter_map(|turn| match &turn.outcome {
-            Outcome::Trial(trial) => Some(trial),
-            _ => None,
-        });
-        trials.next().filter(|trial| trial.difference > 0.0).map(|trial| &trial.design)
-    }
-
     fn open_board(&mut self, purpose: ChangeFor, context: &mut UpdateContext) {
-        if !self.has_days_for(&move_for(purpose, Design::default()), context) {
+        if !self.allows(&move_for(purpose, Design::default()), context) {
             return;
         }
         *context.document = Document::of(self.game.design().scenario(), None);
-        if let Some(tried) = self.promising_design().filter(|_| purpose == ChangeFor::Shipping) {
-            context.document.commit(tried.scenario(), None);
-            context.say("The board has the change from your last trial. u takes it off.");
+        if let Some(trial) = self.game.promising_trial().filter(|_| purpose == ChangeFor::Shipping) {
+            context.document.commit(trial.design.scenario(), None);
+            context.say("The board has the change that did best in your trials. u takes it off.");
         }
         self.board.cursor = 0;
         self.screen = GameScreen::Board(purpose);

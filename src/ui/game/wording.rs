@@ -85,7 +85,7 @@ pub fn opening(view: &GameView) -> Passage {
         .and(
             Tone::Plain,
             format!(
-                "You have {DAYS_IN_WEEK} days a week to look into things and change them. Nobody will tell you how \
+                "You have {DAYS_IN_WEEK} days a week, and you can ship one change a week. Nobody will tell you how \
                  often the agent is right until the end."
             ),
         )
@@ -128,7 +128,7 @@ pub fn news(game: &Game) -> Passage {
         }
         Outcome::Shipped => Passage::new("Shipped", Tone::Strong, "Your change is live.")
             .and(Tone::Plain, design(game))
-            .and(Tone::Dim, "Its cost shows after a day. Only reading runs shows whether it helped."),
+            .and(Tone::Dim, "Only reading runs shows whether it helped. You can ship again on Monday."),
         Outcome::WeekEnded(_) => {
             let complaints: Vec<_> = dashboard.weeks.iter().map(|week| week.complaints.to_string()).collect();
             Passage::new("Monday morning", Tone::Strong, format!("Week {} begins.", dashboard.week + 1))
@@ -195,12 +195,15 @@ fn trial_news(trial: &Trial, live: &Design) -> Passage {
     let [right, wrong] = [&trial.right, &trial.wrong].map(|pair| [0, 1].map(|arm| percent(pair[arm].share())));
     let [cost, new_cost] = trial.dollars.map(words::dollars);
     let [low, high] = trial.interval.map(points);
+    let gained = trial.money_gained();
+    let money = format!("${:.2} {}", gained.abs(), if gained < 0.0 { "less" } else { "more" });
     Passage::new("The trial", tone, lead)
         .and(Tone::Plain, format!("You tried {}.", trial.design.change_from(live)))
         .and(
             Tone::Plain,
             format!(
-                "Right went from {} to {}, wrong from {} to {}, and a run from {cost} to {new_cost}.",
+                "Right went from {} to {}, wrong from {} to {}, and the bill from {cost} to {new_cost}. \
+                 So a run earned {money}.",
                 right[0], right[1], wrong[0], wrong[1]
             ),
         )
@@ -232,8 +235,20 @@ pub fn coaching(view: &GameView) -> &'static str {
         days if !has_changed && days >= Move::Fix(0).days() => {
             "A few runs can mislead. Read more to be surer, or fix the step you suspect."
         }
-        _ => "You can change the design too. A trial measures a change before you ship it.",
+        _ if dashboard.has_shipped => "A trial now can tell you what to ship next week.",
+        _ => "You can ship one change of design a week. A trial measures it first.",
     }
+}
+
+/// What each move of the dashboard gives.
+pub fn moves_explained() -> [(&'static str, String); 5] {
+    [
+        ("Read", "Shows how often replies are wrong, and at which steps.".into()),
+        ("Test", "Shows how many wrong answers a gate's judge would catch.".into()),
+        ("Trial", format!("Compares a change with today's agent, on {TRIAL_RUNS} runs each.")),
+        ("Fix", format!("Removes {} of the errors of one step.", percent(FIX_REMOVES))),
+        ("Ship", "Gives every customer one change of design, once a week.".into()),
+    ]
 }
 
 pub fn fixing(step: usize, dashboard: &Dashboard) -> Passage {
@@ -255,7 +270,9 @@ pub fn change(purpose: ChangeFor, board: &Scenario, game: &Game) -> Passage {
     let changes = design.changes_from(game.design());
     let (title, about) = match purpose {
         ChangeFor::Trial => ("To trial", format!("A trial compares it with today's agent, on {TRIAL_RUNS} runs each.")),
-        ChangeFor::Shipping => ("To ship", "Every customer gets it from the next day.".into()),
+        ChangeFor::Shipping => {
+            ("To ship", "Every customer gets it from the next day. It is your one change this week.".into())
+        }
     };
     let mut paragraphs: Vec<_> = changes.into_iter().map(|change| (Tone::Good, change)).collect();
     if paragraphs.is_empty() {

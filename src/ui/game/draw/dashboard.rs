@@ -4,16 +4,18 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::passage;
 use crate::lesson::game::{DAYS_IN_WEEK, Dashboard, Outcome, STEPS, Trial, Turn};
-use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_left, split_top};
+use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_left, split_top, width};
 use crate::ui::game::{GameScreen, GameView, wording};
 use crate::ui::widgets::big_text;
 
 /// A row for each step, one for the count, and the border.
 const SLIPS_ROWS: u16 = STEPS.len() as u16 + 3;
 const STEP_COLUMNS: u16 = 12;
+const COUNT_COLUMNS: u16 = 3;
+const FIXED: &str = " fixed ";
 const MOST_GAUGE_ROWS: u16 = 9;
 const LEAST_GAUGE_ROWS: u16 = 3;
-const LEAST_LOG_ROWS: u16 = 5;
+const LEAST_LOG_ROWS: u16 = 7;
 const INTERVAL_ROWS: u16 = 2;
 /// A bar is full at this many slips, or at the most that any step has.
 const FULL_BAR: u32 = 8;
@@ -26,8 +28,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let has_log = left.height >= SLIPS_ROWS + LEAST_LOG_ROWS;
     let (left, below) = split_top(left, if has_log { SLIPS_ROWS } else { left.height });
     slips(canvas, left, &dashboard, cursor);
+    let (right, beside_log) = split_top(right, left.height);
     if has_log {
         log(canvas, below, view.game.turns());
+        moves_explained(canvas, beside_log);
     }
     if let Some(step) = cursor {
         passage::in_pane(canvas, right, &wording::fixing(step, &dashboard));
@@ -96,17 +100,15 @@ fn slips(canvas: &mut Canvas, area: Rect, dashboard: &Dashboard, cursor: Option<
         canvas.line(padded(top), 0).put(&wording::tally(read), theme.strong());
     }
     let full = read.by_step.into_iter().fold(FULL_BAR, u32::max);
+    let fixed_columns = if dashboard.fixes.iter().any(|fixes| *fixes > 0) { width(FIXED) } else { 0 };
     for (row, step) in scrolled(cursor.unwrap_or(0), STEPS.len(), list.height) {
         let is_selected = cursor == Some(step);
         let mut writer = canvas.item(list, row, is_selected, go_to(step));
         writer.cell(STEPS[step], STEP_COLUMNS, if is_selected { theme.accent() } else { theme.plain() });
-        // The bars leave room for the count and for the mark of a fix.
-        let room = u32::from(writer.room().saturating_sub(6));
-        match dashboard.fixes[step] {
-            0 => &mut writer,
-            _ if read.by_step[step] == 0 => writer.right("fixed ", theme.verdict(true)),
-            _ => writer.right("✓ ", theme.verdict(true)),
-        };
+        let room = u32::from(writer.room().saturating_sub(COUNT_COLUMNS + fixed_columns));
+        if dashboard.fixes[step] > 0 {
+            writer.right(FIXED, theme.verdict(true));
+        }
         match read.by_step[step] {
             0 => writer.put(if read.wrong.of == 0 { "?" } else { "0" }, theme.faint()),
             slips => writer
@@ -120,11 +122,22 @@ fn slips(canvas: &mut Canvas, area: Rect, dashboard: &Dashboard, cursor: Option<
 fn log(canvas: &mut Canvas, area: Rect, turns: &[Turn]) {
     let theme = canvas.theme;
     let inner = padded(canvas.pane(area, "Your moves", false));
+    if turns.is_empty() {
+        canvas.line(inner, 0).put("none yet", theme.dim());
+    }
     for (row, place) in scrolled(turns.len(), turns.len(), inner.height) {
         let turn = &turns[place];
         let day = ["Mon", "Tue", "Wed", "Thu", "Fri"][(turn.day % DAYS_IN_WEEK) as usize];
         let day = if matches!(turn.outcome, Outcome::WeekEnded(_)) { "" } else { day };
         canvas.line(inner, row).cell(day, 4, theme.faint()).put(&wording::log_entry(turn), theme.dim());
+    }
+}
+
+fn moves_explained(canvas: &mut Canvas, area: Rect) {
+    let theme = canvas.theme;
+    let inner = padded(canvas.pane(area, "What each move does", false));
+    for (row, (name, effect)) in (0..).zip(wording::moves_explained()) {
+        canvas.line(inner, row).cell(name, 7, theme.plain()).put(&effect, theme.dim());
     }
 }
 

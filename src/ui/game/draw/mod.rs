@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
     let (body, remark_area) = split_bottom(rest, if spacing > 0 { 3 } else { 1 + u16::from(is_long) });
     picture(canvas, body, view, context);
     canvas.paragraph(padded(remark_area), &remark, style);
-    menu(canvas, padded(menu_area), &offers, view.game.dashboard().days_left);
+    menu(canvas, padded(menu_area), &offers);
 }
 
 /// The debrief and the room need every row, so they keep only one for a message or the way on.
@@ -58,7 +58,7 @@ fn results(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context:
     match message {
         Some((text, style)) => drop(canvas.paragraph(padded(foot), text, style)),
         None if view.shows_room => {}
-        None => menu(canvas, padded(foot), &offers::of(view), 0),
+        None => menu(canvas, padded(foot), &offers::of(view)),
     }
 }
 
@@ -125,8 +125,8 @@ fn change(canvas: &mut Canvas, area: Rect, purpose: ChangeFor, view: &GameView, 
     board::draw_chain(canvas, low, &view.board, context);
 }
 
-/// The moves on offer. Those that the week has no days for are faint.
-fn menu(canvas: &mut Canvas, area: Rect, offers: &[Offer], days_left: u32) {
+/// The moves on offer. Those that the calendar does not allow are faint.
+fn menu(canvas: &mut Canvas, area: Rect, offers: &[Offer]) {
     let theme = canvas.theme;
     let columns = (area.width / offers.len().clamp(1, OFFERS_IN_A_ROW) as u16).min(36);
     // Filled keys in neighbouring rows would run together.
@@ -134,13 +134,12 @@ fn menu(canvas: &mut Canvas, area: Rect, offers: &[Offer], days_left: u32) {
     for (row, offers) in (0..).zip(offers.chunks(OFFERS_IN_A_ROW)) {
         for (column, offer) in (0..).zip(offers) {
             let cell = Rect { x: area.x + column * columns, width: columns, ..area };
-            let is_open = offer.days <= days_left;
-            let [key, label] = if is_open { [key_style, theme.strong()] } else { [theme.faint(); 2] };
+            let [key, label] = if offer.is_open { [key_style, theme.strong()] } else { [theme.faint(); 2] };
             let mut writer = canvas.line(cell, row);
             writer.button(&format!(" {} ", offer.key), key, offer.action.clone());
             writer.button(&format!(" {}", offer.label), label, offer.action.clone());
-            if width(&offer.price()) < writer.room() {
-                writer.skip(1).put(&offer.price(), theme.faint());
+            if width(&offer.price) < writer.room() {
+                writer.skip(1).put(&offer.price, theme.faint());
             }
         }
     }

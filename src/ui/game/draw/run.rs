@@ -20,7 +20,7 @@ pub fn judged(canvas: &mut Canvas, area: Rect, judging: &Judging) {
     let theme = canvas.theme;
     let (top, rest) = split_top(centred(area, MOST_COLUMNS), 1);
     let mut writer = canvas.line(padded(top), 0);
-    writer.put(&format!("You judge the first {}:  ", judging.count()), theme.dim());
+    writer.put(&format!("You judge {} of the runs:  ", judging.count()), theme.dim());
     for is_true in judging.marks() {
         writer.put(if is_true { "✓ " } else { "✗ " }, theme.verdict(is_true));
     }
