@@ -65,7 +65,7 @@ fn costliest(canvas: &mut Canvas, area: Rect, view: &DebriefView, sentence: &str
     let rows = canvas.paragraph(inner, sentence, theme.plain());
     if let Some(lesson) = &view.lesson {
         let open = Action::Debrief(DebriefAction::OpenLesson);
-        let label = format!(" Open the lesson that explains it: {}", lesson.title);
+        let label = format!(" The lesson: {}", lesson.title);
         canvas.line(inner, rows + 1).button(" e ", theme.selected(), open.clone()).button(&label, theme.strong(), open);
     }
 }

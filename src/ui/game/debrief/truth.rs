@@ -57,7 +57,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &DebriefView) {
 
     let mut legend = canvas.bottom_border(area);
     legend.put(" ▆", theme.outcome(Ending::Silent).0).put(" the truth ", theme.dim());
-    legend.put(" ─", theme.accent()).put(" complaints ", theme.dim());
+    legend.put(" ▁", theme.accent()).put(" complaints ", theme.dim());
     if !readings(view).is_empty() {
         legend.put(" ●", theme.accent()).put_best(&[" runs that you read, with the interval ", " read "], theme.dim());
     }
@@ -91,14 +91,17 @@ fn bars(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) {
         canvas.line(axis, row_of(share)).right("┤", theme.faint()).right(&whole_percent(share), theme.dim());
     }
 
+    let eighths = |share: f64| (share / top * rows * 8.0).ceil() as usize;
     let thickness = if columns.day > 1 { columns.day - 1 } else { 1 };
     for (place, week) in debrief.weeks.iter().enumerate() {
         let complained = f64::from(week.seen.complaints) / f64::from(week.truth.requests);
-        canvas.line(area, row_of(complained)).at(columns.of_week(place)).repeat("─", columns.week, theme.accent());
+        // After the week's last day.
+        let column = columns.of_week(place) + columns.day * columns.days_in_week as u16;
+        canvas.vertical_bar(area, column, 1, eighths(complained), theme.accent());
     }
     for (day, totals) in debrief.days.iter().enumerate() {
-        let eighths = (totals.wrong_share() / top * rows * 8.0).round() as usize;
-        canvas.vertical_bar(area, columns.of_day(day), thickness, eighths, theme.outcome(Ending::Silent).0);
+        let style = theme.outcome(Ending::Silent).0;
+        canvas.vertical_bar(area, columns.of_day(day), thickness, eighths(totals.wrong_share()), style);
     }
     for (day, wrong) in readings {
         let [low, high] = wrong.interval();
