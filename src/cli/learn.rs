@@ -15,7 +15,7 @@ use crate::terminal::files::layers::open_recipe;
 use crate::terminal::files::lessons::{open_lesson, open_material};
 use crate::terminal::files::progress;
 use crate::terminal::threads;
-use crate::ui::action::{Action, CourseAction, GameAction};
+use crate::ui::action::{Action, CourseAction};
 use crate::ui::app::DEFAULT_LAYERS;
 use crate::ui::export::handout::html;
 
@@ -48,7 +48,7 @@ pub struct LearnArgs {
     /// Put the answers in the handout
     #[arg(long, requires = "handout")]
     answers: bool,
-    /// Forget which lessons are done
+    /// Forget which lessons are done, the best scores and the game
     #[arg(long, group = "instead", conflicts_with = "lesson")]
     reset: bool,
     /// The word that draws the hidden world of on-call; everyone who gives the same word plays the same game
@@ -108,8 +108,13 @@ impl LearnArgs {
     /// The game's word, if one was given.
     fn seed(&self, material: Option<&LessonOrAgenda>) -> Result<Option<Seed>> {
         let Some(word) = &self.seed else { return Ok(None) };
-        if !matches!(material, Some(LessonOrAgenda::Lesson(lesson)) if lesson.heading.kind == LessonKind::Game) {
-            return Err(Error::new("only the game takes --seed")
+        let lessons = match material {
+            Some(LessonOrAgenda::Lesson(lesson)) => vec![lesson.heading.clone()],
+            Some(LessonOrAgenda::Agenda(agenda)) => agenda.headings(),
+            None => catalog::headings(),
+        };
+        if lessons.iter().all(|lesson| lesson.kind != LessonKind::Game) {
+            return Err(Error::new("--seed is for the game, which is not among these lessons")
                 .help(format!("use `agentboard learn {} --seed WORD`", game::NAME)));
         }
         Seed::parse(word).map(Some)
@@ -137,8 +142,7 @@ impl LearnArgs {
                 Some(LessonOrAgenda::Agenda(agenda)) => CourseAction::Follow(Arc::new(agenda.clone())),
                 None => CourseAction::PickLesson,
             };
-            let offer = seed.map(|seed| Action::Game(GameAction::Offer(seed)));
-            let first = [Action::Course(first)].into_iter().chain(offer).collect();
+            let first = seed.map(CourseAction::OfferWord).into_iter().chain([first]).map(Action::Course).collect();
             let recipe = open_recipe(&DEFAULT_LAYERS, &[])?;
             if let Some(status) = open(recipe, look, present || self.present, first) {
                 return status;

@@ -25,7 +25,7 @@ pub struct Progress {
     /// The best win of each challenge, by its name.
     #[serde(skip)]
     pub best: BTreeMap<String, BestScore>,
-    /// The latest game of On call. Without one, a game that is stored stays as it is.
+    /// The latest game of On call. Without one, a merge keeps the game that is stored.
     #[serde(skip)]
     pub game: Option<SavedGame>,
     /// The text that this was read from.
@@ -74,6 +74,9 @@ impl Progress {
         if let Some(game) = &self.game {
             document["game"] = value(&game.code);
             document["game_screen"] = value(&game.screen);
+        } else {
+            document.remove("game");
+            document.remove("game_screen");
         }
         if !self.best.is_empty() && !document.get("best").is_some_and(Item::is_table_like) {
             document["best"] = toml_edit::table();

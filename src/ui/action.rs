@@ -341,6 +341,8 @@ pub enum CourseAction {
     /// The lesson of this name is done.
     Finish(String),
     DismissWelcome,
+    /// Sets the word that the game will open on.
+    OfferWord(Seed),
     AskToForget,
     Forget,
 }

@@ -67,6 +67,11 @@ impl Boards {
         self.game.as_mut().filter(|_| matches!(self.on_show, OnShow::Game))
     }
 
+    /// The game once it has been opened, on show or not.
+    pub fn opened_game_mut(&mut self) -> Option<&mut (GameView, Document)> {
+        self.game.as_mut()
+    }
+
     /// Whether a game of this name has been opened, on show or not.
     pub fn has_game(&self, name: &str) -> bool {
         self.game.as_ref().is_some_and(|(game, _)| game.name == name)

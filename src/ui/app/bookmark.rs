@@ -11,6 +11,7 @@ use crate::base::Result;
 use crate::base::bookmark::{Bookmark, Part, unusable};
 use crate::engine::Figure;
 use crate::lesson::Agenda;
+use crate::lesson::game::Seed;
 use crate::scenario::{Scenario, changes};
 use crate::ui::action::{Action, CourseAction, ExperimentsAction, ExploreAction, ExploreMode, View};
 use crate::ui::board::Chart;
@@ -87,13 +88,29 @@ const STATES: &[State] = &[
         name: "word",
         is_shared: true,
         read: |app| app.game_view().map(|game| game.word().to_string()),
-        restore: |app, text, _| app.restore_game_word(text),
+        restore: |app, text, _| {
+            app.game_view_mut().zip(Seed::parse(text).ok()).map(|(game, word)| game.offer_word(word))
+        },
     },
     State {
         name: "game",
         is_shared: false,
         read: App::game_in_bookmark,
         restore: |app, text, _| app.restore_game(text),
+    },
+    State {
+        name: "watched",
+        is_shared: false,
+        read: |app| app.game_view()?.clicks_watched().map(|clicks| clicks.to_string()),
+        restore: |app, text, _| {
+            app.game_view_mut().zip(text.parse().ok()).map(|(game, clicks)| game.watch_clicks(clicks))
+        },
+    },
+    State {
+        name: "room",
+        is_shared: false,
+        read: |app| app.game_view()?.saved_room(),
+        restore: |app, text, _| app.game_view_mut()?.restore_room(text),
     },
     State {
         name: "experiments",

@@ -3,13 +3,12 @@
 use super::document_actions;
 use super::state::App;
 use crate::base::Result;
-use crate::lesson::game::Seed;
 use crate::lesson::{Progress, SavedGame};
 use crate::ui::action::{Action, CourseAction, DocumentAction, GameAction, LessonAction};
 use crate::ui::context::{Requests, UpdateContext};
 use crate::ui::dialog::{AskedFor, Dialog, TextBox};
 use crate::ui::effect::Effect;
-use crate::ui::game::{GameKeys, GameScreen, GameView};
+use crate::ui::game::{GameKeys, GameView};
 
 impl App {
     /// The game, while it is on show.
@@ -27,6 +26,17 @@ impl App {
             (view, document)
         });
         view.name = name.into();
+        if let Some(word) = self.offered_word.take() {
+            view.offer_word(word);
+        }
+    }
+
+    /// A game on show starts afresh, so that it is not stored again.
+    pub(super) fn forget_game(&mut self) {
+        self.stored_game = None;
+        if let Some(game) = self.boards.opened_game_mut() {
+            *game = GameView::new(&game.0.name);
+        }
     }
 
     pub(super) fn update_game(&mut self, action: Action, requests: &mut Requests) {
@@ -76,14 +86,9 @@ impl App {
         view.enter_word(text, &mut UpdateContext { document, results: &self.results, rank_by: self.rank_by, requests })
     }
 
-    /// Offers a link's word, unless it is that of the game on show.
-    pub(super) fn restore_game_word(&mut self, text: &str) -> Option<()> {
-        let seed = Seed::parse(text).ok()?;
-        let (view, _) = self.boards.game_mut()?;
-        if *view.word() != seed {
-            view.screen = GameScreen::Opening(seed);
-        }
-        Some(())
+    /// The game, to be changed, while it is on show.
+    pub(super) fn game_view_mut(&mut self) -> Option<&mut GameView> {
+        self.boards.game_mut().map(|(view, _)| view)
     }
 
     /// The code and the screen, for a bookmark. The opening screen needs only its word.

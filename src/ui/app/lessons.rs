@@ -49,6 +49,8 @@ impl App {
             CourseAction::LeaveWithBoard => self.leave_with_board(requests),
             CourseAction::GoOn => self.go_on(requests),
             CourseAction::GoBack => self.go_back(requests),
+            CourseAction::OfferWord(word) => self.offered_word = Some(word.clone()),
+            CourseAction::Forget => self.forget_game(),
             _ => {}
         }
         self.course.update(action, requests);

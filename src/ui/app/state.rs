@@ -7,6 +7,7 @@ use super::boards::Boards;
 use super::notes::FileNotes;
 use crate::base::Result;
 use crate::engine::Figure;
+use crate::lesson::game::Seed;
 use crate::lesson::{Play, Progress, SavedGame};
 use crate::measure::layers::Recipe;
 use crate::scenario::Scenario;
@@ -50,6 +51,8 @@ pub struct App {
     pub(super) experiments: Option<ExperimentsView>,
     /// The game that the stored progress holds.
     pub(super) stored_game: Option<SavedGame>,
+    /// The word that the game opens on, the next time that it is opened.
+    pub(super) offered_word: Option<Seed>,
     pub(super) course: Course,
     pub(super) files: Files,
     pub(super) dialog: Option<Dialog>,
@@ -89,6 +92,7 @@ impl App {
             setup: SetupView::default(),
             experiments: None,
             stored_game: None,
+            offered_word: None,
             course: Course::default(),
             files: Files::default(),
             dialog: None,

@@ -5,11 +5,11 @@ use std::mem::replace;
 use super::debrief::DebriefView;
 use super::{GameScreen, GameView};
 use crate::lesson::game::{Game, Move, Player};
-use crate::ui::action::{Action, CourseAction};
+use crate::ui::action::{Action, CourseAction, Cursor};
 use crate::ui::context::UpdateContext;
 
 const PLAYER: Player = Player::Measurer;
-const INTRODUCTION: &str = "A built-in player takes this game, one move for each click. What would you do first?";
+const INTRODUCTION: &str = "A built-in player plays for you, one move a click. What would you do first?";
 const ABOUT_A_WRONG_RUN: &str = "This is one of the runs that it read. The dashboard counted it as completed.";
 
 /// What was on show before a click.
@@ -40,7 +40,7 @@ impl GameView {
                 None => context.requests.then(next_lesson),
             },
             _ if self.watching.is_some() => self.watch_next_move(),
-            _ if is_untouched => self.watch(Game::new(self.word().clone()), GameScreen::Dashboard, INTRODUCTION.into()),
+            _ if is_untouched => self.start_watching(),
             _ if self.game.is_over() => self.screen = self.home(),
             _ => context.requests.then(next_lesson),
         }
@@ -61,6 +61,27 @@ impl GameView {
     /// Brings back the person's own game, as it was.
     pub(super) fn stop_watching(&mut self) {
         self.rewind_to(0);
+    }
+
+    /// How many clicks the built-in player's game has had.
+    pub fn clicks_watched(&self) -> Option<usize> {
+        let pages = if let GameScreen::Debrief(debrief) = &self.screen { debrief.page as usize } else { 0 };
+        self.watching.as_ref().map(|watching| watching.earlier.len() + pages)
+    }
+
+    /// Shows the built-in player's game as so many clicks leave it.
+    pub fn watch_clicks(&mut self, clicks: u8) {
+        self.start_watching();
+        for _ in 1..clicks {
+            match &mut self.screen {
+                GameScreen::Debrief(debrief) => debrief.move_cursor(Cursor::Right(1)),
+                _ => self.watch_next_move(),
+            }
+        }
+    }
+
+    fn start_watching(&mut self) {
+        self.watch(Game::new(self.word().clone()), GameScreen::Dashboard, INTRODUCTION.into());
     }
 
     fn rewind_to(&mut self, clicks: usize) {

@@ -1,6 +1,7 @@
-//! A game in progress as two short texts, for the progress file and for a bookmark.
+//! A game in progress as short texts, for the progress file and for a bookmark.
 
 use super::judging::Judging;
+use super::room::RoomView;
 use super::{GameScreen, GameView};
 use crate::base::{Error, Result};
 use crate::lesson::SavedGame;
@@ -44,6 +45,21 @@ impl GameView {
         }
         self.follow(document);
         Ok(())
+    }
+
+    /// Whether the room's leaderboard is on show, and then its games, a line each.
+    pub fn saved_room(&self) -> Option<String> {
+        let room = self.room.as_ref().filter(|room| room.seed() == self.word())?;
+        let first = if self.shows_room { "shown" } else { "hidden" };
+        Some(std::iter::once(first.into()).chain(room.lines()).collect::<Vec<String>>().join("\n"))
+    }
+
+    pub fn restore_room(&mut self, text: &str) -> Option<()> {
+        let mut lines = text.lines();
+        let is_shown = lines.next()? == "shown";
+        self.room = Some(RoomView::from_lines(self.word().clone(), lines)?);
+        self.shows_room = is_shown;
+        Some(())
     }
 
     fn read_screen(&self, text: &str, document: &mut Document) -> Option<GameScreen> {

@@ -65,7 +65,8 @@ impl Course {
                 }
             }
             CourseAction::AskToForget => {
-                let question = "Forget which lessons and challenges are done, and the best scores?";
+                let question =
+                    "Forget which lessons and challenges are done, the best scores, and your game of On call?";
                 requests.open(Dialog::Confirm(Confirm::new(question, Action::Course(CourseAction::Forget))));
             }
             CourseAction::Forget => {

@@ -40,6 +40,13 @@ fn all_sizes(session: &mut Session) -> String {
     [session.screen(80, 24), session.picture(42, 18)].join("\n")
 }
 
+fn assert_survives_a_reload(session: &mut Session) {
+    let bookmark = session.app().bookmark();
+    let mut reloaded = opening();
+    reloaded.host.app.restore_screen(&[bookmark.shared, bookmark.private].concat()).unwrap();
+    assert_eq!(reloaded.screen(80, 24), session.screen(80, 24));
+}
+
 #[test]
 fn the_debrief_gives_the_truth_the_money_and_the_hidden_world() {
     let game = careless_game();
@@ -56,10 +63,7 @@ fn the_debrief_gives_the_truth_the_money_and_the_hidden_world() {
     insta::assert_snapshot!("world", all_sizes(&mut session));
     assert!(session.app().panel().buttons().any(|button| button.note == game.code()));
 
-    let bookmark = session.app().bookmark();
-    let mut reloaded = opening();
-    reloaded.host.app.restore_screen(&[bookmark.shared, bookmark.private].concat()).unwrap();
-    assert_eq!(reloaded.screen(80, 24), session.screen(80, 24));
+    assert_survives_a_reload(&mut session);
 }
 
 #[test]
@@ -98,6 +102,9 @@ fn pasted_codes_are_played_again_and_ranked_and_the_others_get_a_message() {
     session.shows(&["3 games on the word", "3 refused codes"]);
     insta::assert_snapshot!("room", all_sizes(&mut session));
 
+    assert_survives_a_reload(&mut session);
+    assert!(session.app().bookmark().shared.iter().all(|(_, text)| !text.contains("Table")));
+
     let panel = session.app().panel();
     let note = |name: &str| &panel.buttons().find(|button| button.label.ends_with(name)).unwrap().note;
     assert_eq!(note("Table one"), note("Measures first (built in)"));
@@ -115,6 +122,7 @@ fn a_clicker_alone_plays_a_built_in_players_game_to_its_debrief_and_goes_on() {
     let after_reading = session.screen(80, 24);
     session.keys("r f PgDn").shows(&["This is one of the runs"]).keys("PgUp");
     assert_eq!(session.screen(80, 24), after_reading);
+    assert_survives_a_reload(&mut session);
     for _ in 0..30 {
         if !matches!(session.app().game_view().unwrap().screen, GameScreen::Debrief(_)) {
             session.keys("PgDn");
@@ -124,7 +132,8 @@ fn a_clicker_alone_plays_a_built_in_players_game_to_its_debrief_and_goes_on() {
     let view = session.app().game_view().unwrap();
     assert_eq!(view.game.code(), Player::Measurer.play(word()).code());
     assert!(!view.is_finished() && view.saved(session.app().document()).is_none());
-    session.keys("PgDn*3").wait_until(|app| app.play().is_some());
+    assert_survives_a_reload(session.keys("PgDn"));
+    session.keys("PgDn*2").wait_until(|app| app.play().is_some());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::lesson::game::{Game, Move, Seed, WEEKS};
 use crate::lesson::{Lesson, catalog};
 use crate::terminal::files::lessons::open_lesson;
 use crate::terminal::files::progress;
+use crate::ui::action::{Action, CourseAction};
 use crate::ui::game::GameScreen;
 
 fn on_call() -> Lesson {
@@ -43,6 +44,7 @@ fn a_whole_game_is_played_by_keys_and_by_controls_alike() {
     keys.keys("Enter y").shows(&["Week 1 is over", "You found"]);
     keys.keys("Enter t → t").shows(&["The trial", "The true gain"]);
     keys.keys("s u → s").shows(&["Your change is live."]);
+    keys.keys("s").shows(&["You can ship one change a week."]);
     keys.keys("r Enter y").shows(&["Week 2 is over", "You found"]);
     keys.keys("Enter Enter y Enter Enter y Enter");
     assert!(keys.game().is_over() && keys.app().context().progress.done.contains("on-call"));
@@ -140,6 +142,32 @@ fn a_damaged_game_gets_a_message_and_a_game_is_not_given_up_unasked() {
     let mut other = Game::new(Seed::parse("walnut").unwrap());
     other.play(Move::Fix(0)).unwrap();
     assert_eq!(session.keys(&format!("n w :{} Enter y", other.code())).game().code(), other.code());
+}
+
+#[test]
+fn a_word_that_is_given_for_a_path_is_offered_when_the_game_opens() {
+    let mut session = open("task.steps=2");
+    session.act(Action::Course(CourseAction::OfferWord(Seed::parse("otter").unwrap())));
+    session.start(&on_call()).shows(&["Your word is \"otter\""]);
+    session.keys("n Enter j Esc").start(&on_call()).shows(&["The judge caught"]);
+}
+
+#[test]
+fn resetting_progress_forgets_the_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("progress.toml");
+    let mut session = open_keeping_progress("task.steps=2", Some(&file));
+    session.start(&on_call()).keys("Enter j").act(Action::Course(CourseAction::Forget));
+    assert!(session.keys("Esc").start(&on_call()).game().turns().is_empty());
+    session.host.finish();
+    assert_eq!(progress::load(&file).game, None);
+}
+
+#[test]
+fn runs_are_offered_once_some_are_read_and_esc_ends_the_judging() {
+    let mut session = opened();
+    assert!(!session.keys("Enter").screen(80, 24).contains("see the runs"));
+    session.keys("r Esc").shows(&["20 read", "see the runs"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod standings;
 pub use draw::draw;
 
 use super::debrief::wording::wrong_and_cost;
-use crate::base::text::plural;
+use crate::base::text::{clean, plural};
 use crate::lesson::game::{Seed, whole_dollars};
 use crate::ui::action::Cursor;
 use crate::ui::cursor::stepped;
@@ -31,9 +31,29 @@ impl RoomView {
     /// Takes the codes in a chat, and returns whether it held any.
     pub fn take(&mut self, chat: &str) -> bool {
         let found = self.standings.add(chat);
-        let entries = &self.standings.entries;
-        self.cursor = entries.iter().position(|entry| !entry.is_built_in).unwrap_or(0);
+        self.select_winner();
         found > 0
+    }
+
+    /// The people's games, each as a code, a tab and a name.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let of_people = self.standings.entries.iter().filter(|entry| !entry.is_built_in);
+        of_people.map(|entry| format!("{}\t{}", entry.code, entry.name))
+    }
+
+    /// The room that gave these lines.
+    pub fn from_lines<'a>(seed: Seed, lines: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut room = Self::new(seed);
+        for line in lines {
+            let (code, name) = line.split_once('\t')?;
+            room.standings.add_game(&clean(name), &clean(code));
+        }
+        room.select_winner();
+        Some(room)
+    }
+
+    fn select_winner(&mut self) {
+        self.cursor = self.standings.entries.iter().position(|entry| !entry.is_built_in).unwrap_or(0);
     }
 
     pub fn move_cursor(&mut self, cursor: Cursor) {

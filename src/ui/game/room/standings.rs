@@ -7,6 +7,7 @@ use crate::lesson::game::{Game, Player, Seed, Totals, looks_like_code};
 pub struct Entry {
     /// Who sent it, or else its code.
     pub name: String,
+    pub code: String,
     pub is_built_in: bool,
     /// How the game went, or why its code is refused.
     pub result: Result<Totals, String>,
@@ -32,31 +33,33 @@ impl Entry {
 impl Standings {
     pub fn new(seed: Seed) -> Self {
         let entry = |player: Player| {
-            let result = Ok(player.play(seed.clone()).totals());
-            Entry { name: player.name().into(), is_built_in: true, result }
+            let game = player.play(seed.clone());
+            Entry { name: player.name().into(), code: game.code(), is_built_in: true, result: Ok(game.totals()) }
         };
         let mut standings = Self { entries: Player::ALL.map(entry).into(), seed };
         standings.sort();
         standings
     }
 
-    /// Adds the codes in a pasted text, and returns how many it holds. A person keeps their best game.
+    /// Adds the codes in a pasted text, and returns how many it holds.
     pub fn add(&mut self, chat: &str) -> usize {
         let sent = find_codes(chat, |word| Game::from_code(word).is_ok(), looks_like_code);
-        let found = sent.len();
-        for sent in sent {
-            let result = self.replay(&sent.code);
-            let entry = Entry { name: sent.name.unwrap_or(sent.code), is_built_in: false, result };
-            let is_theirs =
-                |other: &&mut Entry| !other.is_built_in && other.name.to_lowercase() == entry.name.to_lowercase();
-            match self.entries.iter_mut().find(is_theirs) {
-                Some(earlier) if earlier.money() > entry.money() => {}
-                Some(earlier) => *earlier = entry,
-                None => self.entries.push(entry),
-            }
+        for sent in &sent {
+            self.add_game(sent.name.as_ref().unwrap_or(&sent.code), &sent.code);
+        }
+        sent.len()
+    }
+
+    /// A person keeps their best game.
+    pub fn add_game(&mut self, name: &str, code: &str) {
+        let entry = Entry { name: name.into(), code: code.into(), is_built_in: false, result: self.replay(code) };
+        let is_theirs = |other: &&mut Entry| !other.is_built_in && other.name.to_lowercase() == name.to_lowercase();
+        match self.entries.iter_mut().find(is_theirs) {
+            Some(earlier) if earlier.money() > entry.money() => {}
+            Some(earlier) => *earlier = entry,
+            None => self.entries.push(entry),
         }
         self.sort();
-        found
     }
 
     fn replay(&self, code: &str) -> Result<Totals, String> {
