@@ -17,8 +17,9 @@ use crate::terminal::threads::in_long_steps;
   agentboard eval --set task.steps=20 --set task.accuracy=47/50 --format json
   agentboard eval ten-agents four-layers --require 'success>=0.9' --per-month 50000
 
-The exit status is 1 if a requirement is not met. For results, traces or a file that was made from them, requirements
-are judged on the recorded runs, until you change the scenario. One on a figure that was never measured is refused.")]
+The exit status is 1 if a requirement is not met. For results, traces or a file that was made from them, \
+requirements are judged on the recorded runs, until you change the scenario. One on a figure that was never \
+measured is refused.")]
 pub struct EvalArgs {
     #[command(flatten)]
     pub layers: Layers,

@@ -11,17 +11,17 @@ pub(super) static KNOWN_ROWS: &[&Field] = &[&KNOWN_DESIGN, &KNOWN_ACCURACY, &KNO
 pub static AVAILABLE_HUMAN: Field =
     Field::added(Section::Available, "available.human", stored_in!(Scenario.available.human), ValueKind::Flag)
         .label("A human")
-        .help("Whether a person can take over a step. If not, advice and searches do without one.");
+        .help("Whether a person can take over a step. If not, searches do without one.");
 
 pub static AVAILABLE_GATE: Field =
     Field::added(Section::Available, "available.gate", stored_in!(Scenario.available.gate), ValueKind::Flag)
         .label("A gate")
-        .help("Whether a test or a judge can check an answer during a run. If not, advice and searches add none.");
+        .help("Whether a test or a judge can check an answer during a run. If not, searches add none.");
 
 pub static AVAILABLE_VOTING: Field =
     Field::added(Section::Available, "available.voting", stored_in!(Scenario.available.voting), ValueKind::Flag)
         .label("Voting")
-        .help("Whether several copies can run and have their answers compared. If not, advice and searches add none.");
+        .help("Whether several copies can run and have their answers compared. If not, searches add none.");
 
 pub static AVAILABLE_FINE_TUNING: Field = Field::added(
     Section::Available,
@@ -30,7 +30,7 @@ pub static AVAILABLE_FINE_TUNING: Field = Field::added(
     ValueKind::Flag,
 )
 .label("Fine-tuning")
-.help("Whether the model can be fine-tuned. If not, advice and searches leave it as it is.");
+.help("Whether the model can be fine-tuned. If not, searches leave it as it is.");
 
 pub static KNOWN_DESIGN: Field =
     Field::added(Section::Known, "known.design", stored_in!(Scenario.known.design), ValueKind::Flag)
