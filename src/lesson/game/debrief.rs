@@ -12,6 +12,9 @@ use super::{DAYS_IN_WEEK, REQUESTS_IN_DAY, STEPS, SURPRISE_DAY, whole_dollars};
 use crate::engine::{CompiledScenario, evaluate};
 use crate::scenario::{Probability, Scenario};
 
+/// A smaller gain or loss, in dollars, is far within what luck does to a week.
+const LEAST_WEEKLY_GAIN: f64 = 25.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WeekTruth {
     pub truth: Totals,
@@ -95,8 +98,12 @@ fn changes(game: &Game) -> Vec<String> {
         }
         let changed = Setup { design: design.clone(), ..live.clone() };
         let gain = f64::from(DAYS_IN_WEEK) * (game.world.expected_money(&changed) - game.world.expected_money(&live));
-        let direction = if gain < 0.0 { "less" } else { "more" };
-        sentences.push(format!("With {change}, a week is worth {} {direction}.", whole_dollars(gain.abs())));
+        let worth = match gain {
+            _ if gain.abs() < LEAST_WEEKLY_GAIN => "about the same".into(),
+            ..0.0 => format!("{} less", whole_dollars(-gain)),
+            _ => format!("{} more", whole_dollars(gain)),
+        };
+        sentences.push(format!("With {change}, a week is worth {worth}."));
         told.push(change);
     }
     sentences

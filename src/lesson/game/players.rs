@@ -7,7 +7,7 @@ use super::moves::Move;
 use super::seed::Seed;
 use super::state::{Game, Turn};
 use super::world::{calibrated, money_per_run};
-use super::{RUNS_IN_READING, STEPS, WEEKS};
+use super::{RUNS_IN_READING, WEEKS};
 use crate::analysis::wording::words::dollars;
 use crate::scenario::{Probability, Scenario};
 
@@ -145,7 +145,7 @@ impl View<'_> {
         let is_read_twice = read.wrong.of > RUNS_IN_READING;
         if most >= FEWEST_SLIPS_TO_FIX && (most >= second + CLEAR_LEAD || is_read_twice) && self.has_days(2) {
             let step = read.worst_step()?;
-            let reason = format!("{most} of the {} wrong runs slipped at {}.", read.wrong.hits, STEPS[step]);
+            let reason = format!("It had seen {most} of {} wrong runs slip there.", read.wrong.hits);
             return Some((Move::Fix(step), reason));
         }
         let reason = match self.this_week().filter(|turn| turn.played == Move::Read).count() {

@@ -183,11 +183,13 @@ fn each_surprise_comes_in_week_three_and_costs_money() {
     for surprise in surprises {
         let mut game = Game::new(seed("maple"));
         game.world.surprise = surprise;
+        // Unfixed, the weak step already spoils most of the hard requests that a second bad step would.
+        game.play(Move::Fix(game.world.weak_step)).unwrap();
         let game = finished(game);
         let expected = |day| game.world.expected_money(&game.plan.setup_on(day));
-        assert!(expected(9) == expected(0) && expected(10) < expected(9) - 50.0, "{surprise:?}");
+        assert!(expected(9) == expected(2) && expected(10) < expected(9) - 50.0, "{surprise:?}");
         // The standard error of a game's money is about $250.
-        assert!((game.totals().money() - 10.0 * (expected(0) + expected(10))).abs() < 1000.0, "{surprise:?}");
+        assert!((game.totals().money() - (0..20).map(expected).sum::<f64>()).abs() < 1000.0, "{surprise:?}");
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ui::context::UpdateContext;
 
 const PLAYER: Player = Player::Measurer;
 const INTRODUCTION: &str = "A built-in player plays for you, one move a click. What would you do first?";
-const ABOUT_A_WRONG_RUN: &str = "This is one of the runs that it read. The dashboard counted it as completed.";
+const ABOUT_A_WRONG_RUN: &str = "This is one of the runs that it read. Would you have noticed?";
 
 /// What was on show before a click.
 #[derive(Clone, Debug)]

@@ -40,6 +40,11 @@ pub fn percent(share: f64) -> String {
     if (0.995..1.0).contains(&share) { words::percent(share) } else { format!("{:.0}%", 100.0 * share) }
 }
 
+/// "$0.14".
+pub fn cents(dollars: f64) -> String {
+    format!("${dollars:.2}")
+}
+
 fn range(count: &Count) -> String {
     count.interval().map(percent).join(" to ")
 }
@@ -66,7 +71,7 @@ pub fn calendar(view: &GameView) -> String {
 pub fn gauges(dashboard: &Dashboard) -> [(&'static str, String); 3] {
     [
         ("Completed", percent(dashboard.completed)),
-        ("Cost a run", format!("${:.2}", dashboard.dollars_per_run)),
+        ("Cost a run", cents(dashboard.dollars_per_run)),
         ("Complaints", dashboard.complaints.unwrap_or(0).to_string()),
     ]
 }
@@ -186,17 +191,17 @@ fn verdict(trial: &Trial) -> (Tone, &'static str) {
     match trial.verdict {
         Verdict::BBetter => (Tone::Good, "The change is right more often."),
         Verdict::ABetter => (Tone::Bad, "The change is right less often."),
-        Verdict::TooClose => (Tone::Warning, "Too close to call."),
+        Verdict::TooClose => (Tone::Warning, "Too close to call which is right more often."),
     }
 }
 
 fn trial_news(trial: &Trial, live: &Design) -> Passage {
     let (tone, lead) = verdict(trial);
     let [right, wrong] = [&trial.right, &trial.wrong].map(|pair| [0, 1].map(|arm| percent(pair[arm].share())));
-    let [cost, new_cost] = trial.dollars.map(words::dollars);
+    let [cost, new_cost] = trial.dollars.map(cents);
     let [low, high] = trial.interval.map(points);
     let gained = trial.money_gained();
-    let money = format!("${:.2} {}", gained.abs(), if gained < 0.0 { "less" } else { "more" });
+    let money = format!("{} {}", cents(gained.abs()), if gained < 0.0 { "less" } else { "more" });
     Passage::new("The trial", tone, lead)
         .and(Tone::Plain, format!("You tried {}.", trial.design.change_from(live)))
         .and(

@@ -8,6 +8,7 @@ use crate::base::text::grouped;
 use crate::engine::simulation::Ending;
 use crate::lesson::game::{Count, Move, Outcome, WeekTruth, whole_dollars};
 use crate::ui::canvas::{Canvas, padded, split_bottom, split_left};
+use crate::ui::game::wording::cents;
 use crate::ui::widgets::answer;
 
 const TITLE: &str = "Wrong answers, day by day";
@@ -155,7 +156,7 @@ fn table(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) 
     type WeekText<'a> = &'a dyn Fn(&WeekTruth) -> String;
     let rows: [([&str; 2], _, WeekText); 6] = [
         (["completed", "done"], seen, &|week| whole_percent(week.seen.completed)),
-        (["cost a run", "cost"], seen, &|week| format!("${:.2}", week.seen.dollars_per_run)),
+        (["cost a run", "cost"], seen, &|week| cents(week.seen.dollars_per_run)),
         (["complaints", "compl"], seen, &|week| grouped(week.seen.complaints.into())),
         (["runs read", "read"], seen, &read),
         (["truly wrong", "wrong"], theme.outcome(Ending::Silent).0.bold(), &wrong),

@@ -1,9 +1,9 @@
 //! The debrief's sentences, which the cells and the controls share.
 
 use super::DebriefView;
-use crate::analysis::wording::words;
 use crate::base::text::{grouped, plural};
 use crate::lesson::game::{Player, Totals, WeekTruth, whole_dollars};
+use crate::ui::game::wording::cents;
 
 pub const NO_MISTAKE: &str = "No single decision cost you much.";
 
@@ -13,7 +13,7 @@ pub fn whole_percent(share: f64) -> String {
 
 /// "31% wrong, $0.82 a run"
 pub fn wrong_and_cost(totals: &Totals) -> String {
-    format!("{} wrong, {} a run", whole_percent(totals.wrong_share()), words::dollars(totals.dollars_per_run()))
+    format!("{} wrong, {} a run", whole_percent(totals.wrong_share()), cents(totals.dollars_per_run()))
 }
 
 /// "6 of 20"

@@ -4,10 +4,10 @@ use ratatui::layout::Rect;
 
 use super::standings::Entry;
 use super::{RoomView, describe};
-use crate::analysis::wording::words;
 use crate::lesson::game::{Totals, whole_dollars};
 use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_left, split_top, width};
 use crate::ui::game::debrief::wording::whole_percent;
+use crate::ui::game::wording::cents;
 use crate::ui::widgets::plot::{Plot, Scale, percent_label};
 
 const BUILT_IN: &str = "◇";
@@ -65,7 +65,7 @@ fn leaderboard(canvas: &mut Canvas, area: Rect, room: &RoomView) {
             writer.number("refused", FIGURE_COLUMNS, theme.warning());
             continue;
         };
-        let cost = words::dollars(totals.dollars_per_run());
+        let cost = cents(totals.dollars_per_run());
         for figure in [whole_dollars(totals.money()), whole_percent(totals.wrong_share()), cost] {
             writer.number(&figure, FIGURE_COLUMNS, style);
         }
@@ -82,8 +82,7 @@ fn plot(canvas: &mut Canvas, area: Rect, room: &RoomView) {
     let entries = room.standings.entries.iter().enumerate();
     let points: Vec<_> =
         entries.filter_map(|(place, entry)| Some((place, point(entry.result.as_ref().ok()?)))).collect();
-    let cost_label = |dollars: f64| format!("${dollars:.2}");
-    let x = Scale::around(points.iter().map(|(_, (cost, _))| *cost), &cost_label);
+    let x = Scale::around(points.iter().map(|(_, (cost, _))| *cost), &cents);
     let y = Scale::around(points.iter().map(|(_, (_, wrong))| *wrong).chain([0.0]), &percent_label);
     let plot = Plot::new(canvas, inner, &x, &y, &[x.from, x.to], 0);
 
