@@ -16,7 +16,6 @@ use crate::scenario::{Scenario, changes};
 use crate::ui::action::{Action, CourseAction, ExperimentsAction, ExploreAction, ExploreMode, View};
 use crate::ui::board::Chart;
 use crate::ui::context::{Requests, UpdateContext};
-use crate::ui::dialog::Dialog;
 use crate::ui::effect::Effect;
 use crate::ui::lesson::LessonView;
 
@@ -123,7 +122,7 @@ const STATES: &[State] = &[
     State {
         name: "list",
         is_shared: true,
-        read: |app| lists_lessons(app).then(|| "lessons".into()),
+        read: |app| app.lists_lessons().then(|| "lessons".into()),
         restore: |_, text, requests| {
             (text == "lessons").then(|| requests.then(Action::Course(CourseAction::PickLesson)))
         },
@@ -168,11 +167,6 @@ fn restore_pin(app: &mut App, text: &str) -> Option<()> {
     }
     app.boards.own_document.pin(pin);
     Some(())
-}
-
-fn lists_lessons(app: &App) -> bool {
-    let Some(Dialog::Picker(picker)) = app.dialog() else { return false };
-    picker.items.iter().any(|item| matches!(item.action, Action::Course(_)))
 }
 
 impl App {

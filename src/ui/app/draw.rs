@@ -113,6 +113,10 @@ fn screen(canvas: &mut Canvas, area: Rect, app: &App) {
         game::draw(canvas, top, rest, view, context);
     } else if let Some(lesson) = app.lesson_view() {
         lesson::draw(canvas, top, rest, lesson, &app.why, context);
+    } else if app.lists_lessons() {
+        // The board's figures would give away the game, and the answers of the lessons.
+        let style = canvas.theme.accent();
+        canvas.line(padded(top), 0).put("agentboard", style);
     } else {
         tabs::draw(canvas, padded(top), context.solved(), app.view());
         if app.view() == View::Board {

@@ -67,6 +67,11 @@ impl App {
         }
     }
 
+    pub(super) fn lists_lessons(&self) -> bool {
+        let Some(Dialog::Picker(picker)) = self.dialog() else { return false };
+        picker.items.iter().any(|item| matches!(item.action, Action::Course(_)))
+    }
+
     /// Whether a clicker on the user's own board goes back to the lessons, which its start button leaves by Esc.
     pub(super) fn has_lesson_to_resume(&self) -> bool {
         let is_on_board = self.view() == View::Board && self.experiments.is_none();

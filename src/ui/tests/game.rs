@@ -153,6 +153,13 @@ fn a_word_that_is_given_for_a_path_is_offered_when_the_game_opens() {
 }
 
 #[test]
+fn the_list_of_lessons_shows_no_figure_of_the_board() {
+    let mut session = open("");
+    assert!(session.screen(120, 36).contains("Of 100 requests"));
+    assert!(!session.keys("l").shows(&["On call"]).screen(120, 36).contains("Of 100 requests"));
+}
+
+#[test]
 fn resetting_progress_forgets_the_game() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("progress.toml");
