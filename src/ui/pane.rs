@@ -28,7 +28,7 @@ pub const PANES: [(Pane, &str, &str); 14] = [
     (Pane::Repeats, "repeats", "pass^k and pass@k"),
     (Pane::Chain, "chain", "The chain of links"),
     (Pane::Link, "link", "One link, opened"),
-    (Pane::Matrix, "matrix", "What each strategy lets you tune"),
+    (Pane::Matrix, "matrix", "How each strategy sets the levers"),
     (Pane::Ranking, "ranking", "Every strategy, ranked"),
     (Pane::Rivals, "rivals", "The curves of your design and the best strategy"),
     (Pane::Why, "why", "The equation, and a link's factors"),

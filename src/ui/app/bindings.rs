@@ -277,7 +277,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(In(View::Compare), DETAILS).help("Show or hide every figure, and how sure the answer is").hint("d", "details"),
     bind(In(View::Compare), EXPERIMENTS).help("Show the published experiments on what it changes"),
     bind(In(View::Compare), &[(Char('c'), Action::Compare(CompareAction::SwapPanes))])
-        .help("Show what each strategy lets you tune, or the curves again")
+        .help("Show how each strategy sets the levers, or the curves again")
         .hint("c", "what each tunes"),
     bind(In(View::Compare), &[(Char('b'), Action::NextRanking)]).hint("b", "rank by"),
     bind(In(View::Compare), &[(Char('t'), Document(DocumentAction::PickTask))]).hint("t", "task"),

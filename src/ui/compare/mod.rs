@@ -25,7 +25,7 @@ enum Page {
     Answer,
     /// Every figure of every design.
     Details,
-    /// What each strategy lets you tune.
+    /// How each strategy sets the levers.
     Matrix,
 }
 

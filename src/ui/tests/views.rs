@@ -24,7 +24,7 @@ fn compare_names_the_winner_and_charts_your_design() {
         app.shows(&[" yours "]).keys("↓");
     }
     app.keys("d").shows(&["wins", "went from 1 to 1.805"]);
-    app.keys("c").shows(&["What does each strategy let you tune?", "one for each node"]);
+    app.keys("c").shows(&["How does each strategy set the levers?", "one for each node"]);
     app.keys("c").shows(&["Which strategy is best"]);
 }
 

@@ -1,4 +1,4 @@
-//! The paper's table of what each strategy lets you tune, with the present design's column lit.
+//! The paper's table of how each strategy sets the levers, with the present design's column lit.
 
 use ratatui::layout::Rect;
 
@@ -58,7 +58,7 @@ fn column_widths(table: &Table) -> [u16; 4] {
 pub fn draw<'a>(canvas: &mut Canvas, area: Rect, context: &Context, figures: &dyn Fn(&str) -> Option<&'a Figures>) {
     let theme = canvas.theme;
     let is_focused = context.focus() == Some(LessonPane::Matrix);
-    let inner = padded(canvas.pane(area, "What does each strategy let you tune?", is_focused));
+    let inner = padded(canvas.pane(area, "How does each strategy set the levers?", is_focused));
     let gap_in = |table: &Table| inner.width.saturating_sub(column_widths(table).iter().sum()) / 3;
     let table = TABLES.iter().find(|table| gap_in(table) > 0).unwrap_or(&TABLES[2]);
     let gap = gap_in(table).clamp(1, WIDEST_GAP);
