@@ -28,7 +28,7 @@ pub struct Debrief {
     pub totals: Totals,
     /// How each built-in player does with the same seed.
     pub players: [(Player, Totals); 3],
-    /// Sentences on the weak step, the judge and the surprise, and then on each change that was tried or shipped.
+    /// Sentences on the weak step, the judge, the surprise and the measuring player, and then on each change that was tried or shipped.
     pub world: Vec<String>,
     pub weak_step: usize,
     pub costliest: Option<Mistake>,
@@ -39,12 +39,15 @@ impl Debrief {
     pub fn of(game: &Game) -> Self {
         let seen = (0..).zip(game.dashboard().weeks);
         let world = &game.world;
+        let games = Player::ALL.map(|player| (player, player.play(game.seed().clone())));
+        let (measurer, measured) = &games[Player::Measurer as usize];
+        let facts = [weak_step(world), judge(world), surprise(world), what_it_did(*measurer, measured)];
         Self {
             weeks: seen.map(|(week, seen)| WeekTruth { truth: game.totals_of_week(week), seen }).collect(),
             days: game.days.clone(),
             totals: game.totals(),
-            players: Player::ALL.map(|player| (player, player.play(game.seed().clone()).totals())),
-            world: [weak_step(world), judge(world), surprise(world)].into_iter().chain(changes(game)).collect(),
+            players: games.each_ref().map(|(player, game)| (*player, game.totals())),
+            world: facts.into_iter().chain(changes(game)).collect(),
             weak_step: world.weak_step,
             costliest: Mistake::costliest(game),
         }
@@ -83,6 +86,13 @@ fn surprise(world: &World) -> String {
         Surprise::WorseStep { step, .. } => format!("{} went wrong much more often", STEPS[step]),
     };
     format!("From week {}, {what}.", SURPRISE_DAY / DAYS_IN_WEEK + 1)
+}
+
+/// A built-in player's fixes and shipped changes, in their order.
+fn what_it_did(player: Player, game: &Game) -> String {
+    let changes = game.turns().iter().filter(|turn| matches!(turn.played, Move::Fix(_) | Move::Ship(_)));
+    let changes: Vec<_> = changes.map(|turn| turn.words.as_str()).collect();
+    format!("“{}” chose to {}.", player.name(), changes.join("; "))
 }
 
 /// What each change was really worth on the day when it was first tried or shipped.

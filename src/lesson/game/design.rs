@@ -75,8 +75,7 @@ pub(super) static OFFERS: [Offer; 21] = [
     detail(&fields::STRATEGY_ROUNDS, &["0", "1", "2", "3", "4"], |count| counted(count, "round") + " of talk"),
     detail(&fields::STRATEGY_MODEL, &["standard", "small", "large"], |name| format!("the {name} model"))
         .taught_in("cascades"),
-    detail(&fields::STRATEGY_FINE_TUNED, FLAG, |flag| either(flag, "a fine-tuned model", "no fine-tuning"))
-        .taught_in("board"),
+    detail(&fields::STRATEGY_FINE_TUNED, FLAG, |flag| either(flag, "fine-tuning", "no fine-tuning")).taught_in("board"),
     detail(&fields::SAFEGUARDS_GATE, FLAG, |flag| either(flag, "a gate", "no gate")).taught_in("silent-failure"),
     Offer { field: None, settings: &[], phrase: checked_steps, lesson: Some("where-to-check") },
     detail(&fields::SAFEGUARDS_MIN_CONFIDENCE, &["0", "0.3", "0.5", "0.6", "0.7", "0.8", "0.9", "0.95"], |share| {

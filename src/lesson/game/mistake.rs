@@ -77,13 +77,12 @@ fn with_prompt_fix(game: &Game, step: usize, since: u32) -> Option<Alternative> 
         if since == 0 { format!("The weak step was {name}") } else { format!("In week {week}, {name} got worse") };
     let (did, lesson) = match own_fix {
         Some(fix) if fix.acts_from <= prompt_fix.acts_from => return None,
-        Some(fix) => {
-            (format!("{fault}, and you fixed it late, in week {}.", week_of(fix.acts_from - 1)), "compounding")
-        }
+        Some(fix) => (format!("{fault}, and it took you {} days to fix it.", fix.acts_from - since), "compounding"),
         None if has_read => (format!("{fault}, and you left it unfixed."), "compounding"),
         None => (format!("{fault}, and you read no runs that would have shown it."), "silent-failure"),
     };
-    Some(Alternative { plan, day: since, did, instead: format!("Fixing it early in week {week}"), lesson })
+    let instead = format!("Reading runs on the Monday of week {week}, and then fixing it,");
+    Some(Alternative { plan, day: since, did, instead, lesson })
 }
 
 /// Making a week's one change each usual change whose lever the player never moved. `week` counts from 0.

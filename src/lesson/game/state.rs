@@ -106,8 +106,8 @@ impl Game {
         let (needed, left) = (wanted.days(), self.days_left());
         match wanted {
             _ if self.is_over() => Some(Refusal::GameOver),
-            _ if needed > left => Some(Refusal::TooFewDays { needed, left }),
             Move::Ship(_) if self.has_shipped() => Some(Refusal::AlreadyShipped),
+            _ if needed > left => Some(Refusal::TooFewDays { needed, left }),
             _ => None,
         }
     }

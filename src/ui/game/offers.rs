@@ -18,7 +18,11 @@ pub struct Offer {
 
 impl Offer {
     fn new(key: &'static str, id: &'static str, label: impl Into<String>, action: GameAction) -> Self {
-        Self { key, id, label: label.into(), price: String::new(), is_open: true, action: Action::Game(action) }
+        Self::of_action(key, id, label, Action::Game(action))
+    }
+
+    fn of_action(key: &'static str, id: &'static str, label: impl Into<String>, action: Action) -> Self {
+        Self { key, id, label: label.into(), price: String::new(), is_open: true, action }
     }
 
     fn enter(id: &'static str, label: impl Into<String>) -> Self {
@@ -46,7 +50,7 @@ pub fn of(view: &GameView) -> Vec<Offer> {
         _ if view.watching.is_some() => vec![
             Offer::enter("next", "Next"),
             Offer::new("PgUp", "back", "Back", GameAction::GoBack),
-            Offer::new("Esc", "stop", "Stop watching", GameAction::Cursor(Cursor::Back)),
+            Offer::of_action("Esc", "stop", "Stop watching", Action::Cursor(Cursor::Back)),
         ],
         GameScreen::Opening(_) => {
             let mut offers = vec![

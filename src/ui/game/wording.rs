@@ -49,7 +49,7 @@ fn range(count: &Count) -> String {
     count.interval().map(percent).join(" to ")
 }
 
-pub fn points(difference: f64) -> String {
+fn points(difference: f64) -> String {
     match (100.0 * difference).round() as i32 {
         0 => "0".into(),
         points => format!("{points:+}").replace('-', "−"),
@@ -170,7 +170,8 @@ fn reading_news(latest: &Tally, all: &Tally) -> Passage {
             passage.and(Tone::Plain, format!("A slip is a step that went wrong. You have seen the most at {worst}."));
     }
     if all.between_steps > 0 {
-        passage = passage.and(Tone::Plain, format!("{} went wrong between steps.", all.between_steps));
+        passage =
+            passage.and(Tone::Plain, format!("{} went wrong between steps, where no fix helps.", all.between_steps));
     }
     if all.stopped > 0 {
         passage = passage.and(Tone::Plain, format!("{} stopped with no reply.", all.stopped));
@@ -184,35 +185,35 @@ fn judge_news(test: &JudgeTest) -> Passage {
     let rejected = format!("It also rejected {} of {} right ones", false_alarms.hits, false_alarms.of);
     Passage::new("The judge's test", Tone::Strong, lead)
         .and(Tone::Plain, format!("So it catches {} of them. {rejected} ({}).", range(caught), range(false_alarms)))
-        .and(Tone::Dim, "The judge is a model that checks the agent's work. It acts only if you ship a gate.")
+        .and(
+            Tone::Dim,
+            "The judge acts only if you ship a gate. What it rejects earns nothing, unless you add retries.",
+        )
 }
 
-fn verdict(trial: &Trial) -> (Tone, &'static str) {
-    match trial.verdict {
-        Verdict::BBetter => (Tone::Good, "The change is right more often."),
-        Verdict::ABetter => (Tone::Bad, "The change is right less often."),
-        Verdict::TooClose => (Tone::Warning, "Too close to call which is right more often."),
-    }
+/// "$0.59 more".
+fn money_gained(trial: &Trial) -> String {
+    let gained = trial.money_gained();
+    format!("{} {}", cents(gained.abs()), if gained < 0.0 { "less" } else { "more" })
 }
 
 fn trial_news(trial: &Trial, live: &Design) -> Passage {
-    let (tone, lead) = verdict(trial);
+    let lead = format!("With {}, a run earned {}.", trial.design.change_from(live), money_gained(trial));
     let [right, wrong] = [&trial.right, &trial.wrong].map(|pair| [0, 1].map(|arm| percent(pair[arm].share())));
     let [cost, new_cost] = trial.dollars.map(cents);
+    let figures = format!(
+        "Right went from {} to {}, wrong from {} to {}, and the bill from {cost} to {new_cost}.",
+        right[0], right[1], wrong[0], wrong[1]
+    );
+    let (tone, verdict) = match trial.verdict {
+        Verdict::BBetter => (Tone::Good, "It is right more often"),
+        Verdict::ABetter => (Tone::Bad, "It is right less often"),
+        Verdict::TooClose => (Tone::Warning, "Too close to call"),
+    };
     let [low, high] = trial.interval.map(points);
-    let gained = trial.money_gained();
-    let money = format!("{} {}", cents(gained.abs()), if gained < 0.0 { "less" } else { "more" });
-    Passage::new("The trial", tone, lead)
-        .and(Tone::Plain, format!("You tried {}.", trial.design.change_from(live)))
-        .and(
-            Tone::Plain,
-            format!(
-                "Right went from {} to {}, wrong from {} to {}, and the bill from {cost} to {new_cost}. \
-                 So a run earned {money}.",
-                right[0], right[1], wrong[0], wrong[1]
-            ),
-        )
-        .and(Tone::Plain, format!("The true gain is probably {low} to {high} points."))
+    Passage::new("The trial", Tone::Strong, lead)
+        .and(Tone::Plain, figures)
+        .and(tone, format!("{verdict}: right answers probably change by {low} to {high} points."))
 }
 
 /// A move and its result, in one line of the log.
@@ -220,7 +221,7 @@ pub fn log_entry(turn: &Turn) -> String {
     let result = match &turn.outcome {
         Outcome::Read(reading) => format!("{} wrong", reading.tally.wrong.hits),
         Outcome::Judge(test) => format!("it caught {} of {}", test.caught.hits, test.caught.of),
-        Outcome::Trial(trial) => trial.interval.map(points).join(" to "),
+        Outcome::Trial(trial) => money_gained(trial),
         Outcome::WeekEnded(week) => plural(week.complaints.into(), "complaint"),
         Outcome::Fixed(_) | Outcome::Shipped => return turn.words.clone(),
     };
@@ -240,8 +241,9 @@ pub fn coaching(view: &GameView) -> &'static str {
         days if !has_changed && days >= Move::Fix(0).days() => {
             "A few runs can mislead. Read more to be surer, or fix the step you suspect."
         }
-        _ if dashboard.has_shipped => "A trial now can tell you what to ship next week.",
-        _ => "You can ship one change of design a week. A trial measures it first.",
+        _ if !dashboard.has_shipped => "You can ship one change of design a week. A trial measures it first.",
+        days if days >= Move::Trial(Design::default()).days() => "A trial now can tell you what to ship next week.",
+        _ => "One day is enough to read runs, or to test the judge.",
     }
 }
 
@@ -281,7 +283,7 @@ pub fn change(purpose: ChangeFor, board: &Scenario, game: &Game) -> Passage {
     };
     let mut paragraphs: Vec<_> = changes.into_iter().map(|change| (Tone::Good, change)).collect();
     if paragraphs.is_empty() {
-        paragraphs.push((Tone::Strong, "Move one lever.".into()));
+        paragraphs.push((Tone::Strong, "Move one lever. The figures stay hidden.".into()));
     } else if let Some(refusal) = game.refusal(&move_for(purpose, design)) {
         return Passage::new(title, Tone::Warning, refusal.to_string());
     }
@@ -343,7 +345,10 @@ pub fn week_end(dashboard: &Dashboard) -> Passage {
         "You read no runs this week, so you cannot tell what you really made.".into()
     } else {
         let [most, least] = read.interval().map(|wrong| whole_dollars(takings(week, wrong)));
-        format!("You found {} wrong in {} runs, so you probably made between {least} and {most}.", read.hits, read.of)
+        format!(
+            "You found {} wrong in {} runs. If the whole week was like that, you made {least} to {most}.",
+            read.hits, read.of
+        )
     };
     Passage::new(title, Tone::Strong, format!("{complaints} Most who get a wrong answer never write in."))
         .and(

@@ -59,7 +59,7 @@ fn the_debrief_gives_the_truth_the_money_and_the_hidden_world() {
     session.keys("Enter").shows(&[&whole_dollars(totals.money()), &best, "The decision that cost most"]);
     insta::assert_snapshot!("money", all_sizes(&mut session));
 
-    session.keys("→").shows(&["The weak step was", &game.code()]);
+    session.keys("→").shows(&["The weak step was", "chose to fix decide", &game.code()]);
     insta::assert_snapshot!("world", all_sizes(&mut session));
     assert!(session.app().panel().buttons().any(|button| button.note == game.code()));
 
@@ -120,6 +120,7 @@ fn a_clicker_alone_plays_a_built_in_players_game_to_its_debrief_and_goes_on() {
     let mut session = opening();
     session.keys("PgDn").shows(&["A built-in player"]).keys("PgDn").shows(&["Its move: read"]);
     let after_reading = session.screen(80, 24);
+    checked_panel(session.app());
     session.keys("r f PgDn").shows(&["This is one of the runs"]).keys("PgUp");
     assert_eq!(session.screen(80, 24), after_reading);
     assert_survives_a_reload(&mut session);

@@ -12,7 +12,7 @@ use crate::ui::widgets::big_text;
 const SLIPS_ROWS: u16 = STEPS.len() as u16 + 3;
 const STEP_COLUMNS: u16 = 12;
 const COUNT_COLUMNS: u16 = 3;
-const FIXED: &str = " fixed ";
+const FIXED: &str = " (fixed) ";
 const MOST_GAUGE_ROWS: u16 = 9;
 const LEAST_GAUGE_ROWS: u16 = 3;
 const LEAST_LOG_ROWS: u16 = 7;
@@ -141,9 +141,9 @@ fn moves_explained(canvas: &mut Canvas, area: Rect) {
     }
 }
 
-/// A trial's interval on an axis whose middle is no gain.
+/// A trial's interval on an axis whose middle is no change in right answers.
 fn interval(canvas: &mut Canvas, area: Rect, trial: &Trial) {
-    if area.width < 24 {
+    if area.width < 32 {
         return;
     }
     let theme = canvas.theme;
@@ -157,6 +157,6 @@ fn interval(canvas: &mut Canvas, area: Rect, trial: &Trial) {
     axis.at(column(0.0)).put("│", theme.strong());
     axis.at(column(trial.difference)).put("●", style);
     let mut labels = canvas.line(area, 1);
-    labels.right("better", theme.dim()).put("worse", theme.dim());
-    labels.at(column(0.0).saturating_sub(3)).put("no gain", theme.dim());
+    labels.right("more right", theme.dim()).put("fewer right", theme.dim());
+    labels.at(column(0.0).saturating_sub(4)).put("the same", theme.dim());
 }

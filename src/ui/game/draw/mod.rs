@@ -17,6 +17,7 @@ use crate::ui::widgets::big_text;
 /// The widest that a column of text is set.
 const TEXT_COLUMNS: u16 = 72;
 const OFFERS_IN_A_ROW: usize = 3;
+const MOST_REMARK_ROWS: u16 = 3;
 
 pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context: &Context) {
     header(canvas, padded(top), view);
@@ -39,8 +40,13 @@ pub fn draw(canvas: &mut Canvas, top: Rect, area: Rect, view: &GameView, context
         }
         _ => (String::new(), theme.plain()),
     };
-    let is_long = matches!(view.screen, GameScreen::Board(_)) || width(&remark) > padded(area).width;
-    let (body, remark_area) = split_bottom(rest, if spacing > 0 { 3 } else { 1 + u16::from(is_long) });
+    let least_rows = match view.screen {
+        _ if spacing > 0 => MOST_REMARK_ROWS,
+        GameScreen::Board(_) => 2,
+        _ => 1,
+    };
+    let rows = wrap(&remark, padded(area).width).len() as u16;
+    let (body, remark_area) = split_bottom(rest, rows.clamp(least_rows, MOST_REMARK_ROWS));
     picture(canvas, body, view, context);
     canvas.paragraph(padded(remark_area), &remark, style);
     menu(canvas, padded(menu_area), &offers);
