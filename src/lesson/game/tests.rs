@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::code::{CodeError, encode};
 use super::mistake::Mistake;
 use super::plan::Setup;
@@ -56,14 +58,18 @@ fn varied_game() -> Game {
     played("kettle", weeks.into_iter().flat_map(|moves| moves.into_iter().chain([Move::EndWeek])))
 }
 
-/// People keep their codes. If this fails, undo the change, or give the rules a new version.
+/// People keep their codes. If this fails, undo the change, or give the rules a new version beside this one.
 #[test]
-fn a_pinned_code_keeps_its_money() {
-    let code = "ONCALL-KETTLE-8GMTAKAV9NDP54ATAH13HNBH1816Y0";
-    assert_eq!(varied_game().code(), code);
-    let totals = Game::from_code(code).unwrap().totals();
-    assert_eq!(totals.requests, 8000);
-    assert_eq!(format!("{} {} {:.2}", totals.right, totals.wrong, totals.money()), "6989 1011 14099.23");
+fn a_released_code_keeps_its_money() {
+    let released: serde_json::Value =
+        serde_json::from_str(include_str!("../../../tests/released/3/game.json")).unwrap();
+    let game = Game::from_code(released["code"].as_str().unwrap()).unwrap();
+    assert_eq!(game, varied_game());
+    let totals = game.totals();
+    assert_eq!(
+        json!([totals.right, totals.wrong, totals.money()]),
+        json!([released["right"], released["wrong"], released["money"]])
+    );
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_whole_game_is_played_by_keys_and_by_controls_alike() {
     keys.keys("f ↑*7 ↓ Enter").shows(&["You fixed the \"identify\" step."]);
     keys.keys("t").shows(&["That takes 2 days"]);
     keys.keys("Enter y").shows(&["Week 1 is over", "You found"]);
-    keys.keys("Enter t → t").shows(&["The trial", "The true gain"]);
+    keys.keys("Enter t → t").shows(&["The trial", "a run earned"]);
     keys.keys("s u → s").shows(&["Your change is live."]);
     keys.keys("s").shows(&["You can ship one change a week."]);
     keys.keys("r Enter y").shows(&["Week 2 is over", "You found"]);
@@ -127,6 +127,17 @@ fn leaving_quitting_and_reloading_lose_nothing() {
         colleague.host.app.restore_screen(&bookmark.shared).unwrap();
         assert!(matches!(colleague.game_screen(), GameScreen::Opening(word) if word == second.game().seed()));
     }
+}
+
+#[test]
+fn a_released_game_opens_where_it_was_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("progress.toml");
+    std::fs::write(&file, include_str!("../../../tests/released/3/progress.toml")).unwrap();
+    let mut session = open_keeping_progress("task.steps=2", Some(&file));
+    session.start(&on_call()).shows(&["otter", "Week 2 of 4 · 4 days left", "To trial", "a graph"]);
+    let moves: Vec<_> = session.game().turns().iter().map(|turn| turn.words.as_str()).collect();
+    assert_eq!(moves, ["test the judge", "fix classify", "ship a tuned prompt", "end the week", "test the judge"]);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { PAGE } from "./program.js";
+import { PAGE, ROOT } from "./program.js";
 import { DESKTOP, useChromium, Visit } from "./visit.js";
 
 const OWN_SCENARIO = '# Mine.\nname = "Mine"\n[task]\nsteps = 4\naccuracy = 0.8\n';
@@ -84,6 +86,18 @@ test("a game is kept through a reload, and its link gives only its word", async 
   const other = await start(await copiedLink(visit));
   await other.sees('Your word is "walnut"');
   await other.end();
+  await visit.end();
+});
+
+test("a released game's code earns the same on the page, and the room's scores are kept through a reload", async () => {
+  const { code, money } = JSON.parse(readFileSync(join(ROOT, "tests/released/3/game.json"), "utf8"));
+  const visit = await start("#lesson=on-call&word=kettle");
+  await visit.sees('Your word is "kettle"');
+  await visit.paste(`Table one: ${code}`);
+  const row = new RegExp(`Table one +\\$${money.toLocaleString("en-US")}`);
+  await visit.sees(row);
+  await reload(visit);
+  await visit.sees(row);
   await visit.end();
 });
 
