@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { figuresOf } from "./program.js";
+import { figuresOf, PAGE } from "./program.js";
 import { DESKTOP, PHONE, useChromium, Visit } from "./visit.js";
 
 const BOARD = ["support-desk", "react"];
@@ -115,6 +115,15 @@ test("on a phone the usual things are one tap away, and a lever stays under the 
   }
   await visit.use(/^Undo/);
   await visit.seesFiguresOf(BOARD);
+  await visit.end();
+});
+
+test("on a phone the result of a move in the game is in sight", async () => {
+  const visit = await Visit.start(browser, PHONE, PAGE, "#lesson=on-call");
+  await visit.use(/^Start/);
+  await visit.use(/^Test the judge/);
+  await visit.sees("The judge caught");
+  assert.equal(await visit.page.locator("#sheet").evaluate((sheet) => sheet.scrollTop), 0);
   await visit.end();
 });
 

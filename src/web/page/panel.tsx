@@ -40,7 +40,9 @@ export class PanelView {
     if (isAnotherScreen && !opensDialog && !closesDialog) {
       elements.more.open = false;
     }
-    if (!opensDialog && place && elements.sheet.contains(controlOf(place.id))) {
+    // Another screen's text is read from its top, even where the pressed control is on that screen too.
+    const hasNewText = isAnotherScreen && !closesDialog && !hasCaption(panel);
+    if (!opensDialog && !hasNewText && place && elements.sheet.contains(controlOf(place.id))) {
       elements.sheet.scrollTop += (placeOf(place.id)?.top ?? place.top) - place.top;
     } else if (isAnotherScreen || (place && textOf(panel) !== textOf(before))) {
       elements.sheet.scrollTop = 0;
@@ -74,17 +76,16 @@ export class PanelView {
     const groupsFor = (role: Group["role"]) => (
       <Groups groups={groups.filter((group) => group.role === role)} send={this.send} />
     );
-    // A view's text changes with every press, so it has a strip of its own. A lesson's or a dialog's is read first.
-    const hasCaption = picture !== "" && groups.some((group) => group.role === "tabs");
+    const isCaption = hasCaption(this.panel);
     const own = (
       <>
         <h1 tabIndex={-1}>{title}</h1>
-        <div>{!hasCaption && <Paragraphs text={text} />}</div>
+        <div>{!isCaption && <Paragraphs text={text} />}</div>
         {groupsFor("main")}
       </>
     );
     render(groupsFor("tabs"), elements.tabs);
-    render(hasCaption && <Caption text={text} />, elements.caption);
+    render(isCaption && <Caption text={text} />, elements.caption);
     render(own, elements.own);
     render(groupsFor("more"), elements.moreControls);
     render(groupsFor("bar"), elements.bar);
@@ -92,6 +93,11 @@ export class PanelView {
     document.documentElement.classList.toggle("has-no-picture", picture === "");
     document.documentElement.classList.toggle("has-dialog", is_dialog);
   }
+}
+
+/** A view's text changes with every press, so it has a strip of its own. A lesson's or a dialog's is read first. */
+function hasCaption({ picture, groups }: Panel): boolean {
+  return picture !== "" && groups.some((group) => group.role === "tabs");
 }
 
 function controlOf(id: string | undefined): HTMLElement | null {
