@@ -199,10 +199,11 @@ fn money_gained(trial: &Trial) -> String {
 
 fn trial_news(trial: &Trial, live: &Design) -> Passage {
     let lead = format!("With {}, a run earned {}.", trial.design.change_from(live), money_gained(trial));
-    let [right, wrong] = [&trial.right, &trial.wrong].map(|pair| [0, 1].map(|arm| percent(pair[arm].share())));
+    let [right, wrong] = [trial.right, trial.wrong].map(|pair| pair.map(|count| count.hits));
     let [cost, new_cost] = trial.dollars.map(cents);
     let figures = format!(
-        "Right went from {} to {}, wrong from {} to {}, and the bill from {cost} to {new_cost}.",
+        "Of {TRIAL_RUNS} runs, right went from {} to {} and wrong from {} to {}. \
+         The bill went from {cost} to {new_cost}.",
         right[0], right[1], wrong[0], wrong[1]
     );
     let (tone, verdict) = match trial.verdict {

@@ -40,7 +40,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let news = wording::news(&view.game);
     let inner = padded(canvas.pane(right, &news.title, false));
     match view.game.turns().last().map(|turn| &turn.outcome) {
-        Some(Outcome::Trial(trial)) if inner.height >= SLIPS_ROWS - 2 => {
+        Some(Outcome::Trial(trial)) if passage::rows(&news.paragraphs, inner.width) + INTERVAL_ROWS <= inner.height => {
             let free = passage::draw(canvas, split_bottom(inner, INTERVAL_ROWS).0, &news.paragraphs);
             interval(canvas, Rect { height: INTERVAL_ROWS, ..free }, trial);
         }

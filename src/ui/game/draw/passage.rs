@@ -19,9 +19,14 @@ fn style(tone: Tone, theme: Theme) -> Style {
     }
 }
 
+/// The rows that the paragraphs take at the least.
+pub fn rows(paragraphs: &[(Tone, String)], columns: u16) -> u16 {
+    paragraphs.iter().map(|(_, text)| wrap(text, columns).len() as u16).sum()
+}
+
 /// The rows that the paragraphs take with a blank line between each two.
 pub fn spaced_rows(paragraphs: &[(Tone, String)], columns: u16) -> u16 {
-    paragraphs.iter().map(|(_, text)| wrap(text, columns).len() as u16 + 1).sum::<u16>().saturating_sub(1)
+    rows(paragraphs, columns) + (paragraphs.len() as u16).saturating_sub(1)
 }
 
 /// Returns the rows that are left.
