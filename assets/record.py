@@ -29,7 +29,7 @@ QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 
 # Keys, and the milliseconds to show what they did.
 STILL = [("", 0)]
-GAME = [("\r", 0), ("r", 0)]
+GAME = [("\r", 0), ("r", 0), ("r", 0), ("\r", 0), ("r", 0)]
 DEMO = [
     ("", 2400),
     (RIGHT, 2400),
