@@ -32,7 +32,7 @@ impl Offer {
     fn taking(self, played: &Move, game: &Game) -> Self {
         let refusal = game.refusal_of_kind(played);
         let price = match refusal {
-            Some(Refusal::AlreadyShipped) => "used".into(),
+            Some(Refusal::AlreadyShipped) => "(used)".into(),
             _ => plural(played.days().into(), "day"),
         };
         Self { price, is_open: refusal.is_none(), ..self }
