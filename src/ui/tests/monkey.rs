@@ -148,7 +148,15 @@ impl Monkey {
         // A dialog can cut "inference" down to "inf".
         let mut words = screen.split(|c: char| !c.is_alphabetic() && c != '…');
         let shows_infinity = app.dialog().is_none() && words.any(|word| word == "inf");
-        assert!(!screen.contains("NaN") && !shows_infinity, "{screen}");
+        // Random keys can spell either word in a box.
+        let in_dialog = match app.dialog() {
+            Some(Dialog::TextBox(text_box)) => &text_box.text,
+            Some(Dialog::Picker(picker)) => &picker.filter,
+            _ => "",
+        };
+        let typed = [in_dialog, app.play().map_or("", |play| &play.poll.typed)].concat();
+        assert!(!screen.contains("NaN") || typed.contains("NaN"), "{screen}");
+        assert!(!shows_infinity || typed.contains("inf"), "{screen}");
         assert!(!screen.contains(|c: char| c.is_control() && c != '\n'), "{screen}");
         if app.context().is_stale() || effort(app.scenario()) > HEAVY {
             return;
