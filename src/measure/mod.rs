@@ -5,6 +5,7 @@
 
 pub mod ab;
 pub mod fit;
+pub mod flags;
 pub mod import;
 pub mod input;
 pub mod layers;

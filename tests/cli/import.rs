@@ -127,6 +127,21 @@ fn results_are_joined_by_task_and_each_counts_once() {
     assert!(found["spread"].is_null());
 }
 
+#[test]
+fn notes_on_the_results_advise_only_the_flags_that_reach_them() {
+    let row = |run| match run {
+        0 => format!("{},0.5,1,soon\n", trace_id(run)),
+        _ => format!("{},{},1,3\n", trace_id(run), u8::from(has_passed(run))),
+    };
+    let folder = unscored_with(format!("trace_id,score,reward,seconds\n{}", (0..40).map(row).collect::<String>()));
+    let notes = json_in(&folder, "import traces.jsonl --results results.csv")["notes"].to_string();
+    assert!(notes.contains("; --score names another column."), "{notes}");
+    assert!(notes.contains("had a time that is no duration, taken as unknown.") && !notes.contains("--seconds"));
+
+    let notes = json_in(&folder, "import traces.jsonl --results results.csv --score score")["notes"].to_string();
+    assert!(notes.contains("--threshold sets the lowest score that passes."), "{notes}");
+}
+
 /// Runs of an agent of one step.
 fn runs_of(agent: &str, step: &str, count: u64) -> String {
     let line = |run| {

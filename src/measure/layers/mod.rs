@@ -1,7 +1,6 @@
 //! Files as layers of a scenario, and the recipe that builds a scenario from its layers.
 
 mod fitted;
-pub mod flags;
 mod imported;
 mod paired;
 pub mod read;

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fitted::FittedLayer;
-use super::flags::without_flags;
 use super::read::Loaded;
 use crate::base::Result;
 use crate::base::text::{clean, listed, normal, quote};
 use crate::measure::ab::layer::{LAYER_NAME, RunsLayer};
 use crate::measure::fit::report::UNKNOWN_DESIGN;
+use crate::measure::flags::without_flags;
 use crate::measure::note::Note;
 use crate::measure::observe::observed;
 use crate::measure::runs::RunTable;

@@ -10,7 +10,7 @@ use crate::base::bookmark::Part;
 use crate::base::work::Stepper;
 use crate::base::{Error, Result};
 use crate::lesson::{Agenda, LessonOrAgenda};
-use crate::measure::layers::flags::without_flags;
+use crate::measure::flags::without_flags;
 use crate::ui::action::{Action, CourseAction, DialogAction};
 use crate::ui::effect::Effect;
 use crate::web::files::{Material, free_name};

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::analysis::wording::words::percent;
 use crate::base::text::{clean, grouped, plural};
 use crate::measure::fit::FitFinding;
+use crate::measure::flags::without_flags_except;
 use crate::measure::import::Import;
 use crate::measure::import::findings::ImportFinding;
 use crate::measure::import::joining::TRACE_COLUMN;
@@ -46,7 +47,11 @@ impl fmt::Display for ImportFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::Traces(finding) => finding.to_string(),
-            Self::Results { file, finding } => format!("{file}: {finding}"),
+            Self::Results { file, finding } => {
+                // The other flags apply to the traces, and not to the file of `--results`.
+                let finding = finding.to_string().replace("--result ", "--score ");
+                format!("{file}: {}", without_flags_except(&finding, &["--score", "--threshold"]))
+            }
             Self::RunsWithoutResult { runs, example } => format!(
                 "There is no result for {}, such as {example}. Accuracy goes by the others.",
                 plural(*runs, "run")

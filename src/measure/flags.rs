@@ -1,4 +1,4 @@
-//! Notes and errors for a user who has no command line.
+//! Notes and errors for a user who cannot give the flags that they advise, as in a browser.
 //!
 //! They state a fact first, and then advise. So advice that names a flag or a command is cut off, and the fact stays.
 
@@ -7,22 +7,27 @@ const CLAUSE_STARTS: [&str; 3] = ["; ", ": ", ", or "];
 const COMMANDS: [&str; 4] = ["`agentboard ", "agentboard import ", "agentboard fit ", "agentboard ab "];
 
 pub fn without_flags(text: &str) -> String {
-    let sentences: Vec<_> = text.split_inclusive(". ").filter_map(|sentence| fact_of(sentence.trim_end())).collect();
-    sentences.join(" ")
+    without_flags_except(text, &[])
 }
 
-fn fact_of(sentence: &str) -> Option<String> {
-    let Some(flag) = first_flag(sentence) else { return Some(sentence.into()) };
+pub fn without_flags_except(text: &str, usable: &[&str]) -> String {
+    let facts = text.split_inclusive(". ").filter_map(|sentence| fact_of(sentence.trim_end(), usable));
+    facts.collect::<Vec<_>>().join(" ")
+}
+
+fn fact_of(sentence: &str, usable: &[&str]) -> Option<String> {
+    let Some(flag) = first_flag(sentence, usable) else { return Some(sentence.into()) };
     let before = &sentence[..flag];
     let end = CLAUSE_STARTS.iter().filter_map(|start| before.rfind(start)).max()?;
     let is_only_advice = before.starts_with("To ");
     (!is_only_advice).then(|| format!("{}.", &before[..end]))
 }
 
-fn first_flag(sentence: &str) -> Option<usize> {
+fn first_flag(sentence: &str, usable: &[&str]) -> Option<usize> {
     let is_flag = |&at: &usize| {
         let starts_word = at == 0 || sentence[..at].ends_with(' ');
-        starts_word && sentence[at + 2..].starts_with(|c: char| c.is_ascii_lowercase())
+        let is_usable = sentence[at..].split([' ', '.', ',']).next().is_some_and(|flag| usable.contains(&flag));
+        starts_word && sentence[at + 2..].starts_with(|c: char| c.is_ascii_lowercase()) && !is_usable
     };
     let flag = sentence.match_indices("--").map(|(at, _)| at).find(is_flag);
     COMMANDS.iter().filter_map(|command| sentence.find(command)).chain(flag).min()
