@@ -1,6 +1,6 @@
 //! The decision that cost most: the game is solved again with one decision changed, and luck left out.
 
-use super::design::OFFERS;
+use super::design::{Design, OFFERS};
 use super::plan::{Fix, Plan, Shipment};
 use super::state::{Game, Outcome};
 use super::world::World;
@@ -45,6 +45,10 @@ fn week_of(day: u32) -> u32 {
     day / DAYS_IN_WEEK + 1
 }
 
+fn lesson_on(after: &Design, before: &Design) -> &'static str {
+    after.main_lever_since(before).and_then(|lever| OFFERS[lever].lesson).unwrap_or("retries")
+}
+
 /// Leaving out each change that was shipped.
 fn without_each_shipment(game: &Game) -> impl Iterator<Item = Alternative> {
     game.plan.shipments.iter().enumerate().map(|(place, shipment)| {
@@ -59,7 +63,7 @@ fn without_each_shipment(game: &Game) -> impl Iterator<Item = Alternative> {
             day,
             did: format!("In week {} you shipped {}{untried}.", week_of(day), after.change_from(&before)),
             instead: "Leaving it out".into(),
-            lesson: after.main_lever_since(&before).and_then(|lever| OFFERS[lever].lesson).unwrap_or("retries"),
+            lesson: lesson_on(&after, &before),
         }
     })
 }
@@ -112,15 +116,50 @@ fn with_each_missed_change(game: &Game, week: u32) -> Vec<Alternative> {
     alternatives
 }
 
+/// Making each shipped change in an earlier week. That week's own change, if it had one, takes its place.
+fn with_each_change_sooner(game: &Game) -> Vec<Alternative> {
+    let mut alternatives = Vec::new();
+    for (place, shipment) in game.plan.shipments.iter().enumerate() {
+        let day = shipment.acts_from - 1;
+        let [before, after] = [day, shipment.acts_from].map(|day| game.plan.setup_on(day).design);
+        for monday in (0..day / DAYS_IN_WEEK).map(|week| week * DAYS_IN_WEEK) {
+            let week = week_of(monday);
+            let mut plan = game.plan.clone();
+            let instead = match plan.shipments.iter_mut().find(|other| week_of(other.acts_from - 1) == week) {
+                Some(displaced) => {
+                    displaced.acts_from = shipment.acts_from;
+                    format!("Swapping it with your change of week {week}")
+                }
+                None => format!("Shipping it in week {week}"),
+            };
+            plan.shipments[place].acts_from = monday + DAYS_TO_TRY_AND_SHIP;
+            plan.shipments.sort_by_key(|shipment| shipment.acts_from);
+            // Two changes to one lever end in another design when their order changes.
+            if plan.setup_on(game.today()).design == *game.design() {
+                alternatives.push(Alternative {
+                    plan,
+                    day: monday,
+                    did: format!("You did not ship {} until week {}.", after.change_from(&before), week_of(day)),
+                    instead,
+                    lesson: lesson_on(&after, &before),
+                });
+            }
+        }
+    }
+    alternatives
+}
+
 impl Mistake {
-    /// Only hindsight shows which untried change was best, so that is named only if nothing else cost much.
+    /// Only hindsight shows which change was best, so a missed or late one is named only if nothing else cost much.
     pub(super) fn costliest(game: &Game) -> Option<Self> {
         let world = &game.world;
         let of_decisions = without_each_shipment(game)
             .chain(with_prompt_fix(game, world.weak_step, 0))
             .chain(world.surprise.step().and_then(|step| with_prompt_fix(game, step, SURPRISE_DAY)));
-        let missed = || (0..WEEKS).flat_map(|week| with_each_missed_change(game, week)).collect();
-        Self::largest(game, of_decisions.collect()).or_else(|| Self::largest(game, missed()))
+        Self::largest(game, of_decisions.collect()).or_else(|| {
+            let missed = (0..WEEKS).flat_map(|week| with_each_missed_change(game, week));
+            Self::largest(game, missed.chain(with_each_change_sooner(game)).collect())
+        })
     }
 
     fn largest(game: &Game, alternatives: Vec<Alternative>) -> Option<Self> {

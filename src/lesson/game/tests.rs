@@ -369,3 +369,18 @@ fn the_debrief_blames_not_looking_before_a_change_that_was_never_tried() {
     assert!(mistake.sentence.starts_with("The weak step was decide, and you read no runs"), "{mistake:?}");
     assert_eq!(mistake.lesson, "silent-failure");
 }
+
+#[test]
+fn the_debrief_names_a_good_change_that_came_late() {
+    let step = |name| Move::Fix(STEPS.iter().position(|step| *step == name).unwrap());
+    let graph = Move::Ship(design("strategy.partition=graph"));
+    let weeks = [
+        vec![Move::Read, step("decide"), Move::EndWeek],
+        vec![Move::Read, Move::Read, Move::Read, graph, Move::EndWeek],
+        vec![Move::Read, step("find order")],
+    ];
+    let mistake = Mistake::costliest(&finished(played("kettle", weeks.concat()))).unwrap();
+    let expected = "You did not ship a graph until week 2. Shipping it in week 1 would have earned about";
+    assert!(mistake.sentence.starts_with(expected), "{mistake:?}");
+    assert_eq!((mistake.week, mistake.lesson), (0, "partition"));
+}
