@@ -28,7 +28,8 @@ pub struct Debrief {
     pub totals: Totals,
     /// How each built-in player does with the same seed.
     pub players: [(Player, Totals); 3],
-    /// Sentences on the weak step, the judge, the surprise and the measuring player, and then on each change that was tried or shipped.
+    /// Sentences on the weak step, the judge, the surprise, the measuring player, each change that was tried or
+    /// shipped, and the player who follows the textbook.
     pub world: Vec<String>,
     pub weak_step: usize,
     pub costliest: Option<Mistake>,
@@ -40,14 +41,15 @@ impl Debrief {
         let seen = (0..).zip(game.dashboard().weeks);
         let world = &game.world;
         let games = Player::ALL.map(|player| (player, player.play(game.seed().clone())));
-        let (measurer, measured) = &games[Player::Measurer as usize];
-        let facts = [weak_step(world), judge(world), surprise(world), what_it_did(*measurer, measured)];
+        let [measurer, textbook] =
+            [Player::Measurer, Player::Textbook].map(|player| what_it_did(player, &games[player as usize].1));
+        let facts = [weak_step(world), judge(world), surprise(world), measurer];
         Self {
             weeks: seen.map(|(week, seen)| WeekTruth { truth: game.totals_of_week(week), seen }).collect(),
             days: game.days.clone(),
             totals: game.totals(),
             players: games.each_ref().map(|(player, game)| (*player, game.totals())),
-            world: facts.into_iter().chain(changes(game)).collect(),
+            world: facts.into_iter().chain(changes(game)).chain([textbook]).collect(),
             weak_step: world.weak_step,
             costliest: Mistake::costliest(game),
         }
