@@ -11,9 +11,13 @@ pub fn whole_percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-/// "31% wrong, $0.82 a run"
+/// "31% wrong, $0.82 a run", or "22% wrong, 30% stopped, $1.04 a run": all that decides the money.
 pub fn wrong_and_cost(totals: &Totals) -> String {
-    format!("{} wrong, {} a run", whole_percent(totals.wrong_share()), cents(totals.dollars_per_run()))
+    let stopped = match whole_percent(1.0 - totals.completed_share()) {
+        share if share == "0%" => String::new(),
+        share => format!("{share} stopped, "),
+    };
+    format!("{} wrong, {stopped}{} a run", whole_percent(totals.wrong_share()), cents(totals.dollars_per_run()))
 }
 
 /// "6 of 20"
@@ -71,4 +75,16 @@ pub fn another_go(view: &DebriefView) -> [String; 2] {
         format!("You know its secrets. Can you beat {}?", whole_dollars(best)),
         "Another world. Can you find its weak step in time?".into(),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Totals, wrong_and_cost};
+
+    #[test]
+    fn stopped_runs_are_told_where_there_are_some() {
+        let totals = |stopped| Totals { requests: 100, right: 78 - stopped, wrong: 22, stopped, bill: 104.0 };
+        assert_eq!(wrong_and_cost(&totals(0)), "22% wrong, $1.04 a run");
+        assert_eq!(wrong_and_cost(&totals(30)), "22% wrong, 30% stopped, $1.04 a run");
+    }
 }
