@@ -11,8 +11,9 @@ use crate::ui::widgets::big_text;
 /// A row for each step, one for the count, and the border.
 const SLIPS_ROWS: u16 = STEPS.len() as u16 + 3;
 const STEP_COLUMNS: u16 = 12;
-const COUNT_COLUMNS: u16 = 3;
-const FIXED: &str = " (fixed) ";
+/// Two digits, with a space on each side.
+const COUNT_COLUMNS: u16 = 4;
+const FIXED: &str = "✓ ";
 const MOST_GAUGE_ROWS: u16 = 9;
 const LEAST_GAUGE_ROWS: u16 = 3;
 const LEAST_LOG_ROWS: u16 = 7;
@@ -105,16 +106,17 @@ fn slips(canvas: &mut Canvas, area: Rect, dashboard: &Dashboard, cursor: Option<
         let is_selected = cursor == Some(step);
         let mut writer = canvas.item(list, row, is_selected, go_to(step));
         writer.cell(STEPS[step], STEP_COLUMNS, if is_selected { theme.accent() } else { theme.plain() });
-        let room = u32::from(writer.room().saturating_sub(COUNT_COLUMNS + fixed_columns));
-        if dashboard.fixes[step] > 0 {
-            writer.right(FIXED, theme.verdict(true));
-        }
+        writer.cell(if dashboard.fixes[step] > 0 { FIXED } else { "" }, fixed_columns, theme.verdict(true));
+        let room = u32::from(writer.room().saturating_sub(COUNT_COLUMNS));
         match read.by_step[step] {
             0 => writer.put(if read.wrong.of == 0 { "?" } else { "0" }, theme.faint()),
             slips => writer
                 .repeat("▆", (slips * room).div_ceil(full) as u16, theme.verdict(false))
                 .put(&format!(" {slips}"), theme.strong()),
         };
+    }
+    if fixed_columns > 0 {
+        canvas.bottom_border(area).put(" ", theme.dim()).put(FIXED, theme.verdict(true)).put("fixed ", theme.dim());
     }
 }
 
