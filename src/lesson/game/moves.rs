@@ -85,7 +85,7 @@ impl fmt::Display for Refusal {
             Self::TooFewDays { needed, left } => {
                 write!(formatter, "That takes {}, and this week has {left} left.", plural((*needed).into(), "day"))
             }
-            Self::AlreadyShipped => write!(formatter, "You can ship one change a week. The next can go on Monday."),
+            Self::AlreadyShipped => write!(formatter, "You can ship one change a week. This week's is used."),
             Self::NoSuchStep => write!(formatter, "The agent has no such step."),
             Self::NoChange => write!(formatter, "That is the design that is running. Move a lever first."),
             Self::SeveralChanges([first, second]) => write!(formatter, "One change at a time: {first}, or {second}."),

@@ -133,7 +133,7 @@ pub fn news(game: &Game) -> Passage {
         }
         Outcome::Shipped => Passage::new("Shipped", Tone::Strong, "Your change is live.")
             .and(Tone::Plain, design(game))
-            .and(Tone::Dim, "Only reading runs shows whether it helped. You can ship again on Monday."),
+            .and(Tone::Dim, "Only reading runs shows whether it helped. That was this week's one change."),
         Outcome::WeekEnded(_) => {
             let complaints: Vec<_> = dashboard.weeks.iter().map(|week| week.complaints.to_string()).collect();
             Passage::new("Monday morning", Tone::Strong, format!("Week {} begins.", dashboard.week + 1))
@@ -209,7 +209,7 @@ fn trial_news(trial: &Trial, live: &Design) -> Passage {
     let (tone, verdict) = match trial.verdict {
         Verdict::BBetter => (Tone::Good, "It is right more often"),
         Verdict::ABetter => (Tone::Bad, "It is right less often"),
-        Verdict::TooClose => (Tone::Warning, "Too close to call"),
+        Verdict::TooClose => (Tone::Warning, "Its accuracy is too close to call"),
     };
     let [low, high] = trial.interval.map(points);
     Passage::new("The trial", Tone::Strong, lead)

@@ -123,16 +123,16 @@ fn moves(canvas: &mut Canvas, area: Rect, view: &DebriefView, columns: Columns) 
         canvas.line(area, 0).at(columns.of_day(day)).put("·", theme.faint());
     }
     for turn in view.game.turns() {
-        let word = match turn.played {
-            Move::Read => "read",
-            Move::TestJudge => "judge",
-            Move::Trial(_) => "trial",
-            Move::Fix(_) => "fix",
-            Move::Ship(_) => "ship",
+        let (word, key) = match turn.played {
+            Move::Read => ("read", "r"),
+            Move::TestJudge => ("test", "j"),
+            Move::Trial(_) => ("trial", "t"),
+            Move::Fix(_) => ("fix", "f"),
+            Move::Ship(_) => ("ship", "s"),
             Move::EndWeek => continue,
         };
         let room = columns.day * turn.played.days() as u16;
-        let label = if word.len() < room.into() { word } else { &word[..1] };
+        let label = if word.len() < room.into() { word } else { key };
         canvas
             .line(area, 0)
             .at(columns.of_day(turn.day as usize))
