@@ -27,11 +27,6 @@ pub struct Dashboard {
     pub days_left: u32,
     /// Whether this week's one change has been shipped.
     pub has_shipped: bool,
-    /// The share of the live agent's runs that give an answer, and the mean bill of one of them.
-    pub completed: f64,
-    pub dollars_per_run: f64,
-    /// About last week.
-    pub complaints: Option<u32>,
     /// The runs that were read since the agent was last fixed or changed.
     pub read: Tally,
     /// All tests of the judge together.
@@ -39,6 +34,16 @@ pub struct Dashboard {
     /// How often each step has been fixed.
     pub fixes: [u32; STEPS.len()],
     pub weeks: Vec<WeekSeen>,
+}
+
+/// The three figures at the top of the dashboard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gauges {
+    /// The share of runs that give an answer.
+    pub completed: f64,
+    pub dollars_per_run: f64,
+    /// About the last week that has ended.
+    pub complaints: Option<u32>,
 }
 
 /// The counts over every run that was read in these turns.
@@ -60,21 +65,28 @@ impl Game {
                 _ => {}
             }
         }
-        // The surprise shows on its Monday, and not once the days of the week before are spent.
-        let is_after_surprise = self.week * DAYS_IN_WEEK >= SURPRISE_DAY;
-        let live = Setup { is_after_surprise, ..self.plan.setup_on(self.today()) };
         Dashboard {
             week: self.week.min(WEEKS - 1),
             days_left: self.days_left(),
             has_shipped: self.has_shipped(),
-            completed: 1.0 - self.world.mean(&live, |scenario| evaluate(scenario).stopped),
-            dollars_per_run: self.world.mean(&live, |scenario| evaluate(scenario).dollars),
-            complaints: weeks.last().map(|week| week.complaints),
             read: read_in(self.turns_since_change()),
             judge,
-            fixes: live.fixes,
+            fixes: self.plan.setup_on(self.today()).fixes,
             weeks,
         }
+    }
+
+    /// The gauges of the live agent, with last week's complaints. This solves its scenario.
+    pub fn gauges(&self) -> Gauges {
+        // The surprise shows on its Monday, and not once the days of the week before are spent.
+        let is_after_surprise = self.week * DAYS_IN_WEEK >= SURPRISE_DAY;
+        let live = Setup { is_after_surprise, ..self.plan.setup_on(self.today()) };
+        let [stopped, dollars_per_run] = self.world.means(&live, |scenario| {
+            let figures = evaluate(scenario);
+            [figures.stopped, figures.dollars]
+        });
+        let complaints = self.dashboard().weeks.last().map(|week| week.complaints);
+        Gauges { completed: 1.0 - stopped, dollars_per_run, complaints }
     }
 
     /// Of the trials since the last change was shipped, the one that gained most money, if any gained.

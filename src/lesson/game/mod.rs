@@ -23,7 +23,7 @@ mod world;
 
 pub use balance::Balance;
 pub use code::looks_like_code;
-pub use dashboard::{Dashboard, WeekSeen};
+pub use dashboard::{Dashboard, Gauges, WeekSeen};
 pub use day::Totals;
 pub use debrief::{Debrief, WeekTruth};
 pub use design::Design;

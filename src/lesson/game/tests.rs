@@ -253,7 +253,7 @@ fn one_change_can_be_shipped_in_a_week_and_its_cost_shows_at_once() {
     let small = design("strategy.model=small");
     let tuned = changed(&small, "strategy.prompt=tuned");
     let mut game = played("tiger", [Move::Ship(small)]);
-    assert!(game.dashboard().dollars_per_run < game.days[0].dollars_per_run() / 2.0);
+    assert!(game.gauges().dollars_per_run < game.days[0].dollars_per_run() / 2.0);
     assert_eq!(game.play(Move::Ship(tuned.clone())), Err(Refusal::AlreadyShipped));
     for allowed in [Move::Trial(tuned.clone()), Move::EndWeek, Move::Ship(tuned)] {
         game.play(allowed).unwrap();
@@ -264,13 +264,13 @@ fn one_change_can_be_shipped_in_a_week_and_its_cost_shows_at_once() {
 fn the_dashboard_shows_nothing_of_the_surprise_before_its_week() {
     let mut game = Game::new(seed("tiger"));
     game.world.surprise = Surprise::MoreTools;
-    let usual = game.dashboard().dollars_per_run;
+    let usual = game.gauges().dollars_per_run;
     for played in [Move::EndWeek, Move::Read, Move::Read, Move::Read, Move::Read, Move::Read] {
         game.play(played).unwrap();
     }
-    assert_eq!(game.dashboard().dollars_per_run, usual);
+    assert_eq!(game.gauges().dollars_per_run, usual);
     game.play(Move::EndWeek).unwrap();
-    assert!(game.dashboard().dollars_per_run > usual);
+    assert!(game.gauges().dollars_per_run > usual);
 }
 
 #[test]
@@ -310,12 +310,13 @@ fn the_runs_that_can_be_read_are_those_that_were_counted() {
 fn the_dashboard_starts_with_all_runs_completed_and_forgets_readings_of_an_older_agent() {
     let mut game = played("mango", [Move::Read, Move::Read]);
     let shown = game.dashboard();
-    assert_eq!((shown.completed, shown.complaints, shown.days_left, shown.read.wrong.of), (1.0, None, 3, 40));
+    let gauges = game.gauges();
+    assert_eq!((gauges.completed, gauges.complaints, shown.days_left, shown.read.wrong.of), (1.0, None, 3, 40));
     game.play(Move::Fix(0)).unwrap();
     game.play(Move::EndWeek).unwrap();
     let shown = game.dashboard();
     assert_eq!((shown.week, shown.days_left, shown.read.wrong.of, shown.weeks[0].read.wrong.of), (1, 5, 0, 40));
-    assert!((1..game.totals().wrong / 20).contains(&shown.complaints.unwrap()));
+    assert!((1..game.totals().wrong / 20).contains(&game.gauges().complaints.unwrap()));
 }
 
 #[test]

@@ -146,15 +146,22 @@ impl World {
         kinds.into_iter().filter(|(requests, _)| *requests > 0).map(of_kind).collect()
     }
 
-    /// A figure of each kind of request, averaged over a day's requests.
-    pub fn mean(&self, setup: &Setup, figure: impl Fn(&Scenario) -> f64) -> f64 {
-        let share = |kind: &Traffic| f64::from(kind.requests) / f64::from(REQUESTS_IN_DAY);
-        self.traffic(setup).iter().map(|kind| share(kind) * figure(&kind.scenario)).sum()
+    /// Some figures of each kind of request, averaged over a day's requests.
+    pub fn means<const N: usize>(&self, setup: &Setup, figures: impl Fn(&Scenario) -> [f64; N]) -> [f64; N] {
+        let mut means = [0.0; N];
+        for kind in self.traffic(setup) {
+            let share = f64::from(kind.requests) / f64::from(REQUESTS_IN_DAY);
+            for (mean, figure) in means.iter_mut().zip(figures(&kind.scenario)) {
+                *mean += share * figure;
+            }
+        }
+        means
     }
 
     /// What a day earns on average, by the exact solver.
     pub fn expected_money(&self, setup: &Setup) -> f64 {
-        f64::from(REQUESTS_IN_DAY) * self.mean(setup, money_per_run)
+        let [per_run] = self.means(setup, |scenario| [money_per_run(scenario)]);
+        f64::from(REQUESTS_IN_DAY) * per_run
     }
 }
 

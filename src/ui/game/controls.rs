@@ -20,7 +20,7 @@ pub fn fill(panel: &mut Panel, view: &GameView, context: &Context) {
     match &view.screen {
         GameScreen::Opening(_) => tell(panel, wording::opening(view)),
         GameScreen::Dashboard => {
-            let gauges = wording::gauges(&dashboard).map(|(name, figure)| format!("{name}: {figure}."));
+            let gauges = wording::gauges(view.game.gauges()).map(|(name, figure)| format!("{name}: {figure}."));
             panel.picture = format!("{} {}", gauges.join(" "), wording::slips(&dashboard.read));
             tell(panel, wording::news(&view.game));
             if view.watching.is_none() {

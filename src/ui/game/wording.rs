@@ -7,8 +7,8 @@ use crate::base::text::{grouped, join_list, plural};
 use crate::engine::simulation::Ending;
 use crate::lesson::game::stories::{self, ToldRun};
 use crate::lesson::game::{
-    Count, DAYS_IN_WEEK, Dashboard, Design, FIX_REMOVES, Game, JudgeTest, Move, Outcome, REQUESTS_IN_DAY, RIGHT_EARNS,
-    ReadRun, STEPS, TRIAL_RUNS, Tally, Trial, Turn, WEEKS, WRONG_COSTS, WeekSeen, whole_dollars,
+    Count, DAYS_IN_WEEK, Dashboard, Design, FIX_REMOVES, Game, Gauges, JudgeTest, Move, Outcome, REQUESTS_IN_DAY,
+    RIGHT_EARNS, ReadRun, STEPS, TRIAL_RUNS, Tally, Trial, Turn, WEEKS, WRONG_COSTS, WeekSeen, whole_dollars,
 };
 use crate::measure::ab::Verdict;
 use crate::scenario::Scenario;
@@ -68,11 +68,11 @@ pub fn calendar(view: &GameView) -> String {
 }
 
 /// The dashboard's figures, each with its name.
-pub fn gauges(dashboard: &Dashboard) -> [(&'static str, String); 3] {
+pub fn gauges(gauges: Gauges) -> [(&'static str, String); 3] {
     [
-        ("Completed", percent(dashboard.completed)),
-        ("Cost a run", cents(dashboard.dollars_per_run)),
-        ("Complaints", dashboard.complaints.unwrap_or(0).to_string()),
+        ("Completed", percent(gauges.completed)),
+        ("Cost a run", cents(gauges.dollars_per_run)),
+        ("Complaints", gauges.complaints.unwrap_or(0).to_string()),
     ]
 }
 

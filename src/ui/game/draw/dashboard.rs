@@ -3,7 +3,7 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::passage;
-use crate::lesson::game::{DAYS_IN_WEEK, Dashboard, Outcome, STEPS, Trial, Turn};
+use crate::lesson::game::{DAYS_IN_WEEK, Dashboard, Gauges, Outcome, STEPS, Trial, Turn};
 use crate::ui::canvas::{Canvas, go_to, padded, scrolled, split_bottom, split_left, split_top, width};
 use crate::ui::game::{GameScreen, GameView, wording};
 use crate::ui::widgets::big_text;
@@ -23,7 +23,7 @@ const FULL_BAR: u32 = 8;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let dashboard = view.game.dashboard();
-    let rest = gauges(canvas, area, wording::gauges(&dashboard), SLIPS_ROWS);
+    let rest = gauges(canvas, area, wording::gauges(view.game.gauges()), SLIPS_ROWS);
     let (left, right) = split_left(rest, rest.width * 3 / 8);
     let cursor = if let GameScreen::Fix(step) = view.screen { Some(step) } else { None };
     let has_log = left.height >= SLIPS_ROWS + LEAST_LOG_ROWS;
@@ -52,20 +52,16 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: &GameView) {
 pub fn draw_alone(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let dashboard = view.game.dashboard();
     // A phone is too narrow for all three figures in large digits.
-    let rest = gauges(canvas, area, wording::gauges(&dashboard), area.height);
+    let rest = gauges(canvas, area, wording::gauges(view.game.gauges()), area.height);
     slips(canvas, rest, &dashboard, None);
 }
 
 pub fn week_end(canvas: &mut Canvas, area: Rect, view: &GameView) {
     let dashboard = view.game.dashboard();
     let Some(week) = dashboard.weeks.last() else { return };
-    let of_week = Dashboard {
-        completed: week.completed,
-        dollars_per_run: week.dollars_per_run,
-        complaints: Some(week.complaints),
-        ..dashboard.clone()
-    };
-    let rest = gauges(canvas, area, wording::gauges(&of_week), SLIPS_ROWS);
+    let of_week =
+        Gauges { completed: week.completed, dollars_per_run: week.dollars_per_run, complaints: Some(week.complaints) };
+    let rest = gauges(canvas, area, wording::gauges(of_week), SLIPS_ROWS);
     let has_log = rest.height >= SLIPS_ROWS + LEAST_LOG_ROWS;
     let (text, below) = split_bottom(rest, if has_log { rest.height - SLIPS_ROWS + 2 } else { 0 });
     passage::in_pane(canvas, text, &wording::week_end(&dashboard));
