@@ -52,8 +52,8 @@ fn lesson_on(after: &Design, before: &Design) -> &'static str {
 /// Leaving out each change that was shipped.
 fn without_each_shipment(game: &Game) -> impl Iterator<Item = Alternative> {
     game.plan.shipments.iter().enumerate().map(|(place, shipment)| {
-        let day = shipment.acts_from - 1;
-        let [before, after] = [day, shipment.acts_from].map(|day| game.plan.setup_on(day).design);
+        let day = shipment.day();
+        let [before, after] = game.plan.designs_around(shipment);
         let mut plan = game.plan.clone();
         plan.shipments.remove(place);
         let was_trialled = game.trialled().any(|(tried_on, settings)| tried_on < day && settings == shipment.settings);
@@ -101,7 +101,7 @@ fn with_each_missed_change(game: &Game, week: u32) -> Vec<Alternative> {
             continue;
         }
         let mut plan = game.plan.clone();
-        plan.shipments.retain(|shipment| (shipment.acts_from - 1) / DAYS_IN_WEEK != week);
+        plan.shipments.retain(|shipment| week_of(shipment.day()) != week_of(monday));
         let settings = design.settings_since(&live);
         plan.shipments.push(Shipment { acts_from: monday + DAYS_TO_TRY_AND_SHIP, settings });
         plan.shipments.sort_by_key(|shipment| shipment.acts_from);
@@ -120,12 +120,12 @@ fn with_each_missed_change(game: &Game, week: u32) -> Vec<Alternative> {
 fn with_each_change_sooner(game: &Game) -> Vec<Alternative> {
     let mut alternatives = Vec::new();
     for (place, shipment) in game.plan.shipments.iter().enumerate() {
-        let day = shipment.acts_from - 1;
-        let [before, after] = [day, shipment.acts_from].map(|day| game.plan.setup_on(day).design);
+        let day = shipment.day();
+        let [before, after] = game.plan.designs_around(shipment);
         for monday in (0..day / DAYS_IN_WEEK).map(|week| week * DAYS_IN_WEEK) {
             let week = week_of(monday);
             let mut plan = game.plan.clone();
-            let instead = match plan.shipments.iter_mut().find(|other| week_of(other.acts_from - 1) == week) {
+            let instead = match plan.shipments.iter_mut().find(|other| week_of(other.day()) == week) {
                 Some(displaced) => {
                     displaced.acts_from = shipment.acts_from;
                     format!("Swapping it with your change of week {week}")

@@ -9,6 +9,13 @@ pub(super) struct Shipment {
     pub settings: Settings,
 }
 
+impl Shipment {
+    /// The day that was spent on shipping it.
+    pub fn day(&self) -> u32 {
+        self.acts_from - 1
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fix {
     pub acts_from: u32,
@@ -33,6 +40,11 @@ pub(super) struct Setup {
 }
 
 impl Plan {
+    /// The designs just before and just after one of its shipments.
+    pub fn designs_around(&self, shipment: &Shipment) -> [Design; 2] {
+        [shipment.day(), shipment.acts_from].map(|day| self.setup_on(day).design)
+    }
+
     pub fn setup_on(&self, day: u32) -> Setup {
         let mut setup = Setup { is_after_surprise: day >= SURPRISE_DAY, ..Setup::default() };
         for shipment in self.shipments.iter().filter(|shipment| shipment.acts_from <= day) {
