@@ -40,7 +40,7 @@ impl Debrief {
     pub fn of(game: &Game) -> Self {
         let seen = (0..).zip(game.dashboard().weeks);
         let world = &game.world;
-        let games = Player::ALL.map(|player| (player, player.play(game.seed().clone())));
+        let games = Player::RIVALS.map(|player| (player, player.play(game.seed().clone())));
         let [measurer, textbook] =
             [Player::Measurer, Player::Textbook].map(|player| what_it_did(player, &games[player as usize].1));
         let facts = [weak_step(world), judge(world), surprise(world), measurer];

@@ -31,7 +31,7 @@ type Decision = (Move, String);
 
 impl Player {
     /// Those that a person is compared with.
-    pub const ALL: [Self; 3] = [Self::Idle, Self::Textbook, Self::Measurer];
+    pub const RIVALS: [Self; 3] = [Self::Idle, Self::Textbook, Self::Measurer];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -339,7 +339,7 @@ fn the_intervals_of_experiments_mostly_hold_the_truth() {
 #[test]
 fn the_built_in_players_finish_their_games_in_their_own_ways() {
     for number in 0..4 {
-        let games = Player::ALL.map(|player| player.play(Seed::from_number(number)));
+        let games = Player::RIVALS.map(|player| player.play(Seed::from_number(number)));
         assert!(games.iter().all(Game::is_over));
         let [idle, textbook, measurer] = games.each_ref().map(|game| {
             game.turns().iter().map(|turn| &turn.played).filter(|played| **played != Move::EndWeek).collect::<Vec<_>>()

@@ -83,7 +83,7 @@ fn the_debrief_opens_its_lesson_and_offers_another_go() {
 
 #[test]
 fn pasted_codes_are_played_again_and_ranked_and_the_others_get_a_message() {
-    let [idle, textbook, measurer] = Player::ALL.map(|player| player.play(word()).code());
+    let [idle, textbook, measurer] = Player::RIVALS.map(|player| player.play(word()).code());
     let foreign = Player::Idle.play(word().next()).code();
     let damaged = &measurer[..measurer.len() - 1];
     let mut unfinished = Game::new(word());

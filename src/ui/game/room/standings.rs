@@ -36,7 +36,7 @@ impl Standings {
             let game = player.play(seed.clone());
             Entry { name: player.name().into(), code: game.code(), is_built_in: true, result: Ok(game.totals()) }
         };
-        let mut standings = Self { entries: Player::ALL.map(entry).into(), seed };
+        let mut standings = Self { entries: Player::RIVALS.map(entry).into(), seed };
         standings.sort();
         standings
     }
